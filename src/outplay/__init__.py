@@ -1,0 +1,55 @@
+"""Write a game's rules as an ordinary Python class and get a native-speed engine for it."""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+from outplay.errors import (
+    ArgumentError,
+    BridgeWarning,
+    GameError,
+    IllegalMoveError,
+    LimitError,
+    NotationError,
+    OutplayError,
+)
+from outplay.game import CHANCE, Game
+from outplay.keys import zobrist
+from outplay.loading import load
+from outplay.result import Result
+
+if TYPE_CHECKING:
+    from outplay.engine import Engine, perft, search, solve
+
+__all__ = [
+    "CHANCE",
+    "ArgumentError",
+    "BridgeWarning",
+    "Engine",
+    "Game",
+    "GameError",
+    "IllegalMoveError",
+    "LimitError",
+    "NotationError",
+    "OutplayError",
+    "Result",
+    "load",
+    "perft",
+    "search",
+    "solve",
+    "zobrist",
+]
+
+# Imported on first use, so that defining a game or asking for help does not load the compiler.
+_DEFERRED = dict.fromkeys(["Engine", "perft", "search", "solve"], "outplay.engine")
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> Any:
+        if name not in _DEFERRED:
+            raise AttributeError(f"module 'outplay' has no attribute {name!r}")
+        globals()[name] = getattr(importlib.import_module(_DEFERRED[name]), name)
+        return globals()[name]
+
+
+def __dir__() -> list[str]:
+    return __all__

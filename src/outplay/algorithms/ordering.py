@@ -1,0 +1,75 @@
+"""Move ordering: the table's move, then the game's priorities, then killers, then history."""
+
+from outplay.algorithms.scores import rank_of
+from outplay.algorithms.state import Choice, Search
+from outplay.compiler.library.primitives import inline
+from outplay.rules.node import Node
+
+__kernel__ = True
+
+HISTORY_SIZE = 1 << 12
+HISTORY_LIMIT = 1 << 14
+FIRST = (1 << 63) - 1
+SORTED_AHEAD = 256
+"""Among very many moves, the next is picked from this many, which keeps the work linear."""
+
+#  A rank:  | priority: 32 bits | killer: 2 | history: 16 | place in the game's order, inverted: 14 |
+_KILLER_SHIFT, _HISTORY_SHIFT, _PLACES = 30, 14, (1 << 14) - 1
+
+
+@inline
+def _history_slot(node: Node, code: int) -> int:
+    return ((2 * code + node.player) * 0x9E3779B97F4A7C15 >> 40) & (HISTORY_SIZE - 1)
+
+
+@inline
+def static_rank(node: Node, move: int) -> int:
+    priority = rank_of(node.priority(move)) >> 32 if node.has("hint_priority") else 0
+    return priority << 32 | max(_PLACES - move, 0)
+
+
+@inline
+def learnt_rank(search: Search, node: Node, move: int) -> int:
+    code = node.move_code(move)
+    killer = (
+        2 if code == search.killers[2 * node.ply] else 1 if code == search.killers[2 * node.ply + 1] else 0
+    )
+    history = search.history[_history_slot(node, code)] + HISTORY_LIMIT
+    return killer << _KILLER_SHIFT | history << _HISTORY_SHIFT
+
+
+def rank_moves(search: Search, node: Node, favourite: int) -> None:
+    for move in range(node.count):
+        choice = search.choices[node.first + move]
+        choice.move = move
+        choice.rank = (
+            FIRST if move == favourite else static_rank(node, move) | learnt_rank(search, node, move)
+        )
+
+
+@inline
+def pick(search: Search, node: Node, turn: int, count: int) -> Choice:
+    """Bring the best of the untried moves forward. Most nodes cut early, so a full sort would be wasted."""
+    chosen = best = search.choices[node.first + turn]
+    for index in range(turn + 1, min(count, turn + SORTED_AHEAD)):
+        other = search.choices[node.first + index]
+        if other.rank > best.rank:
+            best = other
+    chosen.rank, best.rank = best.rank, chosen.rank
+    chosen.move, best.move = best.move, chosen.move
+    chosen.key, best.key = best.key, chosen.key
+    return chosen
+
+
+def reward(search: Search, node: Node, turn: int, depth: int) -> None:
+    """The move tried at `turn` gave a cut: try it sooner from now on, and those before it later."""
+    bonus = min(depth * depth, HISTORY_LIMIT // 16)
+    for earlier in range(turn + 1):
+        code = node.move_code(search.choices[node.first + earlier].move)
+        slot = _history_slot(node, code)
+        # Each step shrinks near the limit, so old results fade.
+        change = bonus if earlier == turn else -bonus
+        search.history[slot] += change - search.history[slot] * bonus // HISTORY_LIMIT
+    if search.killers[2 * node.ply] != code:
+        search.killers[2 * node.ply + 1] = search.killers[2 * node.ply]
+        search.killers[2 * node.ply] = code

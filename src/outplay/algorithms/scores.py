@@ -1,0 +1,52 @@
+"""Scores for two-player zero-sum games, as integers that compare, negate and step exactly.
+
+A *rank* is a float's bits, rearranged to order like the float. A *score* is 128 bits wide:
+
+    | win: +1, loss: -1, else 0 | rank of the payoff or estimate | plies: negative in a win |
+      bit 82 and up               bits 16 to 79                    bits 0 to 15
+
+So any win beats any estimate whatever their scales, and a larger margin comes before a quicker win.
+"""
+
+from outplay.algorithms.state import Search
+from outplay.compiler.library.primitives import float_bits, inline, wide
+from outplay.compiler.structs import Wide
+from outplay.rules.node import Node
+
+__kernel__ = True
+
+PLY_BITS = 16
+WIN = 1 << 82
+DECIDED = 1 << 81
+"""Wins are above this, and losses below its negative."""
+INFINITE = 1 << 84
+MAGNITUDE = (1 << 63) - 1
+
+
+@inline
+def rank_of(value: float) -> int:
+    bits = float_bits(value)
+    return bits if bits >= 0 else -(bits & MAGNITUDE)
+
+
+@inline
+def estimate_score(value: float) -> Wide:
+    return wide(rank_of(value)) << PLY_BITS
+
+
+@inline
+def finished_score(search: Search, node: Node, plies: int) -> Wide:
+    """A finished game's score for the viewpoint, reached after `plies` moves."""
+    own, other = node.payoff(search.viewpoint), node.payoff(1 - search.viewpoint)
+    search.payoff_sum = own + other
+    if own == other:
+        return estimate_score(own)
+    return estimate_score(own) + (WIN - plies if own > other else plies - WIN)
+
+
+@inline
+def shifted(score: Wide, plies: int) -> Wide:
+    """The score with a win or loss put off by that many plies."""
+    if score > DECIDED:
+        return score - plies
+    return score + plies if score < -DECIDED else score

@@ -1,0 +1,160 @@
+"""Exact solving, by null-window searches that each ask: does the viewpoint get at least the threshold?"""
+
+import math
+
+from outplay.algorithms import ordering, proofs
+from outplay.algorithms.state import NO_MOVE, Search
+from outplay.algorithms.table import bucket_address
+from outplay.compiler.library.primitives import inline, prefetch
+from outplay.rules.node import MAX_PLIES, Node, Source, mix
+
+__kernel__ = True
+
+NO_HORIZON = MAX_PLIES + 1
+HISTORY_DEPTH = 4
+
+
+class FoundCycle(Exception):
+    """Values now depend on the path, which this search cannot store."""
+
+
+def test(search: Search, node: Node, key: int) -> float:
+    """A bound on the value: a lower one if it is at least the threshold, else an upper one."""
+    known, favourite = proofs.look_up(search, key)
+    if known is not None:
+        return known
+    nodes = search.nodes
+    bound, move = test_moves(search, node, favourite)
+    proofs.save(search, key, bound, move, search.nodes - nodes)
+    return bound
+
+
+@inline
+def test_moves(search: Search, node: Node, favourite: int) -> tuple[float, int]:
+    """As `test`, and a move that gets the mover what it wants, if one does."""
+    count = node.generate(Source.CANDIDATES) if node.has("hint_candidates") else 0
+    if count == 0:
+        count = node.generate()
+    if count == 0:
+        return final_value(search, node), NO_MOVE
+    maximising = node.player == search.viewpoint
+    best, waiting = -math.inf if maximising else math.inf, 0
+
+    # 1. Glance at every child. One that settles the question saves searching its elder siblings.
+    for move in range(count):
+        search.visit()
+        child = node.after(move)
+        bound = glance(search, child)
+        if bound is None:
+            choice = search.choices[node.first + waiting]
+            choice.move, choice.key = move, table_key(search, child)
+            prefetch(bucket_address(search, choice.key))
+            choice.rank = ordering.FIRST if move == favourite else rank(search, node, move)
+            waiting += 1
+        elif (bound >= search.threshold) == maximising:
+            return bound, move
+        else:
+            best = max(best, bound) if maximising else min(best, bound)
+
+    # 2. By now their buckets are on the way from memory, and the table may settle it.
+    for index in range(waiting if waiting > 1 else 0):
+        choice = search.choices[node.first + index]
+        bound, _ = proofs.look_up(search, choice.key)
+        if bound is not None and (bound >= search.threshold) == maximising:
+            return bound, choice.move
+
+    # 3. Search the rest, the most promising first.
+    for turn in range(waiting):
+        choice = ordering.pick(search, node, turn, waiting)
+        child = node.after(choice.move)
+        if node.has("hint_repetition") and search.repeats(child, child.key()):
+            raise FoundCycle
+        found = test(search, child, choice.key)
+        if (found >= search.threshold) == maximising:
+            if not node.has("hint_priority"):
+                ordering.reward(search, node, turn, HISTORY_DEPTH)
+            return found, choice.move
+        best = max(best, found) if maximising else min(best, found)
+    return best, NO_MOVE
+
+
+@inline
+def glance(search: Search, node: Node) -> float | None:
+    """A bound that settles the question without a search, if there is one."""
+    search.deepest = max(search.deepest, node.ply)
+    if not node.has("hint_bounds") and node.is_over():
+        return final_value(search, node)
+    if node.is_drawn() and not node.is_over():
+        return search.draw_payoff
+    if not node.has("hint_bounds"):
+        return None
+    low, high = node.bounds(search.viewpoint)
+    if seeks_quickest(search, node):
+        low = min(timed(search, low, node.ply), timed(search, low, NO_HORIZON))
+        high = max(timed(search, high, node.ply), timed(search, high, NO_HORIZON))
+    return low if low >= search.threshold else high if high < search.threshold else None
+
+
+@inline
+def final_value(search: Search, node: Node) -> float:
+    value = node.payoff(search.viewpoint)
+    search.payoff_sum = value + node.payoff(1 - search.viewpoint)
+    return timed(search, value, node.ply) if seeks_quickest(search, node) else value
+
+
+@inline
+def seeks_quickest(search: Search, node: Node) -> bool:
+    return search.horizon != NO_HORIZON and (node.has("hint_repetition") or not node.has("hint_bounds"))
+
+
+@inline
+def timed(search: Search, value: float, ply: int) -> float:
+    return search.late_tie if value == search.tie and ply > search.horizon else value
+
+
+@inline
+def table_key(search: Search, node: Node) -> int:
+    key = node.key() ^ search.salt
+    return key ^ mix(max(search.horizon - node.ply, -1) + 2) if seeks_quickest(search, node) else key
+
+
+@inline
+def rank(search: Search, node: Node, move: int) -> int:
+    learnt = 0 if node.has("hint_priority") else ordering.learnt_rank(search, node, move)
+    return ordering.static_rank(node, move) | learnt
+
+
+def ask(search: Search, node: Node) -> int:
+    """Test a node without the table's shortcut, so that the move is known."""
+    search.repeats(node, node.key())
+    search.bound, move = test_moves(search, node, NO_MOVE)
+    return move
+
+
+def follow(search: Search, node: Node, value: float, above: float, horizon: int) -> None:
+    """Write out a line on which both players keep the root's value, as far as the limits allow."""
+    while node.ply == 0 or not node.is_drawn():
+        maximising = node.player == search.viewpoint
+        search.threshold = value if maximising else above
+        if horizon != NO_HORIZON:
+            # The winner must finish by the horizon, and the loser must last until it.
+            winning = maximising == (search.late_tie < search.tie)
+            search.horizon = horizon if winning else horizon - 1
+            if not winning:
+                search.threshold = search.late_tie if maximising else search.tie
+        move = max(ask(search, node), 0)  # when the value is infinite, no move beats it and any will do
+        if node.count == 0:
+            return
+        search.lines[0], search.lines[node.ply + 1] = node.ply + 1, 4 * move + node.source
+        node = node.after(move)
+
+
+def run(search: Search, root: Node) -> None:
+    search.visit()
+    search.lines[0] = 0
+    if search.following:
+        follow(search, root, search.tie, search.threshold, search.horizon)
+        return
+    move = ask(search, root)
+    if move != NO_MOVE:
+        search.lines[0], search.lines[1] = 1, 4 * move + root.source

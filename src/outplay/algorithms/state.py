@@ -1,0 +1,146 @@
+"""What every search keeps: its limits, its count of nodes, its best line and the keys of the current one."""
+
+from outplay.compiler.library.primitives import clock, cold, handle_signals, inline, is_raised
+from outplay.compiler.structs import Buffer, Byte, Half, Struct, Wide, struct
+from outplay.rules.node import MAX_PLIES, Node, Walk
+
+__kernel__ = True
+
+POLL_NANOSECONDS = 100_000
+LONGEST_POLL_INTERVAL = 512
+SIGNAL_NANOSECONDS = 20_000_000
+LINE_ROOM = MAX_PLIES + 2
+WRITES_LOGGED = 1 << 14
+NO_MOVE = -1
+NO_ANCHOR = MAX_PLIES + 1
+
+
+class Stopped(Exception):
+    """A limit was reached. It unwinds the whole search, so nothing half-done is ever stored."""
+
+
+@struct
+class Choice(Struct):
+    """A move waiting its turn. Higher ranks go first."""
+
+    rank: int
+    move: int
+    key: int
+
+
+@struct
+class Search(Walk):
+    # Limits
+    nodes: int
+    next_poll: int
+    poll_interval: int
+    last_poll: int
+    last_signals: int
+    node_limit: int
+    deadline: int
+    stop_flag: Buffer[Byte]
+
+    # The question
+    viewpoint: int
+    """The player whose payoffs and estimates are read; the other side's are their negatives."""
+    draw_payoff: float
+    depth: int
+    alpha: Wide
+    beta: Wide
+    first_move: int
+    only_move: int
+    threshold: float
+    tie: float
+    late_tie: float
+    horizon: int
+    """While the solver looks for the quickest win, a payoff of `tie` after this ply counts as `late_tie`."""
+    following: bool
+
+    # The answer
+    score: Wide
+    bound: float
+    move: int
+    estimates: int
+    """How often the result has rested on an estimate. While this stands still, results are proofs."""
+    anchor: int
+    """The earliest ply whose repetition the result rests on."""
+    deepest: int
+    payoff_sum: float
+    """Both players' payoffs added, in the last finished game seen."""
+
+    # Working memory
+    keys: Buffer[int]
+    lines: Buffer[Half]
+    """Shape (plies, LINE_ROOM): for each ply the length of its best line, then the line's steps."""
+    choices: Buffer[Choice]
+    killers: Buffer[int]
+    history: Buffer[Half]
+    table: int
+    buckets: int
+    writes: int
+    written: Buffer[int]
+    """The addresses of the first buckets written, so that a little-used table is quick to empty."""
+    salt: int
+    """Keeps apart table entries that answer different questions about one position."""
+    age: int
+    exact_depth: bool
+    """Use only table entries of the very depth wanted, so that the value is plain minimax's."""
+
+    @inline
+    def visit(self) -> None:
+        if self.nodes >= self.next_poll:
+            self.poll()
+        self.nodes += 1
+
+    @cold
+    def poll(self) -> None:
+        now = clock()
+        if now - self.last_signals > SIGNAL_NANOSECONDS:
+            self.last_signals = now
+            handle_signals()
+        if self.nodes >= self.node_limit or now >= self.deadline or is_raised(self.stop_flag):
+            raise Stopped
+        # Nodes cost from nanoseconds to milliseconds, so the interval adapts.
+        if now - self.last_poll < POLL_NANOSECONDS:
+            self.poll_interval = min(2 * self.poll_interval, LONGEST_POLL_INTERVAL)
+        elif now - self.last_poll > 2 * POLL_NANOSECONDS:
+            self.poll_interval = max(self.poll_interval * POLL_NANOSECONDS // (now - self.last_poll), 1)
+        self.last_poll = now
+        self.next_poll = min(self.nodes + self.poll_interval, self.node_limit)
+
+    @inline
+    def enter(self, node: Node) -> None:
+        """Count a node, and start its line empty."""
+        self.visit()
+        self.lines[node.ply * LINE_ROOM] = 0
+        self.deepest = max(self.deepest, node.ply)
+
+    def extend_line(self, node: Node, move: int) -> None:
+        """The best line from `node` is now `move`, then the best line of the child just searched."""
+        own, child = node.ply * LINE_ROOM, (node.ply + 1) * LINE_ROOM
+        length = self.lines[child]
+        self.lines[own], self.lines[own + 1] = length + 1, 4 * move + node.source
+        for index in range(length):
+            self.lines[own + 2 + index] = self.lines[child + 1 + index]
+
+    @inline
+    def repeats(self, node: Node, key: int) -> bool:
+        """Note the node's key, and say whether the line has been here before."""
+        if not node.has("hint_repetition"):
+            return False
+        self.keys[node.ply] = key
+        for ply in range(node.ply - 1, -1, -1):
+            if self.keys[ply] == key:
+                self.anchor = min(self.anchor, ply)
+                return True
+        return False
+
+    @inline
+    def is_draw(self, node: Node) -> bool:
+        """For a node with moves: whether a rule or a repetition ends the line. The root is always searched."""
+        repeated = node.has("hint_repetition") and self.repeats(node, node.key())
+        return repeated or (node.ply > 0 and node.is_drawn())
+
+    @inline
+    def sign(self, node: Node) -> int:
+        return 1 if node.player == self.viewpoint else -1

@@ -1,0 +1,101 @@
+"""LLVM assembly to machine code in this process, by way of the disk cache."""
+
+from __future__ import annotations
+
+import ctypes
+import functools
+import sys
+import threading
+from collections.abc import Callable
+from typing import Any
+
+from outplay.compiler import cache
+
+INLINING_THRESHOLD = 600
+_ENTRY = ctypes.PYFUNCTYPE(ctypes.c_int64, ctypes.c_void_p, ctypes.c_void_p)
+"""Entries are called with the interpreter lock held, and an exception that they leave set is raised."""
+
+CLOCK = "PyTime_PerfCounterRaw" if sys.version_info >= (3, 13) else "_PyTime_GetPerfCounter"
+_PYTHON_FUNCTIONS = (
+    CLOCK, "PyEval_SaveThread", "PyEval_RestoreThread", "PyErr_CheckSignals", "PyObject_Vectorcall",
+    "PyLong_FromLongLong", "PyLong_AsLongLong", "PyFloat_AsDouble", "Py_DecRef",
+)  # fmt: skip
+
+_lock = threading.RLock()
+_loaded: dict[str, Code] = {}
+
+
+@functools.cache
+def _llvm() -> Any:
+    import llvmlite.binding as llvm
+
+    llvm.initialize_native_target()
+    llvm.initialize_native_asmprinter()
+    for name in _PYTHON_FUNCTIONS:
+        llvm.add_symbol(name, ctypes.cast(getattr(ctypes.pythonapi, name), ctypes.c_void_p).value)
+    return llvm
+
+
+@functools.cache
+def _processor() -> tuple[str, str]:
+    llvm = _llvm()
+    try:
+        return llvm.get_host_cpu_name(), llvm.get_host_cpu_features().flatten()
+    except RuntimeError:
+        return llvm.get_host_cpu_name(), ""
+
+
+def _target_machine(quick: bool) -> Any:
+    llvm, (cpu, features) = _llvm(), _processor()
+    target = llvm.Target.from_triple(llvm.get_process_triple())
+    return target.create_target_machine(
+        cpu, features, opt=0 if quick else 3, reloc="pic", codemodel="small", jit=True
+    )
+
+
+def key_of(assembly: str) -> str:
+    """The assembly holds every rule and constant, so nothing that was edited can have an old key."""
+    llvm = _llvm()
+    return cache.key(assembly, repr((llvm.llvm_version_info, llvm.get_process_triple(), _processor())))
+
+
+def optimised(assembly: str, quick: bool = False) -> tuple[Any, Any]:
+    llvm, machine = _llvm(), _target_machine(quick)
+    module = llvm.parse_assembly(assembly)
+    module.triple, module.data_layout = llvm.get_process_triple(), str(machine.target_data)
+    module.verify()
+    if not quick:
+        tuning = llvm.create_pipeline_tuning_options(speed_level=3)
+        tuning.inlining_threshold = INLINING_THRESHOLD
+        passes = llvm.create_pass_builder(machine, tuning)
+        passes.getModulePassManager().run(module, passes)
+    return module, machine
+
+
+class Code:
+    """Loaded machine code. It stays loaded for the life of the process."""
+
+    def __init__(self, object_file: bytes) -> None:
+        llvm = _llvm()
+        self._engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), _target_machine(quick=True))
+        self._engine.add_object_file(llvm.ObjectFileRef.from_data(object_file))
+        self._engine.finalize_object()
+
+    def entry(self, number: int) -> Callable[[int, int], int]:
+        return _ENTRY(self._engine.get_function_address(f"entry{number}"))
+
+
+def load(assembly: str, announce: Callable[[], None], quick: bool = False) -> Code:
+    """`quick` code is neither optimised nor cached. `announce` is called before any slow work."""
+    key = key_of(assembly)
+    with _lock:
+        if key not in _loaded:
+            object_file = None if quick else cache.read(key, "code")
+            if object_file is None:
+                announce()
+                module, machine = optimised(assembly, quick)
+                object_file = machine.emit_object(module)
+                if not quick:
+                    cache.write(key, "code", object_file)
+            _loaded[key] = Code(object_file)
+        return _loaded[key]

@@ -1,0 +1,147 @@
+"""Deep copies in compiled code.
+
+A copy is laid out in one run of the arena, in an order fixed by its contents. That makes it the packed
+form of a position too: equal positions come out as equal bytes.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from outplay.compiler import convert, flow, memory, values
+from outplay.compiler import types as t
+from outplay.compiler.builder import Builder
+from outplay.compiler.problems import Unsupported
+from outplay.compiler.values import Const, Runtime, Value
+
+MAX_DEPTH = 24
+ALIASED = "one list or object is in two places at once"
+
+
+def copy_body(b: Builder, source: Runtime, target: str, depth: int = 0) -> None:
+    """Copy an object's own bytes to `target`, and all that it refers to into the arena."""
+    kind = source.type
+    assert isinstance(kind, t.Mutable)
+    if depth > MAX_DEPTH:
+        raise Unsupported("its objects refer to each other in a circle", "use indexes into a list")
+    if isinstance(kind, t.Instance):
+        memory.copy_bytes(b, target, source.ref, kind.body_size)
+        for _, field, offset in kind.layout():
+            _copy_slot(
+                b, field, memory.offset(b, source.ref, offset), memory.offset(b, target, offset), depth
+            )
+        return
+    assert isinstance(kind, t.Sequence)
+    count = memory.length(b, source)
+    size = b.op(f"mul i64 {convert.lower(b, count).ref}, {kind.element.size}")
+    elements = target
+    if kind.length is None:
+        elements = memory.allocate(b, size)
+        for offset in (0, 4):
+            memory.store(b, t.LENGTH, memory.offset(b, target, offset), count, None)
+        memory.refer(b, memory.offset(b, target, 8), elements, None)
+    memory.copy_bytes(b, elements, memory.element_address(b, source, Const(0)), size)
+
+    def copy_element(index: Value) -> None:
+        distance = b.op(f"mul i64 {convert.lower(b, index).ref}, {kind.element.size}")
+        origin = memory.element_address(b, source, index)
+        _copy_slot(b, kind.element, origin, memory.offset(b, elements, distance), depth)
+
+    if has_references(kind.element):
+        flow.count_up(b, lambda: count, copy_element)
+
+
+def has_references(kind: t.Type) -> bool:
+    return any(not inner.inline for inner in t.reachable(kind))
+
+
+def _each_object(
+    b: Builder, kind: t.Type, slot: str, action: Callable[[t.Mutable, int], None], at: int = 0
+) -> None:
+    """Call `action` with the type and offset of each object that a slot holds."""
+    if not has_references(kind):
+        return
+    if isinstance(kind, t.Tuple):
+        for item in kind.items:
+            _each_object(b, item, slot, action, at)
+            at += item.size
+    elif isinstance(kind, t.Union):
+        tag = memory.read(b, "i8", memory.offset(b, slot, at), None)
+        cases = {
+            n: (lambda m=m: _each_object(b, m, slot, action, at + 1)) for n, m in enumerate(kind.members)
+        }
+        flow.switch(b, f"i8 {tag}", cases)  # type: ignore[arg-type]
+    elif isinstance(kind, t.Mutable):
+        action(kind, at)
+
+
+def _copy_slot(b: Builder, kind: t.Type, source: str, target: str, depth: int) -> None:
+    def copy_object(inner: t.Mutable, at: int) -> None:
+        original = memory.load_parts(b, inner, memory.offset(b, source, at), None)
+        slot = memory.offset(b, target, at)
+        if inner.inline:
+            copy_body(b, original, slot, depth + 1)
+        else:
+            memory.store(b, inner, slot, copy_of(b, original, depth + 1), None)
+
+    _each_object(b, kind, source, copy_object)
+
+
+def copy_of(b: Builder, source: Runtime, depth: int = 0) -> Runtime:
+    kind = source.type
+    assert isinstance(kind, t.Mutable)
+    if isinstance(kind, t.Array):
+        from outplay.compiler.library import arrays
+
+        return arrays.copy_as(b, source, kind)
+    b.facts.note(kind, "escapes", True)
+    if kind.marked:
+        mark = memory.offset(b, source.ref, -1)
+        b.require(b.op(f"icmp eq i8 {memory.read(b, 'i8', mark, None)}, 0"), ALIASED)
+        memory.write(b, "i8", "1", mark, None)
+    made = memory.new_object(b, kind, kind.body_size)
+    copy_body(b, source, made, depth)
+    return Runtime(kind, (made,))
+
+
+def clear_marks(b: Builder, value: Runtime) -> None:
+    """Undo what copying did to an original that lives on."""
+    kind = value.type
+    if not isinstance(kind, t.Instance | t.Sequence) or not any(inner.marked for inner in t.reachable(kind)):
+        return
+    if kind.marked:
+        memory.write(b, "i8", "0", memory.offset(b, value.ref, -1), None)
+
+    def clear_slot(held: t.Type, slot: str) -> None:
+        def clear(inner: t.Mutable, at: int) -> None:
+            clear_marks(b, memory.load_parts(b, inner, memory.offset(b, slot, at), None))
+
+        _each_object(b, held, slot, clear)
+
+    if isinstance(kind, t.Instance):
+        for _, field, offset in kind.layout():
+            clear_slot(field, memory.offset(b, value.ref, offset))
+    else:
+        count = memory.length(b, value)
+        flow.count_up(
+            b, lambda: count, lambda i: clear_slot(kind.element, memory.element_address(b, value, i))
+        )
+
+
+def deep_copy(b: Builder, value: Value) -> Value:
+    """`copy.deepcopy`."""
+
+    def copy_member(member: Value) -> Value:
+        lowered = convert.lower(b, member)
+        kind = lowered.type
+        if not any(t.references(kind)):
+            return member
+        if isinstance(kind, t.Tuple):
+            return convert.pack(
+                b, [deep_copy(b, item) for item in values.unflatten(kind.items, lowered.parts)], kind.cls
+            )
+        made = copy_of(b, lowered)
+        clear_marks(b, lowered)
+        return made
+
+    return flow.split(b, value, copy_member)

@@ -1,0 +1,1 @@
+"""Python's statements, expressions and built-in types, translated with their meaning kept."""

@@ -1,0 +1,188 @@
+"""Reading and assigning attributes."""
+
+from __future__ import annotations
+
+import enum
+import functools
+import types
+from typing import Any
+
+from outplay.compiler import convert, flow, memory, structs, values
+from outplay.compiler import types as t
+from outplay.compiler.builder import Builder
+from outplay.compiler.describe import field_names
+from outplay.compiler.encode import MISSING
+from outplay.compiler.facts import widen
+from outplay.compiler.frontend import calls, containers, names, objects, symbols
+from outplay.compiler.guards import class_attribute
+from outplay.compiler.library import registry
+from outplay.compiler.problems import Unsupported
+from outplay.compiler.subject import Subject
+from outplay.compiler.values import Const, Intrinsic, Method, Runtime, Super, Value
+from outplay.copying import attributes as own_attributes
+
+
+def _subject_of(b: Builder, holder: Value) -> Subject | None:
+    subject = b.program.subject
+    if subject is not None and isinstance(holder, Const) and holder.obj is subject.game:
+        raise Unsupported(
+            "a helper object or closure refers back to the game", "pass the game as an argument"
+        )
+    return subject if subject is not None and values.type_of(holder) == subject.position else None
+
+
+def _field(b: Builder, holder: Runtime, name: str) -> tuple[t.Type, str, memory.Alias] | None:
+    """A field's type, address and alias."""
+    kind = holder.type
+    if isinstance(kind, t.Pointer) and (found := structs.find_field(kind.target, name)):
+        return found[1], memory.offset(b, holder.ref, found[2]), ("field", found[0], name)
+    for own, field, offset in kind.layout() if isinstance(kind, t.Instance) else ():
+        if own == name:
+            return field, memory.offset(b, holder.ref, offset), ("field", kind.family, name)
+    return None
+
+
+def read(b: Builder, holder: Value, name: str) -> Value:
+    return flow.split(
+        b, holder, lambda x: names.present(b, read_or_unset(b, x, name), f"the attribute {name}")
+    )
+
+
+def read_or_unset(b: Builder, holder: Value, name: str) -> Value:
+    if isinstance(holder, Super):
+        return _read_inherited(b, holder, name)
+    subject = _subject_of(b, holder)
+    kind = values.type_of(holder)
+    cls = kind.target if isinstance(kind, t.Pointer) else objects.class_of(holder)
+    if isinstance(holder, Const) and isinstance(holder.obj, types.ModuleType | type):
+        return _read_namespace(b, holder.obj, name)
+    if (found := registry.builtin_attribute(b, holder, name)) is not None:
+        return found
+    if cls is None and isinstance(holder, Runtime) and isinstance(kind, t.Symbol):
+        return symbols.for_each_atom(b, holder, lambda atom: read_or_unset(b, atom, name))
+    if cls is None or values.is_none(holder):
+        return values.UNSET
+    if name == "__class__":
+        return Const(cls)
+    if (fields := objects.value_fields(holder)) is not None and name in (field_names(cls) or ()):
+        return fields[(field_names(cls) or ()).index(name)]
+    member = class_attribute(cls, name)
+    if isinstance(holder, Runtime) and not isinstance(member, property):
+        if (field := _field(b, holder, name)) is not None:
+            return memory.load(b, *field)
+        if subject is not None and (constant := _read_game_constant(b, subject, name)) is not None:
+            return constant
+    if (isinstance(holder, Const) or isinstance(kind, t.Symbol)) and _is_data(holder, name, member):
+        return symbols.tabulate(b, getattr, [holder, Const(name)])
+    if member is MISSING and class_attribute(cls, "__getattr__") is not MISSING:
+        raise Unsupported(f"{cls.__name__} customises attribute access", "use plain attributes")
+    if member is MISSING and cls.__module__ in ("builtins", "numpy", "collections"):
+        return values.UNSET
+    return _bind(
+        b,
+        member if b.trusted and subject is None else b.program.guards.read(class_attribute, cls, name),
+        holder,
+        cls,
+        name,
+    )
+
+
+def _is_data(holder: Value, name: str, member: Any) -> bool:
+    if isinstance(member, enum.property):
+        return True
+    options = symbols.possibilities(holder) or ()
+    return not isinstance(member, property) and any(name in own_attributes(option) for option in options)
+
+
+def _read_game_constant(b: Builder, subject: Subject, name: str) -> Value | None:
+    subject.constants.add(name)
+    if name not in own_attributes(subject.game):
+        return None
+    if not subject.is_shared(name):
+        return Const(getattr(subject.game, name))
+    subject.constants.discard(name)
+    record = Runtime(subject.shared, (memory.read(b, "ptr", *memory.machine_field(b, "shared")),))
+    field = _field(b, record, name)
+    assert field is not None
+    return memory.load(b, *field)
+
+
+def _read_namespace(b: Builder, namespace: Any, name: str) -> Value:
+    if isinstance(namespace, type) and not isinstance(namespace, enum.EnumType):
+        member = b.program.guards.read(class_attribute, namespace, name)
+        if isinstance(member, classmethod) or name in ("_make", "__name__"):
+            return Const(getattr(namespace, name))
+        if namespace.__module__ != "itertools":
+            return values.UNSET if member is MISSING else Const(getattr(namespace, name))
+    if isinstance(namespace, type):
+        return symbols.fold(b, getattr, namespace, name)
+    found = b.program.guards.read(getattr, namespace, name, MISSING)
+    return values.UNSET if found is MISSING else Const(found)
+
+
+def _read_inherited(b: Builder, holder: Super, name: str) -> Value:
+    kind = values.type_of(holder.receiver)
+    cls = kind.target if isinstance(kind, t.Pointer) else objects.class_of(holder.receiver)
+    if cls is None or holder.cls not in cls.__mro__:
+        raise Unsupported("it uses super() in a class method", "name the base class")
+    for base in cls.__mro__[cls.__mro__.index(holder.cls) + 1 :]:
+        if name in vars(base):
+            if base is object and name == "__init__":
+                return Intrinsic(lambda b: None)
+            return _bind(b, b.program.guards.read(class_attribute, base, name), holder.receiver, cls, name)
+    return values.UNSET
+
+
+def _bind(b: Builder, member: Any, holder: Value, cls: type, name: str) -> Value:
+    """What a class's member becomes when it is read through an object."""
+    if member is MISSING or isinstance(member, types.MemberDescriptorType):
+        return values.UNSET
+    if isinstance(member, property):
+        return calls.call(b, Const(member.fget), [holder])
+    if isinstance(member, functools.cached_property) and not isinstance(values.type_of(holder), t.Instance):
+        return calls.call(b, Const(member.func), [holder])
+    if isinstance(member, staticmethod):
+        return Const(member.__func__)
+    if isinstance(member, classmethod):
+        return Method(Const(member.__func__), Const(cls))
+    if isinstance(member, types.FunctionType) or calls.is_memoised(member):
+        return Method(Const(member), holder)
+    if hasattr(type(member), "__get__"):
+        raise Unsupported(f"it uses {cls.__name__}.{name}", "use a plain method or property in its place")
+    return Const(member)
+
+
+def assign(b: Builder, target: Value, name: str, value: Value) -> None:
+    flow.split(b, target, lambda holder: _assign(b, holder, name, value))
+
+
+def _assign(b: Builder, holder: Value, name: str, value: Value) -> None:
+    subject, kind, cls = _subject_of(b, holder), values.type_of(holder), objects.class_of(holder)
+    member = MISSING if cls is None else class_attribute(cls, name)
+    if isinstance(member, property) and member.fset is not None:
+        calls.call(b, Const(member.fset), [holder, value])
+    elif isinstance(holder, Runtime) and isinstance(kind, t.Pointer):
+        field = _field(b, holder, name)
+        assert field is not None, name
+        memory.store(b, field[0], field[1], value, field[2])
+    elif isinstance(holder, Runtime) and isinstance(kind, t.Instance) and not isinstance(member, property):
+        if subject is not None:
+            subject.changing.add(name)
+        elif name not in kind.usage.fields:
+            default = objects.class_default(kind.cls, name)
+            if default is not values.UNSET or kind.usage.existing:
+                b.facts.note_field(kind, name, widen(convert.lower(b, default).type))
+        memory.note_write(b, kind)
+        value, needed = memory.admit(b, kind, value)
+        b.facts.note_field(kind, name, needed)
+        field = _field(b, holder, name)
+        assert field is not None
+        memory.store(b, field[0], field[1], value, field[2])
+    elif values.is_none(holder) or isinstance(member, property) or containers.container_class(holder):
+        b.fail(f"it cannot assign to {name}")
+    elif (options := symbols.possibilities(holder)) and b.program.subject is not None:
+        for option in options:
+            b.program.subject.note_change(b.program.subject.owners_of(option), b.location)
+        convert.lower(b, value)
+    else:
+        raise Unsupported(f"it assigns to an attribute of a {values.name_of(holder)}")

@@ -1,0 +1,203 @@
+"""Truth, equality, order, identity and membership."""
+
+from __future__ import annotations
+
+import dataclasses
+from collections.abc import Callable, Sequence
+
+from outplay.compiler import convert, flow, memory, values
+from outplay.compiler import types as t
+from outplay.compiler.builder import Builder
+from outplay.compiler.frontend import attributes, calls, containers, iteration, numbers, objects, symbols
+from outplay.compiler.library import arrays, prelude
+from outplay.compiler.problems import Unsupported
+from outplay.compiler.values import FALSE, TRUE, Const, Pack, Runtime, Value
+
+_DUNDERS = {"==": "__eq__", "!=": "__ne__", "<": "__lt__", "<=": "__le__", ">": "__gt__", ">=": "__ge__"}
+_MIRRORED = {"==": "==", "!=": "!=", "<": ">", "<=": ">=", ">": "<", ">=": "<="}
+
+
+def truth(b: Builder, value: Value) -> Value:
+    if values.type_of(value) is t.BOOL:
+        return value
+
+    def test(x: Value) -> Value:
+        if arrays.is_array_value(x):
+            raise Unsupported("it takes the truth of an array", "use .any() or .all()")
+        if method := objects.special_method(b, x, "__bool__") or objects.special_method(b, x, "__len__"):
+            return truth(b, calls.call(b, method, []))
+        if isinstance(x, Const) or isinstance(values.type_of(x), t.Symbol):
+            return symbols.tabulate(b, bool, [x])
+        if numbers.is_number(x):
+            return numbers.compare(b, "!=", x, Const(0))
+        return truth(b, iteration.length(b, x)) if containers.container_class(x) else TRUE
+
+    return flow.split(b, value, test)
+
+
+def negate(b: Builder, condition: Value) -> Value:
+    if isinstance(condition, Const):
+        return Const(not condition.obj)
+    return Runtime(t.BOOL, (b.op(f"xor i1 {convert.lower(b, condition).ref}, true"),))
+
+
+def all_hold(b: Builder, tests: Sequence[Callable[[], Value]]) -> Value:
+    if not tests:
+        return TRUE
+    first = truth(b, tests[0]())
+    return first if len(tests) == 1 else flow.choose(b, first, lambda: all_hold(b, tests[1:]), lambda: FALSE)
+
+
+def compare(b: Builder, sign: str, left: Value, right: Value) -> Value:
+    if sign in ("is not", "not in"):
+        return negate(b, compare(b, sign.replace("not", "").strip(), left, right))
+    if sign == "in":
+        return truth(b, flow.split_all(b, [right, left], lambda holder, item: _contains(b, holder, item)))
+    if sign == "is":
+        return flow.split_all(b, [left, right], lambda x, y: _identical(b, x, y))
+    return flow.split_all(b, [left, right], lambda x, y: _compare(b, sign, x, y))
+
+
+def _is_symbolic(value: Value) -> bool:
+    if isinstance(value, Const):
+        return containers.container_class(value) is None and objects.value_fields(value) is None
+    return isinstance(values.type_of(value), t.Symbol)
+
+
+def _compare(b: Builder, sign: str, x: Value, y: Value) -> Value:
+    if arrays.is_array_value(x) or arrays.is_array_value(y):
+        return arrays.elementwise(b, lambda p, q: compare(b, sign, p, q), x, y)
+    for own, receiver, other in ((sign, x, y), (_MIRRORED[sign], y, x)):
+        if method := objects.special_method(b, receiver, _DUNDERS[own]):
+            return _user_comparison(b, calls.call(b, method, [other]))
+        if own == "!=" and (method := objects.special_method(b, receiver, "__eq__")):
+            return negate(b, truth(b, _user_comparison(b, calls.call(b, method, [other]))))
+    if isinstance(x, Const) and isinstance(y, Const):
+        return symbols.fold(b, numbers.FUNCTIONS[sign], x.obj, y.obj)
+    if _is_symbolic(x) and _is_symbolic(y):
+        return _compare_symbols(b, sign, x, y)
+    if numbers.is_number(x) and numbers.is_number(y):
+        return numbers.compare_like_python(b, sign, x, y)
+    if sign == "!=":
+        return negate(b, truth(b, _compare(b, "==", x, y)))
+    if sign == "==":
+        return _equal_structures(b, x, y)
+    return _order_structures(b, sign, x, y)
+
+
+def _user_comparison(b: Builder, result: Value) -> Value:
+    if any(obj is NotImplemented for obj in symbols.possibilities(result) or ()):
+        b.fail("a comparison returns NotImplemented")
+    return result
+
+
+def _compare_symbols(b: Builder, sign: str, x: Value, y: Value) -> Value:
+    first, second = convert.lower(b, x), convert.lower(b, y)
+    both = isinstance(first.type, t.Symbol) and isinstance(second.type, t.Symbol)
+    if sign in ("==", "!=") and both and symbols.has_distinct_atoms(first.type, second.type):
+        return Runtime(
+            t.BOOL, (b.op(f"icmp {'eq' if sign == '==' else 'ne'} i64 {first.ref}, {second.ref}"),)
+        )
+    return symbols.tabulate(b, numbers.FUNCTIONS[sign], [x, y])
+
+
+def _compared_fields(b: Builder, x: Value, y: Value, feature: str) -> tuple[Pack, Pack] | None:
+    """The fields by which two dataclass objects compare."""
+    cls = objects.class_of(x)
+    if cls is None or cls is not objects.class_of(y) or not dataclasses.is_dataclass(cls):
+        return None
+    if not getattr(cls.__dataclass_params__, feature):  # type: ignore[attr-defined]
+        return None
+    names = [field.name for field in dataclasses.fields(cls) if field.compare]
+    first, second = (Pack([attributes.read(b, side, name) for name in names]) for side in (x, y))
+    return first, second
+
+
+def _short_lengths(x: Value, y: Value) -> tuple[int, int] | None:
+    first, second = iteration.fixed_length(x), iteration.fixed_length(y)
+    if first is None or second is None or min(first, second) > iteration.LONGEST_UNROLLED:
+        return None
+    return first, second
+
+
+def _equal_structures(b: Builder, x: Value, y: Value) -> Value:
+    x, y = _compared_fields(b, x, y, "eq") or (x, y)
+    first, second = containers.container_class(x), containers.container_class(y)
+    if first in (set, frozenset) and second in (set, frozenset):
+        return calls.call_python(b, prelude.equal_sets, x, y)
+    if first is not second:
+        return FALSE
+    if first is None:
+        return _identical(b, x, y) if objects.class_of(x) is objects.class_of(y) else FALSE
+    if first is dict:
+        return calls.call_python(b, prelude.equal_dicts, x, y)
+    lengths = _short_lengths(x, y)
+    if lengths is None:
+        return calls.call_python(b, prelude.equal_sequences, x, y)
+    if lengths[0] != lengths[1]:
+        return FALSE
+    pairs = zip(iteration.unpack(b, x, lengths[0]), iteration.unpack(b, y, lengths[0]), strict=True)
+    return all_hold(b, [lambda p=p, q=q: compare(b, "==", p, q) for p, q in pairs])  # type: ignore[misc]
+
+
+def _order_structures(b: Builder, sign: str, x: Value, y: Value) -> Value:
+    if values.is_none(x) or values.is_none(y):
+        b.fail(f"it uses {sign} on None")
+    x, y = _compared_fields(b, x, y, "order") or (x, y)
+    first, second = containers.container_class(x), containers.container_class(y)
+    if first in (set, frozenset) and second in (set, frozenset):
+        smaller, larger = (x, y) if "<" in sign else (y, x)
+        return calls.call_python(b, prelude.is_subset, smaller, larger, Const("=" not in sign))
+    if first not in (list, tuple) or first is not second:
+        raise Unsupported(f"it uses {sign} on a {values.name_of(x)} and a {values.name_of(y)}")
+    lengths = _short_lengths(x, y)
+    if lengths is None or max(lengths) > iteration.LONGEST_UNROLLED:
+        order = values.Intrinsic(lambda b, p, q: compare(b, sign, p, q))
+        return calls.call_python(b, prelude.order_sequences, x, y, order)
+
+    def decide(left: list[Value], right: list[Value]) -> Value:
+        if not left or not right:
+            return Const(numbers.FUNCTIONS[sign](len(left), len(right)))
+        tied = truth(b, compare(b, "==", left[0], right[0]))
+        return flow.choose(
+            b, tied, lambda: decide(left[1:], right[1:]), lambda: compare(b, sign, left[0], right[0])
+        )
+
+    return decide(iteration.unpack(b, x, lengths[0]), iteration.unpack(b, y, lengths[1]))
+
+
+def _identical(b: Builder, x: Value, y: Value) -> Value:
+    if isinstance(x, Const) and isinstance(y, Const):
+        return Const(values.same(x, y))
+    if any(values.is_none(side) or side is values.UNSET for side in (x, y)) or not all(
+        isinstance(side, Const | Runtime) for side in (x, y)
+    ):
+        return Const(x is y)
+    first, second = convert.lower(b, x), convert.lower(b, y)
+    if first.type.family != second.type.family:
+        return FALSE
+    if isinstance(first.type, t.Symbol | t.Instance | t.Sequence) or first.type is second.type is t.BOOL:
+        for side in (first, second):
+            if isinstance(side.type, t.Mutable):
+                memory.note_identity(b, side.type)
+        return Runtime(t.BOOL, (b.op(f"icmp eq {first.type.parts[0]} {first.ref}, {second.ref}"),))
+    raise Unsupported(f"it uses `is` on a {values.name_of(x)}", "use ==")
+
+
+def _contains(b: Builder, holder: Value, item: Value) -> Value:
+    if method := objects.special_method(b, holder, "__contains__"):
+        return calls.call(b, method, [item])
+    cls = containers.container_class(holder)
+    if arrays.is_array_value(holder):
+        return calls.call(b, attributes.read(b, compare(b, "==", holder, item), "any"), [])
+    if _is_symbolic(holder):
+        return symbols.tabulate(b, lambda whole, part: part in whole, [holder, item])
+    if cls is range and numbers.is_number(item) and convert.lower(b, item).type is not t.FLOAT:
+        return calls.call_python(b, prelude.in_range, holder, item)
+    if isinstance(holder, Const):
+        if isinstance(item, Const):
+            return symbols.fold(b, lambda whole, part: part in whole, holder.obj, item.obj)
+        found = containers.find_constant(b, holder, item) if len(holder.obj) > 3 else None
+        if found is not None:
+            return numbers.compare(b, ">=", found, Const(0))
+    return calls.call_python(b, prelude.contains, containers.members(b, holder) if cls else holder, item)

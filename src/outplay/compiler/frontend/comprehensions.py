@@ -1,0 +1,50 @@
+"""Comprehensions and generator expressions, as streams."""
+
+from __future__ import annotations
+
+import ast
+
+from outplay.compiler.builder import Builder
+from outplay.compiler.frontend import conditions, expressions, iteration, liveness, names, statements
+from outplay.compiler.values import Consumer, Pack, Scope, Stream, Value
+
+Comprehension = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
+
+
+def stream(b: Builder, node: Comprehension) -> Stream:
+    outer, clauses = b.scope, node.generators
+    first = expressions.evaluate_unkept(b, clauses[0].iter)  # Python evaluates this one at once
+    length = iteration.fixed_length(first) if len(clauses) == 1 and not clauses[0].ifs else None
+
+    def run(consume: Consumer) -> None:
+        own = frozenset().union(*(liveness.bound_names(clause.target) for clause in clauses))
+        scope = Scope(outer.function, own, outer, (outer.path, node), b.serial(), receiver=outer.receiver)
+
+        def loop(index: int, iterable: Value) -> None:
+            clause = clauses[index]
+            bound_outside = frozenset().union(*(liveness.bound_names(c.target) for c in clauses[:index]))
+
+            def turn(item: Value) -> None:
+                with b.inside(scope), statements.at_line(b, node):
+                    statements.assign(b, clause.target, item)
+                    passing(clause.ifs)
+
+            def passing(tests: list[ast.expr]) -> None:
+                if tests:
+                    conditions.branch(b, tests[0], lambda: passing(tests[1:]), forget)
+                elif index + 1 < len(clauses):
+                    loop(index + 1, expressions.evaluate_unkept(b, clauses[index + 1].iter))
+                elif isinstance(node, ast.DictComp):
+                    consume(Pack([expressions.evaluate(b, node.key), expressions.evaluate(b, node.value)]))
+                else:
+                    consume(expressions.evaluate(b, node.elt))
+                forget()
+
+            def forget() -> None:
+                names.keep_only(b, bound_outside)
+
+            iteration.iterate(b, iterable, turn)
+
+        loop(0, first)
+
+    return Stream(run, b.loop_depth, length)

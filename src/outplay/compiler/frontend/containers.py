@@ -1,0 +1,99 @@
+"""Making lists, tuples, sets and dicts."""
+
+from __future__ import annotations
+
+from outplay.compiler import convert, flow, memory, values
+from outplay.compiler import types as t
+from outplay.compiler.builder import Builder
+from outplay.compiler.describe import CONTAINERS, LONGEST_VALUE_TUPLE, entries
+from outplay.compiler.frontend import calls, iteration, objects, symbols
+from outplay.compiler.library import methods
+from outplay.compiler.values import Const, Pack, Runtime, Stream, Value
+
+
+def container_class(value: Value) -> type | None:
+    """Which built-in container the value behaves as, if any."""
+    cls = objects.class_of(value)
+    if cls is None or isinstance(values.type_of(value), t.Symbol):
+        return None
+    return tuple if issubclass(cls, tuple) else cls if cls in (*CONTAINERS, range) else None
+
+
+def make_tuple(b: Builder, items: list[Value]) -> Value:
+    constants = [item.obj for item in items if isinstance(item, Const)]
+    if len(constants) == len(items):
+        return Const(tuple(constants))
+    if any(not isinstance(item, Const | Runtime) for item in items):
+        return Pack(items)
+    return convert.pack(b, items)
+
+
+def new(b: Builder, cls: type, length: int | None) -> Runtime:
+    """An empty container, whose type belongs to the expression that makes it."""
+    kind = t.Sequence(b.facts.usage((b.site, cls)), cls)
+    b.facts.note_length(kind, length)
+    return memory.new_sequence(b, kind, Const(memory.FIRST_CAPACITY if length is None else length))
+
+
+def from_items(b: Builder, cls: type, items: list[Value]) -> Value:
+    keys = [item.items[0] if cls is dict and isinstance(item, Pack) else item for item in items]
+    distinct = {key.obj for key in keys if isinstance(key, Const)} if cls is dict else ()
+    if cls in (set, dict) and (len(distinct) < len(items) or not items):
+        return collect(b, cls, Stream(lambda consume: [consume(i) for i in items] and None, b.loop_depth))  # type: ignore[arg-type,func-returns-value]
+    made = new(b, cls, len(items))
+    for index, item in enumerate(items):
+        memory.put_element(b, made, Const(index), item)
+    memory.set_length(b, made, Const(len(items)))
+    return made
+
+
+def collect(b: Builder, cls: type, iterable: Value) -> Value:
+    """`list(iterable)` and its like."""
+    return flow.split(b, iterable, lambda source: _collect(b, cls, source))
+
+
+def _collect(b: Builder, cls: type, source: Value) -> Value:
+    if cls in (set, frozenset, dict):
+        filled = new(b, cls, None)
+        calls.call_python(
+            b, methods.DictMethods.update if cls is dict else methods.SetMethods.update, filled, source
+        )
+        return filled
+    return gather(b, cls, source)
+
+
+def gather(b: Builder, cls: type, source: Value) -> Value:
+    """A new container of these items, taken as they come."""
+    length = iteration.fixed_length(source)
+    made = new(b, cls, length)
+    if length is None:
+        iteration.iterate(b, source, lambda item: memory.push(b, made, item))
+        return made
+    counter = b.stack_slot(8)
+    memory.write(b, "i64", "0", counter, "counter")
+
+    def put(item: Value) -> None:
+        index = memory.read(b, "i64", counter, "counter")
+        memory.put_element(b, made, Runtime(t.NATURAL, (index,)), item)
+        memory.write(b, "i64", b.op(f"add i64 {index}, 1"), counter, "counter")
+
+    iteration.iterate(b, source, put)
+    memory.set_length(b, made, Const(length))
+    if cls is tuple and length <= LONGEST_VALUE_TUPLE:
+        return make_tuple(b, [memory.get_element(b, made, Const(index)) for index in range(length)])
+    return made
+
+
+def members(b: Builder, container: Value) -> Value:
+    """What iterating gives, but a set is allowed, in an order that is not Python's."""
+    if container_class(container) not in (set, frozenset):
+        return container
+    if isinstance(container, Const):
+        return Const(tuple(entries(container.obj)))
+    return iteration.stream_of(b, iteration.entries_of(b, convert.lower(b, container)))
+
+
+def find_constant(b: Builder, container: Const, item: Value) -> Value | None:
+    """The place of `item` in a constant container as it is laid out, or -1; None if it must be searched for."""
+    keys = list(container.obj) if isinstance(container.obj, dict) else entries(container.obj)
+    return symbols.find(b, keys, item)

@@ -1,0 +1,233 @@
+"""Function bodies: compiled once for each combination of argument types, or inlined."""
+
+from __future__ import annotations
+
+import ast
+import contextlib
+import inspect
+from collections.abc import Hashable, Iterator
+from dataclasses import dataclass
+from types import FunctionType
+
+from outplay.compiler import convert, memory, structs, values
+from outplay.compiler import types as t
+from outplay.compiler.builder import Builder, Function, Unreachable
+from outplay.compiler.facts import widen
+from outplay.compiler.flow import Join
+from outplay.compiler.frontend import expressions, liveness, names, statements
+from outplay.compiler.problems import Unsupported
+from outplay.compiler.source import FunctionNode
+from outplay.compiler.values import Closure, Const, Consumer, Runtime, Scope, Stream, Value, Variable
+
+MAX_INLINE_DEPTH = 60
+MAX_RECURSION = 900
+
+
+@dataclass
+class Callee:
+    function: FunctionType
+    node: FunctionNode
+    parent: Scope | None
+    """The scope around a closure."""
+
+
+def invoke(b: Builder, callee: Callee, arguments: dict[str, Value]) -> Value:
+    node, facts = callee.node, b.facts
+    if (
+        not names.is_ours(callee.function)
+        and node in b.program.active
+        and ("recursive", node) not in facts.flags
+    ):
+        facts.flag(("recursive", node))
+        b.fail("it recurses")  # only until the next pass
+    if ("recursive", node) in facts.flags:
+        return _call_recursive(b, callee, arguments)
+    if liveness.yields(node):
+        path = (b.site, node)
+        return Stream(lambda consume: _inline(b, callee, arguments, path, consume) and None, b.loop_depth)  # type: ignore[arg-type]
+    plain = all(isinstance(value, Const | Runtime) for value in arguments.values())
+    library = "__prelude__" in callee.function.__globals__
+    if not plain or library or callee.parent or ("returns a generator", node) in facts.flags:
+        return _inline(b, callee, arguments, (b.site, node), None)
+    declared = _declared_types(callee.function)
+    parameters: dict[Hashable, Value] = {}
+    for name, value in arguments.items():
+        if name in declared:
+            value = convert.coerce(b, value, declared[name])
+        elif isinstance(value, Runtime) or (isinstance(value, Const) and type(value.obj) in (int, float)):
+            value = convert.coerce(b, value, widen(convert.lower(b, value).type))
+        parameters[name] = value
+    return _call_compiled(b, callee, parameters, declared.get("return"))
+
+
+def _declared_types(function: FunctionType) -> dict[str, t.Type]:
+    """A kernel's annotations fix its numbers' widths, and let it recurse without inference."""
+    if "__kernel__" not in function.__globals__:
+        return {}
+    hints = {name: structs.annotated_type(h) for name, h in inspect.get_annotations(function).items()}
+    return {name: kind for name, kind in hints.items() if kind and not isinstance(kind, t.Pointer)}
+
+
+@contextlib.contextmanager
+def _active(b: Builder, node: FunctionNode) -> Iterator[None]:
+    b.program.active.append(node)
+    try:
+        yield
+    finally:
+        b.program.active.pop()
+
+
+def _inline(
+    b: Builder, callee: Callee, arguments: dict[str, Value], path: Hashable, consume: Consumer | None
+) -> Value:
+    if len(b.program.active) > MAX_INLINE_DEPTH:
+        raise Unsupported("its calls nest too deeply")
+    live = liveness.liveness_of(callee.node)
+    returns, outside = Join(b), list(b.program.active)
+    receiver = callee.parent.receiver if callee.parent else next(iter(arguments.values()), None)
+    scope = Scope(callee.function, live.locals, callee.parent, path, b.serial(), live, receiver, returns)
+
+    def on_yield(item: Value) -> None:
+        # The consumer's code is not part of this function, and may call it afresh.
+        assert consume is not None
+        inside, b.program.active = b.program.active, outside
+        try:
+            consume(item)
+        finally:
+            b.program.active = inside
+
+    scope.on_yield = on_yield
+    b.variables.update({(scope, name): value for name, value in arguments.items()})
+    with b.inside(scope), _active(b, callee.node):
+        returns.follow(lambda: _run_body(b, callee.node))
+    result = returns.finish()
+    if isinstance(result, Const | Runtime):
+        with b.inside(scope):
+            names.keep_only(b, frozenset())
+    return result
+
+
+def _run_body(b: Builder, node: FunctionNode) -> Value | None:
+    if isinstance(node, ast.Lambda):
+        with statements.at_line(b, node):
+            return expressions.evaluate(b, node.body)
+    statements.run_block(b, node.body)
+    return None
+
+
+def _call_recursive(b: Builder, callee: Callee, arguments: dict[str, Value]) -> Value:
+    """One version serves every call, so its parameters' types must cover them all."""
+    if any(isinstance(child, ast.Nonlocal) for child in ast.walk(callee.node)):
+        raise Unsupported("a recursive function uses nonlocal", "return the value, or keep it in a list")
+    scopes, scope = [], callee.parent
+    while scope is not None:
+        scopes.append(scope)
+        scope = scope.parent
+    captured = {
+        variable: value
+        for variable, value in b.variables.items()
+        if variable[0] in scopes and variable[0].liveness and variable[1] in variable[0].liveness.captured
+    }
+    parameters: dict[Hashable, Value] = {}
+    for name, value in (*arguments.items(), *sorted(captured.items(), key=lambda item: item[0][1])):
+        if isinstance(name, tuple) and isinstance(value, Const | Closure):
+            parameters[name] = value
+        else:
+            label = name if isinstance(name, str) else (name[0].path, name[1])
+            kind = b.facts.learn((callee.node, label), convert.lower(b, value).type)
+            parameters[name] = convert.coerce(b, value, kind)
+    depth = memory.machine_field(b, "calls")
+    before = memory.read(b, "i64", *depth)
+    b.require(b.op(f"icmp slt i64 {before}, {MAX_RECURSION}"), "it recurses too deeply")
+    memory.write(b, "i64", b.op(f"add i64 {before}, 1"), *depth)
+    result = _call_compiled(b, callee, parameters, b.facts.types.get((callee.node, "return"), t.NEVER))
+    memory.write(b, "i64", before, *depth)
+    return result
+
+
+def _call_compiled(
+    b: Builder, callee: Callee, parameters: dict[Hashable, Value], returns: t.Type | None
+) -> Value:
+    def signature(value: Value) -> Hashable:
+        if isinstance(value, Runtime):
+            return value.type
+        return b.program.constant_key(value.obj) if isinstance(value, Const) else getattr(value, "node", None)
+
+    key = (callee.function, callee.node, *map(signature, parameters.values()))
+    function = b.program.functions.get(key) or _compile(b, callee, parameters, key, returns)
+    assert returns is not None or function.finished, f"{function.name} recurses, so must annotate its result"
+    operands = ["ptr %runtime"]
+    for value in parameters.values():
+        if isinstance(value, Runtime):
+            operands += [f"{kind} {part}" for kind, part in zip(value.type.parts, value.parts, strict=True)]
+    result = b.op(f"call fastcc {function.signature} @{function.name}({', '.join(operands)})")
+    if function.can_fault:
+        b.unwind_if(b.op(f"extractvalue {function.signature} {result}, 0"))
+    b.effects += function.effects
+    if function.returns is t.NEVER:
+        b.emit("unreachable")
+        raise Unreachable
+    count = len(function.returns.parts)
+    parts = [b.op(f"extractvalue {function.signature} {result}, {index + 1}") for index in range(count)]
+    return function.constant or values.typed(function.returns, *parts)
+
+
+def _compile(
+    caller: Builder, callee: Callee, parameters: dict[Hashable, Value], key: Hashable, returns: t.Type | None
+) -> Function:
+    program, node = caller.program, callee.node
+    label = "".join(c for c in getattr(node, "name", "lambda") if c.isascii())
+    function = Function(f"{label}.{len(program.functions)}", returns or t.NEVER)
+    recursive = ("recursive", node) in caller.facts.flags
+    if recursive:
+        function.effects = frozenset(
+            e for e in ("write", "touch", "reshape") if (e, node) in caller.facts.flags
+        )
+    program.functions[key] = function
+    b = Builder(program, function, caller.location)
+    b.scope, b.site = caller.scope, key
+    declarations, arguments = [], {}
+    for name, value in parameters.items():
+        if isinstance(value, Runtime):
+            parts = [b.name() for _ in value.parts]
+            declarations += [f"{kind} {part}" for kind, part in zip(value.type.parts, parts, strict=True)]
+            value = values.typed(value.type, *parts)
+        if isinstance(name, str):
+            arguments[name] = value
+        else:
+            variable: Variable = name  # type: ignore[assignment]
+            b.variables[variable] = value
+            b.skip_serials(variable[0].serial)
+    with contextlib.suppress(Unreachable), statements.refusals_noted(b):
+        if liveness.yields(node):  # recursive, so it cannot be inlined
+            result: Value = Stream(lambda consume: _inline(b, callee, arguments, key, consume) and None, 0)  # type: ignore[arg-type]
+        else:
+            result = _inline(b, callee, arguments, key, None)
+        _return(b, node, result, returns, recursive)
+    function.can_fault, function.effects = b.can_fault or recursive, frozenset(b.effects)
+    function.finished = True
+    for effect in function.effects if recursive else ():
+        b.facts.flag((effect, node))
+    program.definitions.append(b.render(declarations, getattr(callee.function, "llvm_attributes", "")))
+    return function
+
+
+def _return(b: Builder, node: FunctionNode, result: Value, declared: t.Type | None, recursive: bool) -> None:
+    function = b.function
+    if not isinstance(result, Const | Runtime) and not recursive:
+        b.facts.flag(("returns a generator", node))
+        b.fail("it returns a generator")  # only until the next pass
+    if isinstance(result, Const) and not recursive:
+        function.constant = result
+        result = values.NONE if declared is None else result
+    lowered = convert.lower(b, result)
+    b.facts.note_escape(lowered.type)
+    if recursive:
+        function.returns = b.facts.learn((node, "return"), lowered.type)
+    elif declared is None:
+        function.returns = lowered.type
+    lowered = convert.coerce(b, lowered, function.returns)
+    packed = b.op(f"insertvalue {function.signature} undef, i1 false, 0")
+    for index, (kind, part) in enumerate(zip(lowered.type.parts, lowered.parts, strict=True)):
+        packed = b.op(f"insertvalue {function.signature} {packed}, {kind} {part}, {index + 1}")
+    b.emit(f"ret {function.signature} {packed}")

@@ -1,0 +1,222 @@
+"""Loops over ranges, sequences and generators, and unpacking."""
+
+from __future__ import annotations
+
+import enum
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from outplay.compiler import convert, flow, integers, memory, values
+from outplay.compiler import types as t
+from outplay.compiler.builder import Builder
+from outplay.compiler.frontend import calls, comparisons, containers, numbers, objects, subscripts, symbols
+from outplay.compiler.library import arrays, prelude
+from outplay.compiler.problems import Unsupported
+from outplay.compiler.values import Const, Consumer, Pack, Runtime, Slice, Stream, Value
+
+LONGEST_UNROLLED = 16
+
+
+@dataclass
+class Indexed:
+    """Something whose items can be had by number. `item` does not check its index."""
+
+    length: Callable[[], Value]
+    item: Callable[[Value], Value]
+    fixed: int | None = None
+    unroll: bool = False
+
+
+def _constant_items(obj: object) -> tuple[object, ...] | None:
+    """A constant set is read in the order that Python would read it."""
+    iterable = isinstance(obj, tuple | str | bytes | dict | set | frozenset | enum.EnumType)
+    return tuple(obj) if iterable else None  # type: ignore[arg-type]
+
+
+def fixed_length(value: Value) -> int | None:
+    if isinstance(value, Const):
+        sized = containers.container_class(value) or _constant_items(value.obj) is not None
+        return len(value.obj) if sized else arrays.fixed_extent(value)
+    if isinstance(value, Pack):
+        return len(value.items)
+    if isinstance(value, Stream):
+        return value.length
+    kind = values.type_of(value)
+    if isinstance(kind, t.Tuple) and issubclass(kind.cls, tuple):
+        return len(kind.items)
+    if isinstance(kind, t.Symbol):
+        lengths = {len(atom.obj) if isinstance(atom.obj, str) else None for atom in kind.atoms}
+        return lengths.pop() if len(lengths) == 1 else None
+    return kind.length if isinstance(kind, t.Sequence) else arrays.fixed_extent(value)
+
+
+def length(b: Builder, value: Value) -> Value:
+    def measure(x: Value) -> Value:
+        if method := objects.special_method(b, x, "__len__"):
+            return calls.call(b, method, [])
+        if (isinstance(x, Const) and not arrays.is_array_value(x)) or isinstance(values.type_of(x), t.Symbol):
+            return symbols.tabulate(b, len, [x])
+        if isinstance(x, Runtime) and isinstance(x.type, t.Sequence):
+            return memory.length(b, x)
+        items = None if isinstance(x, Stream) else indexed(b, x)
+        if items is None:
+            raise Unsupported(f"it takes the length of a {values.name_of(x)}")
+        return items.length()
+
+    return flow.split(b, value, measure)
+
+
+def entries_of(b: Builder, sequence: Runtime) -> Indexed:
+    fixed = memory.sequence_type(sequence).length
+    return Indexed(lambda: memory.length(b, sequence), lambda i: memory.get_element(b, sequence, i), fixed)
+
+
+def indexed(b: Builder, value: Value) -> Indexed | None:
+    cls, kind = containers.container_class(value), values.type_of(value)
+    if cls is range:
+        return _range(b, value)
+    if arrays.is_array_value(value):
+        return arrays.rows(b, value)
+    if isinstance(value, Const):
+        constants = _constant_items(value.obj)
+        if constants is None and cls is None:
+            return None
+        count = len(value.obj)
+
+        def constant_item(index: Value) -> Value:
+            if isinstance(index, Const):
+                return Const((value.obj if constants is None else constants)[index.obj])
+            table = convert.lower(b, value) if constants is None else symbols.constant_table(b, constants)
+            return memory.get_element(b, table, index)
+
+        return Indexed(lambda: Const(count), constant_item, count, unroll=count <= 4)
+    if isinstance(value, Pack) or (isinstance(kind, t.Tuple) and cls is tuple):
+        items = value.items if isinstance(value, Pack) else convert.unpack(convert.lower(b, value))
+        return Indexed(lambda: Const(len(items)), lambda i: _select(b, items, i), len(items), len(items) <= 4)
+    if isinstance(kind, t.Symbol):
+        return indexed(b, symbols.tabulate(b, tuple, [value]))
+    if not isinstance(value, Runtime) or not isinstance(kind, t.Sequence):
+        return None
+    if cls in (set, frozenset):
+        raise Unsupported(
+            "it loops over a set, whose order only Python knows", "loop over sorted(...) or a list"
+        )
+    pairs = entries_of(b, value)
+    if cls is dict:
+        return Indexed(pairs.length, lambda i: unpack(b, pairs.item(i), 2)[0], pairs.fixed)
+    return pairs
+
+
+def _select(b: Builder, items: list[Value], index: Value) -> Value:
+    if isinstance(index, Const):
+        return items[index.obj]  # type: ignore[no-any-return]
+    cases = {number: (lambda item=item: item) for number, item in enumerate(items)}
+    return flow.switch(b, f"i64 {convert.lower(b, index).ref}", cases)  # type: ignore[arg-type]
+
+
+def _range(b: Builder, value: Value) -> Indexed:
+    bounds = (
+        convert.unpack(convert.lower(b, value)) if isinstance(value, Runtime) else objects.value_fields(value)
+    )
+    assert bounds is not None
+    count = (
+        Const(len(value.obj))
+        if isinstance(value, Const)
+        else calls.call_python(b, prelude.range_length, *bounds)
+    )
+    start, stop, step = (convert.lower(b, bound) for bound in bounds)
+    first, last, stride = (integers.span(bound) for bound in (start, stop, step))
+    low = first.low if stride.low > 0 else min(first.low, last.low + 1)
+    high = (
+        first.high if stride.high < 0 else last.high - 1 if stride.low > 0 else max(first.high, last.high - 1)
+    )
+    if stride.high < 0:
+        low = last.low + 1
+    if isinstance(value, Const) and value.obj:
+        low, high = sorted((value.obj[0], value.obj[-1]))
+
+    def item(index: Value) -> Value:
+        if isinstance(value, Const) and isinstance(index, Const):
+            return Const(value.obj[index.obj])
+        moved = b.op(f"mul nsw i64 {convert.lower(b, index).ref}, {step.ref}")
+        return values.typed(t.Int(low, max(low, high)), b.op(f"add nsw i64 {start.ref}, {moved}"))
+
+    if not all(span.is_word for span in (first, last, stride)):
+        raise Unsupported("it loops over a range of huge integers")
+    return Indexed(lambda: count, item, count.obj if isinstance(count, Const) else None)
+
+
+def stream_of(b: Builder, items: Indexed) -> Stream:
+    return Stream(lambda consume: _loop(b, items, consume), b.loop_depth, items.fixed)
+
+
+def _loop(b: Builder, items: Indexed, consume: Consumer) -> None:
+    flow.count_up(b, items.length, lambda index: consume(items.item(index)), items.unroll)
+
+
+def iterate(b: Builder, iterable: Value, consume: Consumer) -> None:
+    """Emit a loop that runs `consume` on each item."""
+
+    def loop(source: Value) -> None:
+        if method := objects.special_method(b, source, "__iter__"):
+            iterate(b, calls.call(b, method, []), consume)
+        elif isinstance(source, Stream):
+            if source.used or source.loop_depth < b.loop_depth:
+                raise Unsupported("it comes back to a generator that it has started on", "make a list of it")
+            source.used = True
+            source.run(consume)
+        elif values.is_none(source):
+            b.fail("it loops over None")
+        elif (items := indexed(b, source)) is not None:
+            _loop(b, items, consume)
+        else:
+            raise Unsupported(f"it loops over a {values.name_of(source)}")
+
+    flow.split(b, iterable, loop)
+
+
+def chain(b: Builder, groups: list[Value]) -> Stream:
+    lengths = [fixed_length(group) for group in groups]
+
+    def run(consume: Consumer) -> None:
+        for group in groups:
+            iterate(b, group, consume)
+
+    return Stream(run, b.loop_depth, None if None in lengths else sum(length or 0 for length in lengths))
+
+
+def drain(b: Builder, stream: Stream) -> Runtime:
+    """Run a generator now, because it must be kept. That is the same only if it changes nothing."""
+    effects, site = len(b.effects), b.site
+    b.site = (site, "drained")
+    try:
+        drained = containers.gather(b, list, stream)
+    finally:
+        b.site = site
+    if len(b.effects) > effects:
+        raise Unsupported("it keeps a generator that changes objects as it runs", "loop over it at once")
+    return convert.lower(b, drained)
+
+
+def unpack(b: Builder, value: Value, count: int, star: int | None = None) -> list[Value]:
+    """The items of `a, b, *c = value`; the starred one as a new list."""
+    if isinstance(values.type_of(value), t.Union):
+        packed = flow.split(b, value, lambda member: convert.pack(b, unpack(b, member, count, star)))
+        return convert.unpack(convert.lower(b, packed))
+    if values.is_none(value) or numbers.is_number(value):
+        b.fail(f"it unpacks a {values.name_of(value)}")
+    items = None if isinstance(value, Stream) else indexed(b, value)
+    if items is None:
+        return unpack(b, containers.gather(b, list, value), count, star)
+    actual = items.length()
+    wanted = ("==", count) if star is None else (">=", count - 1)
+    fits = comparisons.compare(b, wanted[0], actual, Const(wanted[1]))
+    if isinstance(fits, Const) and not fits.obj:
+        b.fail("it unpacks the wrong number of items")
+    b.require(convert.lower(b, fits).ref, "it unpacks the wrong number of items")
+    if star is None:
+        return [items.item(Const(index)) for index in range(count)]
+    tail = count - star - 1
+    middle = subscripts.read(b, value, Slice(Const(star), Const(-tail or None), values.NONE))
+    last = [subscripts.read(b, value, Const(index)) for index in range(-tail, 0)]
+    return [*(items.item(Const(index)) for index in range(star)), containers.gather(b, list, middle), *last]

@@ -1,0 +1,72 @@
+"""Reading and assigning variables."""
+
+from __future__ import annotations
+
+import builtins
+from types import CellType, FunctionType
+from typing import Any
+
+from outplay.compiler import flow, values
+from outplay.compiler import types as t
+from outplay.compiler.builder import Builder
+from outplay.compiler.encode import MISSING
+from outplay.compiler.frontend.liveness import Names
+from outplay.compiler.values import UNSET, Const, Scope, Value
+
+
+def is_ours(function: FunctionType) -> bool:
+    """Whether this is a kernel or the library, whose lines mean nothing to a game's author."""
+    return "__kernel__" in function.__globals__ or "__prelude__" in function.__globals__
+
+
+def _owner(scope: Scope | None, name: str) -> Scope | None:
+    while scope is not None and name not in scope.names:
+        scope = scope.parent
+    return scope
+
+
+def present(b: Builder, value: Value, what: str) -> Value:
+    """The value, checked to have been set."""
+    if value is UNSET:
+        b.fail(f"{what} is read before it is set")
+    if t.UNSET in t.members(values.type_of(value) or t.NEVER):
+        return flow.split(b, value, lambda member: present(b, member, what))
+    return value
+
+
+def _cell_contents(cell: CellType) -> Any:
+    try:
+        return cell.cell_contents
+    except ValueError:
+        return MISSING
+
+
+def read(b: Builder, name: str) -> Value:
+    owner = _owner(b.scope, name)
+    if owner is not None:
+        value = b.variables.get((owner, name), UNSET)
+        return value if "__prelude__" in owner.function.__globals__ else present(b, value, name)
+    function = b.scope.function
+    if name in function.__code__.co_freevars:
+        cell = (function.__closure__ or ())[function.__code__.co_freevars.index(name)]
+        found = b.program.guards.read(_cell_contents, cell)
+    elif is_ours(function):
+        return Const(function.__globals__[name] if name in function.__globals__ else getattr(builtins, name))
+    else:
+        found = b.program.guards.read(dict.get, function.__globals__, name, MISSING)
+    if found is MISSING and not hasattr(builtins, name):
+        b.fail(f"{name} is not defined")
+    return Const(getattr(builtins, name) if found is MISSING else found)
+
+
+def assign(b: Builder, name: str, value: Value) -> bool:
+    """Bind a local variable. False if the name belongs to something outside the compiled code."""
+    owner = _owner(b.scope, name)
+    if owner is not None:
+        b.variables[owner, name] = value
+    return owner is not None
+
+
+def keep_only(b: Builder, live: Names) -> None:
+    for name in b.scope.names - live:
+        b.variables.pop((b.scope, name), None)

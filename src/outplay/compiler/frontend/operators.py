@@ -1,0 +1,114 @@
+"""Arithmetic operators, dispatched on the types of their operands."""
+
+from __future__ import annotations
+
+import enum
+import operator as python
+from collections import deque
+
+from outplay.compiler import convert, flow, values
+from outplay.compiler import types as t
+from outplay.compiler.builder import Builder
+from outplay.compiler.frontend import attributes, calls, containers, iteration, numbers, objects, symbols
+from outplay.compiler.guards import never_changes
+from outplay.compiler.library import arrays, methods, prelude
+from outplay.compiler.problems import Unsupported
+from outplay.compiler.values import Const, Value
+
+_DUNDERS = {
+    "+": "add", "-": "sub", "*": "mul", "/": "truediv", "//": "floordiv", "%": "mod", "**": "pow",
+    "<<": "lshift", ">>": "rshift", "&": "and", "|": "or", "^": "xor", "@": "matmul",
+}  # fmt: skip
+_UNARY = {"-": ("__neg__", python.neg), "+": ("__pos__", python.pos), "~": ("__invert__", python.invert)}
+_SET_OPERATIONS = {"|": "union", "&": "intersection", "-": "difference", "^": "symmetric_difference"}
+_IN_PLACE = {
+    (list, "+"): "extend", (deque, "+"): "extend", (dict, "|"): "update",
+    (set, "|"): "update", (set, "-"): "difference_update", (set, "&"): "intersection_update",
+}  # fmt: skip
+LONGEST_FOLDED_SHIFT = 4096
+
+
+def binary(b: Builder, sign: str, left: Value, right: Value) -> Value:
+    return flow.split_all(b, [left, right], lambda x, y: _binary(b, sign, x, y))
+
+
+def _binary(b: Builder, sign: str, x: Value, y: Value) -> Value:
+    if arrays.is_array_value(x) or arrays.is_array_value(y):
+        return arrays.elementwise(b, lambda p, q: binary(b, sign, p, q), x, y)
+    for name, receiver, other in ((f"__{_DUNDERS[sign]}__", x, y), (f"__r{_DUNDERS[sign]}__", y, x)):
+        if method := objects.special_method(b, receiver, name):
+            return calls.call(b, method, [other])
+    if isinstance(x, Const) and isinstance(y, Const) and never_changes(x.obj) and never_changes(y.obj):
+        if sign in ("<<", "**") and isinstance(y.obj, int) and y.obj > LONGEST_FOLDED_SHIFT:
+            raise Unsupported("it uses an integer of more than 127 bits", "split it over a list of integers")
+        return symbols.fold(b, numbers.FUNCTIONS[sign], x.obj, y.obj)
+    first, second = objects.class_of(x), objects.class_of(y)
+    flags = any(cls is not None and issubclass(cls, enum.Flag) for cls in (first, second))
+    if numbers.is_number(x) and numbers.is_number(y) and not flags:
+        return numbers.binary(b, sign, x, y)
+    if values.is_none(x) or values.is_none(y):
+        b.fail(f"it uses {sign} on None")
+    first, second = containers.container_class(x), containers.container_class(y)
+    if sign == "+" and first in (list, tuple) and first is second:
+        return _concatenate(b, first, x, y)
+    if sign == "*" and (first in (list, tuple) or second in (list, tuple)):
+        items, count, cls = (x, y, first) if first else (y, x, second)
+        assert cls is not None
+        stream = calls.call_python(b, prelude.repeated, items, count)
+        length = iteration.fixed_length(items)
+        if isinstance(stream, values.Stream) and isinstance(count, Const) and length is not None:
+            stream.length = length * max(count.obj, 0)
+        return containers.collect(b, cls, stream)
+    if sign in _SET_OPERATIONS and first in (set, frozenset) and second in (set, frozenset):
+        return calls.call_python(b, getattr(methods.SetMethods, _SET_OPERATIONS[sign]), x, y)
+    if first or second:
+        raise Unsupported(f"it uses {sign} on a {values.name_of(x)} and a {values.name_of(y)}")
+    return symbols.tabulate(b, numbers.FUNCTIONS[sign], [x, y])
+
+
+def _concatenate(b: Builder, cls: type, x: Value, y: Value) -> Value:
+    lengths = [iteration.fixed_length(side) for side in (x, y)]
+    by_value = not any(isinstance(values.type_of(side), t.Sequence) for side in (x, y))
+    if cls is tuple and by_value and sum(length or 0 for length in lengths) <= iteration.LONGEST_UNROLLED:
+        items = [
+            item
+            for side, n in zip((x, y), lengths, strict=True)
+            for item in iteration.unpack(b, side, n or 0)
+        ]
+        return convert.pack(b, items)
+    return containers.collect(b, cls, iteration.chain(b, [x, y]))
+
+
+def in_place(b: Builder, sign: str, left: Value, right: Value) -> Value:
+    """`left op= right`. Gives `left` itself if it changed in place."""
+
+    def update(x: Value) -> Value:
+        if method := objects.special_method(b, x, f"__i{_DUNDERS[sign]}__"):
+            return calls.call(b, method, [right])
+        if arrays.is_array_value(x):
+            arrays.fill(b, x, binary(b, sign, x, right))
+            return x
+        cls = containers.container_class(x)
+        if cls not in (list, deque, set, dict):
+            return binary(b, sign, x, right)
+        if (cls, sign) not in _IN_PLACE:
+            raise Unsupported(f"it uses {sign}= on a {values.name_of(x)}", f"write x = x {sign} y")
+        calls.call(b, attributes.read(b, x, _IN_PLACE[cls, sign]), [right])
+        return x
+
+    return flow.split(b, left, update)
+
+
+def unary(b: Builder, sign: str, operand: Value) -> Value:
+    name, function = _UNARY[sign]
+
+    def apply(x: Value) -> Value:
+        if arrays.is_array_value(x):
+            return arrays.elementwise(b, lambda p: unary(b, sign, p), x)
+        if method := objects.special_method(b, x, name):
+            return calls.call(b, method, [])
+        if isinstance(x, Const) or isinstance(values.type_of(x), t.Symbol):
+            return symbols.tabulate(b, function, [x])
+        return numbers.unary(b, sign, x)
+
+    return flow.split(b, operand, apply)

@@ -1,0 +1,99 @@
+"""The `match` statement."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Callable
+
+from outplay.compiler import flow, values
+from outplay.compiler import types as t
+from outplay.compiler.builder import Builder
+from outplay.compiler.frontend import (
+    attributes,
+    comparisons,
+    conditions,
+    expressions,
+    iteration,
+    names,
+    objects,
+)
+from outplay.compiler.problems import Unsupported
+from outplay.compiler.values import FALSE, TRUE, Const, Value
+
+
+def run_cases(
+    b: Builder, subject: Value, cases: list[ast.match_case], run: Callable[[list[ast.stmt]], None]
+) -> None:
+    if not cases:
+        run([])
+        return
+    case = cases[0]
+    tests = [lambda: _matches(b, subject, case.pattern)]
+    if case.guard is not None:
+        guard = case.guard
+        tests.append(lambda: conditions.truth_of(b, guard))
+    matched = comparisons.all_hold(b, tests)
+    flow.choose(b, matched, lambda: run(case.body), lambda: run_cases(b, subject, cases[1:], run))
+
+
+def _matches(b: Builder, subject: Value, pattern: ast.pattern) -> Value:
+    match pattern:
+        case ast.MatchValue():
+            return comparisons.truth(
+                b, comparisons.compare(b, "==", subject, expressions.evaluate(b, pattern.value))
+            )
+        case ast.MatchSingleton():
+            return comparisons.compare(b, "is", subject, Const(pattern.value))
+        case ast.MatchAs():
+            found = TRUE if pattern.pattern is None else _matches(b, subject, pattern.pattern)
+            if pattern.name is not None:
+                name = pattern.name
+                flow.choose(b, found, lambda: Const(names.assign(b, name, subject)))
+            return found
+        case ast.MatchOr():
+            first, *rest = pattern.patterns
+            others = ast.MatchOr(rest)
+            return flow.choose(
+                b,
+                _matches(b, subject, first),
+                lambda: TRUE,
+                lambda: _matches(b, subject, others) if rest else FALSE,
+            )
+        case ast.MatchSequence() if not any(isinstance(part, ast.MatchStar) for part in pattern.patterns):
+            return flow.split(b, subject, lambda member: _matches_sequence(b, member, pattern.patterns))
+        case ast.MatchClass():
+            return flow.split(b, subject, lambda member: _matches_class(b, member, pattern))
+    raise Unsupported("it uses a starred or mapping pattern", "use if and elif")
+
+
+def _match_all(b: Builder, subjects: list[Value], parts: list[ast.pattern]) -> Value:
+    pairs = zip(subjects, parts, strict=True)
+    return comparisons.all_hold(b, [lambda s=s, p=p: _matches(b, s, p) for s, p in pairs])  # type: ignore[misc]
+
+
+def _matches_sequence(b: Builder, subject: Value, parts: list[ast.pattern]) -> Value:
+    cls = objects.class_of(subject)
+    if (
+        isinstance(values.type_of(subject), t.Symbol)
+        or cls is None
+        or not issubclass(cls, list | tuple | range)
+    ):
+        return FALSE
+    fits = comparisons.compare(b, "==", iteration.length(b, subject), Const(len(parts)))
+    return flow.choose(
+        b, fits, lambda: _match_all(b, iteration.unpack(b, subject, len(parts)), parts), lambda: FALSE
+    )
+
+
+def _matches_class(b: Builder, subject: Value, pattern: ast.MatchClass) -> Value:
+    cls = expressions.evaluate(b, pattern.cls)
+    assert isinstance(cls, Const)
+
+    def match_fields() -> Value:
+        if cls.obj.__module__ == "builtins":
+            return _match_all(b, [subject] * len(pattern.patterns), pattern.patterns)
+        fields = [*getattr(cls.obj, "__match_args__", ())[: len(pattern.patterns)], *pattern.kwd_attrs]
+        items = [attributes.read(b, subject, name) for name in fields]
+        return _match_all(b, items, [*pattern.patterns, *pattern.kwd_patterns])
+
+    return flow.choose(b, objects.is_instance(b, subject, cls), match_fields, lambda: FALSE)

@@ -1,0 +1,150 @@
+"""Indexing and slicing."""
+
+from __future__ import annotations
+
+import ctypes
+import operator
+from collections import deque
+
+from outplay.compiler import convert, flow, integers, memory, structs, values
+from outplay.compiler import types as t
+from outplay.compiler.builder import Builder
+from outplay.compiler.frontend import calls, containers, iteration, numbers, objects, symbols
+from outplay.compiler.library import arrays, methods, prelude
+from outplay.compiler.problems import Unsupported
+from outplay.compiler.values import Const, Runtime, Slice, Value
+
+OUT_OF_RANGE = "an index is out of range"
+
+
+def checked_index(b: Builder, index: Value, length: Value) -> Value:
+    """The index counted from the front."""
+    position = integers.narrow(b, numbers.integer(b, index), t.INT, OUT_OF_RANGE)
+    span, size = integers.span(position), convert.lower(b, length)
+    if isinstance(length, Const) and span.low == span.high:
+        if not -length.obj <= span.low < length.obj:
+            b.fail(OUT_OF_RANGE)
+        return Const(span.low % length.obj)
+    operand, longest = position.ref, integers.span(size).high
+    if longest <= 0:
+        b.fail(OUT_OF_RANGE)
+    if span.low < 0:
+        from_end = b.op(f"add i64 {operand}, {size.ref}")
+        operand = b.op(f"select i1 {b.op(f'icmp slt i64 {operand}, 0')}, i64 {from_end}, i64 {operand}")
+    if not span.within(0, integers.span(size).low - 1):
+        b.require(b.op(f"icmp ult i64 {operand}, {size.ref}"), OUT_OF_RANGE)
+    return values.typed(t.Int(0, longest - 1), operand)
+
+
+def _buffer_slot(b: Builder, buffer: Runtime, index: Value) -> tuple[t.Type, str, bool]:
+    """A kernel's `Buffer` item: its type, its address, and whether it is a whole `Struct`."""
+    assert isinstance(buffer.type, t.Pointer)
+    target = buffer.type.target
+    kind = structs.annotated_type(target)
+    assert kind is not None
+    whole = isinstance(kind, t.Pointer) and not kind.many
+    size = ctypes.sizeof(target) if whole else kind.size
+    position = convert.resize(b, convert.lower(b, index), 64)
+    return kind, b.op(f"getelementptr inbounds [{size} x i8], ptr {buffer.ref}, i64 {position}"), whole
+
+
+def read(b: Builder, container: Value, index: Value) -> Value:
+    return flow.split_all(b, [container, index], lambda holder, key: _read(b, holder, key))
+
+
+def _read(b: Builder, holder: Value, index: Value) -> Value:
+    if isinstance(holder, Runtime) and isinstance(holder.type, t.Pointer):
+        kind, address, whole = _buffer_slot(b, holder, index)
+        return Runtime(kind, (address,)) if whole else memory.load(b, kind, address, holder.type)
+    if method := objects.special_method(b, holder, "__getitem__"):
+        return calls.call(b, method, [index])
+    if arrays.is_array_value(holder):
+        return arrays.read(b, holder, index)
+    if values.is_none(holder):
+        b.fail("it indexes None")
+    cls = containers.container_class(holder)
+    if cls is dict:
+        if isinstance(holder, Const) and isinstance(index, Const):
+            return symbols.fold(b, operator.getitem, holder.obj, index.obj)
+        return calls.call_python(b, methods.DictMethods.item, holder, index)
+    if isinstance(index, Slice):
+        return _slice(b, holder, index, cls)
+    options = symbols.possibilities(holder) or ()
+    if cls is None and options and all(isinstance(option, str | type) for option in options):
+        if symbols.are_few([holder, index]):
+            return symbols.tabulate(b, operator.getitem, [holder, index])
+        return read(b, symbols.tabulate(b, tuple, [holder]), index)
+    items = iteration.indexed(b, holder) if cls in (list, tuple, deque, range) else None
+    if items is None:
+        raise Unsupported(f"it indexes a {values.name_of(holder)}", "use a list, a tuple or a plain dict")
+    return items.item(checked_index(b, index, items.length()))
+
+
+def slice_range(b: Builder, index: Slice, length: Value) -> Value:
+    """The indexes that a slice takes from something of this length."""
+    parts = [index.start, index.stop, index.step, length]
+    if all(isinstance(part, Const) for part in parts):
+        return symbols.tabulate(b, lambda start, stop, step, n: range(n)[start:stop:step], parts)
+    return calls.call_python(b, prelude.slice_range, *parts)
+
+
+def _slice(b: Builder, holder: Value, index: Slice, cls: type | None) -> Value:
+    parts = [holder, index.start, index.stop, index.step]
+    if cls is None or (cls is not list and all(isinstance(part, Const) for part in parts)):
+        return symbols.tabulate(b, lambda whole, *bounds: whole[slice(*bounds)], parts)
+    items = iteration.indexed(b, holder) if cls in (list, tuple) else None
+    if items is None:
+        raise Unsupported(f"it slices a {values.name_of(holder)}", "make a list of it first")
+    taken = slice_range(b, index, items.length())
+    if cls is tuple and isinstance(taken, Const) and len(taken.obj) <= iteration.LONGEST_UNROLLED:
+        return containers.make_tuple(b, [items.item(Const(number)) for number in taken.obj])
+    numbering = iteration.indexed(b, taken)
+    assert numbering is not None
+    chosen = iteration.Indexed(numbering.length, lambda i: items.item(numbering.item(i)), numbering.fixed)
+    return containers.gather(b, cls, iteration.stream_of(b, chosen))
+
+
+def assign(b: Builder, container: Value, index: Value, value: Value) -> None:
+    flow.split_all(b, [container, index], lambda holder, key: _assign(b, holder, key, value))
+
+
+def _assign(b: Builder, holder: Value, index: Value, value: Value) -> None:
+    cls = containers.container_class(holder)
+    if isinstance(holder, Runtime) and isinstance(holder.type, t.Pointer):
+        kind, address, _ = _buffer_slot(b, holder, index)
+        memory.store(b, kind, address, value, holder.type)
+    elif method := objects.special_method(b, holder, "__setitem__"):
+        calls.call(b, method, [index, value])
+    elif arrays.is_array_value(holder):
+        arrays.assign(b, holder, index, value)
+    elif cls is dict:
+        calls.call_python(b, methods.DictMethods.set_item, holder, index, value)
+    elif cls is list and isinstance(index, Slice):
+        taken = slice_range(b, index, iteration.length(b, holder))
+        calls.call_python(b, methods.ListMethods.set_slice, holder, taken, containers.collect(b, list, value))
+    elif cls in (list, deque):
+        sequence = convert.lower(b, holder)
+        memory.note_write(b, memory.sequence_type(sequence))
+        memory.put_element(b, sequence, checked_index(b, index, memory.length(b, sequence)), value)
+    elif values.is_none(holder) or cls is tuple:
+        b.fail(f"it assigns to an item of a {values.name_of(holder)}")
+    else:
+        raise Unsupported(
+            f"it assigns to an item of a {values.name_of(holder)}", "use a list or a plain dict"
+        )
+
+
+def delete(b: Builder, container: Value, index: Value) -> None:
+    def remove(holder: Value) -> None:
+        cls = containers.container_class(holder)
+        if cls is list and isinstance(index, Slice):
+            taken = slice_range(b, index, iteration.length(b, holder))
+            calls.call_python(b, methods.ListMethods.delete_slice, holder, taken)
+        elif cls in (list, deque, dict):
+            calls.call_python(
+                b, methods.DictMethods.pop if cls is dict else methods.ListMethods.pop, holder, index
+            )
+        else:
+            raise Unsupported(f"it deletes from a {values.name_of(holder)}")
+
+    flow.split(b, container, remove)

@@ -1,0 +1,51 @@
+"""What compiled code assumed about the Python around it, so that it is not used once that changes."""
+
+from __future__ import annotations
+
+import enum
+import types
+from collections.abc import Callable, Hashable
+from typing import Any
+
+from outplay.compiler.encode import MISSING
+from outplay.fingerprints import fingerprint
+
+_UNCHANGING = (
+    int, float, str, bytes, range, type(None), type, enum.Enum, property, staticmethod, classmethod,
+    types.FunctionType, types.BuiltinFunctionType, types.ModuleType, types.CodeType,
+)  # fmt: skip
+
+
+def never_changes(obj: Any) -> bool:
+    if isinstance(obj, tuple | frozenset):
+        return all(map(never_changes, obj))
+    return isinstance(obj, _UNCHANGING) or obj is MISSING
+
+
+def class_attribute(cls: type, name: str) -> Any:
+    for base in cls.__mro__:
+        if name in base.__dict__:
+            return base.__dict__[name]
+    return MISSING
+
+
+class Guards:
+    def __init__(self) -> None:
+        self._reads: dict[Hashable, tuple[Callable[..., Any], tuple[Any, ...], Any]] = {}
+        self._contents: dict[int, tuple[Any, bytes]] = {}
+
+    def read(self, reader: Callable[..., Any], holder: Any, *arguments: Any) -> Any:
+        """Read a value now, and insist later that the same reading gives it again."""
+        value = reader(holder, *arguments)
+        key = (reader, id(holder), *arguments)
+        if key not in self._reads:
+            self._reads[key] = (reader, (holder, *arguments), value)
+            if id(value) not in self._contents and not never_changes(value):
+                self._contents[id(value)] = (value, fingerprint(value))
+        return value
+
+    def hold(self) -> bool:
+        for reader, arguments, value in self._reads.values():
+            if reader(*arguments) is not value:
+                return False
+        return all(fingerprint(value) == before for value, before in self._contents.values())

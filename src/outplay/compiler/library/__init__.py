@@ -1,0 +1,1 @@
+"""What compiled code may call: built-ins, `math`, `itertools`, NumPy, and the kernels' primitives."""

@@ -1,0 +1,255 @@
+"""NumPy arrays: indexing, views and elementwise operations."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from outplay.compiler import convert, flow, memory, values
+from outplay.compiler import types as t
+from outplay.compiler.builder import Builder
+from outplay.compiler.describe import is_array
+from outplay.compiler.frontend import calls, containers, iteration, numbers, objects, subscripts
+from outplay.compiler.problems import Unsupported
+from outplay.compiler.values import Const, Pack, Runtime, Slice, Value
+
+MISMATCH = "the shapes of two arrays differ"
+
+
+@dataclass
+class View:
+    """An array taken apart. Extents and strides are operands, which are numerals when they are known."""
+
+    kind: t.Array
+    data: str
+    shape: list[str]
+    strides: list[str]
+
+    def value(self) -> Runtime:
+        kind = t.Array(self.kind.usage, self.kind.dtype, len(self.shape))
+        return Runtime(kind, (self.data, *self.shape, *self.strides))
+
+    def address(self, b: Builder, indexes: Sequence[str]) -> str:
+        address = self.data
+        for index, stride in zip(indexes, self.strides, strict=False):
+            address = memory.offset(b, address, b.op(f"mul nsw i64 {index}, {stride}"))
+        return address
+
+    def load(self, b: Builder, indexes: Sequence[str]) -> Value:
+        return memory.load(b, self.kind.element, self.address(b, indexes), ("array", self.kind.dtype))
+
+    def store(self, b: Builder, indexes: Sequence[str], item: Value) -> None:
+        def put(member: Value) -> None:
+            number = numbers.number(b, member)
+            converted = numbers.cast(b, number, self.kind.dtype, wrap=False)
+            memory.store(
+                b, self.kind.element, self.address(b, indexes), converted, ("array", self.kind.dtype)
+            )
+
+        flow.split(b, item, put)
+
+
+def is_array_value(value: Value) -> bool:
+    return is_array(value.obj) if isinstance(value, Const) else isinstance(values.type_of(value), t.Array)
+
+
+def view(b: Builder, array: Value) -> View:
+    lowered = convert.lower(b, array)
+    kind = lowered.type
+    assert isinstance(kind, t.Array)
+    return View(
+        kind, lowered.ref, list(lowered.parts[1 : 1 + kind.ndim]), list(lowered.parts[1 + kind.ndim :])
+    )
+
+
+def extent(operand: str, kind: t.Int = t.LENGTH) -> Value:
+    return Const(int(operand)) if operand.lstrip("-").isdigit() else Runtime(kind, (operand,))
+
+
+def fixed_extent(value: Value) -> int | None:
+    if isinstance(value, Const):
+        return len(value.obj) if is_array(value.obj) else None
+    known = extent(value.parts[1]) if isinstance(value, Runtime) and is_array_value(value) else None
+    return known.obj if isinstance(known, Const) else None
+
+
+def operand(b: Builder, number: Value) -> str:
+    return convert.resize(b, numbers.integer(b, number), 64)
+
+
+def _times(b: Builder, left: str, right: str) -> str:
+    both = left.lstrip("-").isdigit() and right.lstrip("-").isdigit()
+    return str(int(left) * int(right)) if both else b.op(f"mul i64 {left}, {right}")
+
+
+def empty(b: Builder, dtype: str, shape: list[str], kind: t.Array | None = None) -> View:
+    kind = kind or t.Array(b.facts.usage((b.site, dtype, len(shape))), dtype, len(shape))
+    size, strides = str(kind.element.size), []
+    for length in reversed(shape):
+        if not length.isdigit():
+            b.require(b.op(f"icmp ule i64 {length}, {1 << 20}"), "an array's extent is negative or huge")
+        strides.insert(0, size)
+        size = _times(b, size, length)
+    return View(kind, memory.new_object(b, kind, int(size) if size.isdigit() else size), shape, strides)
+
+
+def for_each_index(
+    b: Builder, shape: list[str], body: Callable[[list[str]], None], outer: tuple[str, ...] = ()
+) -> None:
+    if not shape:
+        body(list(outer))
+        return
+    flow.count_up(
+        b, lambda: extent(shape[0]), lambda i: for_each_index(b, shape[1:], body, (*outer, operand(b, i)))
+    )
+
+
+def copy_as(b: Builder, array: Value, kind: t.Array | None = None) -> Runtime:
+    source = view(b, array)
+    if kind is not None:
+        b.facts.note_escape(kind)
+    made = empty(b, source.kind.dtype, source.shape, kind)
+    for_each_index(b, source.shape, lambda at: made.store(b, at, source.load(b, at)))
+    return made.value()
+
+
+def rows(b: Builder, array: Value) -> iteration.Indexed:
+    whole = view(b, array)
+    return iteration.Indexed(
+        lambda: extent(whole.shape[0]), lambda i: _inner(b, whole, operand(b, i)), fixed_extent(whole.value())
+    )
+
+
+def _inner(b: Builder, whole: View, index: str) -> Value:
+    if len(whole.shape) == 1:
+        return whole.load(b, [index])
+    return View(whole.kind, whole.address(b, [index]), whole.shape[1:], whole.strides[1:]).value()
+
+
+def _index_parts(b: Builder, index: Value) -> list[Value]:
+    if isinstance(index, Pack):
+        return index.items
+    count = iteration.fixed_length(index) if containers.container_class(index) is tuple else None
+    return [index] if count is None else iteration.unpack(b, index, count)
+
+
+def _is_fancy(parts: list[Value]) -> bool:
+    return any(is_array_value(part) or containers.container_class(part) for part in parts)
+
+
+def _select(b: Builder, whole: View, parts: list[Value]) -> View:
+    if len(parts) > len(whole.shape):
+        b.fail("an array has too many indexes")
+    starts, shape, strides = [], [], []
+    for part, length, stride in zip(parts, whole.shape, whole.strides, strict=False):
+        if isinstance(part, Slice):
+            taken = subscripts.slice_range(b, part, extent(length))
+            start, _, step = (operand(b, field) for field in objects.value_fields(taken) or ())
+            starts.append(start)
+            shape.append(operand(b, iteration.length(b, taken)))
+            strides.append(_times(b, stride, step))
+        elif values.is_none(part) or objects.class_of(part) is bool:
+            raise Unsupported("it indexes an array with None or a bool")
+        else:
+            checked = flow.split(b, part, lambda known: subscripts.checked_index(b, known, extent(length)))  # noqa: B023
+            starts.append(operand(b, checked))
+    rest = slice(len(parts), None)
+    return View(
+        whole.kind, whole.address(b, starts), shape + whole.shape[rest], strides + whole.strides[rest]
+    )
+
+
+def read(b: Builder, array: Value, index: Value) -> Value:
+    parts = _index_parts(b, index)
+    if _is_fancy(parts):
+        from outplay.compiler.library import numpy_prelude
+
+        return calls.call_python(b, numpy_prelude.take, array, *parts)
+    chosen = _select(b, view(b, array), parts)
+    return chosen.value() if chosen.shape else chosen.load(b, [])
+
+
+def assign(b: Builder, array: Value, index: Value, item: Value) -> None:
+    parts = _index_parts(b, index)
+    if _is_fancy(parts):
+        from outplay.compiler.library import numpy_prelude
+
+        calls.call_python(b, numpy_prelude.put, array, item, *parts)
+        return
+    chosen = _select(b, view(b, array), parts)
+    if chosen.shape:
+        fill(b, chosen.value(), item)
+    else:
+        memory.note_write(b, chosen.kind)
+        chosen.store(b, [], item)
+
+
+def fill(b: Builder, array: Value, source: Value) -> None:
+    target = view(b, array)
+    memory.note_write(b, target.kind)
+    source = _as_operand(b, source)
+    if is_array_value(source):  # copied first, since the two may overlap
+        source = copy_as(b, source)
+    reader = _broadcast(b, source, target.shape)
+    for_each_index(b, target.shape, lambda at: target.store(b, at, reader(at)))
+
+
+def _as_operand(b: Builder, value: Value) -> Value:
+    if containers.container_class(value) is None:
+        return value
+    from outplay.compiler.library import numpy_prelude
+
+    return calls.call_python(b, numpy_prelude.array, value)
+
+
+def _broadcast(b: Builder, value: Value, shape: list[str]) -> Callable[[list[str]], Value]:
+    if not is_array_value(value):
+        return lambda at: value
+    source = view(b, value)
+    if len(source.shape) > len(shape):
+        b.fail(MISMATCH)
+    for axis, (own, wanted) in enumerate(zip(source.shape, shape[-len(source.shape) :], strict=True)):
+        if own != wanted:
+            single = b.op(f"icmp eq i64 {own}, 1")
+            b.require(b.op(f"or i1 {single}, {b.op(f'icmp eq i64 {own}, {wanted}')}"), MISMATCH)
+            source.strides[axis] = b.op(f"select i1 {single}, i64 0, i64 {source.strides[axis]}")
+    return lambda at: source.load(b, at[-len(source.shape) :])
+
+
+def dtype_for(kind: t.Type) -> str:
+    """The dtype that NumPy gives to numbers of this type."""
+    import numpy
+
+    kinds = t.members(kind) or (t.FLOAT,)
+    if not all(isinstance(member, t.Int | t.Symbol) or member in (t.BOOL, t.FLOAT) for member in kinds):
+        raise Unsupported(f"it makes an array of {kind.family}")
+    return numpy.array(
+        [1 if isinstance(member, t.Symbol) else numbers.sample(member) for member in kinds]
+    ).dtype.name
+
+
+def elementwise(b: Builder, function: Callable[..., Value], *operands: Value) -> Value:
+    site, prepared = b.site, []
+    for number, value in enumerate(operands):
+        b.site = (site, number)
+        prepared.append(_as_operand(b, value))
+    b.site = site
+    shape: list[str] = []
+    for own in (view(b, value).shape for value in prepared if is_array_value(value)):
+        shape, other = sorted((shape, own), key=len, reverse=True)
+        for axis in range(-len(other), 0):
+            if shape[axis] != other[axis]:
+                shape[axis] = b.op(
+                    f"select i1 {b.op(f'icmp eq i64 {shape[axis]}, 1')}, i64 {other[axis]}, i64 {shape[axis]}"
+                )
+    readers = [_broadcast(b, value, shape) for value in prepared]
+
+    def result(at: list[str]) -> Value:
+        return function(*(reader(at) for reader in readers))
+
+    trial = b.checkpoint()
+    dtype = dtype_for(convert.lower(b, result(["0"] * len(shape))).type)
+    b.roll_back(trial)
+    made = empty(b, dtype, shape)
+    for_each_index(b, shape, lambda at: made.store(b, at, result(at)))
+    return made.value()

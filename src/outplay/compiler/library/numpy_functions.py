@@ -1,0 +1,62 @@
+"""Connects NumPy's names to the prelude. Imported only for games that use NumPy."""
+
+from __future__ import annotations
+
+import functools
+import inspect
+from typing import Any
+
+import numpy
+
+from outplay.compiler import types as t
+from outplay.compiler.builder import Builder
+from outplay.compiler.frontend import calls, containers, operators
+from outplay.compiler.library import arrays, numpy_prelude, numpy_views
+from outplay.compiler.problems import Unsupported
+from outplay.compiler.values import Const, Intrinsic, Method, Value
+
+_SCALAR_TYPES = ("int8", "int16", "int32", "int64", "uint8", "uint16", "uint32", "uint64", "float64", "bool")
+
+
+@functools.cache
+def _functions() -> dict[str, Any]:
+    own = inspect.getmembers(numpy_prelude, inspect.isfunction)
+    return {
+        name.rstrip("_"): function for name, function in own if name[0] != "_" and name not in ("take", "put")
+    }
+
+
+@functools.cache
+def translations() -> dict[Any, Any]:
+    table = {
+        getattr(numpy, name): function for name, function in _functions().items() if hasattr(numpy, name)
+    }
+    table[numpy.amax], table[numpy.amin] = table[numpy.max], table[numpy.min]
+    for dtype in _SCALAR_TYPES:
+        table[numpy.dtype(dtype).type] = Intrinsic(functools.partial(numpy_views.cast_to, dtype))
+    return table
+
+
+def attribute(b: Builder, array: Value, name: str) -> Value:
+    whole = arrays.view(b, array)
+    shape = [arrays.extent(length) for length in whole.shape]
+    match name:
+        case "shape":
+            return containers.make_tuple(b, shape)
+        case "strides":
+            return containers.make_tuple(b, [arrays.extent(stride, t.INT) for stride in whole.strides])
+        case "size":
+            return functools.reduce(lambda total, length: operators.binary(b, "*", total, length), shape)
+        case "ndim":
+            return Const(len(shape))
+        case "itemsize":
+            return Const(whole.kind.element.size)
+        case "dtype":
+            return Const(numpy.dtype(whole.kind.dtype))
+        case "T":
+            return calls.call_python(b, numpy_prelude.transpose, array)
+        case "flat":
+            return calls.call_python(b, numpy_views.flat, array)
+    if name not in _functions() or not hasattr(numpy.ndarray, name):
+        raise Unsupported(f"it uses an array's {name}", "write what it does as a loop")
+    return Method(Const(_functions()[name]), array)

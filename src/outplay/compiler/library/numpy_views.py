@@ -1,0 +1,128 @@
+"""The few operations on arrays from which the NumPy prelude builds the rest."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy
+
+from outplay.compiler import convert, flow, values
+from outplay.compiler import types as t
+from outplay.compiler.builder import Builder
+from outplay.compiler.frontend import calls, containers, iteration, numbers
+from outplay.compiler.library import arrays
+from outplay.compiler.problems import Unsupported
+from outplay.compiler.values import Const, Consumer, Stream, Value, intrinsic
+
+_anything = intrinsic(Any)  # type: ignore[arg-type,var-annotated]
+
+
+def _operands(b: Builder, numerals: Value) -> list[str]:
+    count = iteration.fixed_length(numerals)
+    if count is None and containers.container_class(numerals):
+        raise Unsupported("an array's number of dimensions varies", "give its shape as a tuple")
+    return [
+        arrays.operand(b, n) for n in ([numerals] if count is None else iteration.unpack(b, numerals, count))
+    ]
+
+
+def dtype_name(dtype: Value) -> str:
+    if not isinstance(dtype, Const):
+        raise Unsupported("a dtype varies")
+    return numpy.dtype(dtype.obj).name
+
+
+@_anything
+def empty(b: Builder, shape: Value, dtype: Value) -> Value:
+    return arrays.empty(b, dtype_name(dtype), _operands(b, shape)).value()
+
+
+@_anything
+def restride(b: Builder, array: Value, start: Value, shape: Value, strides: Value) -> Value:
+    """A view that begins at the element `start`. Nothing is checked."""
+    whole = arrays.view(b, array)
+    return arrays.View(
+        whole.kind, whole.address(b, _operands(b, start)), _operands(b, shape), _operands(b, strides)
+    ).value()
+
+
+@_anything
+def flat(b: Builder, array: Value) -> Value:
+    whole = arrays.view(b, array)
+
+    def run(consume: Consumer) -> None:
+        arrays.for_each_index(b, whole.shape, lambda at: consume(whole.load(b, at)))
+
+    return Stream(run, b.loop_depth)
+
+
+@_anything
+def indexes(b: Builder, shape: Value) -> Value:
+    """`numpy.ndindex`."""
+    extents = _operands(b, shape)
+
+    def run(consume: Consumer) -> None:
+        arrays.for_each_index(
+            b, extents, lambda at: consume(containers.make_tuple(b, list(map(arrays.extent, at))))
+        )
+
+    return Stream(run, b.loop_depth)
+
+
+@_anything
+def apply(b: Builder, function: Value, *operands: Value) -> Value:
+    """Call a function of numbers on each element, or on the operands themselves if none is an array."""
+    if not any(arrays.is_array_value(x) or containers.container_class(x) for x in operands):
+        return calls.call(
+            b, function, [flow.split(b, x, lambda known: scalar_of(b, known)) for x in operands]
+        )
+    return arrays.elementwise(b, lambda *items: calls.call(b, function, list(items)), *operands)
+
+
+def scalar_of(b: Builder, value: Value) -> Value:
+    number = numbers.number(b, value)
+    return numbers.cast(b, number, arrays.dtype_for(number.type), wrap=False)
+
+
+def cast_to(dtype: str, b: Builder, value: Value) -> Value:
+    def cast(member: Value) -> Value:
+        number = numbers.number(b, member)
+        return numbers.cast(b, number, dtype, wrap=bool(numbers.dtype_of(number)))
+
+    return flow.split(b, value, cast)
+
+
+@_anything
+def cast(b: Builder, value: Value, dtype: Value) -> Value:
+    return cast_to(dtype_name(dtype), b, value)
+
+
+def _leaves(kind: t.Type) -> tuple[int, list[t.Type]]:
+    """How deeply sequences are nested, and the types at the bottom."""
+    if isinstance(kind, t.Array):
+        return kind.ndim, [kind.element]
+    if isinstance(kind, t.Tuple) and kind.cls is range:
+        return 1, [t.INT]
+    if not isinstance(kind, t.Sequence | t.Tuple):
+        return 0, [kind]
+    found = [_leaves(item) for item in ((kind.element,) if isinstance(kind, t.Sequence) else kind.items)]
+    return 1 + max((depth for depth, _ in found), default=0), [leaf for _, leaves in found for leaf in leaves]
+
+
+@_anything
+def dimensions(b: Builder, value: Value) -> Value:
+    return Const(_leaves(convert.lower(b, value).type)[0])
+
+
+@_anything
+def dtype_of(b: Builder, value: Value) -> Value:
+    members = {
+        member: None for leaf in _leaves(convert.lower(b, value).type)[1] for member in t.members(leaf)
+    }
+    return Const(numpy.dtype(arrays.dtype_for(t.Union(tuple(members)))))
+
+
+@_anything
+def is_mask(b: Builder, value: Value) -> Value:
+    kind = values.type_of(convert.lower(b, value))
+    return Const(isinstance(kind, t.Array) and kind.dtype == "bool")

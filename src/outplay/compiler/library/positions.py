@@ -1,0 +1,220 @@
+"""How a kernel handles a compiled game: its record, its moves and the values that its rules return."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from outplay.compiler import convert, deep_copy, flow, memory, values
+from outplay.compiler import types as t
+from outplay.compiler.builder import Builder
+from outplay.compiler.facts import Facts
+from outplay.compiler.frontend import attributes, calls, containers, iteration, numbers, objects
+from outplay.compiler.guards import class_attribute
+from outplay.compiler.library.primitives import float_bits, pointer, procedure, word
+from outplay.compiler.problems import Unsupported
+from outplay.compiler.source import location_of
+from outplay.compiler.subject import Subject
+from outplay.compiler.values import Const, Runtime, Value, intrinsic
+from outplay.game import Game
+from outplay.history import unrecorded
+
+ELASTIC_CAPACITY = 16 << 10
+LARGEST_POSITION = 256 << 10
+MOVE = "move"
+_anything = intrinsic(Any)  # type: ignore[arg-type,var-annotated]
+
+
+def _subject(b: Builder) -> Subject:
+    assert b.program.subject is not None
+    return b.program.subject
+
+
+def is_elastic(subject: Subject) -> bool:
+    """Whether the position's size varies, because it has growing or replaceable parts."""
+    return any(deep_copy.has_references(field) for field in subject.position.usage.fields.values())
+
+
+def capacity(subject: Subject, widened: frozenset[str]) -> int:
+    """The bytes set aside for one position."""
+    if is_elastic(subject):
+        return (
+            LARGEST_POSITION if "capacity" in widened else ELASTIC_CAPACITY
+        ) + 64  # spreads them over the cache
+    return -(-subject.position.body_size // 16) * 16
+
+
+def move_type(facts: Facts) -> t.Type:
+    return facts.types.get(MOVE, t.NEVER)
+
+
+@_anything
+def game_at(b: Builder, record: Value) -> Value:
+    return Runtime(_subject(b).position, (pointer(b, record),))
+
+
+@_anything
+def rule(b: Builder, game: Value, name: Value, *arguments: Value) -> Value:
+    """Call one of the game's methods. What goes wrong from here on is put down to that method."""
+    assert isinstance(name, Const)
+    method = attributes.read(b, game, name.obj)
+    b.location = location_of(unrecorded(class_attribute(_subject(b).cls, name.obj))) or b.location
+    return calls.call(b, method, list(arguments))
+
+
+@intrinsic(bool)
+def overrides(b: Builder, name: Value) -> Value:
+    assert isinstance(name, Const)
+    subject = _subject(b)
+    subject.constants.add(name.obj)
+    own = b.program.guards.read(class_attribute, subject.cls, name.obj) is not vars(Game)[name.obj]
+    return Const(own or name.obj in vars(subject.game))
+
+
+@intrinsic(int)
+def record_capacity(b: Builder) -> Value:
+    return Const(capacity(_subject(b), b.program.widened))
+
+
+@intrinsic(int)
+def record_size(b: Builder, packed_size: Value) -> Value:
+    """The bytes to copy or hash: a whole number of words."""
+    subject = _subject(b)
+    return packed_size if is_elastic(subject) else Const(-(-subject.position.body_size // 8) * 8)
+
+
+@procedure
+def copy_record(b: Builder, target: Value, source: Value, size: Value) -> None:
+    memory.copy_bytes(b, pointer(b, target), pointer(b, source), word(b, size))
+
+
+@intrinsic(bool)
+def uses_arena(b: Builder) -> Value:
+    return Const(memory.USES_ARENA in b.facts.flags)
+
+
+@procedure
+def reset_arena(b: Builder, top: Value) -> None:
+    # Its bytes are about to hold other types, so no access may be moved across this point.
+    b.emit('fence syncscope("singlethread") seq_cst')
+    memory.write(b, "ptr", pointer(b, top), *memory.machine_field(b, "arena_top"))
+
+
+@intrinsic(int)
+def arena_top(b: Builder) -> Value:
+    return Runtime(
+        t.INT, (b.op(f"ptrtoint ptr {memory.read(b, 'ptr', *memory.machine_field(b, 'arena_top'))} to i64"),)
+    )
+
+
+@intrinsic(int)
+def repack(b: Builder, game: Value, old_size: Value) -> Value:
+    """Give the position's size, after gathering back any part that this function left in the arena."""
+    if "reshape" not in b.effects:
+        return old_size
+    record, subject = convert.lower(b, game), _subject(b)
+    start = memory.allocate(b, subject.position.body_size)
+    deep_copy.copy_body(b, record, start)
+    ends = [b.op(f"ptrtoint ptr {address} to i64") for address in (memory.allocate(b, 0), start)]
+    size = b.op(f"sub i64 {ends[0]}, {ends[1]}")
+    room = capacity(subject, b.program.widened) - 8
+    b.require(b.op(f"icmp ule i64 {size}, {room}"), "the position grows too large", "capacity")
+    memory.copy_bytes(b, record.ref, start, size)
+    memory.zero_bytes(b, memory.offset(b, record.ref, size), 8)
+    return Runtime(t.INT, (b.op(f"and i64 {b.op(f'add i64 {size}, 7')}, -8"),))
+
+
+@intrinsic(bool)
+def moves_have_effects(b: Builder) -> Value:
+    """Whether listing the moves changes the position, so that the list must be run to its end."""
+    if "touch" in b.effects:
+        b.facts.flag("moves have effects")
+    return Const("moves have effects" in b.facts.flags)
+
+
+def _move_slot(b: Builder, stack: Value, index: Value) -> str:
+    return b.op(
+        f"getelementptr inbounds [{move_type(b.facts).size} x i8], ptr {pointer(b, stack)}, i64 {word(b, index)}"
+    )
+
+
+@procedure
+def put_move(b: Builder, stack: Value, index: Value, move: Value) -> None:
+    lowered = convert.lower(b, move)
+    for held in t.reachable(lowered.type):
+        if not isinstance(held, t.Sequence) or held.cls not in (tuple, list):
+            raise Unsupported(f"a move holds a {held.family}", "use numbers, tuples or a frozen dataclass")
+    kind = b.facts.learn(MOVE, lowered.type)
+    b.facts.note_escape(kind, stored=True)
+    if any(held.usage.in_position for held in t.reachable(kind)):  # the position may be repacked under it
+        move = deep_copy.deep_copy(b, lowered)
+    memory.store(b, kind, _move_slot(b, stack, index), move, MOVE)
+
+
+@_anything
+def get_move(b: Builder, stack: Value, index: Value) -> Value:
+    return memory.load(b, move_type(b.facts), _move_slot(b, stack, index), MOVE)
+
+
+@intrinsic(bool)
+def moves_use_arena(b: Builder) -> Value:
+    return Const(any(t.references(move_type(b.facts))))
+
+
+@intrinsic(float)
+def as_float(b: Builder, value: Value) -> Value:
+    def convert_member(member: Value) -> Value:
+        return Runtime(t.FLOAT, (numbers.to_float(b, numbers.number(b, member)),))
+
+    return flow.split(b, value, convert_member)
+
+
+@intrinsic(int)
+def as_player(b: Builder, value: Value, otherwise: Value) -> Value:
+    def convert_member(member: Value) -> Value:
+        if not numbers.is_number(member) or convert.lower(b, member).type is t.FLOAT:
+            return otherwise
+        return Runtime(t.INT, (word(b, numbers.integer(b, member)),))
+
+    return flow.split(b, value, convert_member)
+
+
+@intrinsic(int)
+def digest(b: Builder, value: Value, absorb: Value) -> Value:
+    """A word for any hashable value: an integer itself, else its words folded by `absorb(total, word)`."""
+    kind = convert.lower(b, value).type
+    if isinstance(kind, t.Int) and kind.bits == 64:
+        return Runtime(t.INT, (word(b, value),))
+    total = b.stack_slot(8)
+    memory.write(b, "i64", "0", total, "digest")
+
+    def add(operand: str) -> None:
+        before = Runtime(t.INT, (memory.read(b, "i64", total, "digest"),))
+        memory.write(
+            b, "i64", word(b, calls.call(b, absorb, [before, Runtime(t.INT, (operand,))])), total, "digest"
+        )
+
+    def add_value(item: Value) -> None:
+        flow.split(b, item, add_member)
+
+    def add_member(item: Value) -> None:
+        lowered = convert.lower(b, item)
+        if isinstance(lowered.type, t.Symbol) or values.is_none(item):
+            add("-81985529216486896")  # keeps them apart from integers
+            add(lowered.ref if lowered.parts else "-1")
+        elif lowered.type is t.FLOAT:
+            add(word(b, calls.call_python(b, float_bits, item)))
+        elif numbers.is_number(item):
+            add(word(b, item))
+            if getattr(lowered.type, "bits", 64) > 64:
+                add(b.op(f"trunc i128 {b.op(f'lshr i128 {lowered.ref}, 64')} to i64"))
+        elif isinstance(lowered.type, t.Tuple) and not issubclass(lowered.type.cls, tuple):
+            for field in objects.value_fields(lowered) or ():
+                add_value(field)
+        elif containers.container_class(item) in (tuple, list):
+            add(word(b, iteration.length(b, item)))
+            iteration.iterate(b, item, add_value)
+        else:
+            raise Unsupported(f"a key holds a {values.name_of(item)}", "return a number or a tuple of them")
+
+    add_value(value)
+    return Runtime(t.INT, (memory.read(b, "i64", total, "digest"),))

@@ -1,0 +1,259 @@
+"""Built-in functions and operators, written in Python for the compiler to inline. They never run as Python."""
+
+import math
+import sys
+from collections.abc import Iterator
+from typing import Any
+
+from outplay.compiler.encode import MISSING
+from outplay.compiler.library import storage
+
+__prelude__ = True
+
+COMPENSATED_SUM = sys.version_info >= (3, 12)
+
+
+def sum_(items: Any, start: Any = 0) -> Any:
+    total, lost = start, 0.0
+    for item in items:
+        result = total + item
+        if COMPENSATED_SUM and isinstance(total, float) and isinstance(item, float):
+            lost += (total - result) + item if abs(total) >= abs(item) else (item - result) + total
+        total = result
+    if COMPENSATED_SUM and isinstance(total, float) and math.isfinite(lost):
+        return total + lost
+    return total
+
+
+def any_(items: Any) -> bool:
+    for item in storage.members(items):  # noqa: SIM110
+        if item:
+            return True
+    return False
+
+
+def all_(items: Any) -> bool:
+    for item in storage.members(items):  # noqa: SIM110
+        if not item:
+            return False
+    return True
+
+
+def _extreme(arguments: Any, key: Any, default: Any, largest: bool) -> Any:
+    if len(arguments) == 2 and key is None:
+        first, second = arguments
+        return second if (second > first if largest else second < first) else first
+    items = arguments[0] if len(arguments) == 1 else arguments
+    best = best_rank = MISSING
+    for item in storage.members(items) if key is None else items:
+        rank = item if key is None else key(item)
+        if best is MISSING or (rank > best_rank if largest else rank < best_rank):
+            best, best_rank = item, rank
+    return storage.present(default if best is MISSING else best)
+
+
+def max_(*arguments: Any, key: Any = None, default: Any = MISSING) -> Any:
+    return _extreme(arguments, key, default, True)
+
+
+def min_(*arguments: Any, key: Any = None, default: Any = MISSING) -> Any:
+    return _extreme(arguments, key, default, False)
+
+
+def next_(items: Any, default: Any = MISSING) -> Any:
+    for item in items:
+        return item
+    return storage.present(default)
+
+
+def iter_(items: Any) -> Iterator[Any]:
+    yield from items
+
+
+def _numbered(items: Any, number: Any) -> Iterator[Any]:
+    for item in items:
+        yield number, item
+        number += 1
+
+
+def enumerate_(iterable: Any, start: Any = 0) -> Any:
+    return storage.fixed_like(_numbered(iterable, start), iterable)
+
+
+def map_(function: Any, items: Any, *others: Any) -> Any:
+    if len(others) == 0:
+        return (function(item) for item in items)
+    return (function(*group) for group in zip(items, *others))  # noqa: B905
+
+
+def filter_(function: Any, items: Any) -> Iterator[Any]:
+    for item in items:
+        if item if function is None else function(item):
+            yield item
+
+
+def sorted_(items: Any, key: Any = None, reverse: Any = False) -> Any:
+    result = list(storage.members(items) if key is None else items)
+    result.sort(key=key, reverse=reverse)
+    return result
+
+
+def divmod_(top: Any, bottom: Any) -> Any:
+    return top // bottom, top % bottom
+
+
+def pow_(base: Any, exponent: Any) -> Any:
+    return base**exponent
+
+
+def reduce(function: Any, items: Any, initial: Any = MISSING) -> Any:
+    result = initial
+    for item in items:
+        result = item if result is MISSING else function(storage.present(result), item)
+    return storage.present(result)
+
+
+def prod(items: Any, start: Any = 1) -> Any:
+    for item in items:
+        start = start * item
+    return start
+
+
+def gcd(first: int, second: int) -> int:
+    while second:
+        first, second = second, first % second
+    return abs(first)
+
+
+def comb(count: int, chosen: int) -> int:
+    if count < 0 or chosen < 0:
+        raise ValueError
+    result = 1
+    for step in range(chosen):
+        result = result * (count - step) // (step + 1)
+    return result
+
+
+def factorial(count: int) -> Any:
+    if count < 0:
+        raise ValueError
+    return prod(range(2, count + 1))
+
+
+def isqrt(number: int) -> int:
+    root = int(math.sqrt(number))
+    while root * root > number:
+        root -= 1
+    while (root + 1) * (root + 1) <= number:
+        root += 1
+    return root
+
+
+def isnan(number: Any) -> Any:
+    return number != number
+
+
+def isinf(number: Any) -> Any:
+    return abs(number) == math.inf
+
+
+def isfinite(number: Any) -> Any:
+    return abs(number) < math.inf
+
+
+def isclose(a: Any, b: Any, rel_tol: Any = 1e-9, abs_tol: Any = 0.0) -> Any:
+    if a == b or isinf(a) or isinf(b):
+        return a == b
+    return abs(a - b) <= max(rel_tol * max(abs(a), abs(b)), abs_tol)
+
+
+def integer_power(base: int, exponent: int) -> Any:
+    if exponent == 2:
+        return base * base
+    if exponent < 0:
+        return float(base) ** exponent
+    result = 1
+    while exponent:
+        if exponent & 1:
+            result *= base
+        exponent >>= 1
+        if exponent:
+            base *= base
+    return result
+
+
+def float_modulo(top: float, bottom: float) -> float:
+    remainder = math.fmod(top, bottom)
+    if remainder == 0:
+        return math.copysign(0.0, bottom)
+    return remainder + bottom if (remainder < 0) != (bottom < 0) else remainder
+
+
+def float_floor_divide(top: float, bottom: float) -> float:
+    return float(round((top - float_modulo(top, bottom)) / bottom))
+
+
+def range_length(start: int, stop: int, step: int) -> int:
+    if step == 1:
+        return max(stop - start, 0)
+    distance = stop - start if step > 0 else start - stop
+    return 0 if distance <= 0 else (distance - 1) // abs(step) + 1
+
+
+def in_range(numbers: range, item: int) -> bool:
+    inside = (
+        numbers.start <= item < numbers.stop if numbers.step > 0 else numbers.stop < item <= numbers.start
+    )
+    return inside and (item - numbers.start) % numbers.step == 0
+
+
+def _slice_end(index: Any, length: int, lowest: int) -> Any:
+    return max(index + length, lowest) if index < 0 else min(index, length + lowest)
+
+
+def slice_range(start: Any, stop: Any, step: Any, length: int) -> range:
+    step = 1 if step is None else int(step)
+    if step > 0:
+        first = 0 if start is None else _slice_end(int(start), length, 0)
+        return range(first, length if stop is None else _slice_end(int(stop), length, 0), step)
+    first = length - 1 if start is None else _slice_end(int(start), length, -1)
+    return range(first, -1 if stop is None else _slice_end(int(stop), length, -1), step)
+
+
+def repeated(items: Any, count: int) -> Iterator[Any]:
+    for _ in range(count):
+        yield from items
+
+
+def contains(items: Any, wanted: Any) -> bool:
+    for item in items:  # noqa: SIM110
+        if item == wanted:
+            return True
+    return False
+
+
+def equal_sequences(left: Any, right: Any) -> bool:
+    return len(left) == len(right) and all(x == y for x, y in zip(left, right))  # noqa: B905
+
+
+def order_sequences(left: Any, right: Any, in_order: Any) -> Any:
+    for x, y in zip(left, right):  # noqa: B905
+        if x != y:
+            return in_order(x, y)
+    return in_order(len(left), len(right))
+
+
+def is_subset(smaller: Any, larger: Any, strictly: bool) -> bool:
+    return all(item in larger for item in storage.members(smaller)) and not (
+        strictly and len(smaller) == len(larger)
+    )
+
+
+def equal_sets(left: Any, right: Any) -> bool:
+    return len(left) == len(right) and is_subset(left, right, False)
+
+
+def equal_dicts(left: Any, right: Any) -> bool:
+    return len(left) == len(right) and all(
+        key in right and right[key] == value for key, value in left.items()
+    )

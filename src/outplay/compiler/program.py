@@ -1,0 +1,157 @@
+"""One translation: the functions, constants and faults of a module of LLVM assembly."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Sequence
+from typing import Any
+
+from outplay.compiler import types as t
+from outplay.compiler.builder import Function
+from outplay.compiler.describe import Describer
+from outplay.compiler.encode import encode
+from outplay.compiler.facts import Facts
+from outplay.compiler.frontend import entry
+from outplay.compiler.guards import Guards
+from outplay.compiler.problems import Fault, Location, Misfit, Unsupported
+from outplay.compiler.subject import Subject
+
+MAX_PASSES = 80
+_ESCAPES = [f"\\{byte:02X}" for byte in range(256)]
+
+
+class Program:
+    def __init__(self, game: Any = None, widened: frozenset[str] = frozenset()) -> None:
+        self.widened = widened
+        """What overflowed before, and so is compiled wider now."""
+        self.subject = None if game is None else Subject(game, widened)
+        self._restart()
+
+    def _restart(self) -> None:
+        self.facts = Facts()
+        self.guards = Guards()
+        self._constant_types: dict[Hashable, t.Type] = {}
+        self._constant_keys: dict[int, tuple[Any, Hashable]] = {}
+        if self.subject is not None:
+            self.subject.begin(self.facts)
+
+    def translate(self, entries: Sequence[Callable[..., Any]], node_class: type) -> str:
+        """Assembly that exports each entry as `entry0`, `entry1` ... Raises `Unsupported`."""
+        for _ in range(MAX_PASSES):
+            self._begin_pass()
+            changing = set(self.subject.changing) if self.subject else set()
+            exports = [
+                entry.export(self, function, f"entry{index}", node_class)
+                for index, function in enumerate(entries)
+            ]
+            if self.subject is not None:
+                self._review_objects(self.subject)
+                if self.subject.changing != changing:
+                    self._restart()
+                    continue
+            if not self.facts.changed:
+                if self._refusal is not None:
+                    raise self._refusal
+                return self._render(exports)
+        raise self._refusal or Unsupported("the types of its values never settle", "keep each to one kind")
+
+    def _begin_pass(self) -> None:
+        self.facts.changed = False
+        self.functions: dict[Hashable, Function] = {}
+        self.definitions: list[str] = []
+        self.declarations: dict[str, str] = {}
+        self.active: list[Any] = []
+        """The functions being compiled or inlined, outermost first."""
+        self.faults: dict[Fault, int] = {}
+        self._refusal: Unsupported | None = None
+        self._globals: dict[Hashable, tuple[str, t.Type, Any]] = {}
+        self._aliases: dict[Hashable, int] = {}
+        self._metadata = [
+            '!{!"branch_weights", i32 2000, i32 1}',
+            '!{!"branch_weights", i32 1, i32 2000}',
+            '!{!"memory"}',
+            '!{!"llvm.loop.unroll.full"}',
+        ]
+
+    def _review_objects(self, subject: Subject) -> None:
+        for kind in t.reachable(subject.position):
+            self.facts.note(kind, "in_position", True)
+            if (
+                isinstance(kind, t.Sequence)
+                and kind.cls is not dict
+                and issubclass(kind.cls, set | frozenset)
+            ):
+                self.refuse(
+                    Unsupported("the position holds a set", "keep a list of flags"), kind.usage.mutated_at
+                )
+            if isinstance(kind, t.Sequence) and kind.cls is dict and kind.length is None:
+                # Equal dicts could then differ in order, and a repetition would go unseen.
+                refusal = Unsupported(
+                    "a dict in the position gains or loses keys", "give it every key at the start"
+                )
+                self.refuse(refusal, kind.usage.mutated_at)
+        for usage in self.facts.usages.values():
+            if usage.merged_into is None and usage.mutated_at is not None and usage.owners:
+                try:
+                    subject.note_change(usage.owners, usage.mutated_at)
+                except Unsupported as refusal:
+                    self.refuse(refusal, usage.mutated_at)
+
+    def refuse(self, refusal: Unsupported, location: Location | None) -> None:
+        """Remember the first refusal. It counts only if a pass with settled facts meets it too."""
+        refusal.location = refusal.location or location
+        self._refusal = self._refusal or refusal
+
+    def fault_number(self, fault: Fault) -> int:
+        return self.faults.setdefault(fault, len(self.faults) + 1)
+
+    def constant(self, obj: Any, as_sequence: bool = False) -> tuple[t.Type, str]:
+        """A constant's type, and the address of a slot that holds it."""
+        key = (self.constant_key(obj), as_sequence)
+        if key not in self._constant_types:
+            describer = Describer(self.facts, "constant", self.subject.owners if self.subject else {})
+            describe = describer.describe_sequence if as_sequence else describer.describe
+            self._constant_types[key] = describe([obj], key)
+        kind = self._constant_types[key]
+        if isinstance(kind, t.Symbol):
+            return kind, ""
+        return kind, self._globals.setdefault(key, (f"@constant{len(self._globals)}", kind, obj))[0]
+
+    def constant_key(self, obj: Any) -> Hashable:
+        """Tuples are often made afresh on each pass, so they are known by their contents."""
+        if type(obj) in (int, float, str, bool, range) or obj is None:
+            return repr(obj)
+        if id(obj) not in self._constant_keys:
+            by_value = isinstance(obj, tuple | frozenset)
+            self._constant_keys[id(obj)] = (
+                obj,
+                (type(obj), *map(self.constant_key, obj)) if by_value else id(obj),
+            )
+        return self._constant_keys[id(obj)][1]
+
+    def _add_metadata(self, text: str) -> int:
+        self._metadata.append(text)
+        return len(self._metadata) - 1
+
+    def alias_tag(self, alias: Hashable) -> str:
+        if alias is None:
+            return ""
+        if alias not in self._aliases:
+            kind = self._add_metadata(f'!{{!"alias{len(self._aliases)}", !2, i64 0}}')
+            self._aliases[alias] = self._add_metadata(f"!{{!{kind}, !{kind}, i64 0}}")
+        return f", !tbaa !{self._aliases[alias]}"
+
+    def unroll_hint(self) -> str:
+        return f"!{self._add_metadata(f'distinct !{{!{len(self._metadata)}, !3}}')}"
+
+    def _render(self, exports: list[str]) -> str:
+        lines = []
+        for name, kind, obj in self._globals.values():
+            try:
+                data = encode(kind, obj) + bytes(8)
+            except Misfit as misfit:
+                raise Unsupported(f"a constant cannot be laid out: {misfit}") from None
+            text = "".join(map(_ESCAPES.__getitem__, data))
+            lines.append(f'{name} = internal constant [{len(data)} x i8] c"{text}", align 8')
+        lines += [*self.declarations.values(), *self.definitions, *exports]
+        lines += [f"!{number} = {text}" for number, text in enumerate(self._metadata)]
+        return "\n".join(lines)

@@ -1,0 +1,108 @@
+"""Sorts a game's attributes into its position and its constants.
+
+Every attribute starts as a constant. One that the rules turn out to change moves into the position, and
+translation starts again. Attributes that the rules never read play no part at all.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+from outplay.compiler import types as t
+from outplay.compiler.describe import CONTAINERS, Describer, instance_type, is_array
+from outplay.compiler.encode import MISSING
+from outplay.compiler.facts import Facts
+from outplay.compiler.guards import never_changes
+from outplay.compiler.problems import Location, Unsupported
+from outplay.copying import ATOMS, attributes, is_plain_class
+
+LARGEST_COMPILED_IN = 256
+SMALLEST_NARROWED = 6
+
+
+class Shared:
+    """Stands for the record of constants that are supplied with each search."""
+
+
+def walk(root: Any) -> Iterator[Any]:
+    """Everything that an object holds, directly or not; each container once."""
+    pending, seen = [root], set()
+    while pending:
+        obj = pending.pop()
+        if type(obj) in ATOMS:
+            yield obj
+        elif id(obj) not in seen:
+            seen.add(id(obj))
+            yield obj
+            if isinstance(obj, CONTAINERS):
+                pending.extend([*obj.keys(), *obj.values()] if isinstance(obj, dict) else obj)
+            elif is_plain_class(type(obj)):
+                pending.extend(attributes(obj).values())
+
+
+def weight(root: Any) -> int:
+    return sum(obj.size if is_array(obj) else 1 for obj in walk(root))
+
+
+class Subject:
+    def __init__(self, game: Any, widened: frozenset[str]) -> None:
+        self.game = game
+        self.cls = type(game)
+        self.changing: set[str] = set()
+        self.constants: set[str] = set()
+        """The attributes whose values are compiled in."""
+        self._widened = widened
+        self._shareable: dict[str, bool] = {}
+        self.owners: dict[int, frozenset[str]] = {}
+        for name, value in attributes(game).items():
+            for obj in walk(value):
+                if type(obj) not in ATOMS and obj is not game:
+                    self.owners[id(obj)] = self.owners.get(id(obj), frozenset()) | {name}
+
+    def begin(self, facts: Facts) -> None:
+        """Give fresh facts the types of the attributes known to change."""
+        self._facts = facts
+        self.constants = set()
+        self.position = instance_type(facts, self.cls)
+        self.shared = t.Instance(facts.usage(Shared), Shared)
+        for name in sorted(self.changing):
+            value = getattr(self.game, name, MISSING)
+            if value is MISSING:
+                facts.note_field(self.position, name, t.UNSET)
+                continue
+            if name not in attributes(self.game) and not never_changes(value):
+                raise self._shared_state(None)
+            many = isinstance(value, CONTAINERS) and weight(value) > SMALLEST_NARROWED
+            narrow = many and not isinstance(value, tuple) and f"attribute {name}" not in self._widened
+            describer = Describer(facts, "position", self.owners, name if narrow else "")
+            facts.note_field(self.position, name, describer.describe([value], ("position", name)))
+
+    def is_shared(self, name: str) -> bool:
+        """Large tables and floats stay out of the code, so that changing them needs no compilation."""
+        value = getattr(self.game, name)
+        if name not in self._shareable:
+            plain = all(
+                type(x) in (int, float, bool, list, tuple) or x is None or is_array(x) for x in walk(value)
+            )
+            large = type(value) is float or is_array(value) or weight(value) > LARGEST_COMPILED_IN
+            self._shareable[name] = plain and (large or f"constant {name}" in self._widened)
+        if self._shareable[name] and name not in self.shared.usage.fields:
+            kind = Describer(self._facts, "shared", self.owners).describe([value], ("shared", name))
+            self._facts.note_field(self.shared, name, kind)
+        return self._shareable[name]
+
+    def owners_of(self, obj: Any) -> frozenset[str]:
+        return self.owners.get(id(obj), frozenset([""]))
+
+    def note_change(self, owners: frozenset[str], location: Location | None) -> None:
+        if "" in owners:
+            raise self._shared_state(location)
+        self.changing |= owners
+
+    def _shared_state(self, location: Location | None) -> Unsupported:
+        return Unsupported(
+            "it changes an object that belongs to a module or class, which all positions share",
+            "make it in __init__, or copy it before changing it",
+            location,
+        )

@@ -1,0 +1,120 @@
+"""Calls to a game's Python methods, with the answers checked against the contract."""
+
+from __future__ import annotations
+
+import inspect
+import numbers
+import operator
+from typing import Any
+
+from outplay import history
+from outplay.copying import attributes
+from outplay.errors import ArgumentError, GameError
+from outplay.game import CHANCE, Game
+
+PROBABILITY_TOLERANCE = 1e-6
+_REQUIRED = ("moves", "play", "payoff")
+_METHODS = frozenset(name for name, member in vars(Game).items() if inspect.isfunction(member))
+
+
+def overrides(game: Game, name: str) -> bool:
+    return getattr(type(game), name) is not getattr(Game, name) or name in attributes(game)
+
+
+def check_game(game: object) -> None:
+    """Refuse what no search could use."""
+    if not isinstance(game, Game):
+        if isinstance(game, type) and issubclass(game, Game):
+            raise ArgumentError(f"{game.__name__} is a class; pass a position, such as {game.__name__}()")
+        hint = "; make one with outplay.load(text)" if isinstance(game, str) else ""
+        raise ArgumentError(f"expected an outplay.Game, not a {type(game).__name__}{hint}")
+    name, own = type(game).__name__, attributes(game)
+    for method in _METHODS & own.keys():
+        if not callable(own[method]):
+            raise GameError(
+                f"{name}: the attribute self.{method} hides the method {method}(); rename the attribute"
+            )
+    for method in _REQUIRED:
+        if not overrides(game, method):
+            raise GameError(f"{name} must define {method}()")
+        if not callable(getattr(game, method)):
+            raise GameError(f"{name}.{method} must be a method; rename the attribute that hides it")
+    if not hasattr(game, "player"):
+        raise GameError(f"{name} has no `player`; set self.player = 0 in __init__")
+    if type(game.players) is not int or game.players < 1:
+        raise GameError(
+            f"{name}.players must be the number of players, not {game.players!r}; "
+            "if that attribute is your own, rename it"
+        )
+    as_number(game, "draw_payoff", game.draw_payoff)
+
+
+def place(game: Game) -> str:
+    """Where a position is, for an error message."""
+    moves = history.moves_played(game)
+    shown = " ".join(game.format_move(move) for move in moves[-40:])
+    return f"after the moves {'... ' if len(moves) > 40 else ''}{shown}" if moves else "at the start"
+
+
+def as_number(game: Game, method: str, value: Any) -> float:
+    if type(value) in (int, float) or isinstance(value, numbers.Real) or hasattr(value, "__float__"):
+        try:
+            if (number := float(value)) == number:
+                return number
+        except (OverflowError, TypeError, ValueError):
+            pass
+    shown = "NaN" if isinstance(value, float) else repr(value)[:60]
+    raise GameError(f"{type(game).__name__}.{method} gave {shown} {place(game)}; it must give a number")
+
+
+def payoff(game: Game, player: int) -> float:
+    return as_number(game, f"payoff({player})", game.payoff(player))
+
+
+def evaluate(game: Game, player: int) -> float:
+    return as_number(game, f"evaluate({player})", game.evaluate(player))
+
+
+def bounds(game: Game, player: int) -> tuple[float, float]:
+    low, high = (as_number(game, f"hint_bounds({player})", bound) for bound in game.hint_bounds(player))
+    if low > high:
+        raise GameError(f"{type(game).__name__}.hint_bounds gave {low} above {high} {place(game)}")
+    return low, high
+
+
+def mover(game: Game) -> int:
+    """Who moves in a position that has moves."""
+    try:
+        player = operator.index(game.player)
+        if CHANCE <= player < game.players:
+            return player
+    except TypeError:
+        pass
+    raise GameError(
+        f"{type(game).__name__}.player is {game.player!r} {place(game)}; "
+        f"it must be 0 to {game.players - 1}, or outplay.CHANCE"
+    )
+
+
+def listed(game: Game, method: str) -> list[Any]:
+    """The moves that `moves` or a hint gives, leaving the game's history as it was."""
+    played = history.history_of(game)
+    moves = getattr(game, method)()
+    if moves is None:
+        raise GameError(
+            f"{type(game).__name__}.{method}() returned None {place(game)}; return [] for no moves"
+        )
+    found = list(moves)
+    history.set_history(game, played)
+    return found
+
+
+def check_probabilities(game: Game) -> list[float]:
+    """The chance of each move at a chance node."""
+    chances = [as_number(game, "probability", game.probability(move)) for move in listed(game, "moves")]
+    if min(chances) < 0 or abs(sum(chances) - 1) > PROBABILITY_TOLERANCE:
+        raise GameError(
+            f"{type(game).__name__}.probability gives {', '.join(f'{p:g}' for p in chances[:12])} {place(game)}; "
+            f"they must not be negative and must sum to 1, not {sum(chances):g}"
+        )
+    return chances

@@ -1,0 +1,199 @@
+"""One call of `search` or `solve`: its clock, its count of nodes, and the making of its result."""
+
+from __future__ import annotations
+
+import math
+import struct
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+from outplay import contract
+from outplay.algorithms.scores import DECIDED, PLY_BITS, WIN
+from outplay.algorithms.state import NO_ANCHOR, NO_MOVE, Stopped
+from outplay.compiler.structs import read_wide
+from outplay.drivers.limits import Limits
+from outplay.drivers.memory import Memory
+from outplay.game import CHANCE, Game
+from outplay.result import Outcome, Result
+from outplay.rules import catalogue
+from outplay.rules.node import SOURCES, Source
+from outplay.rules.session import Session, with_rules
+from outplay.rules.workspace import Steps
+
+NEVER = (1 << 63) - 1
+
+Progress = Callable[[Result], object]
+
+
+@dataclass
+class Finding:
+    """What a driver has learnt, before it is put in the game's own terms."""
+
+    steps: Steps
+    value: float
+    depth: int = 0
+    exact: bool = False
+    outcome: Outcome | None = None
+    plies: int | None = None
+    values: tuple[float, ...] = field(default=())
+
+
+def split_score(score: int) -> tuple[float, Outcome | None, int]:
+    """A score's value, whether it is a win or a loss, and after how many plies."""
+    side = (score > DECIDED) - (score < -DECIDED)
+    rest = score - side * WIN
+    rank = (rest + (1 << PLY_BITS - 1)) >> PLY_BITS
+    value = math.copysign(struct.unpack("=d", abs(rank).to_bytes(8, "little"))[0], rank or 1)
+    return value, "win" if side > 0 else "loss" if side else None, abs((rank << PLY_BITS) - rest)
+
+
+def estimate_score(value: float) -> int:
+    rank = int.from_bytes(struct.pack("=d", abs(value)), "little")
+    return (rank if value > 0 else -rank) << PLY_BITS
+
+
+class Job:
+    def __init__(self, memory: Memory, game: Game, limits: Limits, progress: Progress | None) -> None:
+        self.memory, self.search = memory, memory.search
+        self.game, self.limits, self.progress = game, limits, progress
+        self.player = 0 if game.player == CHANCE else int(game.player)
+        self.algorithm = ""
+        self._nanoseconds = 0
+        self.search.nodes = 0
+
+    def run(
+        self, algorithm: str, entry: catalogue.Entry, driver: Callable[[Job], Any], chance: bool = False
+    ) -> Any:
+        """Let a driver work with a kernel. The clock runs only meanwhile, so compiling is not counted."""
+
+        def work(session: Session) -> Any:
+            self.session, self.algorithm, search = session, algorithm, self.search
+            self._entry = entry
+            search.viewpoint, search.draw_payoff, search.allows_chance = (
+                self.player,
+                self.game.draw_payoff,
+                chance,
+            )
+            search.payoff_sum, search.first_move, search.only_move = 2 * search.draw_payoff, NO_MOVE, NO_MOVE
+            search.deepest = 0
+            self.memory.forget_ordering()
+            self._start_clock()
+            try:
+                return driver(self)
+            finally:
+                self._nanoseconds = self._elapsed()
+
+        return with_rules(self.memory.workspace, self.game, entry, work)
+
+    def _start_clock(self) -> None:
+        search, limits = self.search, self.limits
+        now = time.perf_counter_ns()
+        self._origin = now - self._nanoseconds
+        search.deadline = (
+            NEVER if limits.time is None else int(min(self._origin + limits.time * 1e9, NEVER >> 1))
+        )
+        search.last_poll = search.last_signals = now
+        search.poll_interval = 1
+        self.limit_nodes(None)
+
+    def _elapsed(self) -> int:
+        return time.perf_counter_ns() - self._origin
+
+    def limit_nodes(self, more: int | None) -> None:
+        """Allow only so many more nodes, within the job's own limit."""
+        own = NEVER if self.limits.nodes is None else min(self.limits.nodes, NEVER)
+        self.search.node_limit = own if more is None else min(own, self.search.nodes + more)
+
+    @property
+    def is_spent(self) -> bool:
+        """Whether one of the caller's own limits has been reached."""
+        out_of_nodes = self.limits.nodes is not None and self.search.nodes >= self.limits.nodes
+        return (
+            out_of_nodes
+            or bool(self.memory.stop_flag.value)
+            or time.perf_counter_ns() >= self.search.deadline
+        )
+
+    def use_table(self, exact_depth: bool = False) -> None:
+        table = self.memory.table
+        # Only a search against the clock need not repeat exactly.
+        table.claim(self._entry, self.session.identity(), hurried=self.limits.only_time)
+        self.search.exact_depth = exact_depth
+        self.search.salt = (
+            (table.epoch << 16 | self.player << 1 | exact_depth) * 0x9E3779B97F4A7C15 % (1 << 63)
+        )
+
+    def ask(self) -> bool:
+        """Run the kernel once. False if a limit stopped it."""
+        search = self.search
+        search.estimates, search.anchor, search.move, search.next_poll = 0, NO_ANCHOR, NO_MOVE, 0
+        try:
+            self.session.run()
+        except Stopped:
+            return False
+        return True
+
+    @property
+    def score(self) -> int:
+        return read_wide(self.search, "score")
+
+    def steps(self) -> Steps:
+        line = self.memory.line
+        return [(SOURCES[step & 3], step >> 2) for step in line[1 : 1 + line[0]]]
+
+    def scored(self, depth: int, score: int | None = None) -> Finding:
+        """What a finished two-player search of the root shows."""
+        value, outcome, plies = split_score(self.score if score is None else score)
+        steps, exact = self.steps(), self.search.estimates == 0 and score is None
+        return Finding(
+            steps,
+            value,
+            depth,
+            exact,
+            outcome or ("draw" if exact else None),
+            outcome and (plies or len(steps)),
+        )
+
+    def guess(self) -> Finding:
+        """The answer when there was no time to search: the game's own favourite move and estimate."""
+        position = self.session.replay([])[1]
+        moves = contract.listed(position, "moves")
+        best = 0
+        if position.player != CHANCE and contract.overrides(position, "hint_priority"):
+            best = max(range(len(moves)), key=lambda index: position.hint_priority(moves[index]))
+        steps = [] if position.player == CHANCE else [(Source.LEGAL, best)]
+        return Finding(steps, contract.evaluate(position, self.player))
+
+    def report(self, finding: Finding) -> None:
+        if self.progress is not None:
+            self.progress(self.result(finding))
+
+    def result(self, finding: Finding) -> Result:
+        line, end = self.session.replay(finding.steps)
+        return Result(
+            move=line[0] if line else None,
+            line=tuple(line),
+            player=self.player,
+            value=finding.value,
+            values=finding.values or self._values(finding.value, end),
+            exact=finding.exact,
+            outcome=finding.outcome,
+            plies=finding.plies,
+            depth=finding.depth,
+            nodes=max(self.search.nodes, 1),
+            seconds=self._elapsed() / 1e9,
+            algorithm=self.algorithm,
+            compiled=self.session.compiled,
+        )
+
+    def _values(self, value: float, end: Game) -> tuple[float, ...]:
+        """The other players' values are read at the end of the line, where the mover's came from."""
+        read = contract.evaluate if contract.listed(end, "moves") else contract.payoff
+        values = [read(end, player) for player in range(end.players)]
+        if values[self.player] != value and len(values) == 2 and end.zero_sum:
+            total = self.search.payoff_sum
+            values[1 - self.player] = (total if math.isfinite(total) else 0) - value
+        values[self.player] = value
+        return tuple(number + 0.0 for number in values)

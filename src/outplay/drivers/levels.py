@@ -1,0 +1,66 @@
+"""Playing levels: look less far ahead, and now and then prefer a move that only looks nearly as good."""
+
+from __future__ import annotations
+
+import math
+import random
+from collections.abc import Callable
+from typing import NamedTuple
+
+from outplay import contract
+from outplay.algorithms.state import NO_MOVE
+from outplay.drivers.job import Finding, Job
+
+
+class Level(NamedTuple):
+    depth: int | None
+    nodes: int | None
+    blur: float
+    """The error in judging a move, as a share of the gap between the best and the worst."""
+
+
+LEVELS = {
+    1: Level(1, 2_000, 0.8),
+    2: Level(2, 4_000, 0.7),
+    3: Level(3, 8_000, 0.45),
+    4: Level(4, 16_000, 0.3),
+    5: Level(5, 32_000, 0.2),
+    6: Level(6, 64_000, 0.12),
+    7: Level(8, 128_000, 0.08),
+    8: Level(10, 400_000, 0.04),
+    9: Level(13, 1_200_000, 0.0),
+    10: Level(None, None, 0.0),
+}
+
+
+def choose(
+    job: Job, best: Finding, rate: Callable[[Job], Finding | None], blur: float, seed: int | None
+) -> Finding:
+    """Pick among the root's moves. A win in sight is never passed up, nor a loss in sight walked into."""
+    if blur == 0 or best.outcome in ("win", "loss") or best.depth == 0 or not best.steps:
+        return best
+    options = [best]
+    for move in range(len(contract.listed(job.session.replay([])[1], "moves"))):
+        if move != best.steps[0][1]:
+            job.search.depth, job.search.only_move, job.search.first_move = best.depth, move, move
+            finding = rate(job)
+            if finding is None:
+                break
+            if finding.outcome != "loss" and math.isfinite(finding.value):
+                options.append(finding)
+    job.search.only_move = NO_MOVE
+    spread = blur * (best.value - min(option.value for option in options))
+    dice = random.Random(seed)
+    dice.shuffle(options)
+    chosen = max(
+        options,
+        key=lambda option: option.value + dice.gauss(0, spread) if math.isfinite(spread) else option.value,
+    )
+    if chosen is not best:  # its value is the move's, which is not the position's
+        chosen.exact, chosen.outcome, chosen.plies = (
+            best.exact and chosen.exact and chosen.value == best.value,
+            None,
+            None,
+        )
+        chosen.outcome = best.outcome if chosen.exact else None
+    return chosen

@@ -1,0 +1,112 @@
+"""An engine's memory: the table, and the stacks that a search works in."""
+
+from __future__ import annotations
+
+import contextlib
+import ctypes
+import math
+import mmap
+import numbers
+import os
+from pathlib import Path
+from typing import Any
+
+from outplay.algorithms.ordering import HISTORY_SIZE
+from outplay.algorithms.state import LINE_ROOM, WRITES_LOGGED, Choice, Search
+from outplay.algorithms.table import BUCKET_SIZE
+from outplay.compiler.structs import point
+from outplay.errors import ArgumentError, LimitError
+from outplay.rules.node import MAX_MOVES
+from outplay.rules.workspace import Region, Workspace
+
+HUGE_PAGE = 2 << 20
+_PARTS = {
+    "killers": 2 * LINE_ROOM * 8,
+    "history": HISTORY_SIZE * 4,
+    "keys": LINE_ROOM * 8,
+    "written": (WRITES_LOGGED + 1) * 8,
+    "lines": (LINE_ROOM + 1) * LINE_ROOM * 4,
+    "choices": (MAX_MOVES + 1) * ctypes.sizeof(Choice),
+}
+
+
+def installed_memory() -> float:
+    """Bytes that this process may use, as far as the system says."""
+    sizes = [math.inf]
+    with contextlib.suppress(AttributeError, ValueError, OSError):
+        sizes.append(os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE"))
+    with contextlib.suppress(ValueError, OSError):
+        sizes.append(int(Path("/sys/fs/cgroup/memory.max").read_text()))
+    return min(sizes)
+
+
+def table_bytes(table_mb: Any) -> int:
+    if isinstance(table_mb, bool) or not isinstance(table_mb, numbers.Real) or not float(table_mb) >= 0:
+        raise ArgumentError(f"table_mb must be a number of megabytes, 0 or more, not {table_mb!r}")
+    if float(table_mb) > 256 and float(table_mb) * 2**20 >= (available := installed_memory()):
+        raise LimitError(
+            f"a table of {float(table_mb):,.0f} MB does not fit in {available / 2**20:,.0f} MB of memory"
+        )
+    return max(int(float(table_mb) * 2**20) // BUCKET_SIZE, 1) * BUCKET_SIZE
+
+
+class Table:
+    """The memory of the transposition table, and who last wrote in it."""
+
+    def __init__(self, search: Search, size: int, log: int) -> None:
+        self._search, self.size = search, size
+        self._log = (ctypes.c_int64 * WRITES_LOGGED).from_address(log)
+        self._region = Region(size + HUGE_PAGE)
+        search.table, search.buckets = -(-self._region.address // HUGE_PAGE) * HUGE_PAGE, size // BUCKET_SIZE
+        if hasattr(mmap, "MADV_HUGEPAGE") and size >= HUGE_PAGE:
+            with contextlib.suppress(OSError):  # huge pages spare random probes most address translation
+                self._region.memory.madvise(mmap.MADV_HUGEPAGE)
+        # A first touch can take milliseconds, which is better spent now than on a search's clock.
+        ctypes.memset(search.table, 0, size)
+        self._format = self._owner = None
+        self.epoch = 0
+        """Salts the keys, so that raising it forgets every entry without touching any."""
+
+    def claim(self, entry_format: Any, owner: Any, hurried: bool) -> None:
+        """Make ready for a search. What another owner stored is forgotten."""
+        if owner != self._owner or entry_format != self._format:
+            if hurried and entry_format == self._format and self._search.writes > WRITES_LOGGED:
+                self.epoch += 1
+            else:
+                self.clear()
+        self._format, self._owner = entry_format, owner
+        self._search.age += 1
+
+    def disown(self) -> None:
+        self._owner = None
+
+    def clear(self) -> None:
+        search = self._search
+        if search.writes > WRITES_LOGGED:
+            ctypes.memset(search.table, 0, self.size)
+        else:
+            memory, origin, blank = self._region.memory, self._region.address, bytes(BUCKET_SIZE)
+            for address in self._log[: search.writes]:
+                memory[address - origin : address - origin + BUCKET_SIZE] = blank
+        search.writes = search.age = self.epoch = 0
+        self._owner = None
+
+
+class Memory:
+    def __init__(self, table_size: int) -> None:
+        self.search = Search()
+        self.workspace = Workspace(self.search)
+        self.stop_flag = ctypes.c_uint8()
+        self._stacks = Region(sum(_PARTS.values()))
+        address = self._stacks.address
+        self._addresses = {}
+        for name, size in _PARTS.items():
+            point(self.search, name, address)
+            self._addresses[name] = address
+            address += size
+        point(self.search, "stop_flag", ctypes.addressof(self.stop_flag))
+        self.line = (ctypes.c_int32 * LINE_ROOM).from_address(self._addresses["lines"])
+        self.table = Table(self.search, table_size, self._addresses["written"])
+
+    def forget_ordering(self) -> None:
+        ctypes.memset(self._stacks.address, 0, _PARTS["killers"] + _PARTS["history"])

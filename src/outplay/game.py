@@ -1,0 +1,103 @@
+"""The class that a game's rules are written against."""
+
+from __future__ import annotations
+
+import inspect
+from collections.abc import Hashable, Iterable
+from typing import Any, Final
+
+from outplay import history, notation
+from outplay.errors import GameError
+
+CHANCE: Final = -1
+"""The value of `player` when a die or a deck moves next."""
+
+
+class Game:
+    """A position and the rules that change it.
+
+    Keep the position in attributes, set `player`, and write `moves`, `play` and `payoff`.
+    Everything else has a default.
+    """
+
+    __slots__ = ("__dict__", "__weakref__", history.SLOT)
+
+    player: int
+    """Who moves now: 0, 1, ... or `CHANCE`. Leaving it unchanged is an extra turn."""
+    players: int = 2
+    zero_sum: bool = True
+    """Whether one player's gain is the other's loss. Constant sums, such as 1, 0.5, 0, count."""
+    draw_payoff: float = 0
+    """What a draw by rule pays, and the default estimate."""
+    hint_repetition: bool = True
+    """Whether a position repeated on a line is a draw. False saves the check if none can repeat."""
+    hint_compile: bool = True
+    """False runs the rules as Python, where `print` and a debugger work."""
+
+    def __init_subclass__(cls, **kwargs: Any) -> None:
+        super().__init_subclass__(**kwargs)
+        play = inspect.getattr_static(cls, "play")
+        if inspect.isfunction(play) and play is not Game.play and history.unrecorded(play) is play:
+            cls.play = history.recording(play)  # type: ignore[method-assign]
+
+    def moves(self) -> Iterable[Any]:
+        """Return or yield the legal moves. None at all: the game is over."""
+        raise GameError(f"{type(self).__name__} must define moves()")
+
+    def play(self, move: Any) -> None:
+        """Change the position in place. There is no undo: the engine copies."""
+        raise GameError(f"{type(self).__name__} must define play(move)")
+
+    def payoff(self, player: int) -> float:
+        """That player's result in a finished game; higher is better."""
+        raise GameError(f"{type(self).__name__} must define payoff(player)")
+
+    def evaluate(self, player: int) -> float:
+        """An estimate of an unfinished position for that player."""
+        return self.draw_payoff
+
+    def probability(self, move: Any) -> float:
+        """How likely a chance move is."""
+        return 1 / len(list(self.moves()))
+
+    def format_move(self, move: Any) -> str:
+        """A move as text without spaces."""
+        return notation.plain_text(move)
+
+    def parse_move(self, text: str) -> Any:
+        """The legal move that `text` stands for."""
+        return notation.find_move(self, text)
+
+    def format_position(self) -> str:
+        """The position as text: by default, the moves played on this object."""
+        return " ".join(self.format_move(move) for move in history.moves_played(self))
+
+    def parse_position(self, text: str) -> None:
+        """Turn a newly made game into the position that `text` stands for."""
+        notation.play_words(self, notation.split_moves(text))
+
+    def hint_key(self) -> Hashable:
+        """A value that is equal for positions that count as the same. By default, all the attributes."""
+        from outplay.fingerprints import position_fingerprint
+
+        return position_fingerprint(self)
+
+    def hint_priority(self, move: Any) -> float:
+        """Moves with a higher priority are searched first."""
+        return 0
+
+    def hint_noisy_moves(self) -> Iterable[Any]:
+        """The legal moves, such as captures, that `pvs` follows past its depth before it evaluates."""
+        return ()
+
+    def hint_candidates(self) -> Iterable[Any]:
+        """The legal moves that `solve` needs to try: at least one must be optimal."""
+        return self.moves()
+
+    def hint_bounds(self, player: int) -> tuple[float, float]:
+        """The least and the most that the player gets from here under best play."""
+        return -float("inf"), float("inf")
+
+    def hint_drawn(self) -> bool:
+        """Whether a rule, such as a move limit, has drawn a game that still has moves."""
+        return False

@@ -1,0 +1,79 @@
+"""The moves played on a game object, kept beside its position for the default notation."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable, Iterable
+from typing import Any
+
+SLOT = "_outplay_history"
+
+
+class History:
+    """An immutable linked list, so that playing a move and copying a game stay cheap."""
+
+    __slots__ = ("earlier", "move")
+
+    def __init__(self, earlier: History | None, move: Any) -> None:
+        self.earlier = earlier
+        self.move = move
+
+    def __deepcopy__(self, memo: object) -> History:
+        return self
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # Pickled flat: a long chain would exhaust the recursion limit.
+        return _chain, (_unchain(self),)
+
+
+def _chain(moves: Iterable[Any]) -> History | None:
+    history = None
+    for move in moves:
+        history = History(history, move)
+    return history
+
+
+def _unchain(history: History | None) -> list[Any]:
+    moves = []
+    while history is not None:
+        moves.append(history.move)
+        history = history.earlier
+    return moves[::-1]
+
+
+def history_of(game: object) -> History | None:
+    try:
+        history: History | None = object.__getattribute__(game, SLOT)
+    except AttributeError:
+        return None
+    return history
+
+
+def set_history(game: object, history: History | None) -> None:
+    object.__setattr__(game, SLOT, history)
+
+
+def moves_played(game: object) -> list[Any]:
+    return _unchain(history_of(game))
+
+
+def recording(play: Callable[..., Any]) -> Callable[..., Any]:
+    """Wrap a game's `play` so that it notes each move."""
+
+    @functools.wraps(play)
+    def play_and_record(self: object, *args: Any, **kwargs: Any) -> Any:
+        # Read first and write last, so that when `play` calls `play` only the outer move is noted.
+        earlier = history_of(self)
+        answer = play(self, *args, **kwargs)
+        set_history(self, History(earlier, args[0] if args else next(iter(kwargs.values()), None)))
+        return answer
+
+    return play_and_record
+
+
+_RECORDER = recording(lambda: None).__code__
+
+
+def unrecorded(function: Any) -> Any:
+    """The function as its author wrote it."""
+    return function.__wrapped__ if getattr(function, "__code__", None) is _RECORDER else function

@@ -1,0 +1,102 @@
+"""Makes a game from text such as `connect4:width=8` or `my_game.py:Class:size=5`."""
+
+from __future__ import annotations
+
+import ast
+import importlib
+import inspect
+import os
+import re
+from pathlib import Path
+from typing import Any
+
+from outplay import contract, game_files, history
+from outplay.errors import ArgumentError, NotationError, suggestion
+from outplay.game import Game
+from outplay.games import BUILT_IN
+from outplay.notation import quoted
+
+_FILE = re.compile(r"(.*?\.py)(?::(.*))?", re.IGNORECASE | re.DOTALL)
+_WORDS = {"true": True, "false": False, "none": None}
+
+
+def load(game: str | os.PathLike[str], position: str | None = None) -> Game:
+    """A built-in game or one from a file, at its start or at `position`."""
+    if not isinstance(game, str | os.PathLike):
+        raise ArgumentError(f"load needs a game's name or file, not {game!r}")
+    cls, parameters = _find(os.fspath(game).strip())
+    made = _construct(cls, _parse_parameters(parameters))
+    contract.check_game(made)
+    history.set_history(made, None)  # moves that __init__ plays are part of the start
+    return made if position is None else set_up(made, position)
+
+
+def set_up(game: Game, position: str) -> Game:
+    """Bring a newly made game to a position."""
+    if not isinstance(position, str):
+        raise ArgumentError(f"a position is text, not {position!r}")
+    text = position.lstrip("\ufeff").strip()
+    try:
+        made: Any = game.parse_position(text) if text else None  # type: ignore[func-returns-value]
+    except NotationError:
+        raise
+    except ValueError as error:
+        raise NotationError(f"cannot read the position {quoted(text)}: {error}") from error
+    return made if isinstance(made, Game) else game
+
+
+def built_in(name: str) -> type[Game]:
+    module, _, attribute = BUILT_IN[name].rpartition(".")
+    cls: type[Game] = getattr(importlib.import_module(f"outplay.games.{module}"), attribute)
+    return cls
+
+
+def _find(text: str) -> tuple[type[Game], str]:
+    name, _, parameters = text.partition(":")
+    if name.lower() in BUILT_IN:
+        return built_in(name.lower()), parameters
+    if (match := _FILE.fullmatch(text)) is None:
+        if Path(f"{name}.py").is_file():
+            raise ArgumentError(f"unknown game {quoted(name)}. Did you mean {name + '.py'!r}?")
+        raise ArgumentError(
+            f"unknown game {quoted(name)}. {suggestion(name, [*BUILT_IN, 'a file ending in .py'])}"
+        )
+    first, _, rest = (match[2] or "").partition(":")
+    class_name, parameters = (None, match[2] or "") if "=" in first or not first else (first, rest)
+    return game_files.find_class(Path(match[1]).expanduser(), class_name), parameters
+
+
+def _parse_parameters(text: str) -> dict[str, Any]:
+    parameters: dict[str, Any] = {}
+    # A comma starts a new parameter only before `name=`, so `heaps=1,2,3` is one tuple.
+    for item in re.split(r"[,:](?=\s*[^\W\d]\w*\s*=)", text.strip().rstrip(",")) if text.strip() else ():
+        name, equals, value = (part.strip() for part in item.partition("="))
+        if not equals or not value or not name.isidentifier():
+            raise ArgumentError(f"cannot read the parameter {quoted(item)}; write name=value")
+        if name in parameters:
+            raise ArgumentError(f"the parameter {name} is given twice")
+        try:
+            parameters[name] = _WORDS[value.lower()] if value.lower() in _WORDS else ast.literal_eval(value)
+        except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+            parameters[name] = value
+    return parameters
+
+
+def _construct(cls: type[Game], parameters: dict[str, Any]) -> Game:
+    signature = inspect.signature(cls)
+    known = signature.parameters
+    takes_any = any(parameter.kind is parameter.VAR_KEYWORD for parameter in known.values())
+    for name, value in parameters.items():
+        if name not in known and not takes_any:
+            raise ArgumentError(f"{cls.__name__} has no parameter {name!r}. {suggestion(name, known)}")
+        default = known[name].default if name in known else None
+        if isinstance(value, str) and type(default) in (int, float, bool):
+            wanted = "true or false" if type(default) is bool else "a number"
+            raise ArgumentError(f"{cls.__name__}: {name} must be {wanted}, not {quoted(value)}")
+        if isinstance(default, tuple | list) and isinstance(value, int | float):
+            parameters[name] = type(default)([value])
+    try:
+        signature.bind(**parameters)
+    except TypeError as error:
+        raise ArgumentError(f"{cls.__name__}: {error}; give it after a colon, as name=value") from None
+    return cls(**parameters)

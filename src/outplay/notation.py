@@ -1,0 +1,112 @@
+"""Moves as text, and the errors that say which one was wrong."""
+
+from __future__ import annotations
+
+import dataclasses
+import enum
+import re
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+from outplay import history
+from outplay.errors import GameError, IllegalMoveError, NotationError
+
+if TYPE_CHECKING:
+    from outplay.game import Game
+
+MOVES_LISTED = 30
+LONGEST_QUOTE = 60
+
+
+def plain_text(move: Any) -> str:
+    if move is None:
+        return "pass"
+    if isinstance(move, enum.Enum):
+        return str(move.name).lower()
+    if isinstance(move, tuple | list):
+        nested = any(isinstance(part, tuple | list) for part in move)
+        return ("-" if nested else ",").join(plain_text(part) for part in move) or "()"
+    if isinstance(move, frozenset):
+        return "+".join(sorted(plain_text(part) for part in move)) or "{}"
+    if dataclasses.is_dataclass(move) and type(move).__str__ is object.__str__:
+        return plain_text(tuple(getattr(move, field.name) for field in dataclasses.fields(move)))
+    return re.sub(r"\s+", "_", str(move)) or "''"
+
+
+def quoted(text: str) -> str:
+    return repr(text if len(text) <= LONGEST_QUOTE else text[:LONGEST_QUOTE] + "...")
+
+
+def legal_moves(game: Game) -> list[Any]:
+    # Rules that try a move and take it back must not leave it in the history.
+    played = history.history_of(game)
+    moves = game.moves()
+    if moves is None:
+        raise GameError(f"{type(game).__name__}.moves() returned None; return [] when the game is over")
+    moves = list(moves)
+    history.set_history(game, played)
+    return moves
+
+
+def illegal_move(game: Game, text: str) -> IllegalMoveError:
+    names = [game.format_move(move) for move in legal_moves(game)]
+    if not names:
+        return IllegalMoveError(f"{quoted(text)} cannot be played: the game is over")
+    more = f" and {len(names) - MOVES_LISTED} more" if len(names) > MOVES_LISTED else ""
+    return IllegalMoveError(f"{quoted(text)} is illegal; legal moves: {' '.join(names[:MOVES_LISTED])}{more}")
+
+
+def _loosely(text: str) -> str:
+    return re.sub(r"[\s()\[\]]", "", text).casefold()
+
+
+def find_move(game: Game, text: str) -> Any:
+    """The legal move written as `text`. Case, spaces and brackets matter only if they tell moves apart."""
+    moves = legal_moves(game)
+    names = [game.format_move(move) for move in moves]
+    if text in names:
+        return moves[names.index(text)]
+    wanted = _loosely(text)
+    near = [
+        index for index, move in enumerate(moves) if wanted in (_loosely(names[index]), _loosely(str(move)))
+    ]
+    if len(near) > 1:
+        raise NotationError(f"{quoted(text)} could be any of: {' '.join(names[index] for index in near)}")
+    if not near:
+        raise illegal_move(game, text)
+    return moves[near[0]]
+
+
+def read_move(game: Game, text: str) -> Any:
+    """A legal move, even from a game whose own `parse_move` does not check."""
+    try:
+        move = game.parse_move(text)
+    except NotationError:
+        raise
+    except (ValueError, LookupError) as error:
+        raise illegal_move(game, text) from error
+    moves = legal_moves(game)
+    if move not in moves:
+        raise illegal_move(game, text)
+    return moves[moves.index(move)]
+
+
+def split_moves(text: str) -> list[str]:
+    """Spaces part moves; a comma or semicolon before the space is only punctuation."""
+    return [word.rstrip(",;") or word for word in text.split()]
+
+
+def split_digits(text: str) -> list[str]:
+    """The moves of a game whose moves are one character each, with or without separators."""
+    return list(re.sub(r"[\s,;]", "", text))
+
+
+def play_words(game: Game, words: Sequence[str]) -> None:
+    for number, word in enumerate(words, 1):
+        try:
+            move = read_move(game, word)
+        except NotationError as error:
+            before = f" (after {quoted(' '.join(words[: number - 1]))})" if number > 1 else ""
+            error.args = (f"move {number}{before}: {error}",)
+            raise
+        game.play(move)

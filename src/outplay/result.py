@@ -1,0 +1,38 @@
+"""What a search returns."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+Outcome = Literal["win", "draw", "loss"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Result:
+    """A move, what it is worth, and the effort that found it."""
+
+    move: Any
+    """The move to play. `None` if `line` is empty, though `None` can also be a real move."""
+    line: tuple[Any, ...]
+    """The play expected from here, starting with `move`. Empty when there is no move to choose."""
+    player: int
+    """Whose `value` this is: the player to move, or player 0 when there is none."""
+    value: float
+    """In the game's own units: a payoff, or an estimate from `evaluate`."""
+    values: tuple[float, ...]
+    """Every player's value."""
+    exact: bool
+    """Whether `value` is the game-theoretic payoff."""
+    outcome: Outcome | None
+    """How the game ends for `player`, once that is proven, even if the margin is not."""
+    plies: int | None
+    """For a proven win or loss, the length of the proof found."""
+    depth: int
+    """Players' moves searched: extra turns count, chance moves do not."""
+    nodes: int
+    """Positions visited, the root and quiescence included."""
+    seconds: float
+    """Time spent searching; compiling is not counted."""
+    algorithm: str
+    """The algorithm that ran."""
+    compiled: bool
+    """Whether the rules ran as native code rather than through the bridge to Python."""

@@ -1,0 +1,1 @@
+"""A game's rules as kernels see them: compiled, or reached through the bridge to Python."""

@@ -1,0 +1,98 @@
+"""The Python end of the bridge: answers a kernel's questions about a game that is not compiled."""
+
+from __future__ import annotations
+
+import ctypes
+import hashlib
+import operator
+from typing import Any
+
+from outplay import contract
+from outplay.copying import duplicate
+from outplay.fingerprints import position_fingerprint, value_fingerprint
+from outplay.game import Game
+from outplay.rules.bridged import FUNCTIONS
+from outplay.rules.node import HINTS, NOBODY, SOURCES
+
+_METHODS = [source.value for source in SOURCES]
+MAX_MOVE_CODES = 1 << 16
+
+
+class Bridge:
+    def __init__(self, root: Game, constants: dict[str, Any]) -> None:
+        """`constants` are attributes of `root` that all positions share instead of copying."""
+        self._positions = [root]
+        self._listed = root
+        self._moves: list[list[Any]] = [[]]
+        self._shared = {id(value): value for value in constants.values()}
+        self._ignored = frozenset(constants)
+        self._has_key = contract.overrides(root, "hint_key")
+        self._codes: dict[Any, int] = {}
+        self._bounds = (0.0, 0.0)
+        given = [bool(root.hint_repetition), *(contract.overrides(root, hint) for hint in HINTS[1:])]
+        self.hints = sum(1 << bit for bit, present in enumerate(given) if present)
+        self._functions = [getattr(self, name) for name in FUNCTIONS]
+        self.addresses = (ctypes.c_int64 * len(FUNCTIONS))(*map(id, self._functions))
+
+    def latest(self) -> Game:
+        """The position whose moves were last listed."""
+        return self._listed
+
+    def generate(self, ply: int, source: int) -> int:
+        self._listed = self._positions[ply]
+        moves = self._moves[ply] = contract.listed(self._listed, _METHODS[source])
+        return len(moves)
+
+    def play(self, ply: int, move: int) -> int:
+        child = duplicate(self._positions[ply], self._shared.copy())
+        child.play(self._moves[ply][move])
+        self._positions[ply + 1 :] = [child]
+        self._moves[ply + 1 :] = [[]]
+        return player_number(child)
+
+    def payoff(self, ply: int, player: int) -> float:
+        return contract.payoff(self._positions[ply], player)
+
+    def evaluate(self, ply: int, player: int) -> float:
+        return contract.evaluate(self._positions[ply], player)
+
+    def priority(self, ply: int, move: int) -> float:
+        game = self._positions[ply]
+        return contract.as_number(game, "hint_priority", game.hint_priority(self._moves[ply][move]))
+
+    def probability(self, ply: int, move: int) -> float:
+        game = self._positions[ply]
+        return contract.as_number(game, "probability", game.probability(self._moves[ply][move]))
+
+    def bound(self, ply: int, player: int, upper: int) -> float:
+        if not upper:
+            self._bounds = contract.bounds(self._positions[ply], player)
+        return self._bounds[upper]
+
+    def is_drawn(self, ply: int) -> int:
+        return 1 if self._positions[ply].hint_drawn() else 0
+
+    def key(self, ply: int) -> int:
+        # Python's own hash will not do: hash(-1) == hash(-2), and it changes from run to run.
+        game = self._positions[ply]
+        data = (
+            value_fingerprint(game.hint_key()) if self._has_key else position_fingerprint(game, self._ignored)
+        )
+        return int.from_bytes(hashlib.blake2b(data, digest_size=8).digest(), "little", signed=True)
+
+    def move_code(self, ply: int, move: int) -> int:
+        if len(self._codes) > MAX_MOVE_CODES:
+            self._codes.clear()
+        try:
+            return self._codes.setdefault(self._moves[ply][move], len(self._codes))
+        except TypeError:
+            return move
+
+
+def player_number(game: Game) -> int:
+    """A finished game's `player` may be anything, so it is only judged where there are moves."""
+    try:
+        player = operator.index(game.player)
+    except TypeError:
+        return NOBODY
+    return player if abs(player) < 1 << 31 else NOBODY

@@ -1,0 +1,77 @@
+"""A node whose position is a Python object, which the kernel asks about through the bridge."""
+
+from typing import Self
+
+from outplay.compiler.library.primitives import ask_float, ask_int, inline, machine, view
+from outplay.compiler.structs import Buffer
+from outplay.rules.node import HINTS, MAX_MOVES, NODE_SIZE, SOURCES, Node, Source, TooManyMoves, Walk
+
+__kernel__ = True
+
+FUNCTIONS = (
+    "generate",
+    "play",
+    "payoff",
+    "evaluate",
+    "priority",
+    "probability",
+    "bound",
+    "is_drawn",
+    "key",
+    "move_code",
+)
+"""The methods of `Bridge`, in the order of their addresses."""
+Addresses = Buffer[int]
+
+
+@inline
+def _python(name: str) -> int:
+    return view(Addresses, machine(Walk).bridge)[FUNCTIONS.index(name)]
+
+
+class BridgedNode(Node):
+    def has(self, hint: str) -> bool:
+        return machine(Walk).hints >> HINTS.index(hint) & 1 == 1
+
+    def _stride(self) -> int:
+        return NODE_SIZE
+
+    def _generate(self, source: Source) -> int:
+        count = ask_int(_python("generate"), self.ply, SOURCES.index(source))
+        if self.first + count > MAX_MOVES:
+            raise TooManyMoves
+        return count
+
+    def _has_moves(self) -> bool:
+        return self.generate() > 0
+
+    def _play(self, move: int, child: Self) -> int:
+        return ask_int(_python("play"), self.ply, move)
+
+    def _payoff(self, player: int) -> float:
+        return ask_float(_python("payoff"), self.ply, player)
+
+    def _evaluate(self, player: int) -> float:
+        return ask_float(_python("evaluate"), self.ply, player)
+
+    def priority(self, move: int) -> float:
+        return ask_float(_python("priority"), self.ply, move)
+
+    def probability(self, move: int) -> float:
+        return (
+            ask_float(_python("probability"), self.ply, move) if self.has("probability") else 1 / self.count
+        )
+
+    def _bounds(self, player: int) -> tuple[float, float]:
+        return ask_float(_python("bound"), self.ply, player, 0), ask_float(
+            _python("bound"), self.ply, player, 1
+        )
+
+    def is_drawn(self) -> bool:
+        return self.has("hint_drawn") and ask_int(_python("is_drawn"), self.ply) != 0
+
+    def _key(self) -> int:
+        return ask_int(_python("key"), self.ply)
+
+    def move_code(self, move: int) -> int:
+        return ask_int(_python("move_code"), self.ply, move)

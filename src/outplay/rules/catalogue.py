@@ -1,0 +1,199 @@
+"""Finds or makes the machine code that runs a kernel on a game, and remembers why there is none."""
+
+from __future__ import annotations
+
+import functools
+import logging
+import os
+import threading
+import warnings
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from outplay.compiler import backend, cache
+from outplay.compiler.problems import Fault, Faulted, Location, Misfit, Unsupported
+from outplay.compiler.program import Program
+from outplay.compiler.source import location_of
+from outplay.errors import BridgeWarning
+from outplay.game import Game
+from outplay.history import unrecorded
+from outplay.rules import probe, surroundings
+from outplay.rules.bridged import BridgedNode
+from outplay.rules.layout import Layout
+from outplay.rules.native import NativeNode
+from outplay.rules.verification import Verifier
+
+VARIANTS_KEPT = 64
+VARIANTS_BEFORE_SHARING = 8
+"""After a constant has had this many values it is no longer compiled in."""
+_SAME = b"same"
+
+log = logging.getLogger("outplay")
+_lock = threading.RLock()
+
+Entry = Callable[..., None]
+
+
+@dataclass(eq=False)
+class Kernel:
+    run: Callable[[int, int], int]
+    faults: list[Fault]
+    layout: Layout | None
+    """None for a kernel that uses the bridge."""
+
+
+@dataclass
+class _Dossier:
+    """What is known about one class of game."""
+
+    kernels: dict[Entry, list[Kernel]] = field(default_factory=dict)
+    widened: frozenset[str] = frozenset()
+    refusals: dict[bytes, Unsupported] = field(default_factory=dict)
+    """By the fingerprint of the code and the shape of the game that was refused."""
+    warned: set[str] = field(default_factory=set)
+
+
+@functools.lru_cache(maxsize=256)
+def _dossier(cls: type) -> _Dossier:
+    return _Dossier()
+
+
+def _wants_compiling(game: Game) -> bool:
+    return bool(game.hint_compile) and os.environ.get("OUTPLAY_COMPILE") != "0"
+
+
+def refusal_of(game: Game) -> Unsupported | None:
+    """Why the game is known not to compile."""
+    if not _wants_compiling(game):
+        return Unsupported("compiling is switched off", "remove hint_compile = False and OUTPLAY_COMPILE=0")
+    refusals = _dossier(type(game)).refusals  # type: ignore[arg-type]
+    return refusals.get(surroundings.outline(game)) if refusals else None
+
+
+def kernel_for(game: Game, entry: Entry) -> tuple[Kernel, bytes, Any]:
+    """The kernel, the game's record for it, and its buffer of shared constants."""
+    dossier = _dossier(type(game))  # type: ignore[arg-type]
+    if refusal_of(game) is None:
+        if found := _existing(dossier, game, entry):
+            return found
+        with _lock:
+            try:
+                return _existing(dossier, game, entry) or _compile(dossier, game, entry)
+            except Unsupported as refusal:
+                refuse(game, refusal)
+    return _bridged(entry), b"", None
+
+
+def _existing(dossier: _Dossier, game: Game, entry: Entry) -> tuple[Kernel, bytes, Any] | None:
+    for kernel in dossier.kernels.get(entry, ()):
+        assert kernel.layout is not None
+        if kernel.layout.differences(game) == []:
+            try:
+                return kernel, kernel.layout.record(game), kernel.layout.shared(game)
+            except Misfit:
+                continue
+    return None
+
+
+@functools.cache
+def _bridged(entry: Entry) -> Kernel:
+    with _lock:
+        program = Program()
+        code = backend.load(program.translate([entry], BridgedNode), lambda: log.info("Compiling the search"))
+        return Kernel(code.entry(0), list(program.faults), None)
+
+
+def _compile(dossier: _Dossier, game: Game, entry: Entry) -> tuple[Kernel, bytes, Any]:
+    variants = dossier.kernels.get(entry, [])
+    differing = [name for k in variants if k.layout for name in k.layout.differences(game) or ()]
+    varied = {f"constant {name}" for name in differing if differing.count(name) >= VARIANTS_BEFORE_SHARING}
+    announce = functools.cache(lambda: log.info("Compiling %s", type(game).__name__))
+    try:
+        program = _verified(dossier, game, frozenset(varied), announce)
+        assembly = program.translate([entry], NativeNode)
+        layout = Layout(program)
+        kernel = Kernel(backend.load(assembly, announce).entry(0), layout.faults, layout)
+        found = kernel, layout.record(game), layout.shared(game)
+    except Unsupported:
+        raise
+    except Misfit as misfit:
+        raise Unsupported(str(misfit), "give each place its own object, and keep positions small") from None
+    except Exception as error:
+        if os.environ.get("OUTPLAY_DEBUG"):
+            raise
+        raise Unsupported(f"the compiler failed on it ({error!r:.200})", "please report this") from None
+    dossier.kernels[entry] = [kernel, *dossier.kernels.get(entry, [])[: VARIANTS_KEPT - 1]]
+    return found
+
+
+def _verified(dossier: _Dossier, game: Game, varied: frozenset[str], announce: Callable[[], None]) -> Program:
+    """A program whose types have settled, and whose rules agree with Python's."""
+    while True:
+        program = Program(game, dossier.widened | varied)
+        assembly = program.translate([probe.ask], NativeNode)
+        key = backend.key_of(assembly)
+        verdict = cache.read(key, "verdict")
+        if verdict is None:
+            verdict = _verify(program, assembly, game, announce)
+            cache.write(key, "verdict", verdict)
+        if verdict == _SAME:
+            return program
+        if verdict.decode() in dossier.widened:
+            raise Unsupported("its values outgrow every width")
+        dossier.widened |= {verdict.decode()}
+
+
+def _verify(program: Program, assembly: str, game: Game, announce: Callable[[], None]) -> bytes:
+    layout = Layout(program)
+    layout.record(game)
+    try:
+        Verifier(layout, backend.load(assembly, announce, quick=True).entry(0), game).run()
+    except Faulted as faulted:
+        fault = faulted.fault
+        if not fault.widening or fault.widening in program.widened:
+            raise _as_refusal(fault) from None
+        return fault.widening.encode()
+    return _SAME
+
+
+def _as_refusal(fault: Fault) -> Unsupported:
+    return Unsupported(fault.reason, "keep to what docs/compiling.md lists", fault.location)
+
+
+def recover(game: Game, fault: Fault) -> None:
+    """Compiled rules gave up where Python does not: compile them wider next time, or use the bridge."""
+    with _lock:
+        dossier = _dossier(type(game))  # type: ignore[arg-type]
+        if fault.widening and fault.widening not in dossier.widened:
+            dossier.widened |= {fault.widening}
+            dossier.kernels = {}
+        else:
+            refuse(game, _as_refusal(fault))
+
+
+def refuse(game: Game, refusal: Unsupported) -> None:
+    dossier = _dossier(type(game))  # type: ignore[arg-type]
+    if len(dossier.refusals) >= VARIANTS_KEPT:
+        dossier.refusals.clear()
+    dossier.refusals[surroundings.outline(game)] = refusal.with_traceback(None)
+    message = explain(game, refusal)
+    if message not in dossier.warned:
+        dossier.warned.add(message)
+        where = place_of(game, refusal)
+        warnings.warn_explicit(message, BridgeWarning, where.file, where.line)
+
+
+def place_of(game: Game, refusal: Unsupported) -> Location:
+    cls = type(game)
+    fallback = location_of(cls.__init__) or location_of(unrecorded(cls.play))
+    return refusal.location or fallback or Location("<unknown>", 0, cls.__name__)
+
+
+def explain(game: Game, refusal: Unsupported) -> str:
+    where = place_of(game, refusal)
+    return (
+        f"{type(game).__name__} runs as Python, which is much slower: at {Path(where.file).name}, "
+        f"line {where.line} ({where.function}), {refusal.reason}. To compile it, {refusal.advice}."
+    )

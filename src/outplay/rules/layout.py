@@ -1,0 +1,71 @@
+"""What one compilation assumed about a game, and how it lays that game's positions out."""
+
+from __future__ import annotations
+
+import ctypes
+from typing import Any
+
+from outplay.compiler.encode import MISSING, encode_body
+from outplay.compiler.guards import never_changes
+from outplay.compiler.library import positions
+from outplay.compiler.problems import Misfit
+from outplay.compiler.program import Program
+from outplay.copying import ATOMS, attributes
+from outplay.fingerprints import fingerprint
+from outplay.game import Game
+
+
+class Layout:
+    def __init__(self, program: Program) -> None:
+        subject = program.subject
+        assert subject is not None
+        self.position = subject.position
+        self.move = positions.move_type(program.facts)
+        self.move_size = self.move.size
+        self.capacity = positions.capacity(subject, program.widened)
+        self.faults = list(program.faults)
+        self._guards = program.guards
+        self._shared = subject.shared
+        self._shared_names = sorted(subject.shared.usage.fields)
+        self._shared_image: tuple[list[bytes], Any] | None = None
+        own = attributes(subject.game)
+        values = {name: own.get(name, MISSING) for name in subject.constants - subject.changing}
+        self._constants = [
+            (name, value, not never_changes(value), fingerprint(value)) for name, value in values.items()
+        ]
+
+    def differences(self, game: Game) -> list[str] | None:
+        """The constant attributes that are not as they were compiled in; None if the code has changed."""
+        if not self._guards.hold():
+            return None
+        own = attributes(game)
+        return [
+            name
+            for name, value, mutable, before in self._constants
+            if ((now := own.get(name, MISSING)) is not value or mutable) and fingerprint(now) != before
+        ]
+
+    def unchanged_parts(self, game: Game) -> list[Any]:
+        """The attributes that the rules never change, which a copy of the game can therefore share."""
+        changing = self.position.usage.fields
+        return [
+            value
+            for name, value in attributes(game).items()
+            if name not in changing and type(value) not in ATOMS
+        ]
+
+    def record(self, game: Game) -> bytes:
+        """Raises `Misfit`."""
+        record = encode_body(self.position, game)
+        if len(record) > min(self.capacity, positions.LARGEST_POSITION):
+            raise Misfit(f"the position takes {len(record):,} bytes")
+        return record
+
+    def shared(self, game: Game) -> Any:
+        """A buffer of the constants that are not compiled in: the same object while they stay the same."""
+        prints = [fingerprint(getattr(game, name, MISSING)) for name in self._shared_names]
+        image = self._shared_image
+        if image is None or image[0] != prints:
+            data = encode_body(self._shared, game)
+            image = self._shared_image = (prints, ctypes.create_string_buffer(data, len(data) + 8))
+        return image[1]

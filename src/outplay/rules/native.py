@@ -1,0 +1,130 @@
+"""A node whose position is a flat record, with the game's rules compiled in."""
+
+from typing import Any, Self
+
+from outplay.compiler.library import positions
+from outplay.compiler.library.primitives import address_of, inline, machine, view
+from outplay.compiler.structs import Buffer
+from outplay.rules.node import (
+    MAX_MOVES,
+    NOBODY,
+    NODE_SIZE,
+    QUESTIONS,
+    Node,
+    Source,
+    TooManyMoves,
+    Walk,
+    absorb,
+)
+
+__kernel__ = True
+
+Words = Buffer[int]
+
+
+class NativeNode(Node):
+    @inline
+    def _record(self) -> Buffer[int]:
+        return view(Words, self, NODE_SIZE)
+
+    @inline
+    def _game(self) -> Any:
+        return positions.game_at(self._record())
+
+    @inline
+    def _move(self, move: int) -> Any:
+        return positions.get_move(machine(Walk).moves, self.first + move)
+
+    @inline
+    def _begin(self, question: str) -> Any:
+        machine(Walk).asking = address_of(self) + QUESTIONS.index(question)
+        if positions.uses_arena():
+            listing = question in ("moves", "hint_candidates", "hint_noisy_moves")
+            positions.reset_arena(self.arena_start if listing else self.arena_kept)
+        return self._game()
+
+    @inline
+    def _number(self, question: str, argument: Any) -> float:
+        answer = positions.as_float(positions.rule(self._begin(question), question, argument))
+        self.size = positions.repack(self._game(), self.size)
+        return answer
+
+    @inline
+    def has(self, hint: str) -> bool:
+        return bool(self._game().hint_repetition) if hint == "hint_repetition" else positions.overrides(hint)
+
+    @inline
+    def _stride(self) -> int:
+        return NODE_SIZE + positions.record_capacity()
+
+    def _generate(self, source: Source) -> int:
+        stack, first, count = machine(Walk).moves, self.first, 0
+        for move in positions.rule(self._begin(source.value), source.value):
+            if first + count == MAX_MOVES:
+                raise TooManyMoves
+            positions.put_move(stack, first + count, move)
+            count += 1
+        positions.moves_have_effects()
+        if positions.moves_use_arena():
+            self.arena_kept = positions.arena_top()
+        self.size = positions.repack(self._game(), self.size)
+        return count
+
+    def _has_moves(self) -> bool:
+        if positions.moves_have_effects():
+            return self.generate() > 0
+        for _ in positions.rule(self._begin("moves"), "moves"):
+            return True
+        return False
+
+    def _play(self, move: int, child: Self) -> int:
+        if positions.uses_arena():
+            child.arena_start = child.arena_kept = self.arena_kept
+        size = positions.record_size(self.size)
+        positions.copy_record(child._record(), self._record(), size)
+        child.size = size
+        positions.rule(child._begin("play"), "play", self._move(move))
+        child.size = positions.repack(child._game(), child.size)
+        return positions.as_player(child._game().player, NOBODY)
+
+    @inline
+    def _payoff(self, player: int) -> float:
+        return self._number("payoff", player)
+
+    @inline
+    def _evaluate(self, player: int) -> float:
+        return self._number("evaluate", player)
+
+    @inline
+    def priority(self, move: int) -> float:
+        return self._number("hint_priority", self._move(move))
+
+    @inline
+    def probability(self, move: int) -> float:
+        return self._number("probability", self._move(move)) if self.has("probability") else 1 / self.count
+
+    def _bounds(self, player: int) -> tuple[float, float]:
+        low, high = positions.rule(self._begin("hint_bounds"), "hint_bounds", player)
+        self.size = positions.repack(self._game(), self.size)
+        return positions.as_float(low), positions.as_float(high)
+
+    def is_drawn(self) -> bool:
+        if not self.has("hint_drawn"):
+            return False
+        drawn = bool(positions.rule(self._begin("hint_drawn"), "hint_drawn"))
+        self.size = positions.repack(self._game(), self.size)
+        return drawn
+
+    def _key(self) -> int:
+        if self.has("hint_key"):
+            key = positions.digest(positions.rule(self._begin("hint_key"), "hint_key"), absorb)
+            self.size = positions.repack(self._game(), self.size)
+            return key
+        record, key = self._record(), 0
+        for index in range(positions.record_size(self.size) >> 3):
+            key = absorb(key, record[index])
+        return key
+
+    @inline
+    def move_code(self, move: int) -> int:
+        return positions.digest(self._move(move), absorb)

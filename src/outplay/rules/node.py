@@ -1,0 +1,221 @@
+"""The interface between a kernel and a game.
+
+A kernel walks a stack of nodes, one for each ply, and names a move by its place in its node's list.
+"""
+
+import ctypes
+import enum
+from typing import Self
+
+from outplay.compiler.library.primitives import inline, machine, multiply_high, view
+from outplay.compiler.structs import Machine, Struct, struct
+from outplay.game import CHANCE
+
+__kernel__ = True
+
+MAX_PLIES = 2048
+MAX_MOVES = 1 << 22
+"""Moves listed at once, over all the nodes of a line."""
+NOBODY = -2
+"""Stands for a `player` that is not an integer."""
+
+
+class Source(enum.Enum):
+    """Which method lists a node's moves."""
+
+    LEGAL = "moves"
+    CANDIDATES = "hint_candidates"
+    NOISY = "hint_noisy_moves"
+
+
+SOURCES = tuple(Source)
+
+
+class TooDeep(Exception):
+    pass
+
+
+class TooManyMoves(Exception):
+    pass
+
+
+class BadPlayer(Exception):
+    pass
+
+
+class FoundChance(Exception):
+    pass
+
+
+class BadNumber(Exception):
+    pass
+
+
+@struct
+class Walk(Machine):
+    """What the nodes of a search share."""
+
+    asking: int
+    """The address of the node whose rules were last called, plus the question's number."""
+    moves: int
+    """The address of the stack of moves."""
+    players: int
+    allows_chance: bool
+    bridge: int
+    """The address of the bridge's functions."""
+    hints: int
+    """For the bridge, a bit for each of `HINTS` that the game gives."""
+
+
+HINTS = (
+    "hint_repetition",
+    "hint_priority",
+    "hint_noisy_moves",
+    "hint_candidates",
+    "hint_bounds",
+    "hint_drawn",
+    "probability",
+)
+QUESTIONS = ("moves", "play", "payoff", "evaluate", "hint_key", *HINTS[1:])
+
+
+@struct
+class Node(Struct):
+    """A position on the current line. `NativeNode` and `BridgedNode` supply its rules."""
+
+    ply: int
+    player: int
+    step: int
+    """The parent's move that led here."""
+    source: int
+    first: int
+    """Where this node's moves start on the stack of moves."""
+    count: int
+    size: int
+    arena_start: int
+    arena_kept: int
+    """The arena is free from here on; below lie the long moves of this node and its ancestors."""
+    padding: int
+
+    @inline
+    def generate(self, source: Source = Source.LEGAL) -> int:
+        """List the moves, and give their number."""
+        self.source = SOURCES.index(source)
+        self.count = self._generate(source)
+        if self.count > 0:
+            self._check_player()
+        return self.count
+
+    @inline
+    def is_over(self) -> bool:
+        if self._has_moves():
+            self._check_player()
+            return False
+        return True
+
+    @inline
+    def after(self, move: int) -> Self:
+        """The position after a move. It lasts until the next call on this node."""
+        if self.ply == MAX_PLIES:
+            raise TooDeep
+        child = self.offset(1)
+        child.ply, child.step, child.first = self.ply + 1, move, self.first + self.count
+        child.player = self._play(move, child)
+        return child
+
+    @inline
+    def offset(self, plies: int) -> Self:
+        return view(self.__class__, self, plies * self._stride())
+
+    @inline
+    def payoff(self, player: int) -> float:
+        return _checked(self._payoff(player))
+
+    @inline
+    def evaluate(self, player: int) -> float:
+        return _checked(self._evaluate(player))
+
+    @inline
+    def bounds(self, player: int) -> tuple[float, float]:
+        low, high = self._bounds(player)
+        if not low <= high:
+            raise BadNumber
+        return low, high
+
+    @inline
+    def key(self) -> int:
+        """64 well-mixed bits. The mixing is one to one, so a key hint that fits in them never collides."""
+        return mix(self._key() + self.player * 0x9E3779B97F4A7C15)
+
+    @inline
+    def _check_player(self) -> None:
+        walk = machine(Walk)
+        if not 0 <= self.player < walk.players:
+            if self.player != CHANCE:
+                raise BadPlayer
+            if not walk.allows_chance:
+                raise FoundChance
+
+    def has(self, hint: str) -> bool:
+        raise NotImplementedError
+
+    def priority(self, move: int) -> float:
+        raise NotImplementedError
+
+    def probability(self, move: int) -> float:
+        raise NotImplementedError
+
+    def is_drawn(self) -> bool:
+        raise NotImplementedError
+
+    def move_code(self, move: int) -> int:
+        """A number that is the same for the same move in any position."""
+        raise NotImplementedError
+
+    def _stride(self) -> int:
+        raise NotImplementedError
+
+    def _generate(self, source: Source) -> int:
+        raise NotImplementedError
+
+    def _has_moves(self) -> bool:
+        raise NotImplementedError
+
+    def _play(self, move: int, child: Self) -> int:
+        raise NotImplementedError
+
+    def _payoff(self, player: int) -> float:
+        raise NotImplementedError
+
+    def _evaluate(self, player: int) -> float:
+        raise NotImplementedError
+
+    def _bounds(self, player: int) -> tuple[float, float]:
+        raise NotImplementedError
+
+    def _key(self) -> int:
+        raise NotImplementedError
+
+
+NODE_SIZE = ctypes.sizeof(Node)
+
+
+@inline
+def _checked(value: float) -> float:
+    if value != value:
+        raise BadNumber
+    return value
+
+
+@inline
+def mix(key: int) -> int:
+    key = (key ^ ((key >> 32) & 0xFFFFFFFF)) * 0xD6E8FEB86659FD93
+    key = (key ^ ((key >> 32) & 0xFFFFFFFF)) * 0xD6E8FEB86659FD93
+    return key ^ ((key >> 32) & 0xFFFFFFFF)
+
+
+@inline
+def absorb(total: int, word: int) -> int:
+    """One step of a hash: fold the two halves of a 128-bit product."""
+    mixed = total ^ word ^ 0xA0761D6478BD642F
+    return multiply_high(mixed, 0xE7037ED1A0B428DB) ^ (mixed * 0xE7037ED1A0B428DB)

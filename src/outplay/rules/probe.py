@@ -1,0 +1,42 @@
+"""A kernel that asks one question of one position, so that compiled rules can be compared with Python."""
+
+from outplay.compiler.structs import struct
+from outplay.rules.native import NativeNode
+from outplay.rules.node import QUESTIONS, Source, Walk
+
+__kernel__ = True
+
+
+@struct
+class Probe(Walk):
+    question: int
+    argument: int
+    whole: int
+    number: float
+    second_number: float
+
+
+def ask(probe: Probe, node: NativeNode) -> None:
+    question, argument = QUESTIONS[probe.question], probe.argument
+    if question == "moves":
+        probe.whole = node.generate()
+    elif question == "play":
+        probe.whole = node.after(argument).player
+    elif question == "payoff":
+        probe.number = node._payoff(argument)
+    elif question == "evaluate":
+        probe.number = node._evaluate(argument)
+    elif question == "hint_key":
+        probe.whole = node.key() + node.has("hint_repetition")
+    elif question == "hint_drawn":
+        probe.whole = node.is_drawn()
+    elif question == "probability":
+        probe.number = node.probability(argument)
+    elif question == "hint_priority" and node.has("hint_priority"):
+        probe.number, probe.whole = node.priority(argument), node.move_code(argument)
+    elif question == "hint_bounds" and node.has("hint_bounds"):
+        probe.number, probe.second_number = node._bounds(argument)
+    elif question == "hint_candidates" and node.has("hint_candidates"):
+        probe.whole = node.generate(Source.CANDIDATES)
+    elif question == "hint_noisy_moves" and node.has("hint_noisy_moves"):
+        probe.whole = node.generate(Source.NOISY)

@@ -1,0 +1,137 @@
+"""Runs one kernel on one position, and turns whatever stops it into the right Python exception."""
+
+from __future__ import annotations
+
+import ctypes
+from collections.abc import Callable, Hashable
+from typing import Any, NoReturn, TypeVar
+
+from outplay import contract
+from outplay.compiler.problems import Fault, Faulted
+from outplay.copying import duplicate
+from outplay.errors import GameError, LimitError
+from outplay.fingerprints import fingerprint, position_fingerprint
+from outplay.game import CHANCE, Game
+from outplay.rules import catalogue, surroundings
+from outplay.rules.bridge import Bridge, player_number
+from outplay.rules.node import MAX_MOVES, MAX_PLIES, QUESTIONS, BadNumber, BadPlayer, TooDeep, TooManyMoves
+from outplay.rules.workspace import Steps, Workspace
+
+Answer = TypeVar("Answer")
+
+
+class Session:
+    def __init__(self, workspace: Workspace, game: Game, entry: catalogue.Entry, share: bool = True) -> None:
+        self.workspace, self.game = workspace, game
+        self._kernel, record, self._shared = catalogue.kernel_for(game, entry)
+        self._walk = ctypes.addressof(workspace.walk)
+        walk, layout = workspace.walk, self._kernel.layout
+        walk.players = game.players
+        self.compiled = layout is not None
+        self._constants: dict[str, Any] = {}
+        if layout is not None:
+            walk.shared = ctypes.addressof(self._shared)
+            workspace.begin(record, layout.capacity, layout.move_size, player_number(game))
+            self._unread = {id(value): value for value in layout.unchanged_parts(game)}
+            return
+        root = duplicate(game)
+        self._constants = surroundings.large_constants(root) if share else {}
+        self._constants_before = fingerprint(self._constants)
+        self._unread = {}
+        self._bridge = Bridge(root, self._constants)
+        walk.bridge, walk.hints = ctypes.addressof(self._bridge.addresses), self._bridge.hints
+        workspace.begin(b"", 0, 0, player_number(game))
+
+    def identity(self) -> Hashable:
+        """Equal for two sessions only if what one learnt about positions holds for the other."""
+        game = self.game
+        if self.compiled:
+            return self._kernel, _Identical(self._shared), game.draw_payoff, game.players
+        # A key hint leaves out the constants, and here nothing says which attributes those are.
+        start = position_fingerprint(game) if contract.overrides(game, "hint_key") else self._constants_before
+        return self._kernel, type(game), surroundings.code_fingerprint(type(game)), start
+
+    def run(self) -> None:
+        """Raises what the kernel raised, what the game raised, or `Faulted` to be tried another way."""
+        if self._kernel.run(self._walk, self.workspace.root):
+            self._explain(self._kernel.faults[self.workspace.walk.fault - 1])
+
+    def constants_changed(self) -> bool:
+        return bool(self._constants) and fingerprint(self._constants) != self._constants_before
+
+    def replay(self, steps: Steps) -> tuple[list[Any], Game]:
+        """The game's own moves for a line, and the position at its end."""
+        position, line = duplicate(self.game, self._unread.copy()), []
+        for source, index in steps:
+            moves = contract.listed(position, source.value)
+            if index >= len(moves):
+                raise GameError(
+                    f"{type(position).__name__}.{source.value}() is not the same each time {contract.place(position)}; "
+                    "`outplay check` can say why"
+                )
+            line.append(moves[index])
+            position.play(moves[index])
+        return line, position
+
+    def _explain(self, fault: Fault) -> NoReturn:
+        name = type(self.game).__name__
+        if fault.error is TooDeep:
+            raise LimitError(
+                f"a line of {name} is longer than the limit of {MAX_PLIES:,} plies; set a depth below it"
+            )
+        if fault.error is TooManyMoves:
+            raise LimitError(f"{name} has more than {MAX_MOVES:,} moves along one line; does moves() end?")
+        if fault.error not in (None, BadPlayer, BadNumber):
+            raise fault.error
+        if not self.compiled:
+            self._question(self._bridge.latest(), "moves")
+            raise GameError(f"{name} gave a player or a number that cannot be used")
+        steps, question = self.workspace.last_question()
+        position = self.replay(steps)[1]
+        self._question(position, "moves" if fault.error is BadPlayer else QUESTIONS[question])
+        raise Faulted(fault)
+
+    def _question(self, position: Game, method: str) -> None:
+        """Ask Python what the kernel asked. If the fault is the game's own, this raises it."""
+        if method in ("payoff", "evaluate", "hint_bounds"):
+            for player in range(position.players):
+                if method != "hint_bounds":
+                    contract.listed(position, "moves")
+                getattr(contract, method.removeprefix("hint_"))(position, player)
+        elif method in ("hint_priority", "probability"):
+            for move in contract.listed(position, "moves"):
+                contract.as_number(position, method, getattr(position, method)(move))
+        elif method in ("hint_key", "hint_drawn"):
+            getattr(position, method)()
+        elif method != "play" and contract.listed(position, method) and contract.mover(position) == CHANCE:
+            contract.check_probabilities(position)
+
+
+class _Identical:
+    def __init__(self, obj: Any) -> None:
+        self._obj = obj
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _Identical) and self._obj is other._obj
+
+    def __hash__(self) -> int:
+        return id(self._obj)
+
+
+def with_rules(
+    workspace: Workspace, game: Game, entry: catalogue.Entry, work: Callable[[Session], Answer]
+) -> Answer:
+    """Do the work, again and more carefully each time that a shortcut turns out not to hold."""
+    share = True
+    while True:
+        session = Session(workspace, game, entry, share)
+        try:
+            answer = work(session)
+            if not session.constants_changed():
+                return answer
+        except Faulted as faulted:
+            catalogue.recover(game, faulted.fault)
+        except Exception:
+            if not session.constants_changed():
+                raise
+        share = share and not session.constants_changed()

@@ -1,0 +1,125 @@
+"""Compares compiled rules with the Python that they came from, over seeded playouts."""
+
+from __future__ import annotations
+
+import ctypes
+import random
+import time
+from collections.abc import Callable
+from typing import Any
+
+from outplay import contract
+from outplay.compiler.decode import as_decoded, decode, decode_body
+from outplay.compiler.guards import class_attribute
+from outplay.compiler.problems import Fault, Faulted, Misfit
+from outplay.compiler.source import location_of
+from outplay.copying import duplicate
+from outplay.game import CHANCE, Game
+from outplay.history import unrecorded
+from outplay.rules.bridge import player_number
+from outplay.rules.layout import Layout
+from outplay.rules.node import NODE_SIZE, QUESTIONS
+from outplay.rules.probe import Probe
+from outplay.rules.workspace import Workspace
+
+POSITIONS = 400
+LONGEST_PLAYOUT = 150
+SECONDS = 2.0
+
+
+class _PythonFailed(Exception):
+    """The game's own code raised here. That is for a search to report, if it ever comes this way."""
+
+
+class Verifier:
+    def __init__(self, layout: Layout, entry: Callable[[int, int], int], game: Game) -> None:
+        self._layout, self._entry, self._start = layout, entry, game
+        self._probe = Probe(players=game.players, allows_chance=True)
+        self._workspace = Workspace(self._probe)
+        self._shared = layout.shared(game)
+        self._probe.shared = ctypes.addressof(self._shared)
+        self._random = random.Random(0)
+        self._method = "play"
+
+    def run(self) -> None:
+        """Raises `Faulted` at the first difference."""
+        game, length, deadline = duplicate(self._start), 0, time.monotonic() + SECONDS
+        for _ in range(POSITIONS):
+            try:
+                going_on = self._compare(game) and length < LONGEST_PLAYOUT
+            except _PythonFailed:
+                going_on = False
+            except Misfit as misfit:
+                raise self._difference(str(misfit)) from None
+            game, length = (game, length + 1) if going_on else (duplicate(self._start), 0)
+            if time.monotonic() > deadline:
+                return
+
+    def _difference(self, detail: str) -> Faulted:
+        method = unrecorded(class_attribute(type(self._start), self._method))
+        return Faulted(
+            Fault(
+                f"compiled, {self._method}() does not do what its Python does ({detail})", location_of(method)
+            )
+        )
+
+    def _ask(self, method: str, python: Callable[[], Any], argument: int = 0) -> Any:
+        """Put one question to Python, then to the compiled rules. Gives Python's answer."""
+        self._method = method
+        try:
+            answer = python()
+        except Exception as error:
+            raise _PythonFailed from error
+        self._probe.question, self._probe.argument = QUESTIONS.index(method), argument
+        if self._entry(ctypes.addressof(self._probe), self._workspace.root):
+            fault = self._layout.faults[self._probe.fault - 1]
+            raise _PythonFailed if fault.error else Faulted(fault)
+        return answer
+
+    def _expect(self, compiled: Any, python: Any) -> None:
+        if compiled != python:
+            raise self._difference(f"{compiled!r:.80} for {python!r:.80}")
+
+    def _compare_list(self, game: Game, method: str) -> list[Any]:
+        moves = self._ask(method, lambda: contract.listed(game, method))
+        kind, stack = self._layout.move, self._probe.moves
+        compiled = [decode(kind, stack + index * kind.size) for index in range(self._probe.whole)]
+        self._expect(compiled, [as_decoded(kind, move) for move in moves])
+        return list(moves)
+
+    def _compare_number(self, game: Game, method: str, argument: Any, number: int) -> None:
+        answer = self._ask(
+            method, lambda: contract.as_number(game, method, getattr(game, method)(argument)), number
+        )
+        self._expect(self._probe.number, answer)
+
+    def _compare(self, game: Game) -> bool:
+        """Compare everything about one position, and play a move in it. False if the game is over."""
+        layout, probe = self._layout, self._probe
+        self._workspace.begin(layout.record(game), layout.capacity, layout.move_size, player_number(game))
+        player = self._random.randrange(game.players)
+        if contract.overrides(game, "hint_key"):
+            self._ask("hint_key", game.hint_key)
+        if contract.overrides(game, "hint_bounds"):
+            bounds = self._ask("hint_bounds", lambda: contract.bounds(game, player), player)
+            self._expect((probe.number, probe.second_number), bounds)
+        if not self._compare_list(game, "moves"):
+            self._compare_number(game, "payoff", player, player)
+            return False
+        self._compare_number(game, "evaluate", player, player)
+        drawn = self._ask("hint_drawn", lambda: bool(game.hint_drawn()))
+        self._expect(bool(probe.whole), drawn)
+        for method in ("hint_candidates", "hint_noisy_moves"):
+            if contract.overrides(game, method) and game.player != CHANCE:
+                self._compare_list(game, method)
+        moves = self._compare_list(game, "moves")
+        choice = self._random.randrange(len(moves))
+        method = "probability" if game.player == CHANCE else "hint_priority"
+        if contract.overrides(game, method):
+            self._compare_number(game, method, moves[choice], choice)
+        self._ask("play", lambda: game.play(moves[choice]), choice)
+        record = ctypes.create_string_buffer(layout.record(game))
+        compiled = decode_body(layout.position, self._workspace.root + self._workspace.stride + NODE_SIZE)
+        for name, value in decode_body(layout.position, ctypes.addressof(record)).items():
+            self._expect({name: compiled[name]}, {name: value})
+        return True

@@ -1,0 +1,66 @@
+"""The memory that a kernel works in. It is reserved at once, but costs nothing until it is touched."""
+
+from __future__ import annotations
+
+import ctypes
+import mmap
+import sys
+
+from outplay.errors import LimitError
+from outplay.rules.node import MAX_MOVES, MAX_PLIES, NODE_SIZE, SOURCES, Node, Source, Walk
+
+ARENA_SIZE = 64 << 20
+
+Steps = list[tuple[Source, int]]
+"""A line of play, as the place of each move in its list."""
+
+
+class Region:
+    """Zeroed memory at a fixed address."""
+
+    def __init__(self, size: int) -> None:
+        self.size = size
+        try:
+            if sys.platform == "win32":
+                self.memory = mmap.mmap(-1, size)
+            else:
+                self.memory = mmap.mmap(-1, size, flags=mmap.MAP_PRIVATE | mmap.MAP_ANONYMOUS)
+        except (OSError, OverflowError) as error:
+            raise LimitError(f"cannot reserve {size >> 20:,} MB of memory: {error}") from None
+        self.address = ctypes.addressof(ctypes.c_char.from_buffer(self.memory))
+
+
+class Workspace:
+    def __init__(self, walk: Walk) -> None:
+        self.walk = walk
+        self.stride = NODE_SIZE
+        self._arena = Region(ARENA_SIZE)
+        self._nodes = self._moves = Region(mmap.PAGESIZE)
+        walk.arena_end = self._arena.address + ARENA_SIZE
+
+    def begin(self, record: bytes, capacity: int, move_size: int, player: int) -> None:
+        """Make the root hold this position."""
+        self.stride = NODE_SIZE + capacity
+        # Reading every member of a union can reach a little past the last node or move.
+        if self._nodes.size < (needed := (MAX_PLIES + 2) * self.stride):
+            self._nodes = Region(needed)
+        if self._moves.size < (needed := (MAX_MOVES + 1) * max(move_size, 1)):
+            self._moves = Region(needed)
+        self.walk.moves, self.walk.calls = self._moves.address, 0
+        self.walk.asking = self.root = self._nodes.address
+        padded = record + bytes(-len(record) % 8)
+        self._nodes.memory[: NODE_SIZE + len(padded)] = bytes(NODE_SIZE) + padded
+        root = self.node(0)
+        root.player, root.size = player, len(padded)
+        root.arena_start = root.arena_kept = self.walk.arena_top = self._arena.address
+
+    def node(self, ply: int) -> Node:
+        return Node.from_address(self.root + ply * self.stride)
+
+    def last_question(self) -> tuple[Steps, int]:
+        """The line to the position whose compiled rules were last called, and which of them it was."""
+        ply, question = divmod(self.walk.asking - self.root, self.stride)
+        return self.line_to(ply), question
+
+    def line_to(self, ply: int) -> Steps:
+        return [(SOURCES[self.node(step).source], self.node(step + 1).step) for step in range(ply)]

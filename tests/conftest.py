@@ -1,0 +1,22 @@
+import os
+import tempfile
+from pathlib import Path
+
+import pytest
+
+# Every run starts with a cold cache of its own, which its workers and subprocesses share.
+if "OUTPLAY_TEST_CACHE" not in os.environ:
+    _cache = tempfile.TemporaryDirectory(prefix="outplay-cache-")
+    os.environ["OUTPLAY_TEST_CACHE"] = _cache.name
+os.environ["OUTPLAY_CACHE"] = os.environ["OUTPLAY_TEST_CACHE"]
+os.environ["OUTPLAY_DEBUG"] = "1"  # a crash in the compiler must fail a test, not fall back to the bridge
+os.environ.pop("OUTPLAY_COMPILE", None)
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """The reference data, which lies beside a checkout if it is there at all."""
+    folder = Path(__file__).resolve().parents[2] / "shared"
+    if not (folder / "data").is_dir():
+        pytest.skip("the reference data is not beside this checkout")
+    return folder
