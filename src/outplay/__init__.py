@@ -3,6 +3,7 @@
 import importlib
 from typing import TYPE_CHECKING, Any
 
+from outplay.adapters import from_easyai, from_openspiel
 from outplay.errors import (
     ArgumentError,
     BridgeWarning,
@@ -18,6 +19,7 @@ from outplay.loading import load
 from outplay.result import Result
 
 if TYPE_CHECKING:
+    from outplay.checking import check
     from outplay.engine import Engine, perft, search, solve
 
 __all__ = [
@@ -32,6 +34,9 @@ __all__ = [
     "NotationError",
     "OutplayError",
     "Result",
+    "check",
+    "from_easyai",
+    "from_openspiel",
     "load",
     "perft",
     "search",
@@ -40,7 +45,9 @@ __all__ = [
 ]
 
 # Imported on first use, so that defining a game or asking for help does not load the compiler.
-_DEFERRED = dict.fromkeys(["Engine", "perft", "search", "solve"], "outplay.engine")
+_DEFERRED = dict.fromkeys(["Engine", "perft", "search", "solve"], "outplay.engine") | {
+    "check": "outplay.checking"
+}
 
 if not TYPE_CHECKING:
 

@@ -5,6 +5,8 @@ from __future__ import annotations
 import inspect
 import numbers
 import operator
+import os
+import sys
 from typing import Any
 
 from outplay import history
@@ -15,6 +17,11 @@ from outplay.game import CHANCE, Game
 PROBABILITY_TOLERANCE = 1e-6
 _REQUIRED = ("moves", "play", "payoff")
 _METHODS = frozenset(name for name, member in vars(Game).items() if inspect.isfunction(member))
+
+
+def is_ours(file: str) -> bool:
+    """Whether a traceback's frame is in Outplay or a library, rather than in a user's game."""
+    return file.startswith((os.path.dirname(__file__), sys.base_prefix, sys.prefix, "<frozen"))
 
 
 def overrides(game: Game, name: str) -> bool:

@@ -47,12 +47,13 @@ class Engine:
         """
         limits = Limits.checked(time, depth, nodes)
         check_threads(threads)
+        choice.check_algorithm(algorithm)
         if model is not None:
             raise ArgumentError("model= is not supported yet")
         level = None if level is None else whole_number("level", level, 1, 10)
         seed = None if seed is None else whole_number("seed", seed, -(1 << 127))
         with self._running(game):
-            return choice.search(self._memory, game, limits, algorithm, level, seed, on_progress)
+            return choice.search(Job(self._memory, game, limits, on_progress), algorithm, level, seed)
 
     def solve(
         self,
@@ -69,7 +70,7 @@ class Engine:
         limits = Limits.checked(time)
         check_threads(threads)
         with self._running(game):
-            return choice.solve(self._memory, game, limits, on_progress)
+            return choice.solve(Job(self._memory, game, limits, on_progress))
 
     def clear(self) -> None:
         """Forget everything that earlier searches learnt."""

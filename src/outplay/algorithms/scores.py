@@ -9,7 +9,7 @@ So any win beats any estimate whatever their scales, and a larger margin comes b
 """
 
 from outplay.algorithms.state import Search
-from outplay.compiler.library.primitives import float_bits, inline, wide
+from outplay.compiler.library.primitives import bits_float, float_bits, inline, wide
 from outplay.compiler.structs import Wide
 from outplay.rules.node import Node
 
@@ -27,6 +27,11 @@ MAGNITUDE = (1 << 63) - 1
 def rank_of(value: float) -> int:
     bits = float_bits(value)
     return bits if bits >= 0 else -(bits & MAGNITUDE)
+
+
+@inline
+def value_of(rank: int) -> float:
+    return bits_float(rank) if rank >= 0 else -bits_float(-rank)
 
 
 @inline

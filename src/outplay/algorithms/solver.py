@@ -3,7 +3,7 @@
 import math
 
 from outplay.algorithms import ordering, proofs
-from outplay.algorithms.state import NO_MOVE, Search
+from outplay.algorithms.state import NO_MOVE, FoundCycle, Search
 from outplay.algorithms.table import bucket_address
 from outplay.compiler.library.primitives import inline, prefetch
 from outplay.rules.node import MAX_PLIES, Node, Source, mix
@@ -12,10 +12,6 @@ __kernel__ = True
 
 NO_HORIZON = MAX_PLIES + 1
 HISTORY_DEPTH = 4
-
-
-class FoundCycle(Exception):
-    """Values now depend on the path, which this search cannot store."""
 
 
 def test(search: Search, node: Node, key: int) -> float:

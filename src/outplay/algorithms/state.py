@@ -11,12 +11,21 @@ LONGEST_POLL_INTERVAL = 512
 SIGNAL_NANOSECONDS = 20_000_000
 LINE_ROOM = MAX_PLIES + 2
 WRITES_LOGGED = 1 << 14
+MAX_PLAYERS = 64
 NO_MOVE = -1
 NO_ANCHOR = MAX_PLIES + 1
 
 
 class Stopped(Exception):
     """A limit was reached. It unwinds the whole search, so nothing half-done is ever stored."""
+
+
+class FoundCycle(Exception):
+    """Values now depend on the path, which a depth-first solver cannot store."""
+
+
+class NotFinite(Exception):
+    pass
 
 
 @struct
@@ -55,6 +64,8 @@ class Search(Walk):
     horizon: int
     """While the solver looks for the quickest win, a payoff of `tie` after this ply counts as `late_tie`."""
     following: bool
+    refuses_cycles: bool
+    graph: int
 
     # The answer
     score: Wide
@@ -65,6 +76,8 @@ class Search(Walk):
     anchor: int
     """The earliest ply whose repetition the result rests on."""
     deepest: int
+    deepest_turn: int
+    """Like `deepest`, but not counting chance moves."""
     payoff_sum: float
     """Both players' payoffs added, in the last finished game seen."""
 
@@ -73,6 +86,8 @@ class Search(Walk):
     lines: Buffer[Half]
     """Shape (plies, LINE_ROOM): for each ply the length of its best line, then the line's steps."""
     choices: Buffer[Choice]
+    vectors: Buffer[float]
+    """Shape (plies, players): every player's value, for each ply."""
     killers: Buffer[int]
     history: Buffer[Half]
     table: int

@@ -1,1 +1,57 @@
-def main() -> None: ...
+"""The `outplay` command."""
+
+from __future__ import annotations
+
+import os
+import re
+import sys
+import traceback
+
+from outplay import contract
+from outplay.cli import terminal
+from outplay.errors import OutplayError
+
+_FLAG = re.compile(r"--[a-z][a-z-]*(=.*)?|-[a-z]?|--", re.DOTALL)
+_SWITCHES = ("--json", "--help", "--version", "--")
+
+
+def _with_dashed_position(arguments: list[str]) -> list[str]:
+    """A position may start with a dash, which would otherwise be taken for an option."""
+    result = list(arguments)
+    for index, (before, argument) in enumerate(zip(arguments, arguments[1:], strict=False), 1):
+        if before == "--":
+            break
+        is_value = bool(_FLAG.fullmatch(before)) and "=" not in before and before not in _SWITCHES
+        if argument.startswith("-") and not _FLAG.fullmatch(argument) and not is_value and index > 1:
+            result[index] = f"--position={argument}"
+    return result
+
+
+def _from_game(error: Exception) -> str | None:
+    """An exception from a game's own code, with its place and without the traceback."""
+    if isinstance(error, SyntaxError):
+        return f"{error.filename}, line {error.lineno}: SyntaxError: {error.msg}"
+    frames = [
+        frame for frame in traceback.extract_tb(error.__traceback__) if not contract.is_ours(frame.filename)
+    ]
+    if not frames:
+        return None
+    last = frames[-1]
+    return f"{last.filename}, line {last.lineno}, in {last.name}: {type(error).__name__}: {error}"
+
+
+def main() -> None:
+    from outplay.cli.commands import app
+
+    terminal.prepare()
+    try:
+        app(_with_dashed_position(sys.argv[1:]), prog_name="outplay")
+    except OutplayError as error:
+        terminal.note(f"error: {error}")
+        sys.exit(2)
+    except Exception as error:
+        if os.environ.get("OUTPLAY_TRACEBACK"):
+            raise
+        terminal.note(f"error: {_from_game(error) or f'{type(error).__name__}: {error}'}")
+        terminal.note("Set OUTPLAY_TRACEBACK=1 to see the whole traceback.")
+        sys.exit(2)

@@ -2,42 +2,189 @@
 
 from __future__ import annotations
 
-from outplay.algorithms import perft as counting
-from outplay.algorithms import pvs, solver, textbook
-from outplay.drivers import deepening, fixed_depth, solving
-from outplay.drivers.job import Job, Progress
-from outplay.drivers.limits import Limits
-from outplay.drivers.memory import Memory
-from outplay.game import Game
-from outplay.result import Result
+import contextlib
+import dataclasses
+import functools
+from collections.abc import Callable, Iterator
 
-TEXTBOOK = {
+from outplay import contract
+from outplay.algorithms import expectiminimax, maxn, pvs, retrograde, solver, textbook
+from outplay.algorithms import perft as counting
+from outplay.algorithms.graph import GraphFull
+from outplay.algorithms.state import MAX_PLAYERS, FoundCycle, NotFinite
+from outplay.drivers import backwards, deepening, expectation, fixed_depth, levels, solving
+from outplay.drivers.job import Finding, Job
+from outplay.drivers.limits import DEFAULT_SECONDS, Limits
+from outplay.drivers.shape import Shape, shape_of
+from outplay.errors import ArgumentError, GameError, LimitError, suggestion
+from outplay.result import Result
+from outplay.rules.node import MAX_MOVES, MAX_PLIES, FoundChance, TooDeep, TooManyMoves
+
+_TEXTBOOK = {
     "minimax": textbook.run_minimax,
     "negamax": textbook.run_negamax,
     "alphabeta": textbook.run_alphabeta,
 }
-ALGORITHMS = ("auto", *TEXTBOOK, "pvs")
+# Without chance and with two opposed players these are textbook searches, which rank wins above estimates.
+_IN_A_DUEL = {"expectiminimax": "alphabeta", "paranoid": "alphabeta", "maxn": "minimax"}
+ALGORITHMS = ("auto", *_TEXTBOOK, "pvs", *_IN_A_DUEL)
+SHORT_WIN_NODES = 300_000
 
 
-def search(
-    memory: Memory,
-    game: Game,
-    limits: Limits,
-    algorithm: str,
-    level: int | None,
-    seed: int | None,
-    progress: Progress | None,
-) -> Result:
-    algorithm = "pvs" if algorithm == "auto" else algorithm
-    if algorithm in TEXTBOOK:
-        return Job(memory, game, limits, progress).run(algorithm, TEXTBOOK[algorithm], fixed_depth.search)
-    if limits == Limits():
-        limits = Limits(time=1.0)
-    return Job(memory, game, limits, progress).run(algorithm, pvs.run, deepening.search)
+def check_algorithm(algorithm: str) -> None:
+    if algorithm in ("mcts", "puct"):
+        raise ArgumentError(
+            f"the algorithm {algorithm} is not supported yet. Choose from: {', '.join(ALGORITHMS)}."
+        )
+    if algorithm not in ALGORITHMS:
+        raise ArgumentError(f"unknown algorithm {algorithm!r}. {suggestion(str(algorithm), ALGORITHMS)}")
 
 
-def solve(memory: Memory, game: Game, limits: Limits, progress: Progress | None) -> Result:
-    return Job(memory, game, limits, progress).run("solver", solver.run, solving.solve)
+def _fitting(shape: Shape) -> str:
+    return "pvs" if shape.is_duel else "expectiminimax" if shape.has_one_value and shape.chance else "maxn"
+
+
+def _require_sound(job: Job, algorithm: str, shape: Shape) -> None:
+    general = algorithm in ("auto", "maxn", "paranoid") or (
+        algorithm == "expectiminimax" and shape.has_one_value
+    )
+    if not general and not shape.is_duel:
+        name = type(job.game).__name__
+        raise ArgumentError(f"{algorithm} is unsound for {name}, which {shape}; use {_fitting(shape)}")
+
+
+def _by_shape(job: Job, work: Callable[[Shape], Result]) -> Result:
+    """Do the work for the game's shape, and again if chance turns up that a first look missed."""
+    if job.game.players > MAX_PLAYERS:
+        raise LimitError(f"a game can have up to {MAX_PLAYERS} players, not {job.game.players}")
+    shape = shape_of(job.game)
+    with _explained(job):
+        with contextlib.suppress(FoundChance):
+            return work(shape)
+        return work(dataclasses.replace(shape, chance=True))
+
+
+@contextlib.contextmanager
+def _explained(job: Job) -> Iterator[None]:
+    """Turn the kernels' signals into errors for the caller."""
+    name = type(job.game).__name__
+    try:
+        yield
+    except TooDeep:
+        raise LimitError(f"a line of {name} is longer than the limit of {MAX_PLIES:,} plies") from None
+    except TooManyMoves:
+        raise LimitError(
+            f"{name} has more than {MAX_MOVES:,} moves along one line; does moves() end?"
+        ) from None
+    except NotFinite:
+        raise GameError(
+            f"{name} has an infinite payoff or estimate {contract.place(job.session.asked_position())}; "
+            "with chance, or without exactly two opposed players, values must be finite"
+        ) from None
+
+
+def search(job: Job, algorithm: str, level: int | None, seed: int | None) -> Result:
+    if job.limits == Limits() and (algorithm not in _TEXTBOOK or level is not None):
+        job.limits = Limits(time=DEFAULT_SECONDS)
+    job.exact_depth = job.limits.only_depth or level not in (None, 10)
+    if level is not None:
+        job.limits = job.limits.tightened(levels.LEVELS[level].depth, levels.LEVELS[level].nodes)
+
+    def work(shape: Shape) -> Result:
+        _require_sound(job, algorithm, shape)
+        name = _fitting(shape) if algorithm == "auto" else algorithm
+        if job.is_finished:
+            return job.final_result(name, shape.is_duel)
+        kind = _IN_A_DUEL.get(name, name) if shape.is_duel else name
+        read: fixed_depth.Reader = Job.scored
+        if kind in _TEXTBOOK:
+            entry = _TEXTBOOK[kind]
+        elif kind == "pvs":
+            entry = pvs.run
+        else:
+            entry, read = (
+                (maxn.run, expectation.read_vector)
+                if kind == "maxn"
+                else (expectiminimax.run, expectation.read_value)
+            )
+        if kind == "paranoid" and not shape.has_one_value:
+            read = functools.partial(_without_proof, read)
+        if algorithm == "auto" and shape.players == 1 and not shape.chance:
+            read = expectation.keeping_shortest(read)
+
+        def drive(job: Job) -> Result:
+            if kind not in _TEXTBOOK:
+                job.use_table()
+            if kind == "pvs":
+                best = deepening.deepen(job)
+            else:
+                best = (fixed_depth.once if name in _TEXTBOOK else fixed_depth.deepen)(job, read)
+            if level is not None and kind not in _TEXTBOOK:
+                best = levels.choose(job, best, read, levels.LEVELS[level].blur, seed)
+            return job.result(best)
+
+        return job.run(name, entry, drive, shape.chance)
+
+    return _by_shape(job, work)
+
+
+def _without_proof(read: fixed_depth.Reader, job: Job, depth: int) -> Finding:
+    """A paranoid value is what the player can be sure of, which is not the game's value."""
+    return dataclasses.replace(read(job, depth), exact=False)
+
+
+def solve(job: Job) -> Result:
+    def work(shape: Shape) -> Result:
+        if job.is_finished:
+            return job.final_result("solver" if shape.is_duel else _fitting(shape), shape.is_duel)
+        return _solve_duel(job) if shape.is_duel else _solve_in_general(job, shape)
+
+    return _by_shape(job, work)
+
+
+def _solve_duel(job: Job) -> Result:
+    """Depth first if the game allows it; else over the graph of positions; else by deepening."""
+
+    def deepen(nodes: int | None, job: Job) -> Result:
+        job.use_table()
+        job.limit_nodes(nodes)
+        return job.result(deepening.deepen(job))
+
+    with contextlib.suppress(FoundCycle, TooDeep):
+        return job.run("solver", solver.run, solving.solve)
+    if not job.game.hint_repetition or job.search.deepest >= MAX_PLIES:
+        # An endless line may lie beside a short proof. If it is the only line, this soon meets the limit.
+        result = job.run("pvs", pvs.run, functools.partial(deepen, SHORT_WIN_NODES))
+        if result.exact or job.is_spent:
+            return result
+    if job.game.hint_repetition:
+        with contextlib.suppress(GraphFull):
+            return job.run("retrograde", retrograde.run, backwards.solve)
+    return job.run("pvs", pvs.run, functools.partial(deepen, None))
+
+
+def _solve_in_general(job: Job, shape: Shape) -> Result:
+    name = _fitting(shape)
+    entry, read = (
+        (maxn.run, expectation.read_vector)
+        if name == "maxn"
+        else (expectiminimax.run, expectation.read_value)
+    )
+    # Rival players without chance have no value per position, so repetition is judged line by line.
+    by_graph = shape.chance or shape.has_one_value
+    try:
+        driver = functools.partial(expectation.solve, read=read, refuses_cycles=by_graph)
+        return job.run(name, entry, driver, shape.chance)
+    except (FoundCycle, TooDeep):
+        if not by_graph or not job.game.hint_repetition:
+            raise
+    try:
+        return job.run("retrograde", retrograde.run, backwards.solve, shape.chance)
+    except GraphFull:
+        raise LimitError(
+            f"{type(job.game).__name__} has cycles or very long lines, and more positions than fit in the limit of "
+            f"{backwards.MEMORY_LIMIT >> 20:,} MB; search it with a time limit instead"
+        ) from None
 
 
 def perft(job: Job, depth: int) -> int:
@@ -46,4 +193,7 @@ def perft(job: Job, depth: int) -> int:
         job.ask()
         return job.score
 
-    return job.run("perft", counting.run, count, chance=True) if depth else 1
+    if depth == 0 or job.is_finished:
+        return int(depth == 0)
+    with _explained(job):
+        return job.run("perft", counting.run, count, chance=True)

@@ -1,44 +1,62 @@
-"""Drives the searches that go to a fixed depth, deepening them when time or nodes are limited."""
+"""Drives a search that goes to a fixed depth: once, or deeper and deeper."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 
 from outplay.drivers.job import Finding, Job
-from outplay.result import Result
-from outplay.rules.node import MAX_PLIES
+from outplay.rules.node import MAX_PLIES, TooDeep
 
 WHOLE_TREE = MAX_PLIES + 1
+THIN_TREE_DEPTH = 32
+
+Reader = Callable[[Job, int], Finding]
 
 
 def depths(job: Job) -> Iterator[int]:
     """1, 2, 3 ... up to the limit. A tree that hardly branches is deepened in larger steps."""
-    limit = job.limits.depth
-    # With no limit asked for, a search that has time left stops at the deepest line that fits.
-    last = (
-        MAX_PLIES
-        if limit is None and not job.limits.only_depth
-        else min(WHOLE_TREE if limit is None else limit, WHOLE_TREE)
-    )
+    last = WHOLE_TREE if job.limits.depth is None else min(job.limits.depth, WHOLE_TREE)
     depth = 0
     while depth < last:
         before = job.search.nodes
         depth += 1
         yield depth
-        if depth >= 32 and job.search.nodes - before < 8 * depth:
-            depth = max(min(depth + depth // 4, last) - 1, depth)
+        if depth >= THIN_TREE_DEPTH and job.search.nodes - before < 8 * depth:
+            depth = max(min(depth + depth // 4, last, MAX_PLIES) - 1, depth)
 
 
-def search(job: Job, read: Callable[[Job, int], Finding] = Job.scored, deepen: bool = False) -> Result:
+def ask(job: Job, have_answer: bool) -> bool:
+    """Run the kernel. A search that only had time left over just stops at the longest line that fits."""
+    try:
+        return job.ask()
+    except TooDeep:
+        if have_answer and job.limits.depth is None and not job.limits.only_depth:
+            job.search.move = -1
+            return False
+        raise
+
+
+def once(job: Job, read: Reader) -> Finding:
+    """Under a time or node limit it must deepen all the same, to have something finished."""
     limit = job.limits.depth
-    at_once = job.limits.only_depth and not deepen and limit != 0
+    if not job.limits.only_depth or limit == 0:
+        return deepen(job, read)
+    job.search.depth = min(limit or WHOLE_TREE, WHOLE_TREE)
+    if not job.ask():
+        return job.guess()
+    finding = read(job, limit or job.search.deepest)
+    job.report(finding)
+    return finding
+
+
+def deepen(job: Job, read: Reader) -> Finding:
     best = None
-    for depth in [min(limit or WHOLE_TREE, WHOLE_TREE)] if at_once else depths(job):
+    for depth in depths(job):
         job.search.depth = depth
-        if not job.ask():
+        if not ask(job, best is not None):
             break
-        best = read(job, job.search.deepest if limit is None and at_once else depth)
+        best = read(job, depth)
         job.report(best)
-        if best.exact:
+        if job.search.estimates == 0:
             break
-    return job.result(best or job.guess())
+    return best or job.guess()

@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
+import ctypes
+import functools
 import math
 import struct
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TypeVar
 
 from outplay import contract
 from outplay.algorithms.scores import DECIDED, PLY_BITS, WIN
-from outplay.algorithms.state import NO_ANCHOR, NO_MOVE, Stopped
+from outplay.algorithms.state import NO_ANCHOR, NO_MOVE, Search, Stopped
 from outplay.compiler.structs import read_wide
+from outplay.copying import duplicate
 from outplay.drivers.limits import Limits
 from outplay.drivers.memory import Memory
 from outplay.game import CHANCE, Game
@@ -24,6 +27,9 @@ from outplay.rules.workspace import Steps
 
 NEVER = (1 << 63) - 1
 
+_WINDOW = getattr(Search, "alpha").offset  # noqa: B009
+
+Answer = TypeVar("Answer")
 Progress = Callable[[Result], object]
 
 
@@ -54,30 +60,39 @@ def estimate_score(value: float) -> int:
     return (rank if value > 0 else -rank) << PLY_BITS
 
 
+def outcome_of(own: float, other: float) -> Outcome:
+    return "win" if own > other else "loss" if own < other else "draw"
+
+
+@functools.lru_cache(maxsize=4)
+def _window_bytes(alpha: int, beta: int) -> bytes:
+    return b"".join(end.to_bytes(16, "little", signed=True) for end in (alpha, beta))
+
+
 class Job:
     def __init__(self, memory: Memory, game: Game, limits: Limits, progress: Progress | None) -> None:
         self.memory, self.search = memory, memory.search
         self.game, self.limits, self.progress = game, limits, progress
-        self.player = 0 if game.player == CHANCE else int(game.player)
-        self.algorithm = ""
+        self.exact_depth = False
+        self._start = duplicate(game)
+        self.moves = contract.listed(self._start, "moves")
+        self.is_finished = not self.moves
+        self.player = 0 if self.is_finished else max(contract.mover(self._start), 0)
         self._nanoseconds = 0
         self.search.nodes = 0
 
     def run(
-        self, algorithm: str, entry: catalogue.Entry, driver: Callable[[Job], Any], chance: bool = False
-    ) -> Any:
+        self, algorithm: str, entry: catalogue.Entry, driver: Callable[[Job], Answer], chance: bool = False
+    ) -> Answer:
         """Let a driver work with a kernel. The clock runs only meanwhile, so compiling is not counted."""
 
-        def work(session: Session) -> Any:
-            self.session, self.algorithm, search = session, algorithm, self.search
-            self._entry = entry
-            search.viewpoint, search.draw_payoff, search.allows_chance = (
-                self.player,
-                self.game.draw_payoff,
-                chance,
-            )
-            search.payoff_sum, search.first_move, search.only_move = 2 * search.draw_payoff, NO_MOVE, NO_MOVE
-            search.deepest = 0
+        def work(session: Session) -> Answer:
+            self.session, self._algorithm, self._entry, search = session, algorithm, entry, self.search
+            search.viewpoint, search.draw_payoff = self.player, self.game.draw_payoff
+            search.allows_chance, search.refuses_cycles = chance, False
+            search.payoff_sum = 2 * search.draw_payoff
+            search.first_move = search.only_move = NO_MOVE
+            search.deepest = search.deepest_turn = 0
             self.memory.forget_ordering()
             self._start_clock()
             try:
@@ -86,6 +101,26 @@ class Job:
                 self._nanoseconds = self._elapsed()
 
         return with_rules(self.memory.workspace, self.game, entry, work)
+
+    def final_result(self, algorithm: str, is_duel: bool) -> Result:
+        """The result for a game that is already over, which needs no kernel."""
+        values = tuple(contract.payoff(self._start, player) for player in range(self.game.players))
+        outcome = outcome_of(*values) if is_duel else None
+        return Result(
+            move=None,
+            line=(),
+            player=0,
+            value=values[0],
+            values=values,
+            exact=True,
+            outcome=outcome,
+            plies=0 if outcome in ("win", "loss") else None,
+            depth=0,
+            nodes=1,
+            seconds=0.0,
+            algorithm=algorithm,
+            compiled=catalogue.refusal_of(self.game) is None,
+        )
 
     def _start_clock(self) -> None:
         search, limits = self.search, self.limits
@@ -116,14 +151,16 @@ class Job:
             or time.perf_counter_ns() >= self.search.deadline
         )
 
-    def use_table(self, exact_depth: bool = False) -> None:
-        table = self.memory.table
+    def use_table(self) -> None:
+        table, search = self.memory.table, self.search
         # Only a search against the clock need not repeat exactly.
         table.claim(self._entry, self.session.identity(), hurried=self.limits.only_time)
-        self.search.exact_depth = exact_depth
-        self.search.salt = (
-            (table.epoch << 16 | self.player << 1 | exact_depth) * 0x9E3779B97F4A7C15 % (1 << 63)
-        )
+        search.exact_depth = self.exact_depth
+        question = table.epoch << 16 | self.player << 2 | search.allows_chance << 1 | self.exact_depth
+        search.salt = question * 0x9E3779B97F4A7C15 % (1 << 63)
+
+    def set_window(self, alpha: int, beta: int) -> None:
+        ctypes.memmove(ctypes.addressof(self.search) + _WINDOW, _window_bytes(alpha, beta), 32)
 
     def ask(self) -> bool:
         """Run the kernel once. False if a limit stopped it."""
@@ -143,28 +180,21 @@ class Job:
         line = self.memory.line
         return [(SOURCES[step & 3], step >> 2) for step in line[1 : 1 + line[0]]]
 
-    def scored(self, depth: int, score: int | None = None) -> Finding:
-        """What a finished two-player search of the root shows."""
-        value, outcome, plies = split_score(self.score if score is None else score)
-        steps, exact = self.steps(), self.search.estimates == 0 and score is None
-        return Finding(
-            steps,
-            value,
-            depth,
-            exact,
-            outcome or ("draw" if exact else None),
-            outcome and (plies or len(steps)),
-        )
+    def scored(self, depth: int, finished: bool = True) -> Finding:
+        """What a two-player search of the root shows."""
+        value, outcome, plies = split_score(self.score)
+        steps, exact = self.steps(), finished and self.search.estimates == 0
+        if outcome is None:
+            return Finding(steps, value, depth, exact, "draw" if exact else None)
+        return Finding(steps, value, depth, exact, outcome, plies or len(steps))
 
     def guess(self) -> Finding:
         """The answer when there was no time to search: the game's own favourite move and estimate."""
-        position = self.session.replay([])[1]
-        moves = contract.listed(position, "moves")
-        best = 0
-        if position.player != CHANCE and contract.overrides(position, "hint_priority"):
-            best = max(range(len(moves)), key=lambda index: position.hint_priority(moves[index]))
-        steps = [] if position.player == CHANCE else [(Source.LEGAL, best)]
-        return Finding(steps, contract.evaluate(position, self.player))
+        start, steps = self._start, []
+        if start.player != CHANCE:
+            priorities = [start.hint_priority(move) for move in self.moves]
+            steps = [(Source.LEGAL, priorities.index(max(priorities)))]
+        return Finding(steps, contract.evaluate(start, self.player))
 
     def report(self, finding: Finding) -> None:
         if self.progress is not None:
@@ -184,7 +214,7 @@ class Job:
             depth=finding.depth,
             nodes=max(self.search.nodes, 1),
             seconds=self._elapsed() / 1e9,
-            algorithm=self.algorithm,
+            algorithm=self._algorithm,
             compiled=self.session.compiled,
         )
 

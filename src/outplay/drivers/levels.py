@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
+import dataclasses
 import math
 import random
-from collections.abc import Callable
 from typing import NamedTuple
 
-from outplay import contract
-from outplay.algorithms.state import NO_MOVE
+from outplay.drivers.fixed_depth import Reader
 from outplay.drivers.job import Finding, Job
 
 
@@ -33,34 +32,21 @@ LEVELS = {
 }
 
 
-def choose(
-    job: Job, best: Finding, rate: Callable[[Job], Finding | None], blur: float, seed: int | None
-) -> Finding:
+def choose(job: Job, best: Finding, read: Reader, blur: float, seed: int | None) -> Finding:
     """Pick among the root's moves. A win in sight is never passed up, nor a loss in sight walked into."""
     if blur == 0 or best.outcome in ("win", "loss") or best.depth == 0 or not best.steps:
         return best
     options = [best]
-    for move in range(len(contract.listed(job.session.replay([])[1], "moves"))):
+    for move in range(len(job.moves)):
         if move != best.steps[0][1]:
             job.search.depth, job.search.only_move, job.search.first_move = best.depth, move, move
-            finding = rate(job)
-            if finding is None:
+            if not job.ask():
                 break
-            if finding.outcome != "loss" and math.isfinite(finding.value):
-                options.append(finding)
-    job.search.only_move = NO_MOVE
-    spread = blur * (best.value - min(option.value for option in options))
+            finding = read(job, best.depth)
+            if finding.outcome != "loss" and math.isfinite(finding.value - best.value):
+                # This is the value of one move, which proves nothing about the position.
+                options.append(dataclasses.replace(finding, exact=False, outcome=None, plies=None))
+    spread = blur * (best.value - min(option.value for option in options)) if len(options) > 1 else 0
     dice = random.Random(seed)
     dice.shuffle(options)
-    chosen = max(
-        options,
-        key=lambda option: option.value + dice.gauss(0, spread) if math.isfinite(spread) else option.value,
-    )
-    if chosen is not best:  # its value is the move's, which is not the position's
-        chosen.exact, chosen.outcome, chosen.plies = (
-            best.exact and chosen.exact and chosen.value == best.value,
-            None,
-            None,
-        )
-        chosen.outcome = best.outcome if chosen.exact else None
-    return chosen
+    return max(options, key=lambda option: option.value + dice.gauss(0, spread))

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from outplay.algorithms.ordering import HISTORY_SIZE
-from outplay.algorithms.state import LINE_ROOM, WRITES_LOGGED, Choice, Search
+from outplay.algorithms.state import LINE_ROOM, MAX_PLAYERS, WRITES_LOGGED, Choice, Search
 from outplay.algorithms.table import BUCKET_SIZE
 from outplay.compiler.structs import point
 from outplay.errors import ArgumentError, LimitError
@@ -25,6 +25,7 @@ _PARTS = {
     "history": HISTORY_SIZE * 4,
     "keys": LINE_ROOM * 8,
     "written": (WRITES_LOGGED + 1) * 8,
+    "vectors": LINE_ROOM * MAX_PLAYERS * 8,
     "lines": (LINE_ROOM + 1) * LINE_ROOM * 4,
     "choices": (MAX_MOVES + 1) * ctypes.sizeof(Choice),
 }
@@ -106,6 +107,7 @@ class Memory:
             address += size
         point(self.search, "stop_flag", ctypes.addressof(self.stop_flag))
         self.line = (ctypes.c_int32 * LINE_ROOM).from_address(self._addresses["lines"])
+        self.vector = (ctypes.c_double * MAX_PLAYERS).from_address(self._addresses["vectors"])
         self.table = Table(self.search, table_size, self._addresses["written"])
 
     def forget_ordering(self) -> None:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import ctypes
 import hashlib
 import operator
 from typing import Any
@@ -11,7 +10,6 @@ from outplay import contract
 from outplay.copying import duplicate
 from outplay.fingerprints import position_fingerprint, value_fingerprint
 from outplay.game import Game
-from outplay.rules.bridged import FUNCTIONS
 from outplay.rules.node import HINTS, NOBODY, SOURCES
 
 _METHODS = [source.value for source in SOURCES]
@@ -23,6 +21,7 @@ class Bridge:
         """`constants` are attributes of `root` that all positions share instead of copying."""
         self._positions = [root]
         self._listed = root
+        self._stashed: list[Game] = []
         self._moves: list[list[Any]] = [[]]
         self._shared = {id(value): value for value in constants.values()}
         self._ignored = frozenset(constants)
@@ -31,8 +30,6 @@ class Bridge:
         self._bounds = (0.0, 0.0)
         given = [bool(root.hint_repetition), *(contract.overrides(root, hint) for hint in HINTS[1:])]
         self.hints = sum(1 << bit for bit, present in enumerate(given) if present)
-        self._functions = [getattr(self, name) for name in FUNCTIONS]
-        self.addresses = (ctypes.c_int64 * len(FUNCTIONS))(*map(id, self._functions))
 
     def latest(self) -> Game:
         """The position whose moves were last listed."""
@@ -79,6 +76,14 @@ class Bridge:
             value_fingerprint(game.hint_key()) if self._has_key else position_fingerprint(game, self._ignored)
         )
         return int.from_bytes(hashlib.blake2b(data, digest_size=8).digest(), "little", signed=True)
+
+    def stash(self, ply: int) -> int:
+        self._stashed.append(self._positions[ply])
+        return 0
+
+    def restore(self, number: int) -> int:
+        self._positions[0] = self._stashed[number]
+        return 0
 
     def move_code(self, ply: int, move: int) -> int:
         if len(self._codes) > MAX_MOVE_CODES:

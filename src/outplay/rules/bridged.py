@@ -19,6 +19,8 @@ FUNCTIONS = (
     "is_drawn",
     "key",
     "move_code",
+    "stash",
+    "restore",
 )
 """The methods of `Bridge`, in the order of their addresses."""
 Addresses = Buffer[int]
@@ -32,6 +34,12 @@ def _python(name: str) -> int:
 class BridgedNode(Node):
     def has(self, hint: str) -> bool:
         return machine(Walk).hints >> HINTS.index(hint) & 1 == 1
+
+    def stash(self) -> None:
+        ask_int(_python("stash"), self.ply)
+
+    def restore(self, number: int) -> None:
+        ask_int(_python("restore"), number)
 
     def _stride(self) -> int:
         return NODE_SIZE

@@ -9,6 +9,7 @@ from typing import Self
 
 from outplay.compiler.library.primitives import inline, machine, multiply_high, view
 from outplay.compiler.structs import Machine, Struct, struct
+from outplay.contract import PROBABILITY_TOLERANCE
 from outplay.game import CHANCE
 
 __kernel__ = True
@@ -48,6 +49,10 @@ class FoundChance(Exception):
 
 
 class BadNumber(Exception):
+    pass
+
+
+class BadChances(Exception):
     pass
 
 
@@ -143,6 +148,22 @@ class Node(Struct):
         return low, high
 
     @inline
+    def weight(self, move: int) -> float:
+        """A chance move's share of `total_weight`. Equal ones weigh 1, which keeps a die's mean exact."""
+        return self.probability(move) if self.has("probability") else 1.0
+
+    def total_weight(self) -> float:
+        total = 0.0
+        for move in range(self.count):
+            weight = self.weight(move)
+            if not weight >= 0:
+                raise BadChances
+            total += weight
+        if self.has("probability") and not abs(total - 1) <= PROBABILITY_TOLERANCE:
+            raise BadChances
+        return total
+
+    @inline
     def key(self) -> int:
         """64 well-mixed bits. The mixing is one to one, so a key hint that fits in them never collides."""
         return mix(self._key() + self.player * 0x9E3779B97F4A7C15)
@@ -155,6 +176,12 @@ class Node(Struct):
                 raise BadPlayer
             if not walk.allows_chance:
                 raise FoundChance
+
+    def stash(self) -> None:
+        """Keep whatever of the position is not in its record, under the next number."""
+
+    def restore(self, number: int) -> None:
+        """Make the root the position that was stashed under this number."""
 
     def has(self, hint: str) -> bool:
         raise NotImplementedError

@@ -9,12 +9,18 @@ from typing import Any, NoReturn, TypeVar
 from outplay import contract
 from outplay.compiler.problems import Fault, Faulted
 from outplay.copying import duplicate
-from outplay.errors import GameError, LimitError
+from outplay.errors import GameError
 from outplay.fingerprints import fingerprint, position_fingerprint
-from outplay.game import CHANCE, Game
+from outplay.game import Game
 from outplay.rules import catalogue, surroundings
 from outplay.rules.bridge import Bridge, player_number
-from outplay.rules.node import MAX_MOVES, MAX_PLIES, QUESTIONS, BadNumber, BadPlayer, TooDeep, TooManyMoves
+from outplay.rules.bridged import FUNCTIONS
+from outplay.rules.node import (
+    QUESTIONS,
+    BadChances,
+    BadNumber,
+    BadPlayer,
+)
 from outplay.rules.workspace import Steps, Workspace
 
 Answer = TypeVar("Answer")
@@ -28,6 +34,8 @@ class Session:
         walk, layout = workspace.walk, self._kernel.layout
         walk.players = game.players
         self.compiled = layout is not None
+        self.line_to_root: Callable[[], Steps] = list
+        """How the kernel's root was reached, if it is not the game's own position."""
         self._constants: dict[str, Any] = {}
         if layout is not None:
             walk.shared = ctypes.addressof(self._shared)
@@ -39,7 +47,9 @@ class Session:
         self._constants_before = fingerprint(self._constants)
         self._unread = {}
         self._bridge = Bridge(root, self._constants)
-        walk.bridge, walk.hints = ctypes.addressof(self._bridge.addresses), self._bridge.hints
+        self._functions = [getattr(self._bridge, name) for name in FUNCTIONS]
+        self._addresses = (ctypes.c_int64 * len(FUNCTIONS))(*map(id, self._functions))
+        walk.bridge, walk.hints = ctypes.addressof(self._addresses), self._bridge.hints
         workspace.begin(b"", 0, 0, player_number(game))
 
     def identity(self) -> Hashable:
@@ -73,22 +83,23 @@ class Session:
             position.play(moves[index])
         return line, position
 
+    def asked_position(self) -> Game:
+        """The position that the kernel was looking at when it stopped."""
+        if not self.compiled:
+            return self._bridge.latest()
+        return self.replay(self.line_to_root() + self.workspace.last_question()[0])[1]
+
     def _explain(self, fault: Fault) -> NoReturn:
         name = type(self.game).__name__
-        if fault.error is TooDeep:
-            raise LimitError(
-                f"a line of {name} is longer than the limit of {MAX_PLIES:,} plies; set a depth below it"
-            )
-        if fault.error is TooManyMoves:
-            raise LimitError(f"{name} has more than {MAX_MOVES:,} moves along one line; does moves() end?")
-        if fault.error not in (None, BadPlayer, BadNumber):
+        if fault.error is BadChances:
+            contract.check_probabilities(self.asked_position())
+        if fault.error not in (None, BadPlayer, BadNumber, BadChances):
             raise fault.error
         if not self.compiled:
-            self._question(self._bridge.latest(), "moves")
+            self._question(self.asked_position(), "moves")
             raise GameError(f"{name} gave a player or a number that cannot be used")
-        steps, question = self.workspace.last_question()
-        position = self.replay(steps)[1]
-        self._question(position, "moves" if fault.error is BadPlayer else QUESTIONS[question])
+        question = QUESTIONS[self.workspace.last_question()[1]]
+        self._question(self.asked_position(), "moves" if fault.error is BadPlayer else question)
         raise Faulted(fault)
 
     def _question(self, position: Game, method: str) -> None:
@@ -103,8 +114,8 @@ class Session:
                 contract.as_number(position, method, getattr(position, method)(move))
         elif method in ("hint_key", "hint_drawn"):
             getattr(position, method)()
-        elif method != "play" and contract.listed(position, method) and contract.mover(position) == CHANCE:
-            contract.check_probabilities(position)
+        elif method != "play" and contract.listed(position, method):
+            contract.mover(position)
 
 
 class _Identical:

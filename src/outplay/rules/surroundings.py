@@ -19,11 +19,11 @@ LARGEST_COPIED = 1000
 TRIAL_MOVES = 30
 
 
-def code_fingerprint(cls: type) -> bytes:
-    """Covers the class's members, and the globals and helpers that they name."""
+def code_fingerprint(cls: type, caches: bool = True) -> bytes:
+    """Covers the class's members, and the globals and helpers that they name. Dicts may be mere `caches`."""
     digest, pending, seen = hashlib.blake2b(), [cls], set()
     for obj in pending:
-        if id(obj) in seen or obj is Game:
+        if id(obj) in seen or obj is Game or (type(obj) is dict and not caches):
             continue
         seen.add(id(obj))
         named = _named_by(obj)

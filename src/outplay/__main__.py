@@ -1,0 +1,3 @@
+from outplay.cli import main
+
+main()

@@ -1,0 +1,133 @@
+"""Games written for other libraries, searched as they are."""
+
+from __future__ import annotations
+
+import copy
+from collections.abc import Callable, Hashable
+from typing import Any
+
+from outplay.errors import ArgumentError
+from outplay.game import CHANCE, Game
+
+
+class _EasyAIGame(Game):
+    def __init__(self, game: Any, scoring: Callable[[Any], float]) -> None:
+        self.game = game
+        self.scoring = scoring
+        self.player = game.current_player - 1
+
+    def moves(self) -> Any:
+        if not self.game.is_over():
+            yield from self.game.possible_moves()
+
+    def play(self, move: Any) -> None:
+        self.game.make_move(move)
+        self.game.switch_player()
+        self.player = self.game.current_player - 1
+
+    def payoff(self, player: int) -> float:
+        score = self.scoring(self.game)
+        return score if player == self.player else -score
+
+    def evaluate(self, player: int) -> float:
+        return self.payoff(player)
+
+
+def _by_win(game: Any) -> float:
+    return 1 if game.win() else 0
+
+
+def _by_loss(game: Any) -> float:
+    return -1 if game.lose() else 0
+
+
+def from_easyai(game: Any, scoring: Callable[[Any], float] | None = None) -> Game:
+    """A copy of an easyAI `TwoPlayerGame`. `scoring` is what you would give its `Negamax`."""
+    missing = [
+        name
+        for name in ("possible_moves", "make_move", "is_over", "current_player")
+        if not hasattr(game, name)
+    ]
+    if missing:
+        raise ArgumentError(f"a {type(game).__name__} is not an easyAI game: it has no {', '.join(missing)}")
+    scoring = scoring or getattr(type(game), "scoring", None)
+    scoring = scoring or (_by_win if hasattr(game, "win") else _by_loss if hasattr(game, "lose") else None)
+    if scoring is None:
+        raise ArgumentError(f"{type(game).__name__} has no scoring(), win() or lose(); pass scoring=")
+    # Some games keep their pieces on the players, so those are copied, but without their own searches.
+    searches = [
+        player.AI_algo for player in getattr(game, "players", None) or () if hasattr(player, "AI_algo")
+    ]
+    return _EasyAIGame(copy.deepcopy(game, {id(search): None for search in searches}), scoring)
+
+
+class _OpenSpielGame(Game):
+    hint_compile = False  # its rules are in C++ or behind it, so there is nothing to compile or warn about
+    hint_repetition = False
+
+    def __init__(self, state: Any, key: Callable[[Any], Hashable] | None) -> None:
+        rules = state.get_game()
+        self.state = _Cloned(state.clone())
+        self.key = key
+        self.name = str(rules)
+        self.players = rules.num_players()
+        self.zero_sum = rules.get_type().utility.name in ("ZERO_SUM", "CONSTANT_SUM")
+        self.draw_payoff = (rules.utility_sum() or 0) / self.players if self.zero_sum else 0
+        self._note_player()
+
+    def _note_player(self) -> None:
+        state = self.state.inner
+        self.player = CHANCE if state.is_chance_node() else max(state.current_player(), 0)
+
+    def moves(self) -> list[int]:
+        return list(self.state.inner.legal_actions())
+
+    def play(self, move: int) -> None:
+        self.state.inner.apply_action(move)
+        self._note_player()
+
+    def payoff(self, player: int) -> float:
+        return float(self.state.inner.returns()[player])
+
+    def probability(self, move: int) -> float:
+        return float(dict(self.state.inner.chance_outcomes())[move])
+
+    def hint_key(self) -> Hashable:
+        state = self.state.inner
+        return tuple(state.history()) if self.key is None else self.key(state)
+
+    def __str__(self) -> str:
+        return str(self.state.inner)
+
+
+class _Cloned:
+    """Copies a state with its own `clone`, which is far quicker than pickling it."""
+
+    def __init__(self, inner: Any) -> None:
+        self.inner = inner
+
+    def __deepcopy__(self, memo: object) -> _Cloned:
+        return _Cloned(self.inner.clone())
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return tuple, (self.inner.history(),)
+
+
+def from_openspiel(state: Any, key: Callable[[Any], Hashable] | None = None) -> Game:
+    """A copy of an OpenSpiel state, whose moves are its action numbers.
+
+    Transpositions are recognised only if `key` is given; `str` serves where a state's text says everything.
+    """
+    if not hasattr(state, "get_game"):
+        raise ArgumentError(
+            f"a {type(state).__name__} is not an OpenSpiel state; pass game.new_initial_state()"
+        )
+    kind = state.get_game().get_type()
+    for unfit, reason in (
+        (kind.information.name != "PERFECT_INFORMATION", "hides information from its players"),
+        (kind.dynamics.name != "SEQUENTIAL", "has simultaneous moves"),
+        (kind.chance_mode.name == "SAMPLED_STOCHASTIC", "does not list its chance outcomes"),
+    ):
+        if unfit:
+            raise ArgumentError(f"{kind.short_name} {reason}, so it cannot be searched")
+    return _OpenSpielGame(state, key)

@@ -1,0 +1,54 @@
+"""Where a line ends, for the searches whose values are expectations on the payoff's own scale."""
+
+import math
+
+from outplay.algorithms.state import FoundCycle, NotFinite, Search
+from outplay.compiler.library.primitives import inline
+from outplay.game import CHANCE
+from outplay.rules.node import Node
+
+__kernel__ = True
+
+GOES_ON, FINISHED, DRAWN, ESTIMATED = range(4)
+LONGEST_FREE_RUN = 64
+
+
+@inline
+def ending(search: Search, node: Node, key: int, depth: int) -> int:
+    """Visit a node, and say whether its line ends here. If not, its moves are listed."""
+    search.enter(node)
+    search.deepest_turn = max(search.deepest_turn, search.depth - depth)
+    at_horizon = depth < 0 or (depth == 0 and node.player != CHANCE)
+    if node.is_over() if at_horizon else node.generate() == 0:
+        return FINISHED
+    if node.ply > 0 and node.is_drawn():
+        return DRAWN
+    if (search.refuses_cycles or not search.allows_chance) and search.repeats(node, key):
+        if search.refuses_cycles:
+            raise FoundCycle
+        return DRAWN
+    if at_horizon:
+        search.estimates += 1
+        return ESTIMATED
+    return GOES_ON
+
+
+@inline
+def leaf_value(search: Search, node: Node, how: int, player: int) -> float:
+    if how == DRAWN:
+        return search.draw_payoff
+    value = node.payoff(player) if how == FINISHED else node.evaluate(player)
+    if not abs(value) < math.inf:
+        raise NotFinite
+    return value
+
+
+def depth_after_chance(search: Search, node: Node, key: int, depth: int) -> int:
+    """Chance moves cost no depth, unless they go round in a circle or on and on, as rerolls can."""
+    search.keys[node.ply] = key
+    for back in range(1, node.ply + 1):
+        if node.offset(-back).player != CHANCE:
+            break
+        if not search.refuses_cycles and (search.keys[node.ply - back] == key or back >= LONGEST_FREE_RUN):
+            return depth - 1
+    return depth

@@ -1,0 +1,122 @@
+"""Max^n: each player takes the move that is best for themselves, and chance averages."""
+
+from outplay.algorithms import leaves
+from outplay.algorithms.state import NO_ANCHOR, NO_MOVE, Search
+from outplay.algorithms.table import BUCKET_SIZE, bucket_address, bucket_to_write
+from outplay.compiler.library.primitives import inline, view
+from outplay.compiler.structs import Buffer, Half, Short, Struct, struct
+from outplay.game import CHANCE
+from outplay.rules.node import Node
+
+__kernel__ = True
+
+Vector = Buffer[float]
+HEADER_SIZE = 16
+MOST_PLAYERS_STORED = (BUCKET_SIZE - HEADER_SIZE) // 8
+
+
+@struct
+class Entry(Struct):
+    """Fills a bucket of the table, with the players' values after it."""
+
+    key: int
+    move: Half
+    depth: Short
+    proven: bool
+    used: bool
+
+
+@inline
+def vector_of(search: Search, ply: int) -> Vector:
+    return view(Vector, search.vectors, 8 * ply * search.players)
+
+
+@inline
+def copy(search: Search, target: Vector, source: Vector) -> None:
+    for player in range(search.players):
+        target[player] = source[player]
+
+
+@inline
+def look_up(search: Search, key: int, depth: int) -> Entry | None:
+    entry = view(Entry, bucket_address(search, key ^ search.salt))
+    if not entry.used or entry.key != key ^ search.salt:
+        return None
+    if search.exact_depth:
+        return entry if entry.depth == depth or (entry.proven and entry.depth < depth) else None
+    return entry if entry.proven or entry.depth >= depth else None
+
+
+def maxn(search: Search, node: Node, depth: int) -> None:
+    """Leaves every player's value in the vector of the node's ply."""
+    own, key = vector_of(search, node.ply), node.key()
+    how = leaves.ending(search, node, key, depth)
+    if how != leaves.GOES_ON:
+        for player in range(search.players):
+            own[player] = leaves.leaf_value(search, node, how, player)
+        return
+    entry = look_up(search, key, depth)
+    if entry is not None and node.ply > 0:
+        search.estimates += not entry.proven
+        copy(search, own, view(Vector, entry, HEADER_SIZE))
+        return
+
+    estimates, outer_anchor, move = search.estimates, search.anchor, NO_MOVE
+    search.anchor = NO_ANCHOR
+    if node.player == CHANCE:
+        average(search, node, leaves.depth_after_chance(search, node, key, depth))
+    else:
+        move = choose(search, node, depth)
+    restricted = node.ply == 0 and search.only_move != NO_MOVE
+    if search.anchor >= node.ply and search.players <= MOST_PLAYERS_STORED and not restricted:
+        saved = view(Entry, bucket_to_write(search, key ^ search.salt))
+        saved.key, saved.move, saved.depth = key ^ search.salt, move, depth
+        saved.proven, saved.used = search.estimates == estimates, True
+        copy(search, view(Vector, saved, HEADER_SIZE), own)
+    search.anchor = min(search.anchor, outer_anchor)
+
+
+@inline
+def choose(search: Search, node: Node, depth: int) -> int:
+    own, child, best_move = vector_of(search, node.ply), vector_of(search, node.ply + 1), NO_MOVE
+    for move in range(node.count):
+        if node.ply == 0 and search.only_move != NO_MOVE and move != search.only_move:
+            continue
+        maxn(search, node.after(move), depth - 1)
+        if best_move == NO_MOVE or child[node.player] > own[node.player]:
+            best_move = move
+            copy(search, own, child)
+            search.extend_line(node, move)
+    return best_move
+
+
+@inline
+def average(search: Search, node: Node, depth: int) -> None:
+    own, child = vector_of(search, node.ply), vector_of(search, node.ply + 1)
+    total_weight = node.total_weight()
+    for player in range(search.players):
+        own[player] = 0.0
+    for move in range(node.count):
+        weight = node.weight(move)
+        if weight > 0:
+            maxn(search, node.after(move), depth)
+            for player in range(search.players):
+                own[player] += weight * child[player]
+    for player in range(search.players):
+        own[player] /= total_weight
+
+
+def complete_line(search: Search, node: Node) -> None:
+    """The line stops where the table answered: go on with the table's moves."""
+    while node.ply < search.depth and node.generate() > 0 and not search.repeats(node, node.key()):
+        if node.ply == search.lines[0]:
+            entry = look_up(search, node.key(), search.depth - node.ply)
+            if entry is None or not 0 <= entry.move < node.count or node.has("hint_key") or node.is_drawn():
+                return  # under a key hint, the move may be that of a mirror image
+            search.lines[0], search.lines[node.ply + 1] = node.ply + 1, 4 * entry.move
+        node = node.after(search.lines[node.ply + 1] >> 2)
+
+
+def run(search: Search, root: Node) -> None:
+    maxn(search, root, search.depth)
+    complete_line(search, root)

@@ -1,0 +1,54 @@
+"""`outplay.check`: plays a game many ways, and reports where its class breaks the contract."""
+
+from __future__ import annotations
+
+import warnings
+from dataclasses import dataclass
+
+from outplay import contract, engine
+from outplay.checking.exploration import Explorer, Fault
+from outplay.errors import BridgeWarning
+from outplay.game import Game
+from outplay.rules import catalogue
+
+SPEED_SECONDS = 0.25
+
+
+@dataclass(frozen=True, kw_only=True)
+class Report:
+    faults: tuple[Fault, ...]
+    """At most one of each kind."""
+    positions: int
+    """How many were examined."""
+    compiled: bool
+    reason: str | None
+    """Why the game does not compile."""
+    nodes_per_second: float | None
+    """In a short search; None if a fault prevented one."""
+
+    @property
+    def ok(self) -> bool:
+        return not self.faults
+
+
+def check(game: Game, *, seed: int = 0) -> Report:
+    """Look for mistakes in a game's rules, from this position on."""
+    contract.check_game(game)
+    explorer = Explorer(game, seed)
+    faults = explorer.run()
+    speed = None
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", BridgeWarning)  # the report says it
+        try:
+            result = engine.search(game, time=SPEED_SECONDS)
+            speed = result.nodes / result.seconds if result.seconds else None
+        except Exception as error:
+            faults = faults or (Fault("exception", f"a search raised {type(error).__name__}: {error}", ()),)
+    refusal = catalogue.refusal_of(game)
+    return Report(
+        faults=faults,
+        positions=explorer.examined,
+        compiled=refusal is None,
+        reason=None if refusal is None else catalogue.explain(game, refusal),
+        nodes_per_second=speed,
+    )

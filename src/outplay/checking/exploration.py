@@ -1,0 +1,216 @@
+"""Finds positions to examine: the nearest ones first, then deep ones by random play."""
+
+from __future__ import annotations
+
+import contextlib
+import random
+import time
+from collections import Counter, deque
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from outplay import contract
+from outplay.checking import laws
+from outplay.copying import duplicate
+from outplay.fingerprints import position_fingerprint
+from outplay.game import CHANCE, Game
+from outplay.rules.node import MAX_PLIES
+
+NEAREST = 1500
+NEAREST_WHEN_SHORTENING = 30_000
+PLAYOUTS = 60
+PLAYOUT_POSITIONS = 3000
+SECONDS_PER_STAGE = 8.0
+
+Line = tuple[Any, ...]
+
+
+@dataclass(frozen=True)
+class Fault:
+    kind: str
+    message: str
+    moves: Line
+    """The shortest sequence found that leads to it."""
+
+
+class _Corrupted(Exception):
+    pass
+
+
+class Explorer:
+    def __init__(self, start: Game, seed: int) -> None:
+        self._start, self._dice = duplicate(start), random.Random(seed)
+        self._laws = laws.Laws(self._start)
+        self._faults: dict[str, Fault] = {}
+        self._sums: dict[tuple[str, float], Line] = {}
+        self._tally: Counter[tuple[str, float]] = Counter()
+        self._met_end = False
+        self._seen_all = False
+        self.examined = 0
+
+    def run(self) -> tuple[Fault, ...]:
+        with contextlib.suppress(_Corrupted):
+            for line, game in self._nearest(NEAREST):
+                self._examine(line, game, thorough=True)
+            if self._seen_all and not self._met_end and not self._faults:
+                self._note("never ends", "no sequence of moves finishes the game", ())
+            near = set(self._faults)
+            self._play_out()
+            for kind in self._faults.keys() - near - {"never ends"}:
+                self._shorten(kind, self._shows(kind))
+            self._judge_sums()
+        return tuple(sorted(self._faults.values(), key=lambda fault: len(fault.moves)))
+
+    def _note(self, kind: str, message: str, line: Line) -> None:
+        if kind not in self._faults or len(line) < len(self._faults[kind].moves):
+            self._faults[kind] = Fault(kind, message, line)
+
+    def _moves(self, line: Line, game: Game) -> list[Any]:
+        try:
+            return contract.listed(duplicate(game), "moves")
+        except Exception as error:
+            self._note("exception", laws.describe(error), line)
+            return []
+
+    def _after(self, line: Line, game: Game, move: Any) -> Game | None:
+        child = duplicate(game)
+        try:
+            child.play(move)
+        except Exception as error:
+            self._note("exception", laws.describe(error), (*line, move))
+            return None
+        return child
+
+    def _examine(self, line: Line, game: Game, thorough: bool) -> None:
+        self.examined += 1
+        moves = self._moves(line, game)
+        move = self._dice.choice(moves) if moves else None
+        with contextlib.suppress(Exception):  # already noted
+            self._met_end |= not moves or game.hint_drawn()
+            for kind, message in self._laws.breaches(game, move, thorough):
+                played = kind in laws.CORRUPTING and message.startswith("playing")
+                if kind != "exception" or "in play" not in message:  # `_after` notes that with its move
+                    self._note(kind, message, (*line, move) if played else line)
+            if total := laws.sums(game):
+                self._tally[total] += 1
+                self._sums[total] = min(self._sums.get(total, line), line, key=len)
+        if self._faults.keys() & laws.CORRUPTING:
+            raise _Corrupted
+
+    def _nearest(self, limit: int, longest: int = MAX_PLIES) -> Iterator[tuple[Line, Game]]:
+        """Distinct positions, breadth first, so that the first to show a fault has a shortest line."""
+        queue, seen = deque([((), self._start)]), {position_fingerprint(self._start)}
+        deadline, cut_short = time.monotonic() + SECONDS_PER_STAGE, False
+        while queue and time.monotonic() < deadline:
+            line, game = queue.popleft()
+            yield line, game
+            cut_short |= len(seen) >= limit or len(line) >= longest
+            for move in self._moves(line, game) if len(seen) < limit and len(line) < longest else ():
+                child = self._after(line, game, move)
+                if child is not None and (mark := position_fingerprint(child)) not in seen:
+                    seen.add(mark)
+                    queue.append(((*line, move), child))  # type: ignore[arg-type]
+        self._seen_all = not queue and not cut_short
+
+    def _play_out(self) -> None:
+        deadline, budget = time.monotonic() + SECONDS_PER_STAGE, self.examined + PLAYOUT_POSITIONS
+        endless: Line | None = None
+        for _ in range(0 if self._seen_all and self._start.hint_repetition else PLAYOUTS):
+            line: Line = ()
+            game: Game | None = self._start
+            seen, has_chance = set(), False
+            while game is not None and time.monotonic() < deadline:
+                if self.examined < budget:
+                    self._examine(line, game, thorough=len(line) < 60 and self._dice.random() < 0.3)
+                if not (moves := self._moves(line, game)) or game.hint_drawn():
+                    self._met_end = True
+                    break
+                has_chance |= game.player == CHANCE
+                if (mark := position_fingerprint(game)) in seen and not has_chance:
+                    if not game.hint_repetition:
+                        self._note(
+                            "never ends", "a position repeats, although hint_repetition is False", line
+                        )
+                    break
+                if len(line) == MAX_PLIES:
+                    endless = line
+                    break
+                seen.add(mark)
+                move = self._dice.choice(moves)
+                line, game = (*line, move), self._after(line, game, move)
+            if endless is not None and not (has_chance and self._met_end):
+                self._note("never ends", f"random play is not over after {MAX_PLIES:,} moves", endless)
+                return
+
+    def _judge_sums(self) -> None:
+        fair = self._start.players * self._start.draw_payoff
+        payoffs = Counter({total: n for (method, total), n in self._tally.items() if method == "payoff"})
+        usual = fair if fair in payoffs or not payoffs else payoffs.most_common(1)[0][0]
+        estimates = {total for method, total in self._sums if method == "evaluate"}
+        balanced = next((total for total in (usual, 0.0, fair) if total in estimates), usual)
+        for method, kind, wanted, advice in (
+            ("payoff", "not zero-sum", usual, "fix them, or set zero_sum = False"),
+            ("evaluate", "lopsided evaluate", balanced, "one player's estimate should mirror the other's"),
+        ):
+
+            def shows(
+                game: Game, method: str = method, wanted: float = wanted, advice: str = advice
+            ) -> str | None:
+                found = laws.sums(game)
+                if found is None or found[0] != method or found[1] == wanted:
+                    return None
+                values = " and ".join(f"{getattr(game, method)(player):g}" for player in range(game.players))
+                return f"{method}() gives {values}, which do not add up to {wanted:g}; {advice}"
+
+            odd = [line for (own, total), line in self._sums.items() if own == method and total != wanted]
+            if odd and (game := self._replay(min(odd, key=len))) is not None and (message := shows(game)):
+                self._note(kind, message, min(odd, key=len))
+                self._shorten(kind, shows)
+
+    def _shows(self, kind: str) -> Callable[[Game], str | None]:
+        def shows(game: Game) -> str | None:
+            moves = contract.listed(duplicate(game), "moves")
+            found = self._laws.breaches(
+                game, moves[0] if moves else None, kind in ("notation", "confusing key")
+            )
+            return next((message for own, message in found if own == kind and "in play" not in message), None)
+
+        return shows
+
+    def _replay(self, line: Line) -> Game | None:
+        game: Game | None = self._start
+        for count, move in enumerate(line):
+            if game is None or move not in self._moves(line[:count], game):
+                return None
+            game = self._after(line[:count], game, move)
+        return game
+
+    def _shorten(self, kind: str, shows: Callable[[Game], str | None]) -> None:
+        """Drop moves from the line while the fault remains, then look for a nearer position still."""
+
+        def attempt(line: Line, game: Game | None) -> None:
+            with contextlib.suppress(Exception):
+                if game is not None and (message := shows(game)):
+                    self._note(kind, message, line)
+
+        deadline, before = time.monotonic() + SECONDS_PER_STAGE, None
+        while (line := self._faults[kind].moves) != before:
+            before = line
+            for shorter in _shortenings(line):
+                if time.monotonic() > deadline or self._faults[kind].moves != before:
+                    break
+                attempt(shorter, self._replay(shorter))
+        for line, game in self._nearest(NEAREST_WHEN_SHORTENING, len(before) - 1):
+            if len(line) >= len(self._faults[kind].moves):
+                break
+            attempt(line, game)
+
+
+def _shortenings(line: Line) -> Iterator[Line]:
+    """The line without one move, then without two, since players mostly alternate."""
+    for first in range(len(line)):
+        yield line[:first] + line[first + 1 :]
+    for gap in range(1, len(line)):
+        for first in range(len(line) - gap):
+            yield line[:first] + line[first + 1 : first + gap] + line[first + gap + 1 :]

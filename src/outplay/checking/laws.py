@@ -1,0 +1,212 @@
+"""The laws of the contract, each put to one position."""
+
+from __future__ import annotations
+
+import math
+import random
+import sys
+import traceback
+from collections.abc import Iterator
+from typing import Any
+
+from outplay import contract, history, loading
+from outplay.copying import attributes, duplicate
+from outplay.errors import GameError
+from outplay.fingerprints import fingerprint, position_fingerprint, value_fingerprint
+from outplay.game import CHANCE, Game
+from outplay.rules import surroundings
+
+Breach = tuple[str, str]
+"""A kind of fault, and what was seen."""
+
+CORRUPTING = ("shared state", "hidden randomness")
+"""After these, nothing else that the game does can be trusted."""
+MOVES_SPELT = 12
+
+
+def describe(error: Exception) -> str:
+    """An exception, with the last line of the game's own code that it passed through."""
+    frames = [
+        frame for frame in traceback.extract_tb(error.__traceback__) if not contract.is_ours(frame.filename)
+    ]
+    where = f" at {frames[-1].filename}, line {frames[-1].lineno}, in {frames[-1].name}" if frames else ""
+    return f"{type(error).__name__}: {error}{where}"
+
+
+def appearance(game: Game) -> Any:
+    """What a search sees of a position."""
+    game = duplicate(game)
+    moves = contract.listed(game, "moves")
+    read = game.evaluate if moves else game.payoff
+    return value_fingerprint([moves and game.player, moves, [read(player) for player in range(game.players)]])
+
+
+def _dice(game: Game) -> bytes:
+    """The state of every random generator in sight."""
+    own = [value for value in attributes(game).values() if "random" in type(value).__module__]
+    numpy_random = sys.modules.get("numpy.random")
+    legacy = numpy_random.get_state()[1:3] if numpy_random else ()
+    return fingerprint([random.getstate(), own, *(fingerprint(part) for part in legacy)])
+
+
+class Laws:
+    def __init__(self, start: Game) -> None:
+        self._start = start
+        self._is_new = history.history_of(start) is None
+        self._keys: dict[bytes, tuple[Any, str]] = {}
+
+    def breaches(self, game: Game, move: Any, thorough: bool) -> Iterator[Breach]:
+        """`move` is the one to try playing. The slowest laws are put only when `thorough`."""
+        moves = contract.listed(duplicate(game), "moves")
+        laws = [self._purity, self._numbers, self._playing, self._hints]
+        for law in laws + [self._key, self._notation] * thorough:
+            try:
+                yield from law(game, moves, move)
+            except GameError as error:
+                yield "bad value", str(error)
+            except Exception as error:
+                yield "exception", describe(error)
+
+    def _purity(self, game: Game, moves: list[Any], move: Any) -> Iterator[Breach]:
+        before = position_fingerprint(game)
+        for method in ("moves", "evaluate" if moves else "payoff"):
+            answers = []
+            for _ in range(2):
+                copy = duplicate(game)
+                dice = _dice(copy)
+                answer = contract.listed(copy, method) if method == "moves" else getattr(copy, method)(0)
+                answers.append(value_fingerprint(answer))
+                if _dice(copy) != dice or answers[0] != answers[-1]:
+                    yield "hidden randomness", f"{method}() is random; make chance a move of outplay.CHANCE"
+                    return
+            if position_fingerprint(copy) != before:
+                yield "changes the position", f"{method}() changes {_differing(game, copy)}; only play() may"
+
+    def _numbers(self, game: Game, moves: list[Any], move: Any) -> Iterator[Breach]:
+        game = duplicate(game)
+        if not contract.listed(game, "moves"):
+            for player in range(game.players):
+                contract.payoff(game, player)
+            return
+        try:
+            if len(set(moves)) < len(moves):
+                twice = next(move for move in moves if moves.count(move) > 1)
+                yield "duplicate moves", f"moves() gives {twice!r} more than once"
+        except TypeError:
+            yield "unhashable move", f"moves() gives a {type(moves[0]).__name__}; use a tuple"
+        for kind, test in (
+            ("player out of range", contract.mover),
+            ("probabilities", contract.check_probabilities),
+        ):
+            try:
+                if kind != "probabilities" or game.player == CHANCE:
+                    test(game)
+            except GameError as error:
+                yield kind, str(error)
+        for player in range(game.players):
+            contract.evaluate(game, player)
+
+    def _playing(self, game: Game, moves: list[Any], move: Any) -> Iterator[Breach]:
+        if not moves:
+            return
+        before = position_fingerprint(game), appearance(game)
+        around = surroundings.code_fingerprint(type(game), caches=False)
+        first, second = duplicate(game), duplicate(game)
+        dice = _dice(first)
+        first.play(move)
+        rolled = _dice(first) != dice
+        shared = surroundings.code_fingerprint(type(game), caches=False) != around
+        if not rolled and (shared or (position_fingerprint(game), appearance(game)) != before):
+            yield (
+                "shared state",
+                f"playing {game.format_move(move)} on a copy changes what other copies see; "
+                "keep the whole position in attributes made by __init__, not on the class or in globals",
+            )
+            return
+        second.play(move)
+        if rolled or position_fingerprint(first) != position_fingerprint(second):
+            yield (
+                "hidden randomness",
+                f"playing {game.format_move(move)} involves chance; make the roll a move of outplay.CHANCE",
+            )
+
+    def _hints(self, game: Game, moves: list[Any], move: Any) -> Iterator[Breach]:
+        for method in ("hint_candidates", "hint_noisy_moves"):
+            if contract.overrides(game, method) and game.player != CHANCE:
+                for extra in (m for m in contract.listed(duplicate(game), method) if m not in moves):
+                    yield "bad hint", f"{method}() gives {extra!r}, which is not legal"
+        if contract.overrides(game, "hint_bounds"):
+            low, high = contract.bounds(game, 0)
+            if not moves and not low <= contract.payoff(game, 0) <= high:
+                yield (
+                    "bad hint",
+                    f"hint_bounds(0) gives {low:g} to {high:g}, but the payoff is {game.payoff(0):g}",
+                )
+
+    def _key(self, game: Game, moves: list[Any], move: Any) -> Iterator[Breach]:
+        """Positions may share a key, as mirror images do, if they pay the same and lead to the same keys."""
+        if not contract.overrides(game, "hint_key"):
+            return
+        children = [duplicate(game) for _ in moves]
+        for child, own in zip(children, moves, strict=True):
+            child.play(own)
+        future = {value_fingerprint((child.player, child.hint_key())) for child in children}
+        payoffs = [] if moves else [game.payoff(player) for player in range(game.players)]
+        key = value_fingerprint((game.player, game.hint_key()))
+        known, place = self._keys.setdefault(key, ((future, payoffs), contract.place(game)))
+        if known != (future, payoffs):
+            yield "confusing key", f"hint_key() is the same as for the different position {place}"
+
+    def _notation(self, game: Game, moves: list[Any], move: Any) -> Iterator[Breach]:
+        for own in moves[:MOVES_SPELT] + [move] * bool(moves):
+            text = game.format_move(own)
+            if not isinstance(text, str) or len(text.split()) != 1:
+                yield "notation", f"format_move({own!r}) gives {text!r}, which is not one word"
+            elif (back := _attempt(lambda text=text: duplicate(game).parse_move(text))) != own:  # type: ignore[misc]
+                yield "notation", f"{own!r} is written {text!r}, which reads back as {back!r}"
+        if self._is_new:
+            text = game.format_position()
+            back = _attempt(lambda: loading.set_up(duplicate(self._start), text))
+            if (
+                not isinstance(back, Game)
+                or appearance(back) != appearance(game)
+                or _drawing(back) != _drawing(game)
+            ):
+                outcome = "another position" if isinstance(back, Game) else repr(back)
+                yield "notation", f"the position is written {text!r}, which reads back as {outcome}"
+
+
+def sums(game: Game) -> tuple[str, float] | None:
+    """What the players' payoffs or estimates add up to, where that should be constant."""
+    if not game.zero_sum or game.players < 2:
+        return None
+    game = duplicate(game)
+    method = "evaluate" if contract.listed(game, "moves") else "payoff"
+    if method == "evaluate" and (game.players > 2 or not contract.overrides(game, method)):
+        return None
+    values = [float(getattr(game, method)(player)) for player in range(game.players)]
+    total = sum(values)
+    return method, 0.0 if math.isnan(total) or abs(total) < 1e-9 * max(
+        map(abs, values)
+    ) < math.inf else float(f"{total:.9g}")
+
+
+def _attempt(action: Any) -> Any:
+    try:
+        return action()
+    except Exception as error:
+        return error
+
+
+def _drawing(game: Game) -> str | None:
+    return None if type(game).__str__ is object.__str__ else str(game)
+
+
+def _differing(one: Game, other: Game) -> str:
+    first, second = attributes(one), attributes(other)
+    names = [
+        n
+        for n in {**first, **second}
+        if n not in first or fingerprint(first[n]) != fingerprint(second.get(n))
+    ]
+    return ", ".join(f"self.{name}" for name in names) or "the position"

@@ -1,0 +1,262 @@
+"""The commands and their options. The engine is imported only by a command that needs it."""
+
+import inspect
+import time as clock
+from typing import Annotated, Any
+
+import typer
+
+import outplay
+from outplay import contract, loading
+from outplay.cli import answering, live, terminal, wording
+from outplay.cli.answering import Answer, Request
+from outplay.game import Game
+from outplay.games import BUILT_IN
+
+app = typer.Typer(
+    help="Write a game's rules as an ordinary Python class and get a native-speed engine for it.",
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+GameName = Annotated[
+    str,
+    typer.Argument(
+        metavar="GAME", help="A built-in game or a file: connect4:width=8, my_game.py:Class:size=5."
+    ),
+]
+Position = Annotated[
+    str | None, typer.Argument(metavar="[POSITION]", help="In the game's notation; the start by default.")
+]
+PositionOption = Annotated[
+    str | None, typer.Option("--position", metavar="TEXT", help="The position, as an option.")
+]
+Moves = Annotated[str | None, typer.Option(metavar="TEXT", help='Moves to play from the position: "m1 m2".')]
+File = Annotated[
+    str | None, typer.Option(metavar="PATH", help="Answer each position in this file; - is standard input.")
+]
+Json = Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")]
+Time = Annotated[float | None, typer.Option(metavar="SECONDS", help="Stop after this long.")]
+Depth = Annotated[int | None, typer.Option(metavar="N", help="Look this many moves ahead.")]
+Nodes = Annotated[int | None, typer.Option(metavar="N", help="Stop after this many positions.")]
+Level = Annotated[int | None, typer.Option(metavar="1-10", help="Play at this strength.")]
+Algorithm = Annotated[
+    str,
+    typer.Option(
+        metavar="NAME", help="auto, minimax, negamax, alphabeta, pvs, expectiminimax, maxn or paranoid."
+    ),
+]
+Threads = Annotated[int, typer.Option(metavar="N", help="Only 1 for now.")]
+Seed = Annotated[int | None, typer.Option(metavar="N", help="Make random choices repeatable.")]
+TableSize = Annotated[float, typer.Option(metavar="MB", help="The transposition table's size.")]
+
+
+def _version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        terminal.say(f"outplay {version('outplay')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _main(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    pass
+
+
+def _think(request: Request, table_mb: float, method: str, options: dict[str, Any]) -> None:
+    engine = outplay.Engine(table_mb)
+
+    def work(game: Game, display: live.Display) -> Answer:
+        if method == "search":
+            engine.clear()  # so that no answer depends on the positions before it
+        with display.thinking(game) as show:
+            limits = {**options, "time": 0} if interrupted.is_set() else options
+            return answering.of_result(game, getattr(engine, method)(game, **limits, on_progress=show))
+
+    with live.stopping(engine) as interrupted:
+        answering.answer(request, work, interrupted.is_set)
+
+
+@app.command()
+def best(
+    game: GameName,
+    text: Position = None,
+    position: PositionOption = None,
+    moves: Moves = None,
+    file: File = None,
+    time: Time = None,
+    depth: Depth = None,
+    nodes: Nodes = None,
+    level: Level = None,
+    algorithm: Algorithm = "auto",
+    threads: Threads = 1,
+    seed: Seed = None,
+    table_mb: TableSize = 96,
+    json: Json = False,
+) -> None:
+    """Find the best move, within one second unless a limit is given."""
+    limits = {"time": time, "depth": depth, "nodes": nodes, "level": level}
+    options = {**limits, "algorithm": algorithm, "threads": threads, "seed": seed}
+    _think(Request(game, text, position, moves, file, json), table_mb, "search", options)
+
+
+@app.command()
+def solve(
+    game: GameName,
+    text: Position = None,
+    position: PositionOption = None,
+    moves: Moves = None,
+    file: File = None,
+    time: Time = None,
+    threads: Threads = 1,
+    table_mb: TableSize = 96,
+    json: Json = False,
+) -> None:
+    """Find the exact value and an optimal move."""
+    _think(
+        Request(game, text, position, moves, file, json),
+        table_mb,
+        "solve",
+        {"time": time, "threads": threads},
+    )
+
+
+@app.command()
+def perft(
+    game: GameName,
+    depth: Annotated[int, typer.Option(metavar="N", help="The length of the sequences.")],
+    text: Position = None,
+    position: PositionOption = None,
+    moves: Moves = None,
+    file: File = None,
+    json: Json = False,
+) -> None:
+    """Count the move sequences of exactly this length."""
+
+    def work(start: Game, display: live.Display) -> Answer:
+        with display.thinking(start):
+            count = outplay.perft(start, depth)
+        return Answer({"count": count, "depth": depth}, lambda: terminal.say(str(count)), str(count))
+
+    answering.answer(Request(game, text, position, moves, file, json), work)
+
+
+@app.command()
+def show(
+    game: GameName,
+    text: Position = None,
+    position: PositionOption = None,
+    moves: Moves = None,
+    file: File = None,
+    json: Json = False,
+) -> None:
+    """Draw a position and list its moves."""
+
+    def work(shown: Game, display: live.Display) -> Answer:
+        legal = [shown.format_move(move) for move in contract.listed(shown, "moves")]
+        payoffs = [] if legal else [contract.payoff(shown, player) for player in range(shown.players)]
+        player = contract.mover(shown) if legal else shown.player if isinstance(shown.player, int) else None
+        if legal:
+            status = f"{wording.player_name(shown, shown.player).capitalize()} to move: {' '.join(legal)}"
+        else:
+            status = f"The game is over. Payoffs: {', '.join(map(wording.number, payoffs))}."
+        record = {"position": shown.format_position(), "player": player, "moves": legal}
+        record["payoffs"] = [wording.json_number(payoff) for payoff in payoffs] or None
+        picture = f"{wording.drawing(shown)}\n{status}"
+        return Answer(record, lambda: terminal.draw(picture), f"\n{picture}\n")
+
+    answering.answer(Request(game, text, position, moves, file, json), work)
+
+
+@app.command()
+def play(
+    game: GameName,
+    text: Position = None,
+    position: PositionOption = None,
+    moves: Moves = None,
+    seats: Annotated[
+        str | None,
+        typer.Option(metavar="LIST", help="Who plays each side: human, engine or a level, as in 3,human."),
+    ] = None,
+    level: Level = None,
+    time: Time = None,
+    depth: Depth = None,
+    nodes: Nodes = None,
+    algorithm: Algorithm = "auto",
+    threads: Threads = 1,
+    seed: Seed = None,
+) -> None:
+    """Play in the terminal, with hints and undo. You are player 0 unless --seats says otherwise."""
+    from outplay.cli import playing
+
+    start = Request(game, text, position, moves).load()
+    options = dict(
+        time=time, depth=depth, nodes=nodes, level=level, algorithm=algorithm, threads=threads, seed=seed
+    )
+    playing.Table(start, playing.read_seats(seats, start.players), options).play()
+
+
+@app.command()
+def games(json: Json = False) -> None:
+    """List the built-in games."""
+    for name in BUILT_IN:
+        cls = loading.built_in(name)
+        defaults = {key: parameter.default for key, parameter in inspect.signature(cls).parameters.items()}
+        about = (inspect.getdoc(cls) or "").splitlines()[0]
+        if json:
+            terminal.emit({"name": name, "parameters": defaults, "description": about})
+        else:
+            written = ",".join(f"{key}={str(value).lower()}" for key, value in defaults.items())
+            terminal.say(f"{name}:{written}" if written else name, "bold")
+            terminal.say(f"    {about}")
+
+
+@app.command()
+def check(
+    game: GameName,
+    text: Position = None,
+    position: PositionOption = None,
+    moves: Moves = None,
+    seed: Seed = None,
+    json: Json = False,
+) -> None:
+    """Look for mistakes in a game's rules. The status is 1 if there are any."""
+    start = Request(game, text, position, moves).load()
+    with live.Display().thinking(start):
+        report = outplay.check(start, seed=seed or 0)
+    faults = [
+        {"kind": fault.kind, "message": fault.message, "moves": wording.spelt_safely(start, fault.moves)}
+        for fault in report.faults
+    ]
+    if json:
+        terminal.emit({"ok": report.ok, **vars(report), "faults": faults})
+    else:
+        for line in wording.report_lines(start, report):
+            terminal.say(line)
+    raise typer.Exit(0 if report.ok else 1)
+
+
+@app.command("compile")
+def compile_ahead(
+    game: GameName, text: Position = None, position: PositionOption = None, json: Json = False
+) -> None:
+    """Fill the cache, so that later commands start at once."""
+    from outplay.compiler import cache
+
+    began, start = clock.perf_counter(), Request(game, text, position, None).load()
+    outplay.perft(start, 1)
+    outplay.solve(start, time=0)
+    compiled = outplay.search(start, nodes=1).compiled
+    seconds, folder = clock.perf_counter() - began, str(cache.directory())
+    if json:
+        terminal.emit({"compiled": compiled, "seconds": seconds, "cache": folder})
+    else:
+        how = "is compiled" if compiled else "runs as Python, and the searches for it are compiled"
+        terminal.say(f"{type(start).__name__} {how} ({seconds:.1f} s). The cache is in {folder}")

@@ -1,0 +1,81 @@
+"""What is shown while the engine thinks, and Ctrl-C."""
+
+from __future__ import annotations
+
+import contextlib
+import signal
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING
+
+from outplay.cli import terminal, wording
+from outplay.game import Game
+from outplay.result import Result
+
+if TYPE_CHECKING:
+    from outplay.engine import Engine
+
+LINE_SHOWN = 14
+
+
+def is_watched() -> bool:
+    return sys.stderr.isatty()
+
+
+@contextlib.contextmanager
+def stopping(engine: Engine) -> Iterator[threading.Event]:
+    """The first Ctrl-C makes the engine answer now; a second gives up."""
+    interrupted = threading.Event()
+
+    def on_interrupt(*details: object) -> None:
+        if interrupted.is_set():
+            raise KeyboardInterrupt
+        interrupted.set()
+        engine.stop()
+
+    before = signal.signal(signal.SIGINT, on_interrupt)
+    try:
+        yield interrupted
+    finally:
+        signal.signal(signal.SIGINT, before)
+
+
+class Display:
+    """A bar and a line of status on standard error. It shows only in a terminal, and leaves no trace."""
+
+    def __init__(self, total: int | None = None) -> None:
+        self._bar = None
+        if is_watched():
+            from rich import progress
+
+            counted = [progress.MofNCompleteColumn()] if total else []
+            self._bar = progress.Progress(
+                progress.BarColumn(bar_width=16),
+                *counted,
+                progress.TimeElapsedColumn(),
+                progress.TextColumn("{task.description}", markup=False),
+                console=terminal.console(stderr=True),
+                transient=True,
+                redirect_stdout=False,
+            )
+            self._task = self._bar.add_task("", total=total)
+
+    @contextlib.contextmanager
+    def thinking(self, game: Game) -> Iterator[Callable[[Result], None] | None]:
+        """Gives the callback for a search. Afterwards the screen is clear for its answer."""
+        bar = self._bar
+        if bar is None:
+            yield None
+            return
+
+        def show(result: Result) -> None:
+            line = " ".join(wording.spelt(game, result.line[:LINE_SHOWN]))
+            status = (
+                f"depth {result.depth}  value {wording.number(result.value)}  {result.nodes:,} nodes  {line}"
+            )
+            bar.update(self._task, description=terminal.harmless(status)[: max(bar.console.width - 36, 20)])
+
+        with bar:
+            yield show
+        bar.update(self._task, advance=1, description="")

@@ -1,0 +1,149 @@
+"""`outplay play`: a game in the terminal, between any mix of people and engines."""
+
+from __future__ import annotations
+
+import random
+from typing import Any
+
+from outplay import contract, notation
+from outplay.cli import live, terminal, wording
+from outplay.copying import duplicate
+from outplay.drivers.shape import shape_of
+from outplay.engine import Engine
+from outplay.errors import ArgumentError, NotationError
+from outplay.fingerprints import value_fingerprint
+from outplay.game import CHANCE, Game
+from outplay.result import Result
+
+HELP = "Type a move, or: moves, hint, undo, quit."
+
+
+class _Left(Exception):
+    pass
+
+
+def read_seats(text: str | None, players: int) -> list[str]:
+    seats = ["human", *["engine"] * (players - 1)] if text is None else text.lower().replace(",", " ").split()
+    if len(seats) != players or not set(seats) <= {"human", "engine", *map(str, range(1, 11))}:
+        example = ",".join(["engine", *["human"] * (players - 1)])
+        raise ArgumentError(
+            f"--seats needs {players} of human, engine or a level from 1 to 10, as in {example}"
+        )
+    return seats
+
+
+class Table:
+    def __init__(self, game: Game, seats: list[str], options: dict[str, Any]) -> None:
+        self._positions, self._seats, self._options = [game], seats, options
+        self._engine, self._dice = Engine(), random.Random(options["seed"])
+        self._repetition_draws = game.hint_repetition and not shape_of(game).chance
+        self._engine.search(game, **{**options, "nodes": 1})  # refuses bad options, and compiles, before play
+
+    def play(self) -> None:
+        if "human" in self._seats:
+            terminal.say(HELP, "dim")
+        try:
+            while (ending := self._ending()) is None:
+                self._turn(self._positions[-1])
+        except _Left:
+            return
+        self._show(self._positions[-1])
+        terminal.say(ending, "bold")
+
+    def _show(self, game: Game) -> None:
+        terminal.say()
+        terminal.draw(wording.drawing(game))
+
+    def _name(self, player: int) -> str:
+        if self._seats.count("human") == 1 and self._seats[player] == "human":
+            return "you"
+        return f"player {player}" + ("" if self._seats[player] == "human" else " (engine)")
+
+    def _ending(self) -> str | None:
+        game = self._positions[-1]
+        if contract.listed(game, "moves"):
+            if game.hint_drawn():
+                return "Drawn by rule."
+            if self._repetition_draws and _key(game) in map(_key, self._positions[:-1]):
+                return "Drawn by repetition."
+            return None
+        payoffs = [contract.payoff(game, player) for player in range(game.players)]
+        listing = f"Payoffs: {', '.join(map(wording.number, payoffs))}."
+        if game.players == 1 or not game.zero_sum:
+            return f"Game over. {listing}"
+        if payoffs.count(max(payoffs)) > 1:
+            return f"A draw. {listing}"
+        winner = self._name(payoffs.index(max(payoffs)))
+        return f"{winner.capitalize()} {'win' if winner == 'you' else 'wins'}. {listing}"
+
+    def _turn(self, game: Game) -> None:
+        player = contract.mover(game)
+        if player == CHANCE:
+            move = self._dice.choices(contract.listed(game, "moves"), contract.check_probabilities(game))[0]
+            terminal.say(f"Chance gives {game.format_move(move)}.")
+        elif self._seats[player] == "human":
+            self._ask(game, player)
+            return
+        else:
+            if "human" not in self._seats:
+                self._show(game)
+            seat = self._seats[player]
+            result = self._think(game, {} if seat == "engine" else {"level": int(seat)})
+            move = result.move
+            terminal.say(f"{self._name(player).capitalize()} plays {game.format_move(move)}.")
+        self._advance(move)
+
+    def _advance(self, move: Any) -> None:
+        self._positions.append(duplicate(self._positions[-1]))
+        self._positions[-1].play(move)
+
+    def _think(self, game: Game, overrides: dict[str, Any]) -> Result:
+        options = {**self._options, "seed": self._dice.getrandbits(32), **overrides}
+        with live.stopping(self._engine) as interrupted, live.Display().thinking(game) as show:
+            result = self._engine.search(game, **options, on_progress=show)
+        if interrupted.is_set() and "human" not in self._seats:
+            raise KeyboardInterrupt
+        return result
+
+    def _ask(self, game: Game, player: int) -> None:
+        self._show(game)
+        prompt = "Your move: " if self._name(player) == "you" else f"Player {player}, your move: "
+        while True:
+            try:
+                text = input(prompt).strip()
+            except EOFError:
+                terminal.say()
+                raise _Left from None
+            try:
+                self._advance(notation.read_move(game, text))
+                return
+            except NotationError as error:
+                if self._obey(game, text.lower(), error):
+                    return
+
+    def _obey(self, game: Game, command: str, error: NotationError) -> bool:
+        """True if the position has changed."""
+        if command in ("quit", "exit", "q"):
+            raise _Left
+        if command in ("undo", "u"):
+            turns = [
+                n
+                for n, p in enumerate(self._positions[:-1])
+                if p.player != CHANCE and self._seats[p.player] == "human"
+            ]
+            if turns:
+                del self._positions[turns[-1] + 1 :]
+                return True
+            terminal.say("There is nothing to undo.")
+        elif command in ("hint", "h"):
+            result = self._think(game, {"level": None})
+            terminal.say(f"Hint: {game.format_move(result.move)}, worth {wording.value_text(game, result)}.")
+        elif command == "moves":
+            terminal.say(" ".join(game.format_move(move) for move in contract.listed(game, "moves")))
+        else:
+            terminal.say(HELP if command in ("", "help", "?") else f"{error}. {HELP}")
+        return False
+
+
+def _key(game: Game) -> bytes:
+    return value_fingerprint((game.player, game.hint_key()))

@@ -1,0 +1,73 @@
+"""Writing to the terminal. Users' text is only ever shown as text."""
+
+from __future__ import annotations
+
+import functools
+import io
+import json
+import logging
+import re
+import sys
+import warnings
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from rich.console import Console
+
+_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+_COLOUR_CODES = re.compile(r"\x1b\[[0-9;]*m")
+_STYLES = {r"\bX\b": "bold red", r"\bO\b": "bold yellow", r"(?<!\S)\.(?!\S)": "dim"}
+
+
+@functools.cache
+def console(stderr: bool = False) -> Console:
+    from rich.console import Console
+
+    return Console(stderr=stderr, markup=False, highlight=False, emoji=False, soft_wrap=True)
+
+
+def harmless(text: str) -> str:
+    return _CONTROLS.sub(lambda control: repr(control[0])[1:-1], _COLOUR_CODES.sub("", text))
+
+
+def say(text: str = "", style: str = "") -> None:
+    if sys.stdout.isatty():
+        console().print(harmless(text), style=style)
+    else:
+        print(harmless(text), flush=True)
+
+
+def draw(board: str) -> None:
+    """A position, with the marks X and O in colour."""
+    if not sys.stdout.isatty():
+        say(board)
+        return
+    from rich.text import Text
+
+    text = Text(harmless(board))
+    for pattern, style in _STYLES.items():
+        text.highlight_regex(pattern, style)
+    console().print(text)
+
+
+def emit(record: dict[str, Any]) -> None:
+    print(json.dumps(record, allow_nan=False), flush=True)
+
+
+def note(text: str) -> None:
+    print(harmless(text), file=sys.stderr, flush=True)
+
+
+class _Notices(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        note(f"{record.getMessage()} (once; it is kept in the cache)...")
+
+
+def prepare() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    log = logging.getLogger("outplay")
+    log.handlers, log.propagate = [_Notices()], False
+    log.setLevel(logging.INFO)
+    warnings.showwarning = lambda message, *where, **more: note(f"warning: {message}")

@@ -1,0 +1,125 @@
+"""Results and positions, as JSON and for people."""
+
+from __future__ import annotations
+
+import dataclasses
+import math
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any
+
+from outplay import contract, notation
+from outplay.copying import ATOMS, attributes, duplicate
+from outplay.game import CHANCE, Game
+from outplay.result import Result
+
+if TYPE_CHECKING:
+    from outplay.checking import Report
+
+MOVES_SHOWN = 60
+
+
+def spelt(game: Game, line: Iterable[Any]) -> list[str]:
+    """Each move as it is written in the position that it is played from."""
+    position, words = duplicate(game), []
+    for move in line:
+        words.append(position.format_move(move))
+        position.play(move)
+    return words
+
+
+def json_number(value: float) -> float | None:
+    if not math.isfinite(value):
+        return None
+    return int(value) if value == int(value) and abs(value) < 2**53 else value
+
+
+def result_json(game: Game, result: Result) -> dict[str, Any]:
+    line = spelt(game, result.line)
+    record = {field.name: getattr(result, field.name) for field in dataclasses.fields(result)}
+    record.update(move=line[0] if line else None, line=line, value=json_number(result.value))
+    record.update(values=[json_number(value) for value in result.values])
+    return record
+
+
+def number(value: float) -> str:
+    return f"{value:.0f}" if value == round(value, 0) and abs(value) < 1e15 else f"{value:.6g}"
+
+
+def player_name(game: Game, player: int) -> str:
+    return "chance" if player == CHANCE else f"player {player}"
+
+
+def value_text(game: Game, result: Result) -> str:
+    """A tree's values are shown the way up that its leaves were written."""
+    shown = (
+        getattr(game, "_viewpoint", result.player) if game.players == 2 and game.zero_sum else result.player
+    )
+    outcome = (
+        result.outcome
+        if shown == result.player
+        else {"win": "loss", "loss": "win"}.get(result.outcome or "", result.outcome)
+    )
+    ending = f" in {result.plies} {'ply' if result.plies == 1 else 'plies'}" if result.plies else ""
+    traits = [
+        "exact" if result.exact else "not exact" if outcome else "estimate",
+        *([f"{outcome}{ending}"] if outcome else []),
+    ]
+    return f"{number(result.values[shown])} for {player_name(game, shown)} ({', '.join(traits)})"
+
+
+def result_rows(game: Game, result: Result) -> list[tuple[str, str]]:
+    line = spelt(game, result.line)
+    absent = "none: chance is next" if contract.listed(duplicate(game), "moves") else "none: the game is over"
+    rows = [("move", line[0] if line else absent), ("value", value_text(game, result))]
+    if game.players > 2 or not game.zero_sum:
+        rows.append(("values", " ".join(map(number, result.values))))
+    rows += [("line", " ".join(line))] * bool(line)
+    effort = f"{result.algorithm}, depth {result.depth}, {result.nodes:,} nodes in {result.seconds:.3f} s"
+    return [*rows, ("search", effort + ("" if result.compiled else ", as Python"))]
+
+
+def drawing(game: Game) -> str:
+    """The game's own picture, or else its attributes."""
+    if type(game).__str__ is not object.__str__:
+        return str(game)
+    shown = {
+        name: value
+        for name, value in attributes(game).items()
+        if not name.startswith("_") and name != "player"
+    }
+    return "\n".join(
+        f"{name} = {value if type(value) in ATOMS else repr(value)[:400]}" for name, value in shown.items()
+    )
+
+
+def spelt_safely(game: Game, line: tuple[Any, ...]) -> list[str]:
+    """For a line through rules that are known to be faulty, and may raise."""
+    try:
+        return spelt(game, line)
+    except Exception:
+        return [notation.plain_text(move) for move in line]
+
+
+def report_lines(game: Game, report: Report) -> list[str]:
+    name = type(game).__name__
+    lines = [report.reason or f"{name} compiles."]
+    if report.nodes_per_second:
+        lines.append(
+            f"It is searched at about {float(f'{report.nodes_per_second:.2g}'):,.0f} nodes a second."
+        )
+    for fault in report.faults:
+        words = spelt_safely(game, fault.moves)
+        shown = " ".join(words[:MOVES_SHOWN]) + (
+            f" ... ({len(words):,} moves)" if len(words) > MOVES_SHOWN else ""
+        )
+        lines += [
+            "",
+            f"{fault.kind.capitalize()}: {fault.message}.",
+            f"  Moves: {shown or 'none; at the start'}",
+        ]
+    count = len(report.faults)
+    return [
+        *lines,
+        *[""] * bool(count),
+        f"{count or 'No'} fault{'s' * (count != 1)} in {report.positions:,} positions.",
+    ]

@@ -1,0 +1,192 @@
+"""Reads files of positions as people and spreadsheets save them."""
+
+from __future__ import annotations
+
+import codecs
+import contextlib
+import csv
+import io
+import itertools
+import re
+import sys
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import BinaryIO, TextIO
+
+from outplay import loading, notation
+from outplay.copying import duplicate
+from outplay.errors import ArgumentError, LimitError, NotationError, OutplayError
+from outplay.game import Game
+
+LONGEST_LINE = 1 << 20
+LARGEST_DOCUMENT = 1 << 28
+TITLE_LINES = 6
+_POSITION_COLUMNS = ("position", "positions", "pos", "moves", "sequence", "seq", "board", "opening", "game")
+_VALUE_COLUMNS = ("score", "value", "result", "payoff", "expected", "eval")
+_TYPOGRAPHY = str.maketrans(
+    {"\ufeff": "", "\u200b": "", "\x1a": "", "\xa0": " ", "\u2212": "-", "\u2013": "-"}
+)
+
+
+@dataclass(frozen=True)
+class Record:
+    line: int
+    text: str
+    game: Game | OutplayError
+    expected: float | None = None
+    """The value written beside the position, if any."""
+
+
+@dataclass(frozen=True)
+class _Header:
+    delimiter: str | None
+    position: int
+    value: int | None
+
+
+def read(path: str, start: Game) -> Iterator[Record]:
+    """Each record in turn, set up from a copy of `start`. The path `-` is standard input."""
+    with _opened(path) as file:
+        split = getattr(start, "_records", None)  # a built-in game whose records span lines
+        if split is None:
+            yield from _Table(start).records(_lines(file, path))
+            return
+        text = file.read(LARGEST_DOCUMENT + 1)
+        if len(text) > LARGEST_DOCUMENT:
+            raise LimitError(f"{path} is larger than the limit of {LARGEST_DOCUMENT >> 20} MB")
+        for line, record in split(text):
+            yield Record(line, record, _set_up(start, record))
+
+
+def count(path: str, start: Game) -> int | None:
+    """About how many records there are, if that can be told without using the file up."""
+    if path == "-" or hasattr(start, "_records") or not Path(path).is_file():
+        return None
+    with _opened(path) as file:
+        return sum(1 for _ in _lines(file, path))
+
+
+@contextlib.contextmanager
+def _opened(path: str) -> Iterator[TextIO]:
+    try:
+        raw: BinaryIO = sys.stdin.buffer if path == "-" else Path(path).open("rb")  # noqa: SIM115
+    except OSError as error:
+        raise ArgumentError(f"cannot read {path}: {error.strerror}") from None
+    with raw:
+        head = raw.peek(4096)  # type: ignore[attr-defined]
+        if head.startswith((b"PK\x03\x04", b"\x1f\x8b", b"\xd0\xcf\x11\xe0")):
+            raise NotationError(f"{path} is compressed or a spreadsheet; save it as plain text or CSV")
+        yield io.TextIOWrapper(raw, _encoding(head), errors="replace")
+
+
+def _encoding(head: bytes) -> str:
+    if head.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
+        return "utf-32"
+    if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return "utf-16"
+    if len(head) >= 4 and 0 in (head[0] + head[2], head[1] + head[3]):
+        return "utf-16-le" if head[0] else "utf-16-be"
+    try:
+        codecs.getincrementaldecoder("utf-8")().decode(head)
+    except UnicodeDecodeError:
+        return "cp1252"
+    return "utf-8-sig"
+
+
+def _lines(file: TextIO, path: str) -> Iterator[tuple[int, str]]:
+    for number, line in enumerate(iter(lambda: file.readline(LONGEST_LINE + 1), ""), 1):
+        if len(line) > LONGEST_LINE:
+            raise LimitError(f"{path}, line {number}: longer than the limit of {LONGEST_LINE:,} characters")
+        text = re.sub(r"""(^\s*"?|\s)(#|//).*""", "", line.translate(_TYPOGRAPHY)).strip(" \r\n")
+        if text.strip(' \t,;"') and not re.fullmatch(r"sep=.", text):
+            yield number, text
+
+
+def _set_up(start: Game, text: str) -> Game | OutplayError:
+    try:
+        return loading.set_up(duplicate(start), text)
+    except OutplayError as error:
+        return error
+
+
+def _fields(line: str, delimiter: str | None) -> list[str]:
+    if delimiter is None:
+        return [word.strip('"') for word in line.split()]
+    try:
+        cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
+    except csv.Error:
+        cells = [line]
+    return [cell.strip() for cell in cells]
+
+
+def _number(text: str) -> float | None:
+    text = re.sub(r"^\((.*)\)$", r"-\1", text).replace(",", ".")
+    return float(text) if re.fullmatch(r"[-+]?(\d+\.?\d*|\.\d+)", text) else None
+
+
+def _header(line: str) -> _Header | None:
+    delimiter = next((mark for mark in "\t;,|" if mark in line), None)
+    names = [re.split(r"[^a-z]+", cell.lower()) for cell in _fields(line, delimiter)]
+    columns = [
+        next((index for word in words for index, name in enumerate(names) if word in name), None)
+        for words in (_POSITION_COLUMNS, _VALUE_COLUMNS)
+    ]
+    if columns == [None, None] or any(cell[:1].isdigit() for cell in _fields(line, delimiter)):
+        return None
+    return _Header(delimiter, columns[0] or 0, columns[1])
+
+
+class _Table:
+    """One position a line, perhaps with its value beside it, perhaps under a header."""
+
+    def __init__(self, start: Game) -> None:
+        self._start = start
+        self._header: _Header | None = None
+        sample = duplicate(start)
+        for _ in range(2):
+            if moves := notation.legal_moves(sample):
+                sample.play(moves[0])
+        self._is_one_word = len(sample.format_position().split()) == 1
+
+    def records(self, lines: Iterator[tuple[int, str]]) -> Iterator[Record]:
+        # What does not read at the top is a title if a header follows it, and otherwise a bad record.
+        unread: list[Record] = []
+        for number, line in itertools.islice(lines, TITLE_LINES):
+            record = self._record(number, line)
+            if isinstance(record.game, OutplayError) and (header := _header(line)):
+                self._header, unread = header, []
+                continue
+            unread.append(record)
+            if isinstance(record.game, Game) or self._header:
+                break
+        yield from unread
+        for number, line in lines:
+            if self._header is None or _header(line) != self._header:
+                yield self._record(number, line)
+
+    def _record(self, number: int, line: str) -> Record:
+        text, value = self._split(line)
+        return Record(number, text, _set_up(self._start, text), _number(value))
+
+    def _split(self, line: str) -> tuple[str, str]:
+        header = self._header
+        if header is not None and header.delimiter is not None and header.delimiter in line:
+            cells = [*_fields(line, header.delimiter), *[""] * (header.position + (header.value or 0))]
+            return cells[header.position].lstrip("'"), "" if header.value is None else cells[header.value]
+        if self._is_one_word:
+            words = [word for word in re.split(r"[\s,;]+", line) if word]
+            if len(words) > 2 and all(len(word) == 1 for word in words):
+                return line, ""  # one-character moves, spaced out
+        cells = [cell for cell in _fields(line, self._delimiter(line)) if cell] or [""]
+        return cells[0].lstrip("'"), cells[1] if len(cells) > 1 else ""
+
+    def _delimiter(self, line: str) -> str | None:
+        if mark := next((mark for mark in "\t;" if mark in line), None):
+            return mark
+        if self._is_one_word:
+            first = line.split()[0]
+            return "," if ("," in first or " ," in line) and ("/" not in first or first[0] == '"') else None
+        quoted = line.startswith('"')
+        is_pair = len([cell for cell in _fields(line, ",") if cell]) == 2
+        return "," if quoted or (is_pair and isinstance(_set_up(self._start, line), OutplayError)) else "\t"
