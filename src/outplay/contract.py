@@ -120,8 +120,9 @@ def check_probabilities(game: Game) -> list[float]:
     """The chance of each move at a chance node."""
     chances = [as_number(game, "probability", game.probability(move)) for move in listed(game, "moves")]
     if min(chances) < 0 or abs(sum(chances) - 1) > PROBABILITY_TOLERANCE:
+        shown = ", ".join(f"{chance:g}" for chance in chances[:12])
         raise GameError(
-            f"{type(game).__name__}.probability gives {', '.join(f'{p:g}' for p in chances[:12])} {place(game)}; "
+            f"{type(game).__name__}.probability gives {shown} {place(game)}; "
             f"they must not be negative and must sum to 1, not {sum(chances):g}"
         )
     return chances

@@ -6,17 +6,24 @@ import copy
 import enum
 import functools
 import types
+from collections.abc import Callable
 from typing import Any, TypeVar
 
 from outplay import history
 
 Copied = TypeVar("Copied")
+Fact = TypeVar("Fact")
 
 ATOMS = frozenset({int, float, bool, str, bytes, complex, range, type(None), type, types.FunctionType})
 _COPY_HOOKS = ("__deepcopy__", "__reduce__", "__reduce_ex__", "__getstate__", "__setstate__", "__new__")
 
 
-@functools.lru_cache(maxsize=512)
+def per_class(function: Callable[[Any], Fact]) -> Callable[[type], Fact]:
+    """Remember a fact about each of the classes lately seen."""
+    return functools.lru_cache(maxsize=512)(function)
+
+
+@per_class
 def _slot_names(cls: type) -> tuple[str, ...]:
     members = (item for base in cls.__mro__[:-1] for item in vars(base).items())
     return tuple(n for n, v in members if isinstance(v, types.MemberDescriptorType) and n != history.SLOT)
@@ -29,7 +36,7 @@ def attributes(obj: Any) -> dict[str, Any]:
     return {**own, **{name: getattr(obj, name) for name in slots if hasattr(obj, name)}} if slots else own
 
 
-@functools.lru_cache(maxsize=512)
+@per_class
 def is_plain_class(cls: type) -> bool:
     """Whether its objects are nothing but their attributes."""
     in_python = all(base.__flags__ & (1 << 9) for base in cls.__mro__[:-1])  # Py_TPFLAGS_HEAPTYPE

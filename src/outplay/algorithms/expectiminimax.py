@@ -151,7 +151,7 @@ def pruned_average(
 def narrow(
     search: Search, node: Node, depth: int, roll: Roll, low: float, high: float, probing: bool
 ) -> tuple[float, float]:
-    """Tighter bounds on the value after a chance move. An estimate outside the hint's bounds is held to them."""
+    """Tighter bounds on the value after a chance move, which is held within the hint's bounds."""
     if not probing:
         found = value(search, node, depth, low, high)
         held = min(max(found, roll.low), roll.high)

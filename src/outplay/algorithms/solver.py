@@ -14,14 +14,17 @@ NO_HORIZON = MAX_PLIES + 1
 HISTORY_DEPTH = 4
 
 
-def test(search: Search, node: Node, key: int) -> float:
-    """A bound on the value: a lower one if it is at least the threshold, else an upper one."""
+def test(search: Search, node: Node, key: int, needs_move: bool) -> float:
+    """A bound on the value: a lower one if it is at least the threshold, else an upper one.
+
+    With `needs_move` the table may not answer, so that `search.move` is left at the move found.
+    """
     known, favourite = proofs.look_up(search, key)
-    if known is not None:
+    if known is not None and not needs_move:
         return known
     nodes = search.nodes
-    bound, move = test_moves(search, node, favourite)
-    proofs.save(search, key, bound, move, search.nodes - nodes)
+    bound, search.move = test_moves(search, node, favourite)
+    proofs.save(search, key, bound, search.move, search.nodes - nodes)
     return bound
 
 
@@ -65,7 +68,7 @@ def test_moves(search: Search, node: Node, favourite: int) -> tuple[float, int]:
         child = node.after(choice.move)
         if node.has("hint_repetition") and search.repeats(child, child.key()):
             raise FoundCycle
-        found = test(search, child, choice.key)
+        found = test(search, child, choice.key, False)
         if (found >= search.threshold) == maximising:
             if not node.has("hint_priority"):
                 ordering.reward(search, node, turn, HISTORY_DEPTH)
@@ -111,7 +114,7 @@ def timed(search: Search, value: float, ply: int) -> float:
 @inline
 def table_key(search: Search, node: Node) -> int:
     key = node.key() ^ search.salt
-    return key ^ mix(max(search.horizon - node.ply, -1) + 2) if seeks_quickest(search, node) else key
+    return mix(key + max(search.horizon - node.ply, -1)) if seeks_quickest(search, node) else key
 
 
 @inline
@@ -121,10 +124,9 @@ def rank(search: Search, node: Node, move: int) -> int:
 
 
 def ask(search: Search, node: Node) -> int:
-    """Test a node without the table's shortcut, so that the move is known."""
     search.repeats(node, node.key())
-    search.bound, move = test_moves(search, node, NO_MOVE)
-    return move
+    search.bound = test(search, node, table_key(search, node), True)
+    return search.move
 
 
 def follow(search: Search, node: Node, value: float, above: float, horizon: int) -> None:

@@ -152,7 +152,7 @@ class Search(Walk):
 
     @inline
     def is_draw(self, node: Node) -> bool:
-        """For a node with moves: whether a rule or a repetition ends the line. The root is always searched."""
+        """For a node with moves: whether a rule or a repetition ends the line. Never at the root."""
         repeated = node.has("hint_repetition") and self.repeats(node, node.key())
         return repeated or (node.ply > 0 and node.is_drawn())
 

@@ -162,11 +162,11 @@ class Laws:
             text = game.format_move(own)
             if not isinstance(text, str) or len(text.split()) != 1:
                 yield "notation", f"format_move({own!r}) gives {text!r}, which is not one word"
-            elif (back := _attempt(lambda text=text: duplicate(game).parse_move(text))) != own:  # type: ignore[misc]
+            elif (back := _attempt(duplicate(game).parse_move, text)) != own:
                 yield "notation", f"{own!r} is written {text!r}, which reads back as {back!r}"
         if self._is_new:
             text = game.format_position()
-            back = _attempt(lambda: loading.set_up(duplicate(self._start), text))
+            back = _attempt(loading.set_up, duplicate(self._start), text)
             if (
                 not isinstance(back, Game)
                 or appearance(back) != appearance(game)
@@ -191,9 +191,9 @@ def sums(game: Game) -> tuple[str, float] | None:
     ) < math.inf else float(f"{total:.9g}")
 
 
-def _attempt(action: Any) -> Any:
+def _attempt(action: Any, *arguments: Any) -> Any:
     try:
-        return action()
+        return action(*arguments)
     except Exception as error:
         return error
 

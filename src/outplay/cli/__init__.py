@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import os
 import re
 import sys
@@ -18,7 +19,7 @@ _SWITCHES = ("--json", "--help", "--version", "--")
 def _with_dashed_position(arguments: list[str]) -> list[str]:
     """A position may start with a dash, which would otherwise be taken for an option."""
     result = list(arguments)
-    for index, (before, argument) in enumerate(zip(arguments, arguments[1:], strict=False), 1):
+    for index, (before, argument) in enumerate(itertools.pairwise(arguments), 1):
         if before == "--":
             break
         is_value = bool(_FLAG.fullmatch(before)) and "=" not in before and before not in _SWITCHES

@@ -78,8 +78,8 @@ def answer(
     request: Request, work: Callable[[Game, live.Display], Answer], stopped: Callable[[], bool] = bool
 ) -> None:
     if request.file is None:
-        found = work(request.load(), live.Display())
-        terminal.emit(found.record) if request.json else found.show()
+        only = work(request.load(), live.Display())
+        terminal.emit(only.record) if request.json else only.show()
         return
     start, done, bad, agreed, compared = loading.load(request.game), 0, 0, 0, 0
     for record, found in _answers(request, start, work):

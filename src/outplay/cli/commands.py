@@ -197,9 +197,8 @@ def play(
     from outplay.cli import playing
 
     start = Request(game, text, position, moves).load()
-    options = dict(
-        time=time, depth=depth, nodes=nodes, level=level, algorithm=algorithm, threads=threads, seed=seed
-    )
+    limits = {"time": time, "depth": depth, "nodes": nodes, "level": level}
+    options = {**limits, "algorithm": algorithm, "threads": threads, "seed": seed}
     playing.Table(start, playing.read_seats(seats, start.players), options).play()
 
 

@@ -182,8 +182,8 @@ def _solve_in_general(job: Job, shape: Shape) -> Result:
         return job.run("retrograde", retrograde.run, backwards.solve, shape.chance)
     except GraphFull:
         raise LimitError(
-            f"{type(job.game).__name__} has cycles or very long lines, and more positions than fit in the limit of "
-            f"{backwards.MEMORY_LIMIT >> 20:,} MB; search it with a time limit instead"
+            f"{type(job.game).__name__} has cycles or very long lines, and more positions than fit "
+            f"in the limit of {backwards.MEMORY_LIMIT >> 20:,} MB; search it with a time limit instead"
         ) from None
 
 

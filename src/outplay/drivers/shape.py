@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import functools
 import random
 import types
 from dataclasses import dataclass
 
 from outplay import contract
 from outplay.compiler.describe import is_array
-from outplay.copying import attributes, duplicate
+from outplay.copying import attributes, duplicate, per_class
 from outplay.game import CHANCE, Game
 from outplay.history import unrecorded
 
@@ -41,11 +40,11 @@ class Shape:
 
 def shape_of(game: Game) -> Shape:
     """Chance that this misses is met by the search, which then starts again."""
-    chance = game.player == CHANCE or (_mentions_chance(type(game)) and _meets_chance(game))  # type: ignore[arg-type]
+    chance = game.player == CHANCE or (_mentions_chance(type(game)) and _meets_chance(game))
     return Shape(game.players, bool(game.zero_sum), chance)
 
 
-@functools.lru_cache(maxsize=256)
+@per_class
 def _mentions_chance(cls: type[Game]) -> bool:
     members = (
         unrecorded(member) for base in cls.__mro__ if base is not Game for member in vars(base).values()

@@ -6,7 +6,7 @@ import math
 
 from outplay import contract
 from outplay.algorithms.solver import NO_HORIZON
-from outplay.drivers.job import Finding, Job
+from outplay.drivers.job import Finding, Job, estimate_score
 from outplay.result import Outcome, Result
 from outplay.rules.workspace import Steps
 
@@ -97,7 +97,9 @@ def _quickest_line(job: Job, value: float) -> Steps | None:
     search, winning = job.search, _outcome(job, value, value) == "win"
     search.tie, search.late_tie = value, math.nextafter(value, -math.inf if winning else math.inf)
     salt = search.salt
-    search.salt ^= hash((value, winning)) * 0x9E3779B97F4A7C15 % (1 << 63)
+    search.salt ^= (
+        (estimate_score(value) % ((1 << 61) - 1) * 2 + winning + 1) * 0x9E3779B97F4A7C15 % (1 << 63)
+    )
     job.limit_nodes(max(QUICKEST_WIN_NODES, search.nodes // 4))
     try:
         too_few, enough = 0, None

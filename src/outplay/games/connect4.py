@@ -152,8 +152,14 @@ class ConnectFour(Game):
         cell = self._playable() & self.columns[move]
         if cell & (self.my_threats | self.their_threats):
             return 2000 if cell & self.my_threats else 1000
-        threats = self._completing(self.mine | cell) & ~(self.taken | cell)
-        return 16 * threats.bit_count() + self.centrality[move]
+        taken = self.taken | cell
+        threats = self._completing(self.mine | cell) & ~taken
+        forcing = threats & (taken + self.bottom)
+        if forcing & (forcing - 1 | threats >> 1):
+            return 500  # two threats that cannot both be met
+        # A threat above an opposing one seldom counts, and playing under one's own gives it away.
+        useful = threats & ~self._above(self.their_threats)
+        return 16 * useful.bit_count() - 32 * (self.my_threats >> 1 & cell != 0) + self.centrality[move]
 
     def hint_bounds(self, player: int) -> tuple[int, int]:
         low, high = self._mover_bounds()

@@ -63,7 +63,7 @@ class Kalah(Game):
         return self._lead(player) - unclaimed, self._lead(player) + unclaimed
 
     def hint_priority(self, move: int) -> int:
-        """Extra turns from the store outwards, then captures by size, then the rest from the store outwards."""
+        """Extra turns, then captures by size, then the rest; among equals, the nearest to the store."""
         home = self._store(self.player)
         start = home - self.pits - 1 + move
         last = start + self.ring[start]

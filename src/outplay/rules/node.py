@@ -74,6 +74,7 @@ class Walk(Machine):
 
 HINTS = (
     "hint_repetition",
+    "hint_key",
     "hint_priority",
     "hint_noisy_moves",
     "hint_candidates",
@@ -81,7 +82,7 @@ HINTS = (
     "hint_drawn",
     "probability",
 )
-QUESTIONS = ("moves", "play", "payoff", "evaluate", "hint_key", *HINTS[1:])
+QUESTIONS = ("moves", "play", "payoff", "evaluate", *HINTS[1:])
 
 
 @struct

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import ctypes
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from typing import Any, NoReturn, TypeVar
 
 from outplay import contract
@@ -52,7 +52,7 @@ class Session:
         walk.bridge, walk.hints = ctypes.addressof(self._addresses), self._bridge.hints
         workspace.begin(b"", 0, 0, player_number(game))
 
-    def identity(self) -> Hashable:
+    def identity(self) -> object:
         """Equal for two sessions only if what one learnt about positions holds for the other."""
         game = self.game
         if self.compiled:
@@ -76,8 +76,8 @@ class Session:
             moves = contract.listed(position, source.value)
             if index >= len(moves):
                 raise GameError(
-                    f"{type(position).__name__}.{source.value}() is not the same each time {contract.place(position)}; "
-                    "`outplay check` can say why"
+                    f"{type(position).__name__}.{source.value}() is not the same each time "
+                    f"{contract.place(position)}; `outplay check` can say why"
                 )
             line.append(moves[index])
             position.play(moves[index])
@@ -97,7 +97,7 @@ class Session:
             raise fault.error
         if not self.compiled:
             self._question(self.asked_position(), "moves")
-            raise GameError(f"{name} gave a player or a number that cannot be used")
+            raise GameError(f"{name} answered the search in a way that it cannot use ({fault.reason})")
         question = QUESTIONS[self.workspace.last_question()[1]]
         self._question(self.asked_position(), "moves" if fault.error is BadPlayer else question)
         raise Faulted(fault)

@@ -21,7 +21,8 @@ TRIAL_MOVES = 30
 
 def code_fingerprint(cls: type, caches: bool = True) -> bytes:
     """Covers the class's members, and the globals and helpers that they name. Dicts may be mere `caches`."""
-    digest, pending, seen = hashlib.blake2b(), [cls], set()
+    digest, seen = hashlib.blake2b(), set()
+    pending: list[Any] = [cls]
     for obj in pending:
         if id(obj) in seen or obj is Game or (type(obj) is dict and not caches):
             continue
