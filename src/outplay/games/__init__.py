@@ -4,4 +4,6 @@ BUILT_IN = {
     "tictactoe": "tictactoe.TicTacToe",
     "connect4": "connect4.ConnectFour",
     "kalah": "kalah.Kalah",
+    "pig": "pig.Pig",
+    "tree": "tree.Tree",
 }
