@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import ctypes
 import functools
+import re
 import sys
 import threading
 from collections.abc import Callable
 from typing import Any
 
 from outplay.compiler import cache
+from outplay.compiler.problems import Unsupported
 
 INLINING_THRESHOLD = 600
 _ENTRY = ctypes.PYFUNCTYPE(ctypes.c_int64, ctypes.c_void_p, ctypes.c_void_p)
@@ -20,6 +22,8 @@ _PYTHON_FUNCTIONS = (
     CLOCK, "PyEval_SaveThread", "PyEval_RestoreThread", "PyErr_CheckSignals", "PyObject_Vectorcall",
     "PyLong_FromLongLong", "PyLong_AsLongLong", "PyFloat_AsDouble", "Py_DecRef",
 )  # fmt: skip
+
+_RUNTIME_HELPER = re.compile(rb"__(u?(div|mod)ti3|muloti4|float(un)?tidf|fix(uns)?dfti)\0")
 
 _lock = threading.RLock()
 _loaded: dict[str, Code] = {}
@@ -95,6 +99,8 @@ def load(assembly: str, announce: Callable[[], None], quick: bool = False) -> Co
                 announce()
                 module, machine = optimised(assembly, quick)
                 object_file = machine.emit_object(module)
+                if _RUNTIME_HELPER.search(object_file):  # calling one that is not linked would crash
+                    raise Unsupported("its arithmetic on huge integers needs a C library", "keep to 64 bits")
                 if not quick:
                     cache.write(key, "code", object_file)
             _loaded[key] = Code(object_file)

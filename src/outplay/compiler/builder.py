@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import contextlib
-from collections.abc import Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NoReturn
 
 from outplay.compiler import types as t
+from outplay.compiler.facts import Access
 from outplay.compiler.problems import Fault, Location
 from outplay.compiler.values import Scope, Value, Variable
 
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
     from outplay.compiler.program import Program
 
 UNWIND = "unwind"
+_TERMINATORS = ("br ", "ret ", "switch ", "unreachable")
 
 
 class Unreachable(Exception):
@@ -39,10 +41,16 @@ class Function:
     finished: bool = False
     can_fault: bool = True
     effects: frozenset[str] = frozenset()
+    accesses: frozenset[Access] = frozenset()
 
     @property
     def signature(self) -> str:
         return "{" + ", ".join(("i1", *self.returns.parts)) + "}"
+
+
+Checkpoint = tuple[Block, int, int, dict[Variable, Value], frozenset[Hashable]]
+Handler = tuple[type[BaseException] | tuple[type[BaseException], ...], Callable[[], None]]
+"""The exceptions that an `except` clause takes, and what emits the jump to it."""
 
 
 class Builder:
@@ -61,6 +69,16 @@ class Builder:
         self.loop_depth = 0
         self.effects: list[str] = []
         """Each change so far: "write" to any object, "touch" to the position, "reshape" to its structure."""
+        self.accesses: list[Access] = []
+        self.kept_since: dict[int, int] = {}
+        """For each type of kept generator, how many accesses there had been when it ran."""
+        self.exits: list[int] = []
+        """The serial of each `Join` that the rules have jumped to."""
+        self.maybe: frozenset[Hashable] = frozenset()
+        """What holds on some path to here: generators that were started, and fields not yet assigned."""
+        self.constructing: list[str] = []
+        """The addresses of the objects whose `__init__` is being compiled."""
+        self.handlers: tuple[Handler, ...] = ()
         self.can_fault = False
         self._serial = 0
         self._allocas: list[str] = []
@@ -127,6 +145,30 @@ class Builder:
         self.can_fault = True
         raise Unreachable
 
+    def throw(self, exception: type[BaseException], reason: str) -> NoReturn:
+        """Python certainly raises this here: go to its handler, or else stop."""
+        for taken, jump in self.handlers:
+            if issubclass(exception, taken):
+                jump()
+                raise Unreachable
+        self.fail(reason)
+
+    def throw_unless(self, condition: str, exception: type[BaseException], reason: str) -> None:
+        if condition == "true":
+            return
+        good, self.block = self.fork(condition, likely=True)
+        with contextlib.suppress(Unreachable):
+            self.throw(exception, reason)
+        self.block = good
+
+    @contextlib.contextmanager
+    def handling(self, handlers: tuple[Handler, ...]) -> Iterator[None]:
+        outer, self.handlers = self.handlers, handlers
+        try:
+            yield
+        finally:
+            self.handlers = outer
+
     def require(
         self, condition: str, reason: str, widening: str = "", error: type[BaseException] | None = None
     ) -> None:
@@ -152,16 +194,24 @@ class Builder:
         finally:
             self.scope, self.location, self.site = outer
 
-    def checkpoint(self) -> tuple[Block, int, int, dict[Variable, Value]]:
-        return self.block, len(self.block.lines), len(self._blocks), dict(self.variables)
+    def checkpoint(self) -> Checkpoint:
+        return self.block, len(self.block.lines), len(self._blocks), dict(self.variables), self.maybe
 
-    def roll_back(self, checkpoint: tuple[Block, int, int, dict[Variable, Value]]) -> None:
-        self.block, lines, blocks, variables = checkpoint
+    def roll_back(self, checkpoint: Checkpoint) -> None:
+        self.block, lines, blocks, variables, self.maybe = checkpoint
         self.variables = dict(variables)
         del self.block.lines[lines:]
         for block in self._blocks[blocks:]:
             block.discarded = True
         del self._blocks[blocks:]
+
+    def close_abandoned_paths(self) -> None:
+        """A path that stops in the middle of a merge leaves the others without an end."""
+        for block in self._blocks:
+            if not block.lines or not block.lines[-1].startswith(_TERMINATORS):
+                self.block = block
+                with contextlib.suppress(Unreachable):
+                    self.fail("it reaches code that could not be compiled")
 
     def render(self, parameters: list[str], attributes: str = "") -> str:
         signature = self.function.signature

@@ -8,7 +8,7 @@ import os
 import tempfile
 from pathlib import Path
 
-FORMAT = b"outplay cache 1\n"
+FORMAT = b"outplay cache 2\n"
 LARGEST_SIZE = 256 << 20
 _KINDS = ("code", "verdict")
 

@@ -12,7 +12,7 @@ from outplay.compiler.describe import scalar_type
 from outplay.compiler.encode import MISSING
 from outplay.compiler.facts import is_long_tuple, is_plain_tuple
 from outplay.compiler.problems import Unsupported
-from outplay.compiler.values import Const, Pack, Runtime, Stream, Value
+from outplay.compiler.values import Const, DictView, Pack, Runtime, Stream, Value
 
 _ZEROS = {"ptr": "null", "double": "0.0", "i1": "false"}
 
@@ -30,10 +30,10 @@ def lower(b: Builder, value: Value) -> Runtime:
         return _lower_constant(b, value)
     if isinstance(value, Pack):
         return pack(b, value.items)
-    if isinstance(value, Stream):
-        from outplay.compiler.frontend import iteration
+    if isinstance(value, Stream | DictView):
+        from outplay.compiler.frontend import generators
 
-        return iteration.drain(b, value)
+        return generators.keep(b, value)
     raise Unsupported("it keeps a local function or a bound method as data", "call it where it is made")
 
 
@@ -90,8 +90,12 @@ def coerce(b: Builder, value: Value, target: t.Type) -> Runtime:
     if isinstance(kind, t.Union):
         converted = flow.split(b, source, lambda member: coerce(b, member, target))
         return Runtime(target, lower(b, converted).parts)
+    if isinstance(kind, t.Symbol) and any(map(t.is_text, t.members(target))):
+        from outplay.compiler.frontend import text
+
+        return text.spell_into(b, source, target)
     if isinstance(target, t.Union):
-        return _tag(b, source, target)
+        return tag(b, source, target)
     if isinstance(target, t.Int):
         return Runtime(target, (resize(b, source, target.bits),))
     if isinstance(target, t.Tuple):
@@ -106,7 +110,7 @@ def coerce(b: Builder, value: Value, target: t.Type) -> Runtime:
     return Runtime(target, source.parts)
 
 
-def _tag(b: Builder, source: Runtime, target: t.Union) -> Runtime:
+def tag(b: Builder, source: Runtime, target: t.Union) -> Runtime:
     chosen = next((member for member in target.members if member.family == source.type.family), None)
     if chosen is None and is_plain_tuple(source.type):
         chosen = next((member for member in target.members if is_long_tuple(member)), None)

@@ -34,8 +34,8 @@ def decode(kind: t.Type, address: int) -> Any:
     if isinstance(kind, t.Mutable):
         return decode_body(kind, address if kind.inline else _follow(address))
     if kind is t.FLOAT:
-        number = ctypes.c_double.from_address(address).value  # type: ignore[assignment]
-        return number if number == number else "NaN"
+        real = ctypes.c_double.from_address(address).value
+        return real if real == real else "NaN"
     return None if kind is t.NONE else MISSING
 
 
@@ -46,7 +46,8 @@ def decode_body(kind: t.Mutable, address: int) -> Any:
     length = kind.length
     if length is None:
         length, address = _integer(address, 4), _follow(address + 8)
-    return tuple(decode(kind.element, address + index * kind.element.size) for index in range(length))
+    items = [decode(kind.element, address + index * kind.element.size) for index in range(length)]
+    return tuple(sorted(items, key=repr) if kind.cls in (set, frozenset) else items)
 
 
 def _decode_array(kind: t.Array, address: int) -> Any:

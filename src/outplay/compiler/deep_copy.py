@@ -6,11 +6,14 @@ form of a position too: equal positions come out as equal bytes.
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
+from functools import partial
+from typing import Any
 
 from outplay.compiler import convert, flow, memory, values
 from outplay.compiler import types as t
 from outplay.compiler.builder import Builder
+from outplay.compiler.guards import never_changes
 from outplay.compiler.problems import Unsupported
 from outplay.compiler.values import Const, Runtime, Value
 
@@ -24,6 +27,7 @@ def copy_body(b: Builder, source: Runtime, target: str, depth: int = 0) -> None:
     assert isinstance(kind, t.Mutable)
     if depth > MAX_DEPTH:
         raise Unsupported("its objects refer to each other in a circle", "use indexes into a list")
+    memory.note_read(b, kind)
     if isinstance(kind, t.Instance):
         memory.copy_bytes(b, target, source.ref, kind.body_size)
         for _, field, offset in kind.layout():
@@ -32,6 +36,8 @@ def copy_body(b: Builder, source: Runtime, target: str, depth: int = 0) -> None:
             )
         return
     assert isinstance(kind, t.Sequence)
+    if kind.cls in (set, frozenset):
+        b.facts.note(kind, "order_lost", True)
     count = memory.length(b, source)
     size = b.op(f"mul i64 {convert.lower(b, count).ref}, {kind.element.size}")
     elements = target
@@ -67,10 +73,8 @@ def _each_object(
             at += item.size
     elif isinstance(kind, t.Union):
         tag = memory.read(b, "i8", memory.offset(b, slot, at), None)
-        cases = {
-            n: (lambda m=m: _each_object(b, m, slot, action, at + 1)) for n, m in enumerate(kind.members)
-        }
-        flow.switch(b, f"i8 {tag}", cases)  # type: ignore[arg-type]
+        cases = {n: partial(_each_object, b, m, slot, action, at + 1) for n, m in enumerate(kind.members)}
+        flow.switch(b, f"i8 {tag}", cases)
     elif isinstance(kind, t.Mutable):
         action(kind, at)
 
@@ -128,10 +132,30 @@ def clear_marks(b: Builder, value: Runtime) -> None:
         )
 
 
+def _is_tree_of_lists(obj: object) -> bool:
+    rows = obj if type(obj) is list and obj and all(type(row) is list for row in obj) else [obj]
+    flat = all(type(row) is list and all(map(never_changes, row)) for row in rows)
+    return flat and len(set(map(id, rows))) == len(rows)
+
+
+def _rebuild(b: Builder, rows: list[Any], site: Hashable) -> Value:
+    """A constant's copy needs a type of its own, or changing it would count as changing the constant."""
+    from outplay.compiler.frontend import containers
+
+    if not rows or type(rows[0]) is not list:
+        b.site = (site, "row")
+        return containers.collect(b, list, Const(rows))
+    copies = [_rebuild(b, row, site) for row in rows]
+    b.site = site
+    return containers.from_items(b, list, copies)
+
+
 def deep_copy(b: Builder, value: Value) -> Value:
     """`copy.deepcopy`."""
 
     def copy_member(member: Value) -> Value:
+        if isinstance(member, Const) and _is_tree_of_lists(member.obj):
+            return _rebuild(b, member.obj, b.site)
         lowered = convert.lower(b, member)
         kind = lowered.type
         if not any(t.references(kind)):

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import dataclasses
 import enum
+import functools
 import sys
 import types
-from collections import deque
+from collections import Counter, OrderedDict, defaultdict, deque
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 from typing import Any, Literal
@@ -16,7 +17,8 @@ from outplay.compiler.facts import Facts, widen
 from outplay.compiler.problems import Unsupported
 from outplay.copying import attributes
 
-CONTAINERS = (list, tuple, dict, set, frozenset, deque)
+DICTS = (dict, defaultdict, Counter, OrderedDict)
+CONTAINERS = (list, tuple, set, frozenset, deque, *DICTS)
 LONGEST_VALUE_TUPLE = 8
 MAX_NESTING = 16
 _NAMED_CONSTANTS = (str, bytes, enum.Enum, type, types.FunctionType, types.BuiltinFunctionType)
@@ -28,6 +30,13 @@ def is_array(obj: Any) -> bool:
 
 def is_numpy_scalar(obj: Any) -> bool:
     return "numpy" in sys.modules and isinstance(obj, sys.modules["numpy"].generic)
+
+
+def stored_attribute(obj: Any, name: str, default: Any) -> Any:
+    """Like `getattr`, but it never runs a `cached_property`."""
+    if isinstance(getattr(type(obj), name, None), functools.cached_property):
+        return attributes(obj).get(name, default)
+    return getattr(obj, name, default)
 
 
 def field_names(cls: type) -> tuple[str, ...] | None:
@@ -47,9 +56,15 @@ def tuple_items(obj: Any) -> tuple[Any, ...]:
     return tuple(getattr(obj, name) for name in field_names(type(obj)) or ())
 
 
+def _has_fixed_order(members: Iterable[Any]) -> bool:
+    return all(
+        type(item) in (int, bool) or (isinstance(item, tuple) and _has_fixed_order(item)) for item in members
+    )
+
+
 def entries(obj: Any) -> list[Any]:
     """A container's contents as the compiler lays them out."""
-    if isinstance(obj, set | frozenset):
+    if isinstance(obj, set | frozenset) and not _has_fixed_order(obj):
         return sorted(obj, key=repr)  # the same in every process, unlike the order of hashed strings
     return list(obj.items() if isinstance(obj, dict) else obj)
 
@@ -129,11 +144,13 @@ class Describer:
         return t.Tuple(tuple(self.describe(items, (key, i), depth) for i, items in enumerate(columns)), cls)
 
     def _sequences(self, cls: type, group: list[Any], key: Hashable, depth: int) -> t.Type:
-        if self.role == "position" and cls in (set, frozenset):
-            raise Unsupported("the position holds a set", "keep a list of flags, or the bits of an integer")
         if cls is deque and any(obj.maxlen is not None for obj in group):
             raise Unsupported("it uses a deque with a maxlen", "use a list")
         kind = t.Sequence(self.facts.usage(key), cls)
+        for obj in group if cls is defaultdict else ():
+            self.facts.note_factory(kind, obj.default_factory)
+        if cls in (set, frozenset) and not all(map(_has_fixed_order, group)):
+            kind.usage.order_lost = True
         for length in {len(obj) for obj in group}:
             self.facts.note_length(kind, None if self.role == "shared" and depth == 1 else length)
         self.facts.note_element(kind, self.describe((e for obj in group for e in entries(obj)), key, depth))
@@ -153,7 +170,7 @@ class Describer:
 
     def _instances(self, cls: type, group: list[Any], depth: int) -> t.Type:
         kind = instance_type(self.facts, cls)
-        kind.usage.existing = True
+        self._owned(kind, group)
         known = [attributes(obj) for obj in group]
         inner = dataclasses.replace(self, narrow="")
         for name in sorted({name for fields in known for name in fields}):
@@ -165,8 +182,10 @@ class Describer:
 
     def _owned(self, kind: t.Mutable, group: list[Any]) -> t.Type:
         kind.usage.existing = True
-        if self.role != "position":
-            for obj in group:
+        for obj in group:
+            if self.role == "position":
+                kind.usage.co_owners |= self.owners.get(id(obj), frozenset())
+            else:
                 kind.usage.owners |= self.owners.get(id(obj), frozenset([""]))
         return kind
 
@@ -176,6 +195,6 @@ def instance_type(facts: Facts, cls: type) -> t.Instance:
     library = cls.__module__.partition(".")[0] in sys.stdlib_module_names and cls.__module__ != "__main__"
     if native_base or library or cls is object:
         raise Unsupported(f"it keeps a {cls.__name__}", "keep numbers, lists, tuples and your own classes")
-    if cls.__setattr__ is not object.__setattr__ or cls.__getattribute__ is not object.__getattribute__:  # type: ignore[comparison-overlap]
+    if any(getattr(cls, hook) is not getattr(object, hook) for hook in ("__setattr__", "__getattribute__")):
         raise Unsupported(f"{cls.__name__} customises attribute access", "use plain attributes")
     return t.Instance(facts.usage(cls), cls)

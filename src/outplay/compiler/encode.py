@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import struct
+from collections import defaultdict
 from typing import Any
 
 from outplay.compiler import types as t
-from outplay.compiler.describe import entries, is_array, is_numpy_scalar, tuple_items
+from outplay.compiler.describe import entries, is_array, is_numpy_scalar, stored_attribute, tuple_items
 from outplay.compiler.facts import atom_key
 from outplay.compiler.problems import Misfit
 
@@ -18,18 +19,22 @@ def belongs(kind: t.Type, obj: Any) -> bool:
     """Whether the object is of this type's family."""
     cls = type(obj)
     if isinstance(kind, t.Int):
-        return is_numpy_scalar(obj) and obj.dtype.name == kind.dtype if kind.dtype else cls in (int, bool)
+        if kind.dtype:
+            return is_numpy_scalar(obj) and obj.dtype.name == kind.dtype
+        return cls is int or (cls is bool and kind.maybe_bool)
     if isinstance(kind, t.Symbol):
         return any(atom_key(atom.obj) == atom_key(obj) for atom in kind.atoms)
     if isinstance(kind, t.Tuple):
         return cls is kind.cls and len(tuple_items(obj)) == len(kind.items)
     if isinstance(kind, t.Sequence | t.Instance):
-        return cls is kind.cls
+        return cls is kind.cls and (cls is not defaultdict or obj.default_factory is kind.usage.factory)
     if isinstance(kind, t.Array):
         return is_array(obj) and (obj.dtype.name, obj.ndim) == (kind.dtype, kind.ndim)
     if kind is t.FLOAT:
         return isinstance(obj, float)
-    return cls is bool if kind is t.BOOL else obj is {t.NONE: None, t.UNSET: MISSING}.get(kind, kind)  # type: ignore[call-overload]
+    if kind is t.BOOL:  # comparing NumPy's floats gives its own bool
+        return cls is bool or (is_numpy_scalar(obj) and obj.dtype.name == "bool")
+    return (kind is t.NONE and obj is None) or (kind is t.UNSET and obj is MISSING)
 
 
 class Image:
@@ -65,7 +70,7 @@ class Image:
         elif kind is t.FLOAT:
             struct.pack_into("=d", self.data, at, obj)
         elif kind is t.BOOL:
-            self.data[at] = obj
+            self.data[at] = bool(obj)
 
     def write_body(self, kind: t.Mutable, obj: Any, at: int) -> None:
         if kind.usage.mutated_at is not None:
@@ -74,7 +79,7 @@ class Image:
             self._seen.add(id(obj))
         if isinstance(kind, t.Instance):
             for name, field, offset in kind.layout():
-                self.write(field, getattr(obj, name, MISSING), at + offset)
+                self.write(field, stored_attribute(obj, name, MISSING), at + offset)
             return
         assert isinstance(kind, t.Sequence)
         items = entries(obj)

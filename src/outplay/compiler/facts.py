@@ -13,12 +13,16 @@ MAX_ATOMS = 4096
 MAX_TUPLE_LENGTHS = 4
 MAX_PARTS = 256
 
+Access = tuple[bool, Hashable]
+"""Whether it is a write, and the objects or the field that it reaches."""
+
 
 def widen(kind: t.Type) -> t.Type:
     """Round integer ranges up to a few standard ones, so that inference ends quickly."""
     if isinstance(kind, t.Int) and not kind.dtype:
         ranges = (t.NATURAL, t.INT, t.Int(0, t.U64_MAX), t.Int(0, t.I128_MAX), t.WIDE)
-        return next(wider for wider in ranges if kind.within(wider.low, wider.high))
+        found = next(wider for wider in ranges if kind.within(wider.low, wider.high))
+        return t.Int(found.low, found.high, maybe_bool=True) if kind.maybe_bool else found
     if isinstance(kind, t.Tuple):
         return t.Tuple(tuple(widen(item) for item in kind.items), kind.cls)
     if isinstance(kind, t.Union):
@@ -40,6 +44,8 @@ class Facts:
         self.usages: dict[Hashable, t.Usage] = {}
         self.types: dict[Hashable, t.Type] = {}
         self.flags: set[Hashable] = set()
+        self.accesses: dict[Hashable, frozenset[Access]] = {}
+        """What each recursive function, and each type of kept generator, reads and writes."""
         self.atoms: dict[Hashable, t.Atom] = {}
 
     def flag(self, key: Hashable) -> None:
@@ -63,6 +69,17 @@ class Facts:
         if getattr(kind.usage, name) != value:
             setattr(kind.usage, name, value)
             self.changed = True
+
+    def note_accesses(self, key: Hashable, accesses: Iterable[Access]) -> None:
+        known = self.accesses.get(key, frozenset())
+        self.accesses[key] = known.union(accesses)
+        self.changed |= self.accesses[key] != known
+
+    def note_factory(self, kind: t.Mutable, factory: Any) -> None:
+        if factory is not None:
+            if kind.usage.factory not in (None, factory):
+                raise Unsupported("it mixes defaultdicts that have different defaults", "use plain dicts")
+            self.note(kind, "factory", factory)
 
     def note_length(self, kind: t.Mutable, length: int | None) -> None:
         if length != t.UNKNOWN_LENGTH:
@@ -117,7 +134,7 @@ class Facts:
         for member in t.members(other):
             known = families.get(member.family)
             families[member.family] = member if known is None else self._join_family(known, member)
-        found = self._gather_tuples([families[name] for name in sorted(families)])
+        found = self._gather_tuples(self._gather_strings([families[name] for name in sorted(families)]))
         joined = found[0] if len(found) == 1 else t.Union(tuple(found))
         if len(joined.parts) > MAX_PARTS:
             raise Unsupported("a value keeps growing into larger tuples", "use a list")
@@ -126,9 +143,10 @@ class Facts:
     def _join_family(self, one: t.Type, other: t.Type) -> t.Type:
         if one == other:
             return one
-        one, other = (t.Int(0, 1) if kind is t.BOOL else kind for kind in (one, other))
+        one, other = (t.Int(0, 1, maybe_bool=True) if kind is t.BOOL else kind for kind in (one, other))
         if isinstance(one, t.Int) and isinstance(other, t.Int):
-            return t.Int(min(one.low, other.low), max(one.high, other.high), one.dtype)
+            maybe_bool = one.maybe_bool or other.maybe_bool
+            return t.Int(min(one.low, other.low), max(one.high, other.high), one.dtype, maybe_bool)
         if isinstance(one, t.Symbol) and isinstance(other, t.Symbol):
             return t.Symbol(tuple(sorted({*one.atoms, *other.atoms}, key=lambda atom: atom.number)))
         if getattr(one, "cls", None) is not getattr(other, "cls", None):
@@ -148,11 +166,32 @@ class Facts:
         kept.in_position |= gone.in_position
         kept.existing |= gone.existing
         kept.owners |= gone.owners
+        kept.co_owners |= gone.co_owners
+        kept.built |= gone.built
+        kept.order_read |= gone.order_read
+        kept.order_lost |= gone.order_lost
+        self.note_factory(kind, gone.factory)
+        self.note_accesses(kept.number, self.accesses.get(gone.number, frozenset()))
         kept.mutated_at = kept.mutated_at or gone.mutated_at
         kept.narrow = kept.narrow or gone.narrow
         self.note_length(kind, gone.length)
         self.note_shape(kind, gone.shape)
         self.note_element(kind, gone.element)
+
+    def _gather_strings(self, found: list[t.Type]) -> list[t.Type]:
+        """Where some strings are spelled out all are, so that equal strings have equal bytes."""
+        text = next((kind for kind in found if t.is_text(kind)), None)
+        symbol = next((kind for kind in found if isinstance(kind, t.Symbol)), None)
+        if not isinstance(text, t.Sequence) or symbol is None:
+            return found
+        for word in (atom.obj for atom in symbol.atoms if type(atom.obj) is str):
+            self.note_length(text, len(word))
+            self.note_element(text, self.join_all(t.Symbol((self.atom(letter),)) for letter in word))
+        self.note_escape(text)
+        others = tuple(atom for atom in symbol.atoms if type(atom.obj) is not str)
+        return [
+            t.Symbol(others) if kind is symbol else kind for kind in found if others or kind is not symbol
+        ]
 
     def _gather_tuples(self, found: list[t.Type]) -> list[t.Type]:
         """Tuples of many lengths, such as the paths of a jumping piece, become one sequence type."""

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import contextlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from functools import partial
 
 from outplay.compiler import convert, values
 from outplay.compiler import types as t
@@ -24,6 +25,7 @@ class Join:
         self._b = b
         self._serial = b.serial()
         self._paths: list[tuple[Block, dict[Variable, Value], Value]] = []
+        self._maybe: dict[Block, frozenset[Hashable]] = {}
 
     def arrive(self, result: Value = NONE) -> None:
         b = self._b
@@ -31,6 +33,9 @@ class Join:
         block = b.new_block()
         b.jump(block)
         self._paths.append((block, dict(b.variables), result))
+        self._maybe[block] = b.maybe
+        if not b.trusted:
+            b.exits.append(self._serial)
 
     def follow(self, action: Action) -> None:
         """Emit one path, and arrive here if it reaches its end."""
@@ -42,15 +47,19 @@ class Join:
         paths = [path for path in self._paths if not path[0].discarded]
         if not paths:
             raise Unreachable
+        b.maybe = frozenset().union(*(self._maybe[block] for block, _, _ in paths))
         if len(paths) == 1:
             b.block, b.variables, result = paths[0]
             return result
         blocks = [block for block, _, _ in paths]
         target = b.new_block()
 
-        def merge(incoming: list[Value]) -> Value:
-            if all(same(incoming[0], value) for value in incoming[1:]):
-                return incoming[0]
+        def merge(incoming: list[Value], is_variable: bool = True) -> Value:
+            first = incoming[0]
+            if all(value is first or same(first, value) for value in incoming):
+                return first
+            if is_variable and any(isinstance(value, values.Closure) for value in incoming):
+                return UNSET  # most likely never called again; if it is, Python takes over
             lowered = []
             for index, value in enumerate(incoming):
                 b.block, b.variables = blocks[index], dict(paths[index][1])
@@ -66,7 +75,7 @@ class Join:
             return typed(kind, *columns[-1][1])
 
         columns: list[tuple[t.Type, list[str], list[Runtime]]] = []
-        result = merge([result for _, _, result in paths])
+        result = merge([result for _, _, result in paths], is_variable=False)
         names = {name: None for _, known, _ in paths for name in known if name[0].serial < self._serial}
         variables = {name: merge([known.get(name, UNSET) for _, known, _ in paths]) for name in names}
         for kind, parts, sources in columns:
@@ -89,23 +98,23 @@ def choose(b: Builder, condition: Value, if_true: Action, if_false: Action = lam
     if isinstance(condition, Const):
         return (if_true if condition.obj else if_false)() or NONE
     assert isinstance(condition, Runtime)
-    join, variables = Join(b), b.variables
+    join, variables, maybe = Join(b), b.variables, b.maybe
     for b.block, action in zip(b.fork(condition.ref), (if_true, if_false), strict=True):  # noqa: B020
-        b.variables = dict(variables)
+        b.variables, b.maybe = dict(variables), maybe
         join.follow(action)
     return join.finish()
 
 
-def switch(b: Builder, selector: str, cases: dict[int, Action]) -> Value:
+def switch(b: Builder, selector: str, cases: Mapping[int, Action]) -> Value:
     """Run the case that `selector` (a type, a space and an operand) is known to be one of."""
-    join, variables = Join(b), b.variables
+    join, variables, maybe = Join(b), b.variables, b.maybe
     blocks = {number: b.new_block() for number in cases}
     width = selector.split()[0]
     *listed, last = blocks
     table = " ".join(f"{width} {number}, label %{blocks[number].label}" for number in listed)
     b.emit(f"switch {selector}, label %{blocks[last].label} [{table}]")
     for number, action in cases.items():
-        b.block, b.variables = blocks[number], dict(variables)
+        b.block, b.variables, b.maybe = blocks[number], dict(variables), maybe
         join.follow(action)
     return join.finish()
 
@@ -127,7 +136,7 @@ def split(b: Builder, value: Value, action: Callable[[Value], Value | None]) -> 
             b.roll_back(checkpoint)
             b.fail(refusal.reason)
 
-    cases: dict[int, Action] = {tag: (lambda m=m: attempt(m)) for tag, m in enumerate(alternatives)}  # type: ignore[misc]
+    cases = {tag: partial(attempt, member) for tag, member in enumerate(alternatives)}
     try:
         return switch(b, f"i8 {value.ref}", cases)
     except Unreachable:
@@ -187,7 +196,7 @@ def _attempt_loop(
         stable = True
         for name, value in list(b.variables.items()):
             if name[0].serial < serial and not same(value, at_head.get(name, UNSET)):
-                if isinstance(value, values.Closure):
+                if isinstance(value, values.Closure) and name not in at_head:
                     continue  # defined again on every turn
                 kind = convert.lower(b, value).type
                 b.facts.note_escape(kind)
@@ -214,7 +223,7 @@ def count_up(b: Builder, length: Callable[[], Value], body: Consumer, unroll: bo
 
     def turn(counter: str) -> None:
         limit = convert.lower(b, length())
-        assert isinstance(limit.type, t.Int)
+        assert isinstance(limit.type, t.Int) and limit.type.is_word
         if limit.type.high <= 0:
             done.arrive()
             raise Unreachable

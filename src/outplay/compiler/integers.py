@@ -159,17 +159,31 @@ def _fitted(b: Builder, operand: str, bits: int, kind: t.Int) -> Value:
     return typed(kind, operand)
 
 
+def _division(b: Builder, instruction: str, x: Runtime, y: Runtime, bits: int) -> str:
+    if bits == 64:
+        return _emit(b, instruction, x, y, bits)
+    # Kept from the optimiser, which would narrow it to 128 bits and call a C library that may be absent.
+    name, width = f"wide.{instruction}", f"i{bits}"
+    b.program.declarations[name] = (
+        f"define internal {width} @{name}({width} %x, {width} %y) noinline optnone nounwind {{\n"
+        f"%result = {instruction} {width} %x, %y\nret {width} %result\n}}"
+    )
+    operands = ", ".join(f"{width} {convert.resize(b, side, bits)}" for side in (x, y))
+    return b.op(f"call {width} @{name}({operands})")
+
+
 def _divide(b: Builder, operator: str, x: Runtime, y: Runtime) -> Value:
     top, bottom = span(x), span(y)
     if bottom.low <= 0 <= bottom.high:
-        b.require(convert.lower(b, compare(b, "!=", y, convert.lower(b, Const(0)))).ref, "it divides by zero")
+        nonzero = convert.lower(b, compare(b, "!=", y, convert.lower(b, Const(0))))
+        b.throw_unless(nonzero.ref, ZeroDivisionError, "it divides by zero")
     if bottom.low == bottom.high and bottom.low > 0 and bottom.low.bit_count() == 1:
         if operator == "%":
             return binary(b, "&", x, convert.lower(b, Const(bottom.low - 1)))
         return _shift_right(b, x, convert.lower(b, Const(bottom.low.bit_length() - 1)))
     unsigned = top.low >= 0 and bottom.low >= 0
     fits = max(top.bits, bottom.bits) == 64 if unsigned else top.is_word and bottom.is_word
-    bits = 64 if fits else 192  # LLVM expands this width itself, where 128 would need a C library
+    bits = 64 if fits else 192  # a width that LLVM divides by itself
     if bottom.low <= -1 <= bottom.high:
         lowest = (t.I64_MIN if fits else t.I128_MIN) + 1
         x = narrow(b, x, t.Int(lowest, t.I128_MAX), OVERFLOW)
@@ -183,13 +197,13 @@ def _divide(b: Builder, operator: str, x: Runtime, y: Runtime) -> Value:
         largest = max(top.high, -top.low)
         kind = _clip(-largest, largest, t.INT if fits else t.WIDE)
     if unsigned:
-        return _fitted(b, _emit(b, "urem" if operator == "%" else "udiv", x, y, bits), bits, kind)
+        return _fitted(b, _division(b, "urem" if operator == "%" else "udiv", x, y, bits), bits, kind)
     # The machine rounds towards zero and Python rounds down.
     width, divisor = f"i{bits}", convert.resize(b, y, bits)
-    remainder = _emit(b, "srem", x, y, bits)
+    remainder = _division(b, "srem", x, y, bits)
     opposed = b.op(f"icmp slt {width} {b.op(f'xor {width} {remainder}, {divisor}')}, 0")
     adjust = b.op(f"and i1 {opposed}, {b.op(f'icmp ne {width} {remainder}, 0')}")
-    base, change = (remainder, divisor) if operator == "%" else (_emit(b, "sdiv", x, y, bits), "-1")
+    base, change = (remainder, divisor) if operator == "%" else (_division(b, "sdiv", x, y, bits), "-1")
     correction = b.op(f"select i1 {adjust}, {width} {change}, {width} 0")
     return _fitted(b, b.op(f"add {width} {base}, {correction}"), bits, kind)
 
@@ -200,6 +214,10 @@ def compare(b: Builder, operator: str, x: Runtime, y: Runtime) -> Value:
         return Const(operator in ("!=", "<", "<="))
     if left.low > right.high:
         return Const(operator in ("!=", ">", ">="))
+    if operator in ("<", ">=") and left.low >= right.high:
+        return Const(operator == ">=")
+    if operator in (">", "<=") and left.high <= right.low:
+        return Const(operator == "<=")
     unsigned = not (left.is_word and right.is_word) and min(left.low, right.low) >= 0
     bits = 64 if (left.is_word and right.is_word) or (unsigned and max(left.bits, right.bits) == 64) else 128
     sign = "" if operator in ("==", "!=") else "u" if unsigned else "s"

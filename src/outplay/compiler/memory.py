@@ -7,12 +7,14 @@ in an arena that is emptied between calls. Nothing is freed, and nothing is refe
 from __future__ import annotations
 
 from collections.abc import Hashable
+from functools import partial
 
 from outplay.compiler import convert, flow, integers, values
 from outplay.compiler import types as t
 from outplay.compiler.builder import Builder
 from outplay.compiler.encode import contiguous_strides
 from outplay.compiler.facts import widen
+from outplay.compiler.problems import Unsupported
 from outplay.compiler.structs import Machine
 from outplay.compiler.values import Const, Runtime, Value, typed
 
@@ -117,13 +119,14 @@ def store(b: Builder, kind: t.Type, address: str, value: Value, alias: Alias) ->
         if tagged.ref.isdigit():
             store_member(int(tagged.ref))
         else:
-            cases = {tag: (lambda tag=tag: store_member(tag)) for tag in range(len(members))}
-            flow.switch(b, f"i8 {tagged.ref}", cases)  # type: ignore[arg-type]
+            flow.switch(
+                b, f"i8 {tagged.ref}", {tag: partial(store_member, tag) for tag in range(len(members))}
+            )
         return
     lowered = convert.coerce(b, value, kind)
     if isinstance(kind, t.Tuple):
-        for item, part in zip(kind.items, convert.unpack(lowered), strict=True):
-            store(b, item, address, part, alias)
+        for item, field in zip(kind.items, convert.unpack(lowered), strict=True):
+            store(b, item, address, field, alias)
             address = offset(b, address, item.size)
     elif isinstance(kind, t.Mutable):
         refer(b, address, lowered.ref, alias)
@@ -183,6 +186,11 @@ def _alias(sequence: Runtime, part: str) -> Alias:
     return part, sequence_type(sequence).usage.number
 
 
+def cursor(b: Builder, kept: Runtime) -> tuple[str, Alias]:
+    """Where a kept generator counts the items taken from it. It never grows, so it needs no capacity."""
+    return offset(b, kept.ref, 4), _alias(kept, "room")
+
+
 def _set_storage(b: Builder, sequence: Runtime, capacity: str, elements: str) -> None:
     store(b, t.LENGTH, offset(b, sequence.ref, 4), Runtime(t.LENGTH, (capacity,)), _alias(sequence, "room"))
     refer(b, offset(b, sequence.ref, 8), elements, _alias(sequence, "data"))
@@ -190,6 +198,8 @@ def _set_storage(b: Builder, sequence: Runtime, capacity: str, elements: str) ->
 
 def length(b: Builder, sequence: Runtime) -> Value:
     fixed = sequence_type(sequence).length
+    if fixed is None:
+        note_read(b, sequence_type(sequence))
     return Const(fixed) if fixed is not None else load(b, t.LENGTH, sequence.ref, _alias(sequence, "length"))
 
 
@@ -208,30 +218,41 @@ def element_address(b: Builder, sequence: Runtime, index: Value) -> str:
 
 
 def get_element(b: Builder, sequence: Runtime, index: Value) -> Value:
+    note_read(b, sequence_type(sequence))
     address = element_address(b, sequence, index)
     return load(b, sequence_type(sequence).element, address, _alias(sequence, "element"))
 
 
-def admit(b: Builder, holder: t.Mutable, value: Value) -> tuple[Runtime, t.Type]:
-    """Prepare a value to be kept in `holder`: gives the value, and the type that its slot must cover."""
-    if holder.usage.narrow:
-        key = f"attribute {holder.usage.narrow}"
-        value = flow.split(b, value, lambda member: integers.squeeze(b, member, t.BYTE, key))
+def admit(b: Builder, holder: t.Mutable, slot: t.Type, value: Value) -> tuple[Runtime, t.Type]:
+    """Prepare a value for a slot of `holder`: gives the value, and the type that the slot must cover."""
     lowered = convert.lower(b, value)
-    if any(t.references(lowered.type)):
-        b.facts.note_escape(lowered.type, stored=True)
-        note_reshape(b, holder)
     kinds = t.members(lowered.type)
     if holder.usage.narrow:
-        return lowered, b.facts.join_all(
-            t.BYTE if k.family == "int" and k is not t.BOOL else widen(k) for k in kinds
+        key = f"attribute {holder.usage.narrow}"
+        lowered = convert.lower(
+            b, flow.split(b, lowered, lambda member: integers.squeeze(b, member, t.BYTE, key))
         )
+    held = [*t.references(lowered.type), *t.references(slot)]  # what is overwritten may still be in use
+    for reference in held:
+        if isinstance(reference, t.Sequence) and reference.cls in (t.KeptGenerator, t.KeptView):
+            raise Unsupported(f"it stores a {reference.family}", "make a list of it")
+        b.facts.note_escape(reference, stored=True)
+    if held:
+        note_reshape(b, holder)
+    if holder.usage.narrow:
+        return lowered, b.facts.join_all(map(_narrowed, kinds))
     return lowered, widen(lowered.type)
+
+
+def _narrowed(kind: t.Type) -> t.Type:
+    if isinstance(kind, t.Int) and not kind.dtype:
+        return t.Int(t.BYTE.low, t.BYTE.high, maybe_bool=kind.maybe_bool)
+    return widen(kind)
 
 
 def put_element(b: Builder, sequence: Runtime, index: Value, value: Value) -> None:
     kind = sequence_type(sequence)
-    value, needed = admit(b, kind, value)
+    value, needed = admit(b, kind, kind.element, value)
     b.facts.note_element(kind, needed)
     store(b, kind.element, element_address(b, sequence, index), value, _alias(sequence, "element"))
 
@@ -242,8 +263,15 @@ def note_identity(b: Builder, kind: t.Mutable) -> None:
         b.facts.note(kind, "mutated_at", b.location)
 
 
-def note_write(b: Builder, kind: t.Mutable) -> None:
+def note_read(b: Builder, kind: t.Mutable, field: str | None = None) -> None:
+    if kind.usage.mutated_at is not None:
+        fields: list[str | None] = [field] if field or not kind.usage.fields else [*kind.usage.fields]
+        b.accesses += [(False, (kind.usage.number, name)) for name in fields]
+
+
+def note_write(b: Builder, kind: t.Mutable, field: str | None = None) -> None:
     note_identity(b, kind)
+    b.accesses.append((True, (kind.usage.number, field)))
     b.effects += ["write", "touch"] if kind.usage.in_position else ["write"]
 
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from outplay.compiler import types as t
 from outplay.compiler.builder import Function
-from outplay.compiler.describe import Describer
+from outplay.compiler.describe import Describer, is_numpy_scalar
 from outplay.compiler.encode import encode
 from outplay.compiler.facts import Facts
 from outplay.compiler.frontend import entry
@@ -17,6 +17,12 @@ from outplay.compiler.subject import Subject
 
 MAX_PASSES = 80
 _ESCAPES = [f"\\{byte:02X}" for byte in range(256)]
+
+
+def _slots_for(usage: t.Usage, holder: t.Mutable) -> int:
+    """Roughly how many places under `holder` can hold an object of this usage."""
+    each = sum(1 if inner.usage is usage else _slots_for(usage, inner) for inner in t.contents(holder))
+    return 2 * each if isinstance(holder, t.Sequence) else each
 
 
 class Program:
@@ -75,20 +81,11 @@ class Program:
     def _review_objects(self, subject: Subject) -> None:
         for kind in t.reachable(subject.position):
             self.facts.note(kind, "in_position", True)
-            if (
-                isinstance(kind, t.Sequence)
-                and kind.cls is not dict
-                and issubclass(kind.cls, set | frozenset)
-            ):
-                self.refuse(
-                    Unsupported("the position holds a set", "keep a list of flags"), kind.usage.mutated_at
-                )
-            if isinstance(kind, t.Sequence) and kind.cls is dict and kind.length is None:
-                # Equal dicts could then differ in order, and a repetition would go unseen.
-                refusal = Unsupported(
-                    "a dict in the position gains or loses keys", "give it every key at the start"
-                )
-                self.refuse(refusal, kind.usage.mutated_at)
+            if kind.usage.mutated_at is not None:  # another attribute that holds it changes too
+                subject.changing |= kind.usage.co_owners & subject.read
+            if isinstance(kind, t.Array) and kind.marked and _slots_for(kind.usage, subject.position) > 1:
+                reason = "an array that it changes may be in two places in the position"
+                self.refuse(Unsupported(reason, "store a .copy() of it"), kind.usage.mutated_at)
         for usage in self.facts.usages.values():
             if usage.merged_into is None and usage.mutated_at is not None and usage.owners:
                 try:
@@ -120,6 +117,8 @@ class Program:
         """Tuples are often made afresh on each pass, so they are known by their contents."""
         if type(obj) in (int, float, str, bool, range) or obj is None:
             return repr(obj)
+        if is_numpy_scalar(obj):
+            return obj.dtype.name, repr(obj.item())
         if id(obj) not in self._constant_keys:
             by_value = isinstance(obj, tuple | frozenset)
             self._constant_keys[id(obj)] = (

@@ -62,9 +62,8 @@ def annotated_type(hint: Any) -> t.Type | None:
     if typing.get_origin(hint) is Buffer:
         return t.Pointer(typing.get_args(hint)[0], many=True)
     if typing.get_origin(hint) is tuple:
-        items = tuple(
-            kind for item in typing.get_args(hint) if (kind := annotated_type(item)) in (t.INT, t.FLOAT)
-        )
+        found = map(annotated_type, typing.get_args(hint))
+        items = tuple(item for item in found if item is not None and (item == t.INT or item is t.FLOAT))
         return t.Tuple(items) if len(items) == len(typing.get_args(hint)) else None
     if isinstance(hint, type) and issubclass(hint, Struct):
         return t.Pointer(hint)

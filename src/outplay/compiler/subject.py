@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from outplay.compiler import types as t
-from outplay.compiler.describe import CONTAINERS, Describer, instance_type, is_array
+from outplay.compiler.describe import CONTAINERS, Describer, instance_type, is_array, stored_attribute
 from outplay.compiler.encode import MISSING
 from outplay.compiler.facts import Facts
 from outplay.compiler.guards import never_changes
@@ -37,7 +37,7 @@ def walk(root: Any) -> Iterator[Any]:
             yield obj
             if isinstance(obj, CONTAINERS):
                 pending.extend([*obj.keys(), *obj.values()] if isinstance(obj, dict) else obj)
-            elif is_plain_class(type(obj)):
+            elif is_plain_class(obj.__class__):
                 pending.extend(attributes(obj).values())
 
 
@@ -64,10 +64,13 @@ class Subject:
         """Give fresh facts the types of the attributes known to change."""
         self._facts = facts
         self.constants = set()
+        self.read: set[str] = set()
+        """The attributes read as constants, whether compiled in or shared."""
+        self._in_position = frozenset(self.changing)
         self.position = instance_type(facts, self.cls)
         self.shared = t.Instance(facts.usage(Shared), Shared)
         for name in sorted(self.changing):
-            value = getattr(self.game, name, MISSING)
+            value = stored_attribute(self.game, name, MISSING)
             if value is MISSING:
                 facts.note_field(self.position, name, t.UNSET)
                 continue
@@ -96,9 +99,11 @@ class Subject:
         return self.owners.get(id(obj), frozenset([""]))
 
     def note_change(self, owners: frozenset[str], location: Location | None) -> None:
-        if "" in owners:
+        """A constant is changed: move the attributes through which it was reached into the position."""
+        movable = (owners & self.read) - self._in_position
+        if "" in owners or not movable:
             raise self._shared_state(location)
-        self.changing |= owners
+        self.changing |= movable
 
     def _shared_state(self, location: Location | None) -> Unsupported:
         return Unsupported(

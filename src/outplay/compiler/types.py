@@ -70,6 +70,8 @@ class Int(Type):
     low: int
     high: int
     dtype: str = ""
+    maybe_bool: bool = False
+    """It was joined with a bool, so whether it is 1 or True is no longer known."""
 
     def within(self, low: int, high: int) -> bool:
         return low <= self.low and self.high <= high
@@ -199,6 +201,28 @@ class Usage:
     """The attribute whose integers are being kept in one byte each, until one does not fit."""
     owners: frozenset[str] = frozenset()
     """The attributes, so far taken for constants, that hold some; "" stands for a global."""
+    co_owners: frozenset[str] = frozenset()
+    """The attributes that hold some which are also in the position."""
+    built: bool = False
+    """Some were made by compiled code."""
+    order_read: bool = False
+    """For sets: a loop depends on the order of their members."""
+    order_lost: bool = False
+    """For sets: something was done to them after which only Python knows that order."""
+    factory: Any = None
+    """For a `defaultdict`."""
+
+
+class KeptGenerator:
+    """The class of a generator that had to be kept, and so was run to its end at once."""
+
+    description = "generator"
+
+
+class KeptView:
+    """The class of a dict's keys, values or items that had to be kept."""
+
+    description = "view of a dict"
 
 
 class Mutable(Type):
@@ -243,7 +267,7 @@ class Mutable(Type):
 
 
 class Sequence(Mutable):
-    """A list, long tuple or deque; also a set (its members) or a dict (its pairs)."""
+    """A list, long tuple, deque or spelled-out string; also a set (its members) or a dict (its pairs)."""
 
     def __init__(self, usage: Usage, cls: type) -> None:
         super().__init__(usage)
@@ -267,7 +291,7 @@ class Sequence(Mutable):
 
     @property
     def family(self) -> str:
-        return self.cls.__name__
+        return getattr(self.cls, "description", self.cls.__name__)
 
 
 class Instance(Mutable):
@@ -358,6 +382,20 @@ def numpy_scalar(dtype: str) -> Type:
     bits = int(dtype.lstrip("uint"))
     low = 0 if dtype.startswith("u") else -(1 << (bits - 1))
     return Int(low, low + (1 << bits) - 1, dtype)
+
+
+def is_text(kind: Type | None) -> bool:
+    """Whether it is a string that is spelled out, and not a symbol."""
+    return isinstance(kind, Sequence) and kind.cls is str
+
+
+def is_unordered(kind: Type) -> bool:
+    """Whether two that are equal can differ in the order of their entries."""
+    if not isinstance(kind, Sequence):
+        return False
+    return kind.cls in (set, frozenset) or (
+        issubclass(kind.cls, dict) and (kind.usage.built or kind.length is None)
+    )
 
 
 def members(kind: Type) -> tuple[Type, ...]:

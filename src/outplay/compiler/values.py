@@ -49,7 +49,16 @@ class Stream(Value):
     run: Callable[[Consumer], None]
     loop_depth: int
     length: int | None = None
-    used: bool = False
+    any_order: bool = False
+    """Its consumer gives the same result whatever the order of the items."""
+
+
+@dataclass(eq=False)
+class DictView(Value):
+    """A dict's "keys", "values" or "items"."""
+
+    holder: Value
+    part: str
 
 
 @dataclass(eq=False)
@@ -65,6 +74,13 @@ class Closure(Value):
 class Method(Value):
     function: Value
     receiver: Value
+
+
+@dataclass(eq=False)
+class Partial(Value):
+    function: Value
+    arguments: tuple[Value, ...]
+    keywords: dict[str, Value]
 
 
 @dataclass(eq=False)
@@ -104,6 +120,11 @@ class Intrinsic(Value):
 
 
 Returned = TypeVar("Returned")
+
+
+def untyped_intrinsic(emit: Callable[..., Value | None]) -> Callable[..., Any]:
+    """Declare an intrinsic whose result depends on its arguments' types."""
+    return cast("Callable[..., Any]", Intrinsic(emit))
 
 
 def intrinsic(returns: type[Returned]) -> Callable[[Callable[..., Value | None]], Callable[..., Returned]]:
@@ -177,10 +198,14 @@ def is_none(value: Value) -> bool:
     return isinstance(value, Const) and value.obj is None
 
 
+def is_unset(value: Value) -> bool:
+    return isinstance(value, Const) and value.obj is MISSING
+
+
 def name_of(value: Value) -> str:
     """How an error message refers to a value."""
     if isinstance(value, Const):
         return type(value.obj).__name__
     if isinstance(value, Runtime):
         return "bool" if value.type is t.BOOL else value.type.family
-    return "generator" if isinstance(value, Stream) else "function"
+    return {Stream: "generator", DictView: "view of a dict", Pack: "tuple"}.get(type(value), "function")

@@ -140,12 +140,14 @@ def _verified(dossier: _Dossier, game: Game, varied: frozenset[str], announce: C
             cache.write(key, "verdict", verdict)
         if verdict == _SAME:
             return program
-        if verdict.decode() in dossier.widened:
+        widening = list(program.faults)[int(verdict)].widening
+        if widening in dossier.widened:
             raise Unsupported("its values outgrow every width")
-        dossier.widened |= {verdict.decode()}
+        dossier.widened |= {widening}
 
 
 def _verify(program: Program, assembly: str, game: Game, announce: Callable[[], None]) -> bytes:
+    """`_SAME`, or the number of a fault that widening will cure. Its line may have moved by the next run."""
     layout = Layout(program)
     layout.record(game)
     try:
@@ -154,7 +156,7 @@ def _verify(program: Program, assembly: str, game: Game, announce: Callable[[], 
         fault = faulted.fault
         if not fault.widening or fault.widening in program.widened:
             raise _as_refusal(fault) from None
-        return fault.widening.encode()
+        return b"%d" % layout.faults.index(fault)
     return _SAME
 
 

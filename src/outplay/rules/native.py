@@ -120,6 +120,8 @@ class NativeNode(Node):
             key = positions.digest(positions.rule(self._begin("hint_key"), "hint_key"), absorb)
             self.size = positions.repack(self._game(), self.size)
             return key
+        if not positions.equal_positions_have_equal_bytes():
+            return positions.digest(self._game(), absorb)
         record, key = self._record(), 0
         for index in range(positions.record_size(self.size) >> 3):
             key = absorb(key, record[index])

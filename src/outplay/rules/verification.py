@@ -13,6 +13,7 @@ from outplay.compiler.decode import as_decoded, decode, decode_body
 from outplay.compiler.guards import class_attribute
 from outplay.compiler.problems import Fault, Faulted, Misfit
 from outplay.compiler.source import location_of
+from outplay.compiler.subject import walk
 from outplay.copying import duplicate
 from outplay.game import CHANCE, Game
 from outplay.history import unrecorded
@@ -43,7 +44,7 @@ class Verifier:
 
     def run(self) -> None:
         """Raises `Faulted` at the first difference."""
-        game, length, deadline = duplicate(self._start), 0, time.monotonic() + SECONDS
+        game, length, deadline = self._fresh(), 0, time.monotonic() + SECONDS
         for _ in range(POSITIONS):
             try:
                 going_on = self._compare(game) and length < LONGEST_PLAYOUT
@@ -51,9 +52,14 @@ class Verifier:
                 going_on = False
             except Misfit as misfit:
                 raise self._difference(str(misfit)) from None
-            game, length = (game, length + 1) if going_on else (duplicate(self._start), 0)
+            game, length = (game, length + 1) if going_on else (self._fresh(), 0)
             if time.monotonic() > deadline:
                 return
+
+    def _fresh(self) -> Game:
+        """A copy of a set can come out in another order, so constant sets are shared, as in a search."""
+        parts = (part for value in self._layout.unchanged_parts(self._start) for part in walk(value))
+        return duplicate(self._start, {id(part): part for part in parts if isinstance(part, set | frozenset)})
 
     def _difference(self, detail: str) -> Faulted:
         method = unrecorded(class_attribute(type(self._start), self._method))

@@ -13,7 +13,7 @@ from outplay.compiler.builder import Builder
 from outplay.compiler.describe import field_names
 from outplay.compiler.encode import MISSING
 from outplay.compiler.facts import widen
-from outplay.compiler.frontend import calls, containers, names, objects, symbols
+from outplay.compiler.frontend import calls, containers, iteration, names, objects, symbols
 from outplay.compiler.guards import class_attribute
 from outplay.compiler.library import registry
 from outplay.compiler.problems import Unsupported
@@ -59,8 +59,10 @@ def read_or_unset(b: Builder, holder: Value, name: str) -> Value:
     if (found := registry.builtin_attribute(b, holder, name)) is not None:
         return found
     if cls is None and isinstance(holder, Runtime) and isinstance(kind, t.Symbol):
-        return symbols.for_each_atom(b, holder, lambda atom: read_or_unset(b, atom, name))
-    if cls is None or values.is_none(holder):
+        return symbols.for_each_class(b, holder, lambda atoms: read_or_unset(b, atoms, name))
+    if cls is None or cls in (t.KeptGenerator, t.KeptView):
+        raise Unsupported(f"it uses the attribute {name} of a {values.name_of(holder)}")
+    if values.is_none(holder):
         return values.UNSET
     if name == "__class__":
         return Const(cls)
@@ -68,8 +70,17 @@ def read_or_unset(b: Builder, holder: Value, name: str) -> Value:
         return fields[(field_names(cls) or ()).index(name)]
     member = class_attribute(cls, name)
     if isinstance(holder, Runtime) and not isinstance(member, property):
+        if isinstance(kind, t.Instance):
+            memory.note_read(b, kind, name)
+            if (holder.ref, name) in b.maybe:
+                b.facts.note_field(kind, name, t.UNSET)
         if (field := _field(b, holder, name)) is not None:
-            return memory.load(b, *field)
+            held = memory.load(b, *field)
+            if not isinstance(member, functools.cached_property):
+                return held
+            return flow.split(
+                b, held, lambda x: _bind(b, member, holder, cls, name) if values.is_unset(x) else x
+            )
         if subject is not None and (constant := _read_game_constant(b, subject, name)) is not None:
             return constant
     if (isinstance(holder, Const) or isinstance(kind, t.Symbol)) and _is_data(holder, name, member):
@@ -98,6 +109,7 @@ def _read_game_constant(b: Builder, subject: Subject, name: str) -> Value | None
     subject.constants.add(name)
     if name not in own_attributes(subject.game):
         return None
+    subject.read.add(name)
     if not subject.is_shared(name):
         return Const(getattr(subject.game, name))
     subject.constants.discard(name)
@@ -108,9 +120,18 @@ def _read_game_constant(b: Builder, subject: Subject, name: str) -> Value | None
 
 
 def _read_namespace(b: Builder, namespace: Any, name: str) -> Value:
+    if (
+        isinstance(namespace, type)
+        and name == "__new__"
+        and not objects.is_written_by_user(namespace.__new__)
+    ):
+        return Intrinsic(lambda b, cls: objects.blank_instance(b, cls))
+    if isinstance(namespace, type) and name == "_make" and issubclass(namespace, tuple):
+        count = len(field_names(namespace) or ())
+        return Intrinsic(lambda b, items: convert.pack(b, iteration.unpack(b, items, count), namespace))
     if isinstance(namespace, type) and not isinstance(namespace, enum.EnumType):
         member = b.program.guards.read(class_attribute, namespace, name)
-        if isinstance(member, classmethod) or name in ("_make", "__name__"):
+        if isinstance(member, classmethod) or name == "__name__":
             return Const(getattr(namespace, name))
         if namespace.__module__ != "itertools":
             return values.UNSET if member is MISSING else Const(getattr(namespace, name))
@@ -139,8 +160,12 @@ def _bind(b: Builder, member: Any, holder: Value, cls: type, name: str) -> Value
         return values.UNSET
     if isinstance(member, property):
         return calls.call(b, Const(member.fget), [holder])
-    if isinstance(member, functools.cached_property) and not isinstance(values.type_of(holder), t.Instance):
-        return calls.call(b, Const(member.func), [holder])
+    if isinstance(member, functools.cached_property):
+        value = calls.call(b, Const(member.func), [holder])
+        if isinstance(values.type_of(holder), t.Instance):
+            value = convert.lower(b, value)
+            assign(b, holder, name, value)
+        return value
     if isinstance(member, staticmethod):
         return Const(member.__func__)
     if isinstance(member, classmethod):
@@ -172,17 +197,18 @@ def _assign(b: Builder, holder: Value, name: str, value: Value) -> None:
             default = objects.class_default(kind.cls, name)
             if default is not values.UNSET or kind.usage.existing:
                 b.facts.note_field(kind, name, widen(convert.lower(b, default).type))
-        memory.note_write(b, kind)
-        value, needed = memory.admit(b, kind, value)
+        if holder.ref not in b.constructing:  # filling in a new object changes nothing that can be seen
+            memory.note_write(b, kind, name)
+        b.maybe -= {(holder.ref, name)}
+        value, needed = memory.admit(b, kind, kind.usage.fields.get(name, t.NEVER), value)
         b.facts.note_field(kind, name, needed)
         field = _field(b, holder, name)
         assert field is not None
         memory.store(b, field[0], field[1], value, field[2])
     elif values.is_none(holder) or isinstance(member, property) or containers.container_class(holder):
         b.fail(f"it cannot assign to {name}")
-    elif (options := symbols.possibilities(holder)) and b.program.subject is not None:
-        for option in options:
-            b.program.subject.note_change(b.program.subject.owners_of(option), b.location)
+    elif symbols.possibilities(holder) and b.program.subject is not None:
+        symbols.note_change(b, holder)
         convert.lower(b, value)
     else:
         raise Unsupported(f"it assigns to an attribute of a {values.name_of(holder)}")

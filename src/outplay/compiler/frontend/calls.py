@@ -17,8 +17,23 @@ from outplay.compiler.frontend import containers, expressions, functions, names,
 from outplay.compiler.library import registry
 from outplay.compiler.problems import Unsupported
 from outplay.compiler.source import FunctionNode, syntax_of
-from outplay.compiler.values import NONE, Closure, Const, Intrinsic, Keywords, Method, Pack, Runtime, Value
+from outplay.compiler.values import (
+    NONE,
+    Closure,
+    Const,
+    Intrinsic,
+    Keywords,
+    Method,
+    Pack,
+    Partial,
+    Runtime,
+    Value,
+)
 
+_UNKNOWN_ARGUMENTS = (
+    "it calls a library function with arguments that do not compile",
+    "write what it does as plain Python",
+)
 _ADVICE = {
     "print": "remove it once the game works",
     "random": "make the roll a move of outplay.CHANCE",
@@ -50,6 +65,8 @@ def call(
     keywords = keywords or {}
     if isinstance(callee, Method):
         return call(b, callee.function, [callee.receiver, *arguments], keywords)
+    if isinstance(callee, Partial):
+        return call(b, callee.function, [*callee.arguments, *arguments], {**callee.keywords, **keywords})
     if isinstance(callee, Intrinsic):
         return _call_intrinsic(b, callee, arguments, keywords)
     if isinstance(callee, Closure):
@@ -70,10 +87,13 @@ def _call_intrinsic(
     b: Builder, callee: Intrinsic, arguments: list[Value], keywords: dict[str, Value]
 ) -> Value:
     try:
-        inspect.signature(callee.emit).bind(b, *arguments, **keywords)
+        return callee.emit(b, *arguments, **keywords) or NONE
     except TypeError:
-        raise Unsupported("it calls a library function with arguments that do not compile") from None
-    return callee.emit(b, *arguments, **keywords) or NONE
+        try:
+            inspect.signature(callee.emit).bind(b, *arguments, **keywords)
+        except TypeError:
+            raise Unsupported(*_UNKNOWN_ARGUMENTS) from None
+        raise
 
 
 def _call_constant(b: Builder, function: Any, arguments: list[Value], keywords: dict[str, Value]) -> Value:
@@ -107,7 +127,9 @@ def _call_constant(b: Builder, function: Any, arguments: list[Value], keywords: 
         node, list(map(Const, given)), {name: Const(obj) for name, obj in by_name.items()}
     )
     return functions.invoke(
-        b, functions.Callee(function, node, None), _bind(b, node, defaults, arguments, keywords)
+        b,
+        functions.Callee(function, node, None),
+        _bind(b, node, defaults, arguments, keywords, names.is_ours(function)),
     )
 
 
@@ -131,6 +153,7 @@ def _bind(
     defaults: dict[str, Value],
     arguments: list[Value],
     keywords: dict[str, Value],
+    library: bool = False,
 ) -> dict[str, Value]:
     spec = node.args
     positional = [parameter.arg for parameter in (*spec.posonlyargs, *spec.args)]
@@ -141,6 +164,8 @@ def _bind(
     wrong = (extra and not spec.vararg) or (unknown and not spec.kwarg) or bound.keys() & keywords.keys()
     bound = {**defaults, **bound, **keywords}
     if wrong or any(name not in bound for name in named):
+        if library:
+            raise Unsupported(*_UNKNOWN_ARGUMENTS)
         b.fail("it calls a function with the wrong arguments")
     bound = {name: bound[name] for name in named}
     if spec.vararg:

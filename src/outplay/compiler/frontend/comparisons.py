@@ -3,15 +3,27 @@
 from __future__ import annotations
 
 import dataclasses
+from collections import Counter, OrderedDict
 from collections.abc import Callable, Sequence
+from functools import partial
 
-from outplay.compiler import convert, flow, memory, values
+from outplay.compiler import convert, flow, integers, memory, values
 from outplay.compiler import types as t
 from outplay.compiler.builder import Builder
-from outplay.compiler.frontend import attributes, calls, containers, iteration, numbers, objects, symbols
+from outplay.compiler.facts import is_long_tuple
+from outplay.compiler.frontend import (
+    attributes,
+    calls,
+    containers,
+    iteration,
+    numbers,
+    objects,
+    symbols,
+    text,
+)
 from outplay.compiler.library import arrays, prelude
 from outplay.compiler.problems import Unsupported
-from outplay.compiler.values import FALSE, TRUE, Const, Pack, Runtime, Value
+from outplay.compiler.values import FALSE, TRUE, Const, DictView, Pack, Runtime, Value
 
 _DUNDERS = {"==": "__eq__", "!=": "__ne__", "<": "__lt__", "<=": "__le__", ">": "__gt__", ">=": "__ge__"}
 _MIRRORED = {"==": "==", "!=": "!=", "<": ">", "<=": ">=", ">": "<", ">=": "<="}
@@ -24,6 +36,8 @@ def truth(b: Builder, value: Value) -> Value:
     def test(x: Value) -> Value:
         if arrays.is_array_value(x):
             raise Unsupported("it takes the truth of an array", "use .any() or .all()")
+        if objects.class_of(x) is t.KeptView or isinstance(x, DictView):
+            return truth(b, iteration.length(b, x))
         if method := objects.special_method(b, x, "__bool__") or objects.special_method(b, x, "__len__"):
             return truth(b, calls.call(b, method, []))
         if isinstance(x, Const) or isinstance(values.type_of(x), t.Symbol):
@@ -67,15 +81,42 @@ def _is_symbolic(value: Value) -> bool:
 def _compare(b: Builder, sign: str, x: Value, y: Value) -> Value:
     if arrays.is_array_value(x) or arrays.is_array_value(y):
         return arrays.elementwise(b, lambda p, q: compare(b, sign, p, q), x, y)
+    for side, other in ((x, y), (y, x)):
+        if isinstance(side, DictView) or objects.class_of(side) is t.KeptView:
+            raise Unsupported("it compares a view of a dict", "make a set or a list of it")
+        if _is_symbolic(side) and objects.class_of(side) is None and not _is_symbolic(other):
+            return objects.for_each_class(b, side, partial(_compare_part, b, sign, x, y, side))
+    attempts: list[Callable[[], Value]] = []
     for own, receiver, other in ((sign, x, y), (_MIRRORED[sign], y, x)):
         if method := objects.special_method(b, receiver, _DUNDERS[own]):
-            return _user_comparison(b, calls.call(b, method, [other]))
-        if own == "!=" and (method := objects.special_method(b, receiver, "__eq__")):
-            return negate(b, truth(b, _user_comparison(b, calls.call(b, method, [other]))))
+            attempts.append(partial(calls.call, b, method, [other]))
+        elif own == "!=" and objects.special_method(b, receiver, "__eq__"):
+            return negate(b, truth(b, _compare(b, "==", x, y)))
+    if not attempts:
+        return _compare_built_in(b, sign, x, y)
+    return objects.dispatch(b, attempts, lambda: _compare_declined(b, sign, x, y))
+
+
+def _compare_part(b: Builder, sign: str, x: Value, y: Value, whole: Value, part: Value) -> Value:
+    return _compare(b, sign, part, y) if whole is x else _compare(b, sign, x, part)
+
+
+def _compare_declined(b: Builder, sign: str, x: Value, y: Value) -> Value:
+    if sign not in ("==", "!=") or (containers.container_class(x) and containers.container_class(y)):
+        b.fail("a comparison returns NotImplemented")
+    return compare(b, "is" if sign == "==" else "is not", x, y)
+
+
+def _compare_built_in(b: Builder, sign: str, x: Value, y: Value) -> Value:
     if isinstance(x, Const) and isinstance(y, Const):
         return symbols.fold(b, numbers.FUNCTIONS[sign], x.obj, y.obj)
     if _is_symbolic(x) and _is_symbolic(y):
         return _compare_symbols(b, sign, x, y)
+    if text.is_string(x) and text.is_string(y):
+        if sign in ("==", "!="):
+            equal = calls.call_python(b, prelude.equal_sequences, x, y)
+            return equal if sign == "==" else negate(b, equal)
+        return calls.call_python(b, prelude.order_sequences, x, y, _ordering(sign))
     if numbers.is_number(x) and numbers.is_number(y):
         return numbers.compare_like_python(b, sign, x, y)
     if sign == "!=":
@@ -83,12 +124,6 @@ def _compare(b: Builder, sign: str, x: Value, y: Value) -> Value:
     if sign == "==":
         return _equal_structures(b, x, y)
     return _order_structures(b, sign, x, y)
-
-
-def _user_comparison(b: Builder, result: Value) -> Value:
-    if any(obj is NotImplemented for obj in symbols.possibilities(result) or ()):
-        b.fail("a comparison returns NotImplemented")
-    return result
 
 
 def _compare_symbols(b: Builder, sign: str, x: Value, y: Value) -> Value:
@@ -130,6 +165,8 @@ def _equal_structures(b: Builder, x: Value, y: Value) -> Value:
     if first is None:
         return _identical(b, x, y) if objects.class_of(x) is objects.class_of(y) else FALSE
     if first is dict:
+        if objects.class_of(x) is objects.class_of(y) and objects.class_of(x) in (Counter, OrderedDict):
+            raise Unsupported(f"it compares one {values.name_of(x)} with another", "compare plain dicts")
         return calls.call_python(b, prelude.equal_dicts, x, y)
     lengths = _short_lengths(x, y)
     if lengths is None:
@@ -137,7 +174,11 @@ def _equal_structures(b: Builder, x: Value, y: Value) -> Value:
     if lengths[0] != lengths[1]:
         return FALSE
     pairs = zip(iteration.unpack(b, x, lengths[0]), iteration.unpack(b, y, lengths[0]), strict=True)
-    return all_hold(b, [lambda p=p, q=q: compare(b, "==", p, q) for p, q in pairs])  # type: ignore[misc]
+    return all_hold(b, [partial(compare, b, "==", p, q) for p, q in pairs])
+
+
+def _ordering(sign: str) -> Value:
+    return values.Intrinsic(lambda b, p, q: compare(b, sign, p, q))
 
 
 def _order_structures(b: Builder, sign: str, x: Value, y: Value) -> Value:
@@ -152,8 +193,7 @@ def _order_structures(b: Builder, sign: str, x: Value, y: Value) -> Value:
         raise Unsupported(f"it uses {sign} on a {values.name_of(x)} and a {values.name_of(y)}")
     lengths = _short_lengths(x, y)
     if lengths is None or max(lengths) > iteration.LONGEST_UNROLLED:
-        order = values.Intrinsic(lambda b, p, q: compare(b, sign, p, q))
-        return calls.call_python(b, prelude.order_sequences, x, y, order)
+        return calls.call_python(b, prelude.order_sequences, x, y, _ordering(sign))
 
     def decide(left: list[Value], right: list[Value]) -> Value:
         if not left or not right:
@@ -169,12 +209,22 @@ def _order_structures(b: Builder, sign: str, x: Value, y: Value) -> Value:
 def _identical(b: Builder, x: Value, y: Value) -> Value:
     if isinstance(x, Const) and isinstance(y, Const):
         return Const(values.same(x, y))
-    if any(values.is_none(side) or side is values.UNSET for side in (x, y)) or not all(
+    if any(values.is_none(side) or values.is_unset(side) for side in (x, y)) or not all(
         isinstance(side, Const | Runtime) for side in (x, y)
     ):
         return Const(x is y)
     first, second = convert.lower(b, x), convert.lower(b, y)
+    if any(t.is_text(side.type) or is_long_tuple(side.type) for side in (first, second)):
+        raise Unsupported("it uses `is` on a string or a tuple", "use ==")
+    for constant, changing in ((first, second), (second, first)):
+        if isinstance(constant.type, t.Symbol) and isinstance(changing.type, t.Instance):
+            for atom in constant.type.atoms:  # the position may hold this very object
+                if type(atom.obj) is changing.type.cls and changing.type.usage.existing:
+                    symbols.note_change(b, Const(atom.obj))
     if first.type.family != second.type.family:
+        return FALSE
+    one_is_bool = (first.type is t.BOOL) != (second.type is t.BOOL)
+    if one_is_bool and not any(integers.span(side).maybe_bool for side in (first, second)):
         return FALSE
     if isinstance(first.type, t.Symbol | t.Instance | t.Sequence) or first.type is second.type is t.BOOL:
         for side in (first, second):
@@ -190,8 +240,14 @@ def _contains(b: Builder, holder: Value, item: Value) -> Value:
     cls = containers.container_class(holder)
     if arrays.is_array_value(holder):
         return calls.call(b, attributes.read(b, compare(b, "==", holder, item), "any"), [])
+    if text.is_string(holder) and not symbols.are_few([holder, item]):
+        if not text.is_string(item):
+            b.fail("it looks in a string for something else")
+        return numbers.compare(b, ">=", text.call_method(b, "find", holder, item), Const(0))
     if _is_symbolic(holder):
         return symbols.tabulate(b, lambda whole, part: part in whole, [holder, item])
+    if isinstance(holder, DictView) and holder.part == "keys":
+        return _contains(b, holder.holder, item)
     if cls is range and numbers.is_number(item) and convert.lower(b, item).type is not t.FLOAT:
         return calls.call_python(b, prelude.in_range, holder, item)
     if isinstance(holder, Const):

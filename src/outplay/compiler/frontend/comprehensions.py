@@ -4,9 +4,18 @@ from __future__ import annotations
 
 import ast
 
+from outplay.compiler import flow
 from outplay.compiler.builder import Builder
-from outplay.compiler.frontend import conditions, expressions, iteration, liveness, names, statements
-from outplay.compiler.values import Consumer, Pack, Scope, Stream, Value
+from outplay.compiler.frontend import (
+    conditions,
+    containers,
+    expressions,
+    iteration,
+    liveness,
+    names,
+    statements,
+)
+from outplay.compiler.values import Consumer, Pack, Runtime, Scope, Stream, Value
 
 Comprehension = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
 
@@ -43,8 +52,16 @@ def stream(b: Builder, node: Comprehension) -> Stream:
             def forget() -> None:
                 names.keep_only(b, bound_outside)
 
-            iteration.iterate(b, iterable, turn)
+            any_order = made.any_order and ("has effects", node) not in b.facts.flags
+            if any_order and isinstance(iterable, Runtime):
+                effects = len(b.effects)
+                flow.split(b, iterable, lambda x: iteration.iterate(b, containers.members(b, x), turn))
+                if len(b.effects) > effects:
+                    b.facts.flag(("has effects", node))
+            else:
+                iteration.iterate(b, iterable, turn)
 
         loop(0, first)
 
-    return Stream(run, b.loop_depth, length)
+    made = Stream(run, b.loop_depth, length)
+    return made

@@ -48,7 +48,8 @@ def assume(b: Builder, test: ast.expr, outcome: bool) -> None:
                 assume(b, test.left, True)
         case ast.Name(id=name) | ast.NamedExpr(target=ast.Name(id=name)) if outcome:
             value = b.variables.get((b.scope, name), values.UNSET)
-            if t.NONE in t.members(values.type_of(value) or t.NEVER):
+            steady = b.scope.liveness is None or name not in b.scope.liveness.rebound
+            if steady and t.NONE in t.members(values.type_of(value) or t.NEVER):
                 b.variables[b.scope, name] = without_none(b, value)
 
 

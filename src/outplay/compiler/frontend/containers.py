@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from outplay.compiler import convert, flow, memory, values
 from outplay.compiler import types as t
 from outplay.compiler.builder import Builder
-from outplay.compiler.describe import CONTAINERS, LONGEST_VALUE_TUPLE, entries
+from outplay.compiler.describe import CONTAINERS, DICTS, LONGEST_VALUE_TUPLE, entries
 from outplay.compiler.frontend import calls, iteration, objects, symbols
 from outplay.compiler.library import methods
-from outplay.compiler.values import Const, Pack, Runtime, Stream, Value
+from outplay.compiler.values import Const, Consumer, Pack, Runtime, Stream, Value
 
 
 def container_class(value: Value) -> type | None:
@@ -16,6 +18,10 @@ def container_class(value: Value) -> type | None:
     cls = objects.class_of(value)
     if cls is None or isinstance(values.type_of(value), t.Symbol):
         return None
+    if cls in DICTS:
+        return dict
+    if t.is_text(values.type_of(value)):
+        return str
     return tuple if issubclass(cls, tuple) else cls if cls in (*CONTAINERS, range) else None
 
 
@@ -32,14 +38,23 @@ def new(b: Builder, cls: type, length: int | None) -> Runtime:
     """An empty container, whose type belongs to the expression that makes it."""
     kind = t.Sequence(b.facts.usage((b.site, cls)), cls)
     b.facts.note_length(kind, length)
+    b.facts.note(kind, "built", True)
     return memory.new_sequence(b, kind, Const(memory.FIRST_CAPACITY if length is None else length))
 
 
-def from_items(b: Builder, cls: type, items: list[Value]) -> Value:
+def from_items(b: Builder, cls: type, items: Sequence[Value]) -> Value:
     keys = [item.items[0] if cls is dict and isinstance(item, Pack) else item for item in items]
     distinct = {key.obj for key in keys if isinstance(key, Const)} if cls is dict else ()
     if cls in (set, dict) and (len(distinct) < len(items) or not items):
-        return collect(b, cls, Stream(lambda consume: [consume(i) for i in items] and None, b.loop_depth))  # type: ignore[arg-type,func-returns-value]
+
+        def each(consume: Consumer) -> None:
+            for item in items:
+                consume(item)
+
+        filled = convert.lower(b, collect(b, cls, Stream(each, b.loop_depth)))
+        if cls is set and len(items) > 2 and all(isinstance(item, Const) for item in items):
+            b.facts.note(memory.sequence_type(filled), "order_lost", True)  # Python copies a frozenset
+        return filled
     made = new(b, cls, len(items))
     for index, item in enumerate(items):
         memory.put_element(b, made, Const(index), item)
@@ -62,9 +77,9 @@ def _collect(b: Builder, cls: type, source: Value) -> Value:
     return gather(b, cls, source)
 
 
-def gather(b: Builder, cls: type, source: Value) -> Value:
+def gather(b: Builder, cls: type, source: Value, fixed: bool = True) -> Value:
     """A new container of these items, taken as they come."""
-    length = iteration.fixed_length(source)
+    length = iteration.fixed_length(source) if fixed else None
     made = new(b, cls, length)
     if length is None:
         iteration.iterate(b, source, lambda item: memory.push(b, made, item))
@@ -86,6 +101,8 @@ def gather(b: Builder, cls: type, source: Value) -> Value:
 
 def members(b: Builder, container: Value) -> Value:
     """What iterating gives, but a set is allowed, in an order that is not Python's."""
+    if isinstance(container, Stream):
+        container.any_order = True
     if container_class(container) not in (set, frozenset):
         return container
     if isinstance(container, Const):
@@ -94,6 +111,6 @@ def members(b: Builder, container: Value) -> Value:
 
 
 def find_constant(b: Builder, container: Const, item: Value) -> Value | None:
-    """The place of `item` in a constant container as it is laid out, or -1; None if it must be searched for."""
+    """The place of `item` in a constant as it is laid out, or -1; None if it must be searched for."""
     keys = list(container.obj) if isinstance(container.obj, dict) else entries(container.obj)
     return symbols.find(b, keys, item)

@@ -30,6 +30,7 @@ def export(program: Program, function: Callable[..., Any], name: str, node_class
             Runtime(t.Pointer(node_class), ("%node",)),
         )
         b.emit("ret {i1} {i1 false}")
+    b.close_abandoned_paths()
     # Compiled rules need nothing of Python, so other threads may run meanwhile.
     program.declarations["PyEval_SaveThread"] = "declare i64 @PyEval_SaveThread()"
     program.declarations["PyEval_RestoreThread"] = "declare void @PyEval_RestoreThread(i64)"

@@ -3,26 +3,27 @@
 from __future__ import annotations
 
 import ast
-from collections import deque
+import itertools
 
-from outplay.compiler import convert, flow, integers, values
-from outplay.compiler import types as t
+from outplay.compiler import flow
 from outplay.compiler.builder import Builder
 from outplay.compiler.frontend import (
+    arguments,
     attributes,
     calls,
     comparisons,
     comprehensions,
     conditions,
     containers,
-    iteration,
+    masks,
     names,
     operators,
     subscripts,
-    symbols,
+    text,
 )
+from outplay.compiler.library import methods
 from outplay.compiler.problems import Unsupported
-from outplay.compiler.values import FALSE, NONE, Const, Pack, Runtime, Slice, Stream, Value
+from outplay.compiler.values import FALSE, NONE, Const, Pack, Slice, Stream, Value
 
 OPERATORS: dict[type, str] = {
     ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.FloorDiv: "//", ast.Mod: "%", ast.Pow: "**",
@@ -30,6 +31,9 @@ OPERATORS: dict[type, str] = {
     ast.USub: "-", ast.UAdd: "+", ast.Invert: "~",
     ast.Eq: "==", ast.NotEq: "!=", ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">=",
     ast.Is: "is", ast.IsNot: "is not", ast.In: "in", ast.NotIn: "not in",
+}  # fmt: skip
+_CONTAINERS: dict[type, type] = {
+    ast.Tuple: tuple, ast.List: list, ast.Set: set, ast.ListComp: list, ast.SetComp: set, ast.DictComp: dict,
 }  # fmt: skip
 
 
@@ -53,9 +57,9 @@ def _evaluate(b: Builder, node: ast.expr) -> Value:
             holder = evaluate(b, node.value) if _has_slice(node.slice) else evaluate_unkept(b, node.value)
             return subscripts.read(b, holder, evaluate_index(b, node.slice))
         case ast.Call():
-            return _call(b, node)
+            return arguments.evaluate_call(b, node)
         case ast.BinOp():
-            return _binary(b, node)
+            return masks.evaluate_binary(b, node)
         case ast.UnaryOp(op=ast.Not()):
             return conditions.truth_of(b, node)
         case ast.UnaryOp():
@@ -69,7 +73,7 @@ def _evaluate(b: Builder, node: ast.expr) -> Value:
                 b, node.test, lambda: evaluate(b, node.body), lambda: evaluate(b, node.orelse)
             )
         case ast.Tuple() | ast.List() | ast.Set():
-            return _display(b, node, {ast.Tuple: tuple, ast.List: list, ast.Set: set}[type(node)])
+            return _display(b, node, _CONTAINERS[type(node)])
         case ast.Dict() if None not in node.keys:
             pairs = [
                 Pack([evaluate(b, k), evaluate(b, v)])
@@ -77,9 +81,16 @@ def _evaluate(b: Builder, node: ast.expr) -> Value:
                 if k
             ]
             return containers.from_items(b, dict, pairs)
+        case ast.Dict():
+            made = containers.new(b, dict, None)
+            for key, item in zip(node.keys, node.values, strict=True):
+                pair = (
+                    evaluate(b, item) if key is None else Pack([Pack([evaluate(b, key), evaluate(b, item)])])
+                )
+                calls.call_python(b, methods.DictMethods.update, made, pair)
+            return made
         case ast.ListComp() | ast.SetComp() | ast.DictComp():
-            cls = {ast.ListComp: list, ast.SetComp: set, ast.DictComp: dict}[type(node)]
-            return containers.collect(b, cls, comprehensions.stream(b, node))
+            return containers.collect(b, _CONTAINERS[type(node)], comprehensions.stream(b, node))
         case ast.GeneratorExp():
             return comprehensions.stream(b, node)
         case ast.Lambda():
@@ -93,19 +104,13 @@ def _evaluate(b: Builder, node: ast.expr) -> Value:
             b.scope.on_yield(NONE if node.value is None else evaluate(b, node.value))
             return NONE
         case ast.YieldFrom():
-            assert b.scope.on_yield is not None
-            iteration.iterate(b, evaluate_unkept(b, node.value), b.scope.on_yield)
-            return NONE
+            raise Unsupported("it uses the result of `yield from`", "build a list and return that")
         case ast.JoinedStr():
-            return symbols.tabulate(
-                b, lambda *parts: "".join(parts), [evaluate(b, part) for part in node.values]
-            )
+            return text.concatenate(b, [evaluate(b, part) for part in node.values])
         case ast.FormattedValue():
-            show = {ord("r"): repr, ord("s"): str, ord("a"): ascii}.get(node.conversion, lambda value: value)
+            value = evaluate(b, node.value)
             spec = Const("") if node.format_spec is None else evaluate(b, node.format_spec)
-            return symbols.tabulate(
-                b, lambda value, how: format(show(value), how), [evaluate(b, node.value), spec]
-            )
+            return text.formatted(b, value, node.conversion, spec)
     raise Unsupported(f"it uses `{ast.unparse(node)}`")
 
 
@@ -147,7 +152,7 @@ def mangled(b: Builder, name: str) -> str:
     if not name.startswith("__") or name.endswith("__"):
         return name
     path = b.scope.function.__code__.co_qualname.split(".")
-    owners = [outer for outer, inner in zip(path, path[1:], strict=False) if "<locals>" not in (outer, inner)]
+    owners = [outer for outer, inner in itertools.pairwise(path) if "<locals>" not in (outer, inner)]
     return f"_{owners[-1].lstrip('_')}{name}" if owners else name
 
 
@@ -185,112 +190,18 @@ def _compare(b: Builder, left: Value, signs: list[ast.cmpop], operands: list[ast
 _tuples: dict[ast.AST, ast.Tuple] = {}
 
 
-def _binary(b: Builder, node: ast.BinOp) -> Value:
-    sign = OPERATORS[type(node.op)]
-    if (
-        sign in ("&", "%")
-        and not b.trusted
-        and not any(isinstance(n, ast.Call | ast.NamedExpr) for n in ast.walk(node.left))
-    ):
-        # With no call on the left the order is free, and a mask on the right says which bits matter.
-        mask_first = not (sign == "&" and _is_modular(node.right) and not _is_modular(node.left))
-        if mask_first:
-            right = evaluate(b, node.right)
-            return operators.binary(b, sign, _low_bits(b, node.left, _mask_bits(sign, right)), right)
-    left = evaluate(b, node.left)
-    bits = _mask_bits(sign, left) if sign == "&" and not b.trusted else None
-    return operators.binary(b, sign, left, _low_bits(b, node.right, bits))
+def _display(b: Builder, node: ast.Tuple | ast.List | ast.Set, cls: type) -> Value:
+    def make(items: list[Value] | Stream) -> Value:
+        b.site = (b.scope.path, node)
+        if isinstance(items, Stream):
+            return containers.collect(b, cls, items)
+        return containers.make_tuple(b, items) if cls is tuple else containers.from_items(b, cls, items)
 
-
-def _mask_bits(sign: str, mask: Value) -> int | None:
-    number = mask.obj if isinstance(mask, Const) and type(mask.obj) is int else None
-    if sign == "%":
-        number = number - 1 if number and number.bit_count() == 1 else None
-    elif (
-        isinstance(mask, Runtime)
-        and isinstance(mask.type, t.Int)
-        and not mask.type.dtype
-        and mask.type.low >= 0
-    ):
-        number = mask.type.high
-    return None if number is None or not 0 <= number <= t.I128_MAX else 64 if number <= t.U64_MAX else 128
-
-
-def _is_modular(node: ast.expr) -> bool:
-    if isinstance(node, ast.UnaryOp):
-        return isinstance(node.op, ast.USub | ast.Invert)
-    return isinstance(node, ast.BinOp) and OPERATORS[type(node.op)] in integers.MODULAR
-
-
-def _low_bits(b: Builder, node: ast.expr, bits: int | None) -> Value:
-    """Evaluate an expression that is about to be masked, so that it may wrap instead of overflowing."""
-    if bits is None or not _is_modular(node):
-        return evaluate(b, node)
-    if isinstance(node, ast.UnaryOp):
-        sign, left, right = (
-            "-",
-            Const(0 if isinstance(node.op, ast.USub) else -1),
-            _low_bits(b, node.operand, bits),
-        )
-        if not _is_plain_integer(right) or isinstance(right, Const):
-            return operators.unary(b, OPERATORS[type(node.op)], right)
-        return integers.wrapping(b, sign, convert.lower(b, left), convert.lower(b, right), bits)
-    assert isinstance(node, ast.BinOp)
-    sign = OPERATORS[type(node.op)]
-    first = _low_bits(b, node.left, bits)
-    second = _low_bits(b, node.right, None if sign == "<<" else bits)
-    if _is_plain_integer(first) and _is_plain_integer(second) and Runtime in (type(first), type(second)):
-        return integers.wrapping(b, sign, convert.lower(b, first), convert.lower(b, second), bits)
-    return operators.binary(b, sign, first, second)
-
-
-def _is_plain_integer(value: Value) -> bool:
-    if isinstance(value, Const):
-        return type(value.obj) is int
-    return isinstance(value, Runtime) and isinstance(value.type, t.Int) and not value.type.dtype
-
-
-def _spread(b: Builder, nodes: list[ast.expr]) -> list[Value] | Stream:
-    """The items of a display or call; a stream if a starred one has no fixed length."""
-    groups: list[Value] = []
-    for node in nodes:
-        value = evaluate(b, node.value if isinstance(node, ast.Starred) else node)
-        count = iteration.fixed_length(value) if isinstance(node, ast.Starred) else None
-        if not isinstance(node, ast.Starred):
-            groups.append(Pack([value]))
-        elif count is not None and count <= iteration.LONGEST_UNROLLED:
-            groups.append(Pack(iteration.unpack(b, value, count)))
-        else:
-            b.site = (b.scope.path, node)
-            groups.append(containers.collect(b, list, value))
-    if all(isinstance(group, Pack) for group in groups):
-        return [item for group in groups if isinstance(group, Pack) for item in group.items]
-    return iteration.chain(b, groups)
-
-
-def _display(
-    b: Builder, node: ast.Tuple | ast.List | ast.Set, cls: type[tuple | list | set | deque]
-) -> Value:  # type: ignore[type-arg]
-    items = _spread(b, node.elts)
-    b.site = (b.scope.path, node)
-    if isinstance(items, Stream):
-        return containers.collect(b, cls, items)
-    return containers.make_tuple(b, items) if cls is tuple else containers.from_items(b, cls, items)
-
-
-def _call(b: Builder, node: ast.Call) -> Value:
-    callee = evaluate(b, node.func)
-    arguments = _spread(b, node.args)
-    if isinstance(arguments, Stream):
-        raise Unsupported("it calls with *items of no fixed length", "pass the list itself")
-    keywords: dict[str, Value] = {}
-    for keyword in node.keywords:
-        value = evaluate(b, keyword.value)
-        if keyword.arg is not None:
-            keywords[keyword.arg] = value
-        elif isinstance(value, values.Keywords):
-            keywords.update(value.items)
-        else:
-            raise Unsupported("it calls with **keywords", "name each argument")
-    b.site = (b.scope.path, node)
-    return calls.call(b, callee, arguments, keywords)
+    if cls is set and any(isinstance(item, ast.Starred) for item in node.elts):
+        groups = [
+            evaluate(b, x.value) if isinstance(x, ast.Starred) else Pack([evaluate(b, x)]) for x in node.elts
+        ]
+        made = containers.new(b, set, None)
+        calls.call_python(b, methods.SetMethods.update, made, *groups)
+        return made
+    return arguments.spread(b, node.elts, make)

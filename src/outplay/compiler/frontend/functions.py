@@ -14,7 +14,7 @@ from outplay.compiler import types as t
 from outplay.compiler.builder import Builder, Function, Unreachable
 from outplay.compiler.facts import widen
 from outplay.compiler.flow import Join
-from outplay.compiler.frontend import expressions, liveness, names, statements
+from outplay.compiler.frontend import expressions, generators, liveness, names, statements
 from outplay.compiler.problems import Unsupported
 from outplay.compiler.source import FunctionNode
 from outplay.compiler.values import Closure, Const, Consumer, Runtime, Scope, Stream, Value, Variable
@@ -43,9 +43,8 @@ def invoke(b: Builder, callee: Callee, arguments: dict[str, Value]) -> Value:
     if ("recursive", node) in facts.flags:
         return _call_recursive(b, callee, arguments)
     if liveness.yields(node):
-        path = (b.site, node)
-        return Stream(lambda consume: _inline(b, callee, arguments, path, consume) and None, b.loop_depth)  # type: ignore[arg-type]
-    plain = all(isinstance(value, Const | Runtime) for value in arguments.values())
+        return _generator(b, callee, arguments, (b.site, node))
+    plain = not b.handlers and all(_can_be_passed(b, value) for value in arguments.values())
     library = "__prelude__" in callee.function.__globals__
     if not plain or library or callee.parent or ("returns a generator", node) in facts.flags:
         return _inline(b, callee, arguments, (b.site, node), None)
@@ -58,6 +57,20 @@ def invoke(b: Builder, callee: Callee, arguments: dict[str, Value]) -> Value:
             value = convert.coerce(b, value, widen(convert.lower(b, value).type))
         parameters[name] = value
     return _call_compiled(b, callee, parameters, declared.get("return"))
+
+
+def _can_be_passed(b: Builder, value: Value) -> bool:
+    """False for what is followed through the code that uses it, which must therefore be inlined."""
+    if not isinstance(value, Runtime):
+        return isinstance(value, Const)
+    return not generators.kept_types(value.type) and not (value.parts and value.ref in b.constructing)
+
+
+def _generator(b: Builder, callee: Callee, arguments: dict[str, Value], path: Hashable) -> Stream:
+    def run(consume: Consumer) -> None:
+        _inline(b, callee, arguments, path, consume)
+
+    return Stream(run, b.loop_depth)
 
 
 def _declared_types(function: FunctionType) -> dict[str, t.Type]:
@@ -83,7 +96,7 @@ def _inline(
     if len(b.program.active) > MAX_INLINE_DEPTH:
         raise Unsupported("its calls nest too deeply")
     live = liveness.liveness_of(callee.node)
-    returns, outside = Join(b), list(b.program.active)
+    returns, outside, handlers = Join(b), list(b.program.active), b.handlers
     receiver = callee.parent.receiver if callee.parent else next(iter(arguments.values()), None)
     scope = Scope(callee.function, live.locals, callee.parent, path, b.serial(), live, receiver, returns)
 
@@ -92,7 +105,8 @@ def _inline(
         assert consume is not None
         inside, b.program.active = b.program.active, outside
         try:
-            consume(item)
+            with b.handling(handlers):
+                consume(item)
         finally:
             b.program.active = inside
 
@@ -117,32 +131,47 @@ def _run_body(b: Builder, node: FunctionNode) -> Value | None:
 
 def _call_recursive(b: Builder, callee: Callee, arguments: dict[str, Value]) -> Value:
     """One version serves every call, so its parameters' types must cover them all."""
-    if any(isinstance(child, ast.Nonlocal) for child in ast.walk(callee.node)):
-        raise Unsupported("a recursive function uses nonlocal", "return the value, or keep it in a list")
-    scopes, scope = [], callee.parent
-    while scope is not None:
-        scopes.append(scope)
-        scope = scope.parent
-    captured = {
-        variable: value
-        for variable, value in b.variables.items()
-        if variable[0] in scopes and variable[0].liveness and variable[1] in variable[0].liveness.captured
-    }
     parameters: dict[Hashable, Value] = {}
-    for name, value in (*arguments.items(), *sorted(captured.items(), key=lambda item: item[0][1])):
-        if isinstance(name, tuple) and isinstance(value, Const | Closure):
-            parameters[name] = value
-        else:
-            label = name if isinstance(name, str) else (name[0].path, name[1])
-            kind = b.facts.learn((callee.node, label), convert.lower(b, value).type)
-            parameters[name] = convert.coerce(b, value, kind)
+
+    def admit(name: Hashable, label: Hashable, value: Value) -> None:
+        lowered = convert.lower(b, value)
+        parameters[name] = convert.coerce(b, lowered, b.facts.learn((callee.node, label), lowered.type))
+
+    for name, value in arguments.items():
+        admit(name, name, value)
+    rebound = _rebound_variables(callee)
+    if rebound and liveness.yields(callee.node):
+        raise Unsupported("a recursive generator shares a nonlocal variable", "keep the value in a list")
+    for scope in _enclosing_scopes(callee):
+        for name in sorted(scope.names & scope.liveness.captured if scope.liveness else scope.names):
+            value = b.variables.get((scope, name), values.UNSET)
+            if isinstance(value, Const | Closure) and (scope, name) not in rebound:
+                parameters[scope, name] = value
+            else:
+                admit((scope, name), (scope.path, name), value)
     depth = memory.machine_field(b, "calls")
     before = memory.read(b, "i64", *depth)
     b.require(b.op(f"icmp slt i64 {before}, {MAX_RECURSION}"), "it recurses too deeply")
     memory.write(b, "i64", b.op(f"add i64 {before}, 1"), *depth)
     result = _call_compiled(b, callee, parameters, b.facts.types.get((callee.node, "return"), t.NEVER))
     memory.write(b, "i64", before, *depth)
+    if rebound:
+        result, *changed = convert.unpack(convert.lower(b, result))
+        b.variables.update(zip(rebound, changed, strict=True))
     return result
+
+
+def _enclosing_scopes(callee: Callee) -> Iterator[Scope]:
+    scope = callee.parent
+    while scope is not None:
+        yield scope
+        scope = scope.parent
+
+
+def _rebound_variables(callee: Callee) -> list[Variable]:
+    """The `nonlocal` variables, which a recursive closure hands back with its result."""
+    scopes = _enclosing_scopes(callee)
+    return [(scope, name) for scope in scopes if scope.liveness for name in sorted(scope.liveness.rebound)]
 
 
 def _call_compiled(
@@ -151,7 +180,12 @@ def _call_compiled(
     def signature(value: Value) -> Hashable:
         if isinstance(value, Runtime):
             return value.type
-        return b.program.constant_key(value.obj) if isinstance(value, Const) else getattr(value, "node", None)
+        if isinstance(value, Const):
+            return b.program.constant_key(value.obj)
+        assert isinstance(value, Closure)
+        if not all(isinstance(default, Const) for default in value.defaults.values()):
+            raise Unsupported("a local function with computed defaults is used in recursion", "pass them")
+        return value.node, *map(signature, value.defaults.values())
 
     key = (callee.function, callee.node, *map(signature, parameters.values()))
     function = b.program.functions.get(key) or _compile(b, callee, parameters, key, returns)
@@ -164,6 +198,8 @@ def _call_compiled(
     if function.can_fault:
         b.unwind_if(b.op(f"extractvalue {function.signature} {result}, 0"))
     b.effects += function.effects
+    b.accesses += function.accesses
+    generators.note_made(b, function.returns)
     if function.returns is t.NEVER:
         b.emit("unreachable")
         raise Unreachable
@@ -183,6 +219,7 @@ def _compile(
         function.effects = frozenset(
             e for e in ("write", "touch", "reshape") if (e, node) in caller.facts.flags
         )
+        function.accesses = caller.facts.accesses.get(node, frozenset())
     program.functions[key] = function
     b = Builder(program, function, caller.location)
     b.scope, b.site = caller.scope, key
@@ -200,10 +237,16 @@ def _compile(
             b.skip_serials(variable[0].serial)
     with contextlib.suppress(Unreachable), statements.refusals_noted(b):
         if liveness.yields(node):  # recursive, so it cannot be inlined
-            result: Value = Stream(lambda consume: _inline(b, callee, arguments, key, consume) and None, 0)  # type: ignore[arg-type]
+            result: Value = _generator(b, callee, arguments, key)
         else:
             result = _inline(b, callee, arguments, key, None)
+        if rebound := _rebound_variables(callee):
+            result = convert.pack(b, [result, *(b.variables.get(name, values.UNSET) for name in rebound)])
         _return(b, node, result, returns, recursive)
+    b.close_abandoned_paths()
+    function.accesses = frozenset(b.accesses)
+    if recursive:
+        b.facts.note_accesses(node, function.accesses)
     function.can_fault, function.effects = b.can_fault or recursive, frozenset(b.effects)
     function.finished = True
     for effect in function.effects if recursive else ():
@@ -222,6 +265,7 @@ def _return(b: Builder, node: FunctionNode, result: Value, declared: t.Type | No
         result = values.NONE if declared is None else result
     lowered = convert.lower(b, result)
     b.facts.note_escape(lowered.type)
+    generators.check_undisturbed(b, lowered.type)
     if recursive:
         function.returns = b.facts.learn((node, "return"), lowered.type)
     elif declared is None:

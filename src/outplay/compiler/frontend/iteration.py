@@ -5,14 +5,24 @@ from __future__ import annotations
 import enum
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 from outplay.compiler import convert, flow, integers, memory, values
 from outplay.compiler import types as t
 from outplay.compiler.builder import Builder
-from outplay.compiler.frontend import calls, comparisons, containers, numbers, objects, subscripts, symbols
-from outplay.compiler.library import arrays, prelude
+from outplay.compiler.frontend import (
+    calls,
+    comparisons,
+    containers,
+    generators,
+    numbers,
+    objects,
+    subscripts,
+    symbols,
+)
+from outplay.compiler.library import arrays, prelude, sets
 from outplay.compiler.problems import Unsupported
-from outplay.compiler.values import Const, Consumer, Pack, Runtime, Slice, Stream, Value
+from outplay.compiler.values import Const, Consumer, DictView, Pack, Runtime, Slice, Stream, Value
 
 LONGEST_UNROLLED = 16
 
@@ -29,8 +39,9 @@ class Indexed:
 
 def _constant_items(obj: object) -> tuple[object, ...] | None:
     """A constant set is read in the order that Python would read it."""
-    iterable = isinstance(obj, tuple | str | bytes | dict | set | frozenset | enum.EnumType)
-    return tuple(obj) if iterable else None  # type: ignore[arg-type]
+    return (
+        tuple(obj) if isinstance(obj, tuple | str | bytes | dict | set | frozenset | enum.EnumType) else None
+    )
 
 
 def fixed_length(value: Value) -> int | None:
@@ -41,12 +52,16 @@ def fixed_length(value: Value) -> int | None:
         return len(value.items)
     if isinstance(value, Stream):
         return value.length
+    if isinstance(value, DictView):
+        return fixed_length(value.holder)
     kind = values.type_of(value)
     if isinstance(kind, t.Tuple) and issubclass(kind.cls, tuple):
         return len(kind.items)
     if isinstance(kind, t.Symbol):
         lengths = {len(atom.obj) if isinstance(atom.obj, str) else None for atom in kind.atoms}
         return lengths.pop() if len(lengths) == 1 else None
+    if generators.is_kept(value):
+        return None
     return kind.length if isinstance(kind, t.Sequence) else arrays.fixed_extent(value)
 
 
@@ -56,7 +71,7 @@ def length(b: Builder, value: Value) -> Value:
             return calls.call(b, method, [])
         if (isinstance(x, Const) and not arrays.is_array_value(x)) or isinstance(values.type_of(x), t.Symbol):
             return symbols.tabulate(b, len, [x])
-        if isinstance(x, Runtime) and isinstance(x.type, t.Sequence):
+        if isinstance(x, Runtime) and isinstance(x.type, t.Sequence) and not generators.is_kept(x):
             return memory.length(b, x)
         items = None if isinstance(x, Stream) else indexed(b, x)
         if items is None:
@@ -73,6 +88,10 @@ def entries_of(b: Builder, sequence: Runtime) -> Indexed:
 
 def indexed(b: Builder, value: Value) -> Indexed | None:
     cls, kind = containers.container_class(value), values.type_of(value)
+    if isinstance(value, DictView):
+        return _dict_part(b, value.holder, value.part)
+    if objects.special_method(b, value, "__iter__"):
+        return None
     if cls is range:
         return _range(b, value)
     if arrays.is_array_value(value):
@@ -95,23 +114,33 @@ def indexed(b: Builder, value: Value) -> Indexed | None:
         return Indexed(lambda: Const(len(items)), lambda i: _select(b, items, i), len(items), len(items) <= 4)
     if isinstance(kind, t.Symbol):
         return indexed(b, symbols.tabulate(b, tuple, [value]))
-    if not isinstance(value, Runtime) or not isinstance(kind, t.Sequence):
+    if not isinstance(value, Runtime) or not isinstance(kind, t.Sequence) or cls in (None, set, frozenset):
         return None
-    if cls in (set, frozenset):
-        raise Unsupported(
-            "it loops over a set, whose order only Python knows", "loop over sorted(...) or a list"
-        )
-    pairs = entries_of(b, value)
-    if cls is dict:
-        return Indexed(pairs.length, lambda i: unpack(b, pairs.item(i), 2)[0], pairs.fixed)
-    return pairs
+    return _dict_part(b, value, "keys") if cls is dict else entries_of(b, value)
+
+
+def _dict_part(b: Builder, holder: Value, part: str) -> Indexed | None:
+    if isinstance(holder, Const):
+        return indexed(b, Const(tuple(getattr(holder.obj, part)())))
+    pairs = entries_of(b, convert.lower(b, holder))
+    count = pairs.length()
+
+    def unchanged_length() -> Value:
+        same = comparisons.compare(b, "==", pairs.length(), count)
+        b.require(convert.lower(b, same).ref, "a dict changes its size in a loop over it")
+        return count
+
+    def item(index: Value) -> Value:
+        return pairs.item(index) if part == "items" else unpack(b, pairs.item(index), 2)[part == "values"]
+
+    return Indexed(unchanged_length, item, pairs.fixed)
 
 
 def _select(b: Builder, items: list[Value], index: Value) -> Value:
     if isinstance(index, Const):
-        return items[index.obj]  # type: ignore[no-any-return]
-    cases = {number: (lambda item=item: item) for number, item in enumerate(items)}
-    return flow.switch(b, f"i64 {convert.lower(b, index).ref}", cases)  # type: ignore[arg-type]
+        return items[int(index.obj)]
+    cases = {number: partial(items.__getitem__, number) for number in range(len(items))}
+    return flow.switch(b, f"i64 {convert.lower(b, index).ref}", cases)
 
 
 def _range(b: Builder, value: Value) -> Indexed:
@@ -122,7 +151,7 @@ def _range(b: Builder, value: Value) -> Indexed:
     count = (
         Const(len(value.obj))
         if isinstance(value, Const)
-        else calls.call_python(b, prelude.range_length, *bounds)
+        else integers.squeeze(b, calls.call_python(b, prelude.range_length, *bounds), t.INT, "")
     )
     start, stop, step = (convert.lower(b, bound) for bound in bounds)
     first, last, stride = (integers.span(bound) for bound in (start, stop, step))
@@ -161,10 +190,14 @@ def iterate(b: Builder, iterable: Value, consume: Consumer) -> None:
         if method := objects.special_method(b, source, "__iter__"):
             iterate(b, calls.call(b, method, []), consume)
         elif isinstance(source, Stream):
-            if source.used or source.loop_depth < b.loop_depth:
+            if source in b.maybe or source.loop_depth < b.loop_depth:
                 raise Unsupported("it comes back to a generator that it has started on", "make a list of it")
-            source.used = True
+            b.maybe |= {source}
             source.run(consume)
+        elif generators.is_kept(source):
+            generators.iterate(b, convert.lower(b, source), consume)
+        elif isinstance(source, Runtime) and containers.container_class(source) in (set, frozenset):
+            iterate(b, sets.in_python_order(b, source), consume)
         elif values.is_none(source):
             b.fail("it loops over None")
         elif (items := indexed(b, source)) is not None:
@@ -185,19 +218,6 @@ def chain(b: Builder, groups: list[Value]) -> Stream:
     return Stream(run, b.loop_depth, None if None in lengths else sum(length or 0 for length in lengths))
 
 
-def drain(b: Builder, stream: Stream) -> Runtime:
-    """Run a generator now, because it must be kept. That is the same only if it changes nothing."""
-    effects, site = len(b.effects), b.site
-    b.site = (site, "drained")
-    try:
-        drained = containers.gather(b, list, stream)
-    finally:
-        b.site = site
-    if len(b.effects) > effects:
-        raise Unsupported("it keeps a generator that changes objects as it runs", "loop over it at once")
-    return convert.lower(b, drained)
-
-
 def unpack(b: Builder, value: Value, count: int, star: int | None = None) -> list[Value]:
     """The items of `a, b, *c = value`; the starred one as a new list."""
     if isinstance(values.type_of(value), t.Union):
@@ -206,14 +226,14 @@ def unpack(b: Builder, value: Value, count: int, star: int | None = None) -> lis
     if values.is_none(value) or numbers.is_number(value):
         b.fail(f"it unpacks a {values.name_of(value)}")
     items = None if isinstance(value, Stream) else indexed(b, value)
-    if items is None:
+    if items is None or (star is not None and containers.container_class(value) not in (list, tuple)):
         return unpack(b, containers.gather(b, list, value), count, star)
     actual = items.length()
     wanted = ("==", count) if star is None else (">=", count - 1)
     fits = comparisons.compare(b, wanted[0], actual, Const(wanted[1]))
     if isinstance(fits, Const) and not fits.obj:
-        b.fail("it unpacks the wrong number of items")
-    b.require(convert.lower(b, fits).ref, "it unpacks the wrong number of items")
+        b.throw(ValueError, "it unpacks the wrong number of items")
+    b.throw_unless(convert.lower(b, fits).ref, ValueError, "it unpacks the wrong number of items")
     if star is None:
         return [items.item(Const(index)) for index in range(count)]
     tail = count - star - 1

@@ -58,8 +58,13 @@ class Liveness:
         self.locals = frozenset(parameters.union(*map(bound_names, body or nodes)) - outer)
         # What runs later, in a closure or a generator that is kept, may read at any time.
         later: list[ast.AST] = [n for n in nodes if isinstance(n, _FUNCTIONS)]
-        later += [n.value for n in nodes if isinstance(n, ast.Assign | ast.Return) and _is_lazy(n.value)]  # type: ignore[misc]
-        self.captured: Names = frozenset().union(*map(read_names, later))
+        kept = [n.value for n in nodes if isinstance(n, ast.Assign | ast.AnnAssign | ast.Return)]
+        later += [value for value in kept if value is not None and _is_lazy(value)]
+        inner = [n for closure in later for n in ast.walk(closure) if isinstance(n, ast.Nonlocal)]
+        self.rebound: Names = self.locals & {name for n in inner for name in n.names}
+        """The locals that closures assign."""
+        self.captured: Names = self.rebound.union(*map(read_names, later))
+        self._pinned = self.captured
         self.before: dict[ast.AST, Names] = {}
         self.after: dict[ast.AST, Names] = {}
         self.at_head: dict[ast.AST, Names] = {}
@@ -68,7 +73,7 @@ class Liveness:
     def _block(self, statements: list[ast.stmt], live: Names, loop: tuple[Names, Names]) -> Names:
         for statement in reversed(statements):
             self.after[statement] = live
-            live = self.before[statement] = self._statement(statement, live, loop) | self.captured
+            live = self.before[statement] = self._statement(statement, live, loop) | self._pinned
         return live
 
     def _statement(self, node: ast.stmt, live: Names, loop: tuple[Names, Names]) -> Names:
@@ -80,13 +85,17 @@ class Liveness:
                     | self._block(node.orelse, live, loop)
                 )
             case ast.Match():
-                guards = [read_names(case.guard) for case in node.cases if case.guard]
+                guards = [
+                    read_names(part) for case in node.cases for part in (case.pattern, case.guard) if part
+                ]
                 bodies = [
                     self._block(case.body, live, loop) - bound_names(case.pattern) for case in node.cases
                 ]
                 return live.union(read_names(node.subject), *guards, *bodies)
             case ast.For() | ast.While():
                 return self._loop(node, live, loop)
+            case ast.Try():
+                return self._try(node, live, loop)
             case ast.Continue():
                 return loop[0]
             case ast.Break():
@@ -99,6 +108,15 @@ class Liveness:
                 return (live - _certain(node.target)) | read_names(node)
         return live | read_names(node)
 
+    def _try(self, node: ast.Try, live: Names, loop: tuple[Names, Names]) -> Names:
+        """Control can leave at any point, so nothing that may be read afterwards is dropped."""
+        outer, live = self._pinned, live.union(read_names(node), *loop)
+        self._pinned = outer | live
+        for block in (node.body, node.orelse, node.finalbody, *(handler.body for handler in node.handlers)):
+            self._block(block, live, (live, live))
+        self._pinned = outer
+        return live
+
     def _loop(self, node: ast.For | ast.While, live: Names, outer: tuple[Names, Names]) -> Names:
         header = node.iter if isinstance(node, ast.For) else node.test
         head = read_names(header) | self._block(node.orelse, live, outer)
@@ -106,7 +124,7 @@ class Liveness:
             body = self._block(node.body, head, (head, live))
             if isinstance(node, ast.For):
                 body = (body - _certain(node.target)) | read_names(node.target)
-            head |= body | self.captured
+            head |= body | self._pinned
         self.at_head[node] = head
         return head
 
@@ -123,6 +141,10 @@ def _is_lazy(node: ast.expr | None) -> bool:
     if isinstance(node, ast.Call):
         eager = ("sum", "any", "all", "min", "max", "list", "tuple", "set", "sorted", "next", "len")
         return getattr(node.func, "id", "") not in eager and any(map(_is_lazy, node.args))
+    if isinstance(node, ast.Tuple):
+        return any(map(_is_lazy, node.elts))
+    if isinstance(node, ast.IfExp):
+        return _is_lazy(node.body) or _is_lazy(node.orelse)
     return isinstance(node, ast.GeneratorExp)
 
 

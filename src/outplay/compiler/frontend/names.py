@@ -27,7 +27,7 @@ def _owner(scope: Scope | None, name: str) -> Scope | None:
 
 def present(b: Builder, value: Value, what: str) -> Value:
     """The value, checked to have been set."""
-    if value is UNSET:
+    if values.is_unset(value):
         b.fail(f"{what} is read before it is set")
     if t.UNSET in t.members(values.type_of(value) or t.NEVER):
         return flow.split(b, value, lambda member: present(b, member, what))

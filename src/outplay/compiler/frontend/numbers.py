@@ -65,9 +65,8 @@ def to_float(b: Builder, value: Runtime, exactly: bool = False) -> str:
         value = integers.narrow(b, value, EXACT_IN_A_FLOAT, "an integer is too large to mix with floats")
     elif integers.span(value).bits > 64:
         value = integers.narrow(b, value, t.INT, "an integer is too large to mix with floats")
-    return b.op(
-        f"{'sitofp' if integers.span(value).is_word else 'uitofp'} i64 {convert.resize(b, value, 64)} to double"
-    )
+    conversion = "sitofp" if integers.span(value).is_word else "uitofp"
+    return b.op(f"{conversion} i64 {convert.resize(b, value, 64)} to double")
 
 
 def dtype_of(value: Runtime) -> str:
@@ -76,11 +75,11 @@ def dtype_of(value: Runtime) -> str:
 
 def sample(kind: t.Type) -> Any:
     """A value of this type, from which NumPy can say what type an operation gives."""
-    import numpy
+    if isinstance(kind, t.Int) and kind.dtype:
+        import numpy
 
-    if isinstance(kind, t.Int):
-        return numpy.dtype(kind.dtype).type(1) if kind.dtype else 1
-    return True if kind is t.BOOL else 1.0
+        return numpy.dtype(kind.dtype).type(1)
+    return 1 if isinstance(kind, t.Int) else True if kind is t.BOOL else 1.0
 
 
 def binary(b: Builder, sign: str, left: Value, right: Value) -> Value:
@@ -91,7 +90,11 @@ def binary(b: Builder, sign: str, left: Value, right: Value) -> Value:
         return _numpy_binary(b, sign, x, y)
     if x.type is t.BOOL and y.type is t.BOOL and sign in "&|^":
         return Runtime(t.BOOL, (b.op(f"{ {'&': 'and', '|': 'or', '^': 'xor'}[sign] } i1 {x.ref}, {y.ref}"),))
+    maybe_bool = sign in "&|^" and all(v.type is t.BOOL or integers.span(v).maybe_bool for v in (x, y))
     x, y = integer(b, x), integer(b, y)
+    if maybe_bool and not b.trusted:
+        result = convert.lower(b, integers.binary(b, sign, x, y))
+        return Runtime(b.facts.join(result.type, t.BOOL), result.parts)
     if sign == "**":
         if isinstance(left, Const) and left.obj == 2 and integers.span(y).low >= 0:
             return integers.binary(b, "<<", convert.lower(b, Const(1)), y)
@@ -155,11 +158,10 @@ def _numpy_binary(b: Builder, sign: str, x: Runtime, y: Runtime) -> Value:
     if dtype == "float64":
         return _float_binary(b, sign, x, y)
     x, y = integer(b, x), integer(b, y)
-    result = integers.wrapping(b, sign, x, y, 64) if sign in integers.MODULAR else binary(b, sign, x, y)
-    if not is_number(result):
-        raise Unsupported(
-            "it raises a NumPy integer to a power that may be negative", "convert it with int()"
-        )
+    if sign == "**":
+        y = integers.narrow(b, y, t.NATURAL, "it raises a NumPy integer to a negative power")
+    with b.handling(()):  # where Python raises, NumPy warns
+        result = integers.wrapping(b, sign, x, y, 64) if sign in integers.MODULAR else binary(b, sign, x, y)
     return cast(b, convert.lower(b, result), dtype, wrap=True)
 
 
@@ -184,6 +186,8 @@ def unary(b: Builder, sign: str, operand: Value) -> Value:
             b, "+" if sign == "+" else "-", convert.lower(b, Const(start)), integer(b, x), 64
         )
         return cast(b, convert.lower(b, result), dtype, wrap=True)
+    if sign == "~" and x.type is t.BOOL and not b.trusted:
+        raise Unsupported("it uses ~ on a bool, where Python and NumPy differ", "use not")
     if sign == "~" and not b.trusted:
         span = integers.span(x)
         kind = t.Int(~span.high, ~span.low)

@@ -6,6 +6,8 @@ import dataclasses
 import enum
 import inspect
 import types
+from collections import deque
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from outplay.compiler import convert, flow, memory, values
@@ -14,9 +16,11 @@ from outplay.compiler.builder import Builder
 from outplay.compiler.describe import field_names, instance_type, tuple_items
 from outplay.compiler.encode import MISSING
 from outplay.compiler.frontend import attributes, calls, containers, numbers, subscripts, symbols
-from outplay.compiler.guards import class_attribute
+from outplay.compiler.guards import class_attribute, never_changes
+from outplay.compiler.library import arrays
 from outplay.compiler.problems import Unsupported
-from outplay.compiler.values import Const, Method, Pack, Runtime, Stream, Value
+from outplay.compiler.values import Const, DictView, Method, Pack, Runtime, Stream, Value
+from outplay.copying import attributes as own_attributes
 
 
 def class_of(value: Value) -> type | None:
@@ -36,12 +40,19 @@ def class_of(value: Value) -> type | None:
 
         return numpy.ndarray
     if isinstance(kind, t.Int) or kind is t.BOOL or kind is t.FLOAT:
-        return (
-            type(numbers.sample(kind))
-            if getattr(kind, "dtype", "")
-            else {t.BOOL: bool, t.FLOAT: float}.get(kind, int)
-        )  # type: ignore[call-overload,no-any-return]
+        return type(numbers.sample(kind))
     return None
+
+
+def for_each_class(b: Builder, value: Value, action: Callable[[Value], Value]) -> Value:
+    """Like `flow.split`, but constants of different classes also get a branch each."""
+
+    def take(member: Value) -> Value:
+        if isinstance(member, Runtime) and isinstance(member.type, t.Symbol) and class_of(member) is None:
+            return symbols.for_each_class(b, member, action)
+        return action(member)
+
+    return flow.split(b, value, take)
 
 
 def value_fields(value: Value) -> list[Value] | None:
@@ -60,7 +71,8 @@ def is_written_by_user(function: Any) -> bool:
     if not isinstance(function, types.FunctionType) or calls.is_foreign(function):
         return False
     code = function.__code__
-    return not (code.co_filename == "<string>" and "__create_fn__" in code.co_qualname)
+    generated = "__create_fn__" in code.co_qualname or "_tuple_new" in function.__globals__
+    return not (generated and code.co_filename == "<string>")
 
 
 def special_method(b: Builder, value: Value, name: str) -> Value | None:
@@ -70,6 +82,18 @@ def special_method(b: Builder, value: Value, name: str) -> Value | None:
     return Method(Const(b.program.guards.read(class_attribute, cls, name)), value)
 
 
+def dispatch(b: Builder, attempts: Sequence[Callable[[], Value]], otherwise: Callable[[], Value]) -> Value:
+    """The first result of these special methods that is not `NotImplemented`."""
+    if not attempts:
+        return otherwise()
+
+    def judge(result: Value) -> Value:
+        declined = isinstance(result, Const) and result.obj is NotImplemented
+        return dispatch(b, attempts[1:], otherwise) if declined else result
+
+    return for_each_class(b, attempts[0](), judge)
+
+
 def is_instance(b: Builder, value: Value, classes: Value) -> Value:
     if not isinstance(classes, Const):
         raise Unsupported("it calls isinstance with classes that vary", "name the classes")
@@ -77,8 +101,13 @@ def is_instance(b: Builder, value: Value, classes: Value) -> Value:
     def test(x: Value) -> Value:
         if isinstance(x, Const) or isinstance(values.type_of(x), t.Symbol):
             return symbols.tabulate(b, isinstance, [x, classes])
-        cls = types.GeneratorType if isinstance(x, Stream) else class_of(x)
-        if cls is None or (cls is int and issubclass(bool, classes.obj) and not issubclass(int, classes.obj)):
+        cls = class_of(x)
+        if isinstance(x, Stream) or cls is t.KeptGenerator:
+            cls = types.GeneratorType
+        elif isinstance(x, DictView) or cls is t.KeptView:
+            cls = type({}.values())
+        unsure = getattr(values.type_of(x), "maybe_bool", False)
+        if cls is None or (unsure and issubclass(bool, classes.obj) != issubclass(int, classes.obj)):
             raise Unsupported(f"it asks for the class of a {values.name_of(x)}")
         return Const(issubclass(cls, classes.obj))
 
@@ -89,7 +118,8 @@ def construct(b: Builder, cls: type, arguments: list[Value], keywords: dict[str,
     if issubclass(cls, enum.Enum) and len(arguments) == 1:
         if symbols.are_few(arguments) or issubclass(cls, enum.Flag):
             return symbols.tabulate(b, cls, arguments)
-        return subscripts.read(b, Const(cls._value2member_map_), arguments[0])
+        with b.handling(()):  # a missing value is not the KeyError that the table would raise
+            return subscripts.read(b, Const(cls._value2member_map_), arguments[0])
     initialiser = b.program.guards.read(class_attribute, cls, "__init__")
     if field_names(cls) is not None:
         if is_written_by_user(initialiser) or is_written_by_user(cls.__new__):
@@ -98,29 +128,56 @@ def construct(b: Builder, cls: type, arguments: list[Value], keywords: dict[str,
             )
         fields = _bind_fields(b, cls, arguments, keywords)
         return _finish(b, cls, convert.pack(b, [fields[name] for name in field_names(cls) or ()], cls))
-    made = new_instance(b, instance_type(b.facts, cls))
-    if is_written_by_user(initialiser):
-        calls.call(b, Const(initialiser), [made, *arguments], keywords)
-        return made
-    if dataclasses.is_dataclass(cls):
-        for name, value in _bind_fields(b, cls, arguments, keywords).items():
-            attributes.assign(b, made, name, value)
-    elif initialiser is not object.__init__:
-        raise Unsupported(f"it makes a {cls.__name__}")
-    return _finish(b, cls, made)
+    if is_written_by_user(cls.__new__) or is_written_by_user(class_attribute(type(cls), "__call__")):
+        raise Unsupported(f"{cls.__name__} has its own __new__ or metaclass", "use a plain __init__")
+
+    def initialise(made: Value) -> None:
+        if is_written_by_user(initialiser):
+            calls.call(b, Const(initialiser), [made, *arguments], keywords)
+        elif dataclasses.is_dataclass(cls):
+            for name, value in _bind_fields(b, cls, arguments, keywords).items():
+                attributes.assign(b, made, name, value)
+            _finish(b, cls, made)
+        elif initialiser is not object.__init__ or arguments or keywords:
+            raise Unsupported(f"it makes a {cls.__name__}")
+
+    return blank_instance(b, Const(cls), initialise)
 
 
-def new_instance(b: Builder, kind: t.Instance) -> Runtime:
-    if b.program.subject is not None and kind.cls is b.program.subject.cls:
-        raise Unsupported("it makes a new game inside the rules", "use copy.deepcopy(self)")
+def blank_instance(
+    b: Builder, cls: Value, initialise: Callable[[Value], None] = lambda made: None
+) -> Runtime:
+    """`object.__new__`."""
+    if not isinstance(cls, Const):
+        raise Unsupported("it calls __new__ with a class that varies", "name the class")
+    subject = b.program.subject
+    if subject is not None and cls.obj is subject.cls:  # the new game need not have this one's constants
+        subject.changing |= own_attributes(subject.game).keys()
+    return _new_instance(b, instance_type(b.facts, cls.obj), initialise)
+
+
+def _new_instance(b: Builder, kind: t.Instance, initialise: Callable[[Value], None]) -> Runtime:
+    """A field gets room to be unset only if `initialise` can leave it so, or read it too early."""
     made = Runtime(kind, (memory.new_object(b, kind, kind.body_size),))
+    b.facts.note(kind, "built", True)
     memory.zero_bytes(b, made.ref, kind.body_size)
-    for name, field, offset in kind.layout():
-        default = class_default(kind.cls, name)
-        if default is not values.UNSET:
-            attributes.assign(b, made, name, default)
-        elif t.UNSET in t.members(field):
-            memory.store(b, field, memory.offset(b, made.ref, offset), default, None)
+    unassigned = {(made.ref, name) for name in kind.usage.fields}
+    b.maybe |= unassigned
+    b.constructing.append(made.ref)
+    try:
+        for name, field, offset in kind.layout():
+            default = class_default(kind.cls, name)
+            if default is not values.UNSET:
+                attributes.assign(b, made, name, default)
+            elif t.UNSET in t.members(field):
+                memory.store(b, field, memory.offset(b, made.ref, offset), default, None)
+        initialise(made)
+    finally:
+        b.constructing.pop()
+    for name in kind.usage.fields:
+        if (made.ref, name) in b.maybe:
+            b.facts.note_field(kind, name, t.UNSET)
+    b.maybe -= unassigned
     return made
 
 
@@ -172,20 +229,20 @@ def shallow_copy(b: Builder, original: Value) -> Value:
     """`copy.copy`."""
 
     def copy(x: Value) -> Value:
-        if containers.container_class(x) in (list, dict, set) or isinstance(values.type_of(x), t.Array):
+        if method := special_method(b, x, "__copy__"):
+            return calls.call(b, method, [])
+        if containers.container_class(x) in (list, dict, set, deque) or arrays.is_array_value(x):
             return calls.call(b, attributes.read(b, x, "copy"), [])
         kind = convert.lower(b, x).type
         if not isinstance(kind, t.Instance):
-            if (
-                isinstance(x, Const)
-                and isinstance(kind, t.Symbol)
-                and class_attribute(type(x.obj), "__dict__") is not MISSING
-            ):
+            if isinstance(kind, t.Symbol) and not all(never_changes(atom.obj) for atom in kind.atoms):
                 raise Unsupported("it copies a constant object", "make a new one")
             return x
-        made = new_instance(b, kind)
-        for name in kind.usage.fields:
-            attributes.assign(b, made, name, attributes.read(b, x, name))
-        return made
+
+        def copy_fields(made: Value) -> None:
+            for name in kind.usage.fields:
+                attributes.assign(b, made, name, attributes.read_or_unset(b, x, name))
+
+        return _new_instance(b, kind, copy_fields)
 
     return flow.split(b, original, copy)

@@ -4,12 +4,15 @@ from __future__ import annotations
 
 import enum
 import operator as python
-from collections import deque
+from collections import Counter, deque
+from collections.abc import Callable
+from functools import partial
+from typing import Any
 
 from outplay.compiler import convert, flow, values
 from outplay.compiler import types as t
 from outplay.compiler.builder import Builder
-from outplay.compiler.frontend import attributes, calls, containers, iteration, numbers, objects, symbols
+from outplay.compiler.frontend import calls, containers, iteration, numbers, objects, symbols, text
 from outplay.compiler.guards import never_changes
 from outplay.compiler.library import arrays, methods, prelude
 from outplay.compiler.problems import Unsupported
@@ -19,12 +22,22 @@ _DUNDERS = {
     "+": "add", "-": "sub", "*": "mul", "/": "truediv", "//": "floordiv", "%": "mod", "**": "pow",
     "<<": "lshift", ">>": "rshift", "&": "and", "|": "or", "^": "xor", "@": "matmul",
 }  # fmt: skip
-_UNARY = {"-": ("__neg__", python.neg), "+": ("__pos__", python.pos), "~": ("__invert__", python.invert)}
+_UNARY: dict[str, tuple[str, Callable[[Any], Any]]] = {
+    "-": ("__neg__", python.neg),
+    "+": ("__pos__", python.pos),
+    "~": ("__invert__", python.invert),
+}
 _SET_OPERATIONS = {"|": "union", "&": "intersection", "-": "difference", "^": "symmetric_difference"}
 _IN_PLACE = {
-    (list, "+"): "extend", (deque, "+"): "extend", (dict, "|"): "update",
-    (set, "|"): "update", (set, "-"): "difference_update", (set, "&"): "intersection_update",
-}  # fmt: skip
+    (list, "+"): "extend",
+    (list, "*"): "repeat",
+    (deque, "+"): "extend",
+    (dict, "|"): "update",
+    (set, "|"): "update",
+    (set, "-"): "difference_update",
+    (set, "&"): "intersection_update",
+    (set, "^"): "symmetric_difference_update",
+}
 LONGEST_FOLDED_SHIFT = 4096
 
 
@@ -34,10 +47,14 @@ def binary(b: Builder, sign: str, left: Value, right: Value) -> Value:
 
 def _binary(b: Builder, sign: str, x: Value, y: Value) -> Value:
     if arrays.is_array_value(x) or arrays.is_array_value(y):
-        return arrays.elementwise(b, lambda p, q: binary(b, sign, p, q), x, y)
-    for name, receiver, other in ((f"__{_DUNDERS[sign]}__", x, y), (f"__r{_DUNDERS[sign]}__", y, x)):
-        if method := objects.special_method(b, receiver, name):
-            return calls.call(b, method, [other])
+        return arrays.binary(b, sign, x, y)
+    attempts = [
+        partial(calls.call, b, method, [other])
+        for name, receiver, other in ((f"__{_DUNDERS[sign]}__", x, y), (f"__r{_DUNDERS[sign]}__", y, x))
+        if (method := objects.special_method(b, receiver, name))
+    ]
+    if attempts:
+        return objects.dispatch(b, attempts, lambda: b.fail(f"{sign} is not implemented for its operands"))
     if isinstance(x, Const) and isinstance(y, Const) and never_changes(x.obj) and never_changes(y.obj):
         if sign in ("<<", "**") and isinstance(y.obj, int) and y.obj > LONGEST_FOLDED_SHIFT:
             raise Unsupported("it uses an integer of more than 127 bits", "split it over a list of integers")
@@ -48,7 +65,13 @@ def _binary(b: Builder, sign: str, x: Value, y: Value) -> Value:
         return numbers.binary(b, sign, x, y)
     if values.is_none(x) or values.is_none(y):
         b.fail(f"it uses {sign} on None")
+    if sign == "+" and text.is_string(x) and text.is_string(y):
+        return text.concatenate(b, [x, y])
     first, second = containers.container_class(x), containers.container_class(y)
+    if sign == "*" and any(text.is_string(word) and not symbols.are_few([x, y]) for word in (x, y)):
+        return containers.gather(
+            b, str, calls.call_python(b, prelude.repeated, *((x, y) if text.is_string(x) else (y, x)))
+        )
     if sign == "+" and first in (list, tuple) and first is second:
         return _concatenate(b, first, x, y)
     if sign == "*" and (first in (list, tuple) or second in (list, tuple)):
@@ -57,10 +80,12 @@ def _binary(b: Builder, sign: str, x: Value, y: Value) -> Value:
         stream = calls.call_python(b, prelude.repeated, items, count)
         length = iteration.fixed_length(items)
         if isinstance(stream, values.Stream) and isinstance(count, Const) and length is not None:
-            stream.length = length * max(count.obj, 0)
+            stream.length = length * max(int(count.obj), 0)
         return containers.collect(b, cls, stream)
     if sign in _SET_OPERATIONS and first in (set, frozenset) and second in (set, frozenset):
         return calls.call_python(b, getattr(methods.SetMethods, _SET_OPERATIONS[sign]), x, y)
+    if sign == "|" and objects.class_of(x) is objects.class_of(y) is dict:
+        return calls.call_python(b, methods.merged, x, y)
     if first or second:
         raise Unsupported(f"it uses {sign} on a {values.name_of(x)} and a {values.name_of(y)}")
     return symbols.tabulate(b, numbers.FUNCTIONS[sign], [x, y])
@@ -86,14 +111,14 @@ def in_place(b: Builder, sign: str, left: Value, right: Value) -> Value:
         if method := objects.special_method(b, x, f"__i{_DUNDERS[sign]}__"):
             return calls.call(b, method, [right])
         if arrays.is_array_value(x):
-            arrays.fill(b, x, binary(b, sign, x, right))
+            arrays.update(b, x, binary(b, sign, x, right))
             return x
         cls = containers.container_class(x)
-        if cls not in (list, deque, set, dict):
+        if cls is None or cls not in (list, deque, set, dict):
             return binary(b, sign, x, right)
-        if (cls, sign) not in _IN_PLACE:
+        if (cls, sign) not in _IN_PLACE or objects.class_of(x) is Counter:
             raise Unsupported(f"it uses {sign}= on a {values.name_of(x)}", f"write x = x {sign} y")
-        calls.call(b, attributes.read(b, x, _IN_PLACE[cls, sign]), [right])
+        calls.call_python(b, getattr(methods.BY_CLASS[cls], _IN_PLACE[cls, sign]), x, right)
         return x
 
     return flow.split(b, left, update)

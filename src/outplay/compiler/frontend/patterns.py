@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import ast
+from collections import deque
 from collections.abc import Callable
+from functools import partial
 
 from outplay.compiler import flow, values
 from outplay.compiler import types as t
@@ -59,16 +61,18 @@ def _matches(b: Builder, subject: Value, pattern: ast.pattern) -> Value:
                 lambda: TRUE,
                 lambda: _matches(b, subject, others) if rest else FALSE,
             )
-        case ast.MatchSequence() if not any(isinstance(part, ast.MatchStar) for part in pattern.patterns):
+        case ast.MatchStar():
+            return _matches(b, subject, ast.MatchAs(None, pattern.name))
+        case ast.MatchSequence():
             return flow.split(b, subject, lambda member: _matches_sequence(b, member, pattern.patterns))
         case ast.MatchClass():
             return flow.split(b, subject, lambda member: _matches_class(b, member, pattern))
-    raise Unsupported("it uses a starred or mapping pattern", "use if and elif")
+    raise Unsupported("it uses a mapping pattern", "use if and elif")
 
 
 def _match_all(b: Builder, subjects: list[Value], parts: list[ast.pattern]) -> Value:
     pairs = zip(subjects, parts, strict=True)
-    return comparisons.all_hold(b, [lambda s=s, p=p: _matches(b, s, p) for s, p in pairs])  # type: ignore[misc]
+    return comparisons.all_hold(b, [partial(_matches, b, item, part) for item, part in pairs])
 
 
 def _matches_sequence(b: Builder, subject: Value, parts: list[ast.pattern]) -> Value:
@@ -76,12 +80,14 @@ def _matches_sequence(b: Builder, subject: Value, parts: list[ast.pattern]) -> V
     if (
         isinstance(values.type_of(subject), t.Symbol)
         or cls is None
-        or not issubclass(cls, list | tuple | range)
+        or not issubclass(cls, list | tuple | range | deque)
     ):
         return FALSE
-    fits = comparisons.compare(b, "==", iteration.length(b, subject), Const(len(parts)))
+    star = next((place for place, part in enumerate(parts) if isinstance(part, ast.MatchStar)), None)
+    sign, count = ("==", len(parts)) if star is None else (">=", len(parts) - 1)
+    fits = comparisons.compare(b, sign, iteration.length(b, subject), Const(count))
     return flow.choose(
-        b, fits, lambda: _match_all(b, iteration.unpack(b, subject, len(parts)), parts), lambda: FALSE
+        b, fits, lambda: _match_all(b, iteration.unpack(b, subject, len(parts), star), parts), lambda: FALSE
     )
 
 

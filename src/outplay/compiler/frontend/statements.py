@@ -15,22 +15,24 @@ from outplay.compiler.frontend import (
     attributes,
     calls,
     conditions,
+    containers,
+    exceptions,
     expressions,
     iteration,
     liveness,
     names,
+    objects,
     operators,
     patterns,
     subscripts,
 )
 from outplay.compiler.problems import Location, Unsupported
-from outplay.compiler.values import NONE, Const, Value
+from outplay.compiler.values import NONE, UNSET, Const, Value, Variable
 
 MAX_TURNS = 1 << 28
 _ADVICE = {
-    ast.Try: ("it uses try", "test for the condition with if"),
+    ast.FunctionDef: ("it decorates a local function", "define it at the top of the module"),
     ast.With: ("it uses with", "do without the context manager"),
-    ast.Global: ("it changes a global variable", "keep the value in an attribute"),
     ast.ClassDef: ("it defines a class inside the rules", "define it at the top of the module"),
 }
 
@@ -66,6 +68,9 @@ def refusals_noted(b: Builder) -> Iterator[None]:
 
 def _run(b: Builder, node: ast.stmt) -> None:
     match node:
+        case ast.Expr(value=ast.YieldFrom() as delegation):
+            assert b.scope.on_yield is not None
+            iteration.iterate(b, expressions.evaluate_unkept(b, delegation.value), b.scope.on_yield)
         case ast.Expr():
             expressions.evaluate(b, node.value)
         case ast.Assign():
@@ -99,21 +104,21 @@ def _run(b: Builder, node: ast.stmt) -> None:
         case ast.Break() | ast.Continue():
             _leave_loop(b, isinstance(node, ast.Break))
         case ast.Raise():
-            _raise(b, node)
+            exceptions.run_raise(b, node)
+        case ast.Try():
+            exceptions.run_try(b, node)
         case ast.Assert():
             if not sys.flags.optimize:
-                b.require(convert.lower(b, conditions.truth_of(b, node.test)).ref, "an assertion fails")
+                holds = convert.lower(b, conditions.truth_of(b, node.test))
+                b.require(holds.ref, "an assertion fails")
         case ast.FunctionDef() if not node.decorator_list:
             names.assign(b, node.name, calls.closure(b, node))
-        case ast.Delete() if all(isinstance(target, ast.Subscript) for target in node.targets):
+        case ast.Delete():
             for target in node.targets:
-                assert isinstance(target, ast.Subscript)
-                subscripts.delete(
-                    b, expressions.evaluate(b, target.value), expressions.evaluate_index(b, target.slice)
-                )
+                _delete(b, target)
         case ast.Import() | ast.ImportFrom():
             _import(b, node)
-        case ast.Pass() | ast.Nonlocal():
+        case ast.Pass() | ast.Nonlocal() | ast.Global():
             pass
         case _:
             raise Unsupported(
@@ -162,12 +167,17 @@ def _update(b: Builder, node: ast.AugAssign) -> None:
     elif isinstance(target, ast.Attribute):
         holder, name = expressions.evaluate(b, target.value), expressions.mangled(b, target.attr)
         old = attributes.read(b, holder, name)
-        if (new := updated(old)) is not old:
+        is_property = isinstance(getattr(objects.class_of(holder), name, None), property)
+        if (new := updated(old)) is not old or is_property:
             attributes.assign(b, holder, name, new)
     else:
         holder, index = expressions.evaluate(b, target.value), expressions.evaluate_index(b, target.slice)
         old = subscripts.read(b, holder, index)
-        if (new := updated(old)) is not old or isinstance(target.slice, ast.Slice):
+        # Only a list's item or a dict's value is certainly the very object that was changed in place.
+        is_held = containers.container_class(holder) in (list, dict) and not isinstance(
+            target.slice, ast.Slice
+        )
+        if (new := updated(old)) is not old or not is_held:
             subscripts.assign(b, holder, index, new)
 
 
@@ -197,7 +207,7 @@ def _loop(b: Builder, node: ast.For | ast.While) -> None:
 
     def run_while(turn: str) -> None:
         assert isinstance(node, ast.While)
-        if not names.is_ours(scope.function):  # Python can be interrupted in an endless loop; this cannot
+        if not b.trusted:  # Python can be interrupted in an endless loop; this cannot
             b.require(b.op(f"icmp ult i64 {turn}, {MAX_TURNS}"), "a loop does not end")
         with _assigning(b, ()):
             conditions.branch(b, node.test, run_body, finish_while)
@@ -220,8 +230,8 @@ def _loop(b: Builder, node: ast.For | ast.While) -> None:
 
 
 @contextlib.contextmanager
-def _assigning(b: Builder, variables: tuple[tuple[object, str], ...]) -> Iterator[None]:
-    before, b.assigned_in_loop = b.assigned_in_loop, variables  # type: ignore[assignment]
+def _assigning(b: Builder, variables: tuple[Variable, ...]) -> Iterator[None]:
+    before, b.assigned_in_loop = b.assigned_in_loop, variables
     try:
         yield
     finally:
@@ -237,12 +247,16 @@ def _leave_loop(b: Builder, breaking: bool) -> NoReturn:
     raise Unreachable
 
 
-def _raise(b: Builder, node: ast.Raise) -> NoReturn:
-    if b.trusted and node.exc is not None:
-        error = expressions.evaluate(b, node.exc)
-        assert isinstance(error, Const)
-        b.fail(error.obj.__name__, error=error.obj)
-    b.fail("it raises an exception")  # which Python then raises itself, with its message
+def _delete(b: Builder, target: ast.expr) -> None:
+    if isinstance(target, ast.Subscript):
+        subscripts.delete(
+            b, expressions.evaluate(b, target.value), expressions.evaluate_index(b, target.slice)
+        )
+    elif isinstance(target, ast.Name):
+        names.read(b, target.id)
+        assign(b, target, UNSET)
+    else:
+        raise Unsupported(f"it deletes {ast.unparse(target)}", "set it to None")
 
 
 def _import(b: Builder, node: ast.Import | ast.ImportFrom) -> None:

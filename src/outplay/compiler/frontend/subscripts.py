@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import ctypes
 import operator
-from collections import deque
+from collections import Counter, deque
 
 from outplay.compiler import convert, flow, integers, memory, structs, values
 from outplay.compiler import types as t
 from outplay.compiler.builder import Builder
-from outplay.compiler.frontend import calls, containers, iteration, numbers, objects, symbols
+from outplay.compiler.frontend import calls, containers, iteration, numbers, objects, symbols, text
 from outplay.compiler.library import arrays, methods, prelude
 from outplay.compiler.problems import Unsupported
 from outplay.compiler.values import Const, Runtime, Slice, Value
@@ -23,16 +23,16 @@ def checked_index(b: Builder, index: Value, length: Value) -> Value:
     span, size = integers.span(position), convert.lower(b, length)
     if isinstance(length, Const) and span.low == span.high:
         if not -length.obj <= span.low < length.obj:
-            b.fail(OUT_OF_RANGE)
+            b.throw(IndexError, OUT_OF_RANGE)
         return Const(span.low % length.obj)
     operand, longest = position.ref, integers.span(size).high
     if longest <= 0:
-        b.fail(OUT_OF_RANGE)
+        b.throw(IndexError, OUT_OF_RANGE)
     if span.low < 0:
         from_end = b.op(f"add i64 {operand}, {size.ref}")
         operand = b.op(f"select i1 {b.op(f'icmp slt i64 {operand}, 0')}, i64 {from_end}, i64 {operand}")
     if not span.within(0, integers.span(size).low - 1):
-        b.require(b.op(f"icmp ult i64 {operand}, {size.ref}"), OUT_OF_RANGE)
+        b.throw_unless(b.op(f"icmp ult i64 {operand}, {size.ref}"), IndexError, OUT_OF_RANGE)
     return values.typed(t.Int(0, longest - 1), operand)
 
 
@@ -60,21 +60,29 @@ def _read(b: Builder, holder: Value, index: Value) -> Value:
         return calls.call(b, method, [index])
     if arrays.is_array_value(holder):
         return arrays.read(b, holder, index)
+    if isinstance(holder, arrays.Flat):
+        return arrays.read(b, holder.array, arrays.unravel(b, holder.array, index))
     if values.is_none(holder):
         b.fail("it indexes None")
     cls = containers.container_class(holder)
     if cls is dict:
-        if isinstance(holder, Const) and isinstance(index, Const):
-            return symbols.fold(b, operator.getitem, holder.obj, index.obj)
+        if (
+            isinstance(holder, Const)
+            and isinstance(index, Const)
+            and symbols.fold(b, operator.contains, holder.obj, index.obj).obj
+        ):
+            return Const(holder.obj[index.obj])
         return calls.call_python(b, methods.DictMethods.item, holder, index)
     if isinstance(index, Slice):
         return _slice(b, holder, index, cls)
     options = symbols.possibilities(holder) or ()
     if cls is None and options and all(isinstance(option, str | type) for option in options):
-        if symbols.are_few([holder, index]):
+        if symbols.are_few([holder, index]) and not b.handlers:
+            return symbols.tabulate(b, operator.getitem, [holder, index])
+        if not all(isinstance(option, str) for option in options):
             return symbols.tabulate(b, operator.getitem, [holder, index])
         return read(b, symbols.tabulate(b, tuple, [holder]), index)
-    items = iteration.indexed(b, holder) if cls in (list, tuple, deque, range) else None
+    items = iteration.indexed(b, holder) if cls in (list, tuple, deque, range, str) else None
     if items is None:
         raise Unsupported(f"it indexes a {values.name_of(holder)}", "use a list, a tuple or a plain dict")
     return items.item(checked_index(b, index, items.length()))
@@ -90,9 +98,15 @@ def slice_range(b: Builder, index: Slice, length: Value) -> Value:
 
 def _slice(b: Builder, holder: Value, index: Slice, cls: type | None) -> Value:
     parts = [holder, index.start, index.stop, index.step]
+    if cls is None and text.is_string(holder) and not all(isinstance(part, Const) for part in parts[1:]):
+        cls = str
     if cls is None or (cls is not list and all(isinstance(part, Const) for part in parts)):
         return symbols.tabulate(b, lambda whole, *bounds: whole[slice(*bounds)], parts)
-    items = iteration.indexed(b, holder) if cls in (list, tuple) else None
+    if cls is range:
+        return calls.call_python(
+            b, prelude.sliced_range, holder, slice_range(b, index, iteration.length(b, holder))
+        )
+    items = iteration.indexed(b, holder) if cls in (list, tuple, str) else None
     if items is None:
         raise Unsupported(f"it slices a {values.name_of(holder)}", "make a list of it first")
     taken = slice_range(b, index, items.length())
@@ -117,6 +131,8 @@ def _assign(b: Builder, holder: Value, index: Value, value: Value) -> None:
         calls.call(b, method, [index, value])
     elif arrays.is_array_value(holder):
         arrays.assign(b, holder, index, value)
+    elif isinstance(holder, arrays.Flat):
+        arrays.assign(b, holder.array, arrays.unravel(b, holder.array, index), value)
     elif cls is dict:
         calls.call_python(b, methods.DictMethods.set_item, holder, index, value)
     elif cls is list and isinstance(index, Slice):
@@ -140,7 +156,7 @@ def delete(b: Builder, container: Value, index: Value) -> None:
         if cls is list and isinstance(index, Slice):
             taken = slice_range(b, index, iteration.length(b, holder))
             calls.call_python(b, methods.ListMethods.delete_slice, holder, taken)
-        elif cls in (list, deque, dict):
+        elif cls in (list, deque, dict) and objects.class_of(holder) is not Counter:
             calls.call_python(
                 b, methods.DictMethods.pop if cls is dict else methods.ListMethods.pop, holder, index
             )

@@ -9,18 +9,22 @@ import itertools
 import math
 import warnings
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 from outplay.compiler import convert, flow, integers, memory, values
 from outplay.compiler import types as t
 from outplay.compiler.builder import Builder
 from outplay.compiler.describe import is_numpy_scalar
+from outplay.compiler.guards import class_attribute
 from outplay.compiler.problems import Unsupported
 from outplay.compiler.values import Const, Runtime, Value
 
 LARGEST_TABLE = 4096
 LARGEST_INDEX = 1 << 16
 _FAILED = object()
+_GUESSES = (t.Int(0, 9), t.Int(-9, 31), t.Int(-128, 127), t.Int(-1024, 1023))
+_CODES = (t.Int(32, 126), t.Int(0, 1023))
 
 
 def possibilities(value: Value) -> Sequence[Any] | None:
@@ -30,7 +34,12 @@ def possibilities(value: Value) -> Sequence[Any] | None:
     kind = values.type_of(value)
     if isinstance(kind, t.Symbol):
         return [atom.obj for atom in kind.atoms]
-    if isinstance(kind, t.Int) and not kind.dtype and kind.high - kind.low < LARGEST_TABLE:
+    if (
+        isinstance(kind, t.Int)
+        and not kind.dtype
+        and not kind.maybe_bool
+        and kind.high - kind.low < LARGEST_TABLE
+    ):
         return range(kind.low, kind.high + 1)
     return [False, True] if kind is t.BOOL else None
 
@@ -64,6 +73,10 @@ def tabulate(b: Builder, function: Callable[..., Any], operands: Sequence[Value]
         if all(isinstance(operand, Const) for operand in known):
             return fold(b, function, *(operand.obj for operand in known if isinstance(operand, Const)))
         if not are_few(known):
+            known = tuple(
+                _guess_small(b, operand, _CODES if function is chr else _GUESSES) for operand in known
+            )
+        if not are_few(known):
             kinds = " and ".join(values.name_of(operand) for operand in known)
             raise Unsupported(
                 f"it computes with text or constants from {kinds}", "use numbers or fixed marks"
@@ -76,6 +89,18 @@ def tabulate(b: Builder, function: Callable[..., Any], operands: Sequence[Value]
         return _pick(b, results, Runtime(t.NATURAL, (index,)))
 
     return flow.split_all(b, operands, look_up)
+
+
+def _guess_small(b: Builder, operand: Value, guesses: Sequence[t.Int]) -> Value:
+    """An integer that goes into text is taken to be small, and then less so each time that it is not."""
+    kind = values.type_of(operand)
+    if not isinstance(operand, Runtime) or not isinstance(kind, t.Int) or kind.dtype or kind.maybe_bool:
+        return operand
+    for limits in guesses:
+        widening = f"text beyond {limits.high} at {b.location}"
+        if widening not in b.program.widened:
+            return integers.narrow(b, operand, limits, "it makes text from a large number", widening)
+    return operand
 
 
 def _position(b: Builder, value: Value) -> str:
@@ -116,8 +141,27 @@ def constant_table(b: Builder, items: tuple[Any, ...]) -> Runtime:
 
 def for_each_atom(b: Builder, symbol: Runtime, action: Callable[[Value], Value | None]) -> Value:
     assert isinstance(symbol.type, t.Symbol)
-    cases = {atom.number: (lambda atom=atom: action(Const(atom.obj))) for atom in symbol.type.atoms}
-    return flow.switch(b, f"i64 {symbol.ref}", cases)  # type: ignore[arg-type]
+    cases = {atom.number: partial(action, Const(atom.obj)) for atom in symbol.type.atoms}
+    return flow.switch(b, f"i64 {symbol.ref}", cases)
+
+
+def for_each_class(b: Builder, symbol: Runtime, action: Callable[[Value], Value | None]) -> Value:
+    assert isinstance(symbol.type, t.Symbol)
+    groups: dict[type, list[t.Atom]] = {}
+    for atom in symbol.type.atoms:
+        groups.setdefault(type(atom.obj), []).append(atom)
+    classes = list(groups)
+    chosen = convert.lower(b, tabulate(b, lambda obj: classes.index(type(obj)), [symbol]))
+    parts = [values.typed(t.Symbol(tuple(atoms)), symbol.ref) for atoms in groups.values()]
+    return flow.switch(b, f"i64 {chosen.ref}", {n: partial(action, part) for n, part in enumerate(parts)})
+
+
+def note_change(b: Builder, holder: Value) -> None:
+    """These objects, so far taken for constants, belong in the position."""
+    subject = b.program.subject
+    assert subject is not None
+    for option in possibilities(holder) or ():
+        subject.note_change(subject.owners_of(option), b.location)
 
 
 def find(b: Builder, keys: Sequence[Any], item: Value) -> Value | None:
@@ -154,7 +198,7 @@ def _leaves(item: Value) -> list[Runtime] | None:
     if not isinstance(item, Runtime):
         return None
     kind = item.type
-    if isinstance(kind, t.Tuple) and issubclass(kind.cls, tuple):
+    if isinstance(kind, t.Tuple) and class_attribute(kind.cls, "__eq__") is vars(tuple)["__eq__"]:
         groups = [_leaves(part) for part in convert.unpack(item)]
         return None if None in groups else [leaf for group in groups for leaf in group or ()]
     is_small = isinstance(kind, t.Symbol) or kind is t.BOOL or (isinstance(kind, t.Int) and kind.is_word)

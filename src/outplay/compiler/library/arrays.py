@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
@@ -9,9 +10,9 @@ from outplay.compiler import convert, flow, memory, values
 from outplay.compiler import types as t
 from outplay.compiler.builder import Builder
 from outplay.compiler.describe import is_array
-from outplay.compiler.frontend import calls, containers, iteration, numbers, objects, subscripts
+from outplay.compiler.frontend import calls, containers, iteration, numbers, objects, operators, subscripts
 from outplay.compiler.problems import Unsupported
-from outplay.compiler.values import Const, Pack, Runtime, Slice, Value
+from outplay.compiler.values import Const, Consumer, Pack, Runtime, Slice, Stream, Value
 
 MISMATCH = "the shapes of two arrays differ"
 
@@ -36,6 +37,7 @@ class View:
         return address
 
     def load(self, b: Builder, indexes: Sequence[str]) -> Value:
+        memory.note_read(b, self.kind)
         return memory.load(b, self.kind.element, self.address(b, indexes), ("array", self.kind.dtype))
 
     def store(self, b: Builder, indexes: Sequence[str], item: Value) -> None:
@@ -84,7 +86,8 @@ def _times(b: Builder, left: str, right: str) -> str:
 
 def empty(b: Builder, dtype: str, shape: list[str], kind: t.Array | None = None) -> View:
     kind = kind or t.Array(b.facts.usage((b.site, dtype, len(shape))), dtype, len(shape))
-    size, strides = str(kind.element.size), []
+    size = str(kind.element.size)
+    strides: list[str] = []
     for length in reversed(shape):
         if not length.isdigit():
             b.require(b.op(f"icmp ule i64 {length}, {1 << 20}"), "an array's extent is negative or huge")
@@ -113,6 +116,33 @@ def copy_as(b: Builder, array: Value, kind: t.Array | None = None) -> Runtime:
     return made.value()
 
 
+@dataclass(eq=False)
+class Flat(Stream):
+    """An array's `flat`, which can be indexed as well as looped over."""
+
+    array: Value = values.NONE
+
+
+def flat(b: Builder, array: Value) -> Flat:
+    whole = view(b, array)
+
+    def run(consume: Consumer) -> None:
+        for_each_index(b, whole.shape, lambda at: consume(whole.load(b, at)))
+
+    return Flat(run, b.loop_depth, array=array)
+
+
+def unravel(b: Builder, array: Value, index: Value) -> Value:
+    """The place in the array of an index into its `flat`."""
+    shape = view(b, array).shape
+    size = functools.reduce(lambda total, length: _times(b, total, length), shape)
+    rest, place = subscripts.checked_index(b, index, extent(size)), []
+    for length in reversed(shape):
+        place.append(operators.binary(b, "%", rest, extent(length)))
+        rest = operators.binary(b, "//", rest, extent(length))
+    return Pack(place[::-1])
+
+
 def rows(b: Builder, array: Value) -> iteration.Indexed:
     whole = view(b, array)
     return iteration.Indexed(
@@ -134,7 +164,10 @@ def _index_parts(b: Builder, index: Value) -> list[Value]:
 
 
 def _is_fancy(parts: list[Value]) -> bool:
-    return any(is_array_value(part) or containers.container_class(part) for part in parts)
+    fancy = any(is_array_value(part) or containers.container_class(part) for part in parts)
+    if fancy and any(isinstance(part, Slice) for part in parts):
+        raise Unsupported("it indexes an array with a slice and a list at once", "do it in two steps")
+    return fancy
 
 
 def _select(b: Builder, whole: View, parts: list[Value]) -> View:
@@ -148,7 +181,7 @@ def _select(b: Builder, whole: View, parts: list[Value]) -> View:
             starts.append(start)
             shape.append(operand(b, iteration.length(b, taken)))
             strides.append(_times(b, stride, step))
-        elif values.is_none(part) or objects.class_of(part) is bool:
+        elif values.is_none(part) or getattr(objects.class_of(part), "__name__", "") == "bool":
             raise Unsupported("it indexes an array with None or a bool")
         else:
             checked = flow.split(b, part, lambda known: subscripts.checked_index(b, known, extent(length)))  # noqa: B023
@@ -194,6 +227,24 @@ def fill(b: Builder, array: Value, source: Value) -> None:
     for_each_index(b, target.shape, lambda at: target.store(b, at, reader(at)))
 
 
+def update(b: Builder, array: Value, result: Value) -> None:
+    """Finish `array op= ...`, where NumPy refuses to put a result into a lesser kind of number."""
+    import numpy
+
+    if not numpy.can_cast(view(b, result).kind.dtype, view(b, array).kind.dtype, "same_kind"):
+        b.fail("an array cannot hold the result")
+    fill(b, array, result)
+
+
+def binary(b: Builder, sign: str, left: Value, right: Value) -> Value:
+    if sign == "@":
+        from outplay.compiler.library import numpy_reductions
+
+        return calls.call_python(b, numpy_reductions.dot, left, right)
+    with b.handling(()):  # where Python raises, NumPy warns
+        return elementwise(b, lambda p, q: operators.binary(b, sign, p, q), left, right)
+
+
 def _as_operand(b: Builder, value: Value) -> Value:
     if containers.container_class(value) is None:
         return value
@@ -223,9 +274,8 @@ def dtype_for(kind: t.Type) -> str:
     kinds = t.members(kind) or (t.FLOAT,)
     if not all(isinstance(member, t.Int | t.Symbol) or member in (t.BOOL, t.FLOAT) for member in kinds):
         raise Unsupported(f"it makes an array of {kind.family}")
-    return numpy.array(
-        [1 if isinstance(member, t.Symbol) else numbers.sample(member) for member in kinds]
-    ).dtype.name
+    samples = [m.atoms[0].obj if isinstance(m, t.Symbol) else numbers.sample(m) for m in kinds]
+    return str(numpy.array(samples).dtype.name)
 
 
 def elementwise(b: Builder, function: Callable[..., Value], *operands: Value) -> Value:

@@ -5,11 +5,11 @@ from __future__ import annotations
 import functools
 import math
 import operator
-from collections import deque
+from collections import Counter, defaultdict, deque
 from collections.abc import Callable
 from typing import Any
 
-from outplay.compiler import convert, flow, integers, values
+from outplay.compiler import convert, flow, integers, memory, values
 from outplay.compiler import types as t
 from outplay.compiler.builder import Builder
 from outplay.compiler.frontend import (
@@ -25,9 +25,19 @@ from outplay.compiler.frontend import (
     subscripts,
     symbols,
 )
-from outplay.compiler.library import arrays, prelude
+from outplay.compiler.library import arrays, loops, methods, prelude
 from outplay.compiler.problems import Unsupported
-from outplay.compiler.values import FALSE, UNSET, Const, Consumer, Runtime, Stream, Super, Value
+from outplay.compiler.values import (
+    FALSE,
+    UNSET,
+    Const,
+    Intrinsic,
+    Pack,
+    Partial,
+    Runtime,
+    Super,
+    Value,
+)
 
 _C_FUNCTIONS = (
     "sqrt", "exp", "log2", "log10", "log1p", "expm1", "pow", "fmod", "copysign", "fabs",
@@ -46,14 +56,21 @@ def emitters() -> dict[Any, Emitter]:
     table: dict[Any, Emitter] = {
         len: iteration.length,
         bool: lambda b, value=FALSE: comparisons.truth(b, value),
-        int: _each(_int),
-        float: _each(_float),
+        int: lambda b, value=FALSE: flow.split(b, value, lambda member: _int(b, member)),
+        float: lambda b, value=FALSE: flow.split(b, value, lambda member: _float(b, member)),
         abs: _each(absolute),
-        round: _each(functools.partial(_rounded, "roundeven")),
+        round: _round,
         range: _range,
-        zip: _zip,
-        enumerate: _enumerate,
-        reversed: _reversed,
+        zip: loops.zip_,
+        enumerate: loops.enumerate_,
+        reversed: loops.reversed_,
+        dict: _dict,
+        defaultdict: _default_dict,
+        Counter: _counter,
+        functools.partial: lambda b, function, /, *arguments, **keywords: Partial(
+            function, arguments, keywords
+        ),
+        operator.not_: lambda b, value: comparisons.negate(b, comparisons.truth(b, value)),
         isinstance: objects.is_instance,
         type: _each(_type),
         super: _super,
@@ -70,7 +87,7 @@ def emitters() -> dict[Any, Emitter]:
         math.log: _log,
         operator.neg: lambda b, value: operators.unary(b, "-", value),
     }
-    for cls in (list, tuple, set, frozenset, dict, deque):
+    for cls in (list, tuple, set, frozenset, deque):
         table[cls] = functools.partial(_container, cls)
     for name in _C_FUNCTIONS:
         table[getattr(math, name)] = functools.partial(_math, name)
@@ -127,7 +144,7 @@ def absolute(b: Builder, value: Value) -> Value:
         return result
     lowered = numbers.integer(b, result)
     span = integers.span(lowered)
-    kind = t.Int(0, span.high)
+    kind = t.Int(0, max(span.high, 0))
     return values.typed(kind, convert.resize(b, lowered, kind.bits))
 
 
@@ -167,85 +184,52 @@ def _container(cls: type, b: Builder, source: Value | None = None, /) -> Value:
     if source is None:
         return Const(()) if cls is tuple else containers.from_items(b, cls, [])
     if cls is tuple and objects.class_of(source) is tuple:
-        return convert.lower(b, source)
+        return source
     return containers.collect(b, cls, source)
 
 
-def _indexed(b: Builder, source: Value) -> iteration.Indexed:
-    plain = not isinstance(source, Stream) and not isinstance(values.type_of(source), t.Union | t.Instance)
-    items = iteration.indexed(b, source) if plain else None
-    if items is None:
-        stream = Stream(lambda consume: iteration.iterate(b, source, consume), b.loop_depth)
-        items = iteration.indexed(b, iteration.drain(b, stream))
-    assert items is not None
-    return items
+def _dict(b: Builder, source: Value | None = None, /, **named: Value) -> Value:
+    pairs = [Pack([Const(name), value]) for name, value in named.items()]
+    if source is None:
+        return containers.from_items(b, dict, pairs)
+    made = containers.collect(b, dict, source)
+    for pair in pairs:
+        calls.call_python(b, methods.DictMethods.set_item, made, *pair.items)
+    return made
 
 
-def _zip(b: Builder, *sources: Value, strict: Value = FALSE) -> Value:
-    site, columns = b.site, []
-    for number, source in enumerate(sources):
-        b.site = (site, number)
-        columns.append(_indexed(b, source))
-    b.site = site
-
-    def shortest() -> Value:
-        lengths = [column.length() for column in columns] or [Const(0)]
-        for other in lengths[1:]:
-            differ = [lambda: strict, lambda: comparisons.compare(b, "!=", lengths[0], other)]  # noqa: B023
-            b.require(
-                convert.lower(b, comparisons.negate(b, comparisons.all_hold(b, differ))).ref,
-                "zip's lengths differ",
-            )
-        return lengths[0] if len(lengths) == 1 else calls.call_python(b, prelude.min_, *lengths)
-
-    def row(index: Value) -> Value:
-        return containers.make_tuple(b, [column.item(index) for column in columns])
-
-    lengths = [column.fixed for column in columns]
-    fixed = None if None in lengths else min((length or 0 for length in lengths), default=0)
-    return iteration.stream_of(b, iteration.Indexed(shortest, row, fixed))
+def _default_dict(b: Builder, factory: Value, /) -> Value:
+    if not isinstance(factory, Const):
+        raise Unsupported("a defaultdict has a local function for its default", "use dict.setdefault")
+    made = containers.new(b, defaultdict, None)
+    b.facts.note_factory(memory.sequence_type(made), factory.obj)
+    return made
 
 
-def _enumerate(b: Builder, iterable: Value, start: Value | None = None) -> Value:
-    plain = isinstance(iterable, Const) or isinstance(values.type_of(iterable), t.Sequence | t.Array)
-    items = iteration.indexed(b, iterable) if plain else None
-    if items is None:
-        return calls.call_python(b, prelude.enumerate_, iterable, start or Const(0))
-
-    def numbered(index: Value) -> Value:
-        return containers.make_tuple(
-            b, [operators.binary(b, "+", index, start or Const(0)), items.item(index)]
-        )
-
-    return iteration.stream_of(b, iteration.Indexed(items.length, numbered, items.fixed))
+def _counter(b: Builder, source: Value | None = None, /) -> Value:
+    made = containers.new(b, Counter, None)
+    if source is not None:
+        calls.call_python(b, methods.CounterMethods.update, made, source)
+    return made
 
 
-def _reversed(b: Builder, source: Value) -> Value:
-    items = _indexed(b, source)
-    count = items.length()
+def _round(b: Builder, value: Value, ndigits: Value = values.NONE) -> Value:
+    def fused(b: Builder, *operands: Value) -> Value:
+        doubles = [f"double {convert.lower(b, operand).ref}" for operand in operands]
+        return Runtime(t.FLOAT, (b.external("double", "llvm.fma.f64", *doubles),))
 
-    def run(consume: Consumer) -> None:
-        def backwards(index: Value) -> None:
-            place = operators.binary(b, "-", count, operators.binary(b, "+", index, Const(1)))
-            # A list may shrink while it is read, and Python then stops.
-            inside = comparisons.compare(b, "<", place, items.length())
-            b.require(convert.lower(b, inside).ref, "a list shrinks while it is read backwards")
-            longest = integers.span(convert.lower(b, count)).high
-            consume(
-                items.item(
-                    values.typed(t.Int(0, longest - 1), convert.resize(b, convert.lower(b, place), 64))
-                )
-            )
-
-        flow.count_up(b, lambda: count, backwards)
-
-    return Stream(run, b.loop_depth, items.fixed)
+    if values.is_none(ndigits):
+        return flow.split(b, value, lambda member: _rounded("roundeven", b, member))
+    return flow.split(
+        b, value, lambda x: calls.call_python(b, prelude.round_to, x, ndigits, Intrinsic(fused))
+    )
 
 
 def _type(b: Builder, value: Value) -> Value:
     if isinstance(values.type_of(value), t.Symbol):
         return symbols.tabulate(b, type, [value])
-    if (cls := objects.class_of(value)) is None:
+    cls = objects.class_of(value)
+    if cls in (None, t.KeptGenerator, t.KeptView) or getattr(values.type_of(value), "maybe_bool", False):
         raise Unsupported(f"it asks for the class of a {values.name_of(value)}")
     return Const(cls)
 
@@ -270,7 +254,7 @@ def _getattr(b: Builder, holder: Value, name: Value, default: Value | None = Non
     found = _by_name(
         b, name, lambda known: flow.split(b, holder, lambda x: attributes.read_or_unset(b, x, known))
     )
-    return flow.split(b, found or UNSET, lambda member: default if member is UNSET else member)
+    return flow.split(b, found or UNSET, lambda member: default if values.is_unset(member) else member)
 
 
 def call_getter(b: Builder, getter: Any, holder: Value) -> Value:
@@ -281,12 +265,3 @@ def call_getter(b: Builder, getter: Any, holder: Value) -> Value:
         subscripts.read(b, holder, Const(key)) if by_item else attributes.read(b, holder, key) for key in keys
     ]
     return found[0] if len(found) == 1 else containers.make_tuple(b, found)
-
-
-def join_text(b: Builder, separator: Value, parts: Value) -> Value:
-    count = iteration.fixed_length(parts)
-    if count is None or count > iteration.LONGEST_UNROLLED:
-        raise Unsupported("it builds strings while it plays", "compare the marks one by one")
-    return symbols.tabulate(
-        b, lambda glue, *words: glue.join(words), [separator, *iteration.unpack(b, parts, count)]
-    )

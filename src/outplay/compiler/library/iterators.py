@@ -1,5 +1,6 @@
 """`itertools`, written in Python for the compiler to inline. It never runs as Python."""
 
+import math
 from collections.abc import Iterator
 from typing import Any
 
@@ -25,9 +26,22 @@ def _product(pools: Any, chosen: Any) -> Iterator[Any]:
             yield from _product(pools, (*chosen, item))
 
 
+def _product_any(pools: Any, repeat: int) -> Iterator[Any]:
+    """The same for a `repeat` that is known only at run time."""
+    columns = [list(pool) for _ in range(repeat) for pool in pools]
+    for number in range(math.prod(len(column) for column in columns)):
+        chosen = []
+        for column in reversed(columns):
+            number, place = divmod(number, len(column))
+            chosen.append(column[place])
+        yield tuple(chosen[::-1])
+
+
 def product(*iterables: Any, repeat: int = 1) -> Any:
+    if repeat < 0:
+        raise ValueError
     pools = _keep_all(iterables)
-    return _product(_times(pools, storage.constant(repeat)), ())
+    return _product(_times(pools, repeat), ()) if storage.is_constant(repeat) else _product_any(pools, repeat)
 
 
 def _times(pools: Any, count: int) -> Any:
@@ -80,9 +94,30 @@ def _arrange(pool: Any, count: int, used: Any, chosen: Any) -> Iterator[Any]:
                 yield from _arrange(pool, count, (*used, index), (*chosen, pool[index]))
 
 
+def _arrange_any(pool: Any, count: int) -> Iterator[Any]:
+    for number in range(math.perm(len(pool), count)):
+        rest, chosen = list(pool), []
+        for taken in range(1, count + 1):
+            place, number = divmod(number, math.perm(len(pool) - taken, count - taken))
+            chosen.append(rest.pop(place))
+        yield tuple(chosen)
+
+
 def permutations(iterable: Any, r: Any = None) -> Any:
     pool = _kept(iterable)
-    return _arrange(pool, storage.constant(len(pool) if r is None else r), (), ())
+    count = len(pool) if r is None else r
+    if count < 0:
+        raise ValueError
+    return _arrange(pool, count, (), ()) if storage.is_constant(count) else _arrange_any(pool, count)
+
+
+def zip_longest(first: Any, second: Any, *, fillvalue: Any = None) -> Iterator[Any]:
+    first, second = _kept(first), _kept(second)
+    for place in range(max(len(first), len(second))):
+        yield (
+            first[place] if place < len(first) else fillvalue,
+            second[place] if place < len(second) else fillvalue,
+        )
 
 
 def chain(*iterables: Any) -> Iterator[Any]:
@@ -103,8 +138,9 @@ def count(start: Any = 0, step: Any = 1) -> Iterator[Any]:
 
 
 def repeat(item: Any, times: Any = None) -> Iterator[Any]:
-    for _ in count() if times is None else range(times):
+    while times is None or times > 0:
         yield item
+        times = times and times - 1
 
 
 def cycle(iterable: Any) -> Iterator[Any]:

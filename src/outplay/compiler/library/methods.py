@@ -3,6 +3,7 @@
 Sets and dicts that rules build are small, so they are kept as lists and searched from the front.
 """
 
+from collections import Counter, OrderedDict, defaultdict, deque
 from typing import Any
 
 from outplay.compiler.encode import MISSING
@@ -76,6 +77,9 @@ class ListMethods(TupleMethods):
                 place -= 1
             self[place], ranks[place] = item, rank
 
+    def repeat(self: Any, times: int) -> None:
+        self[:] = self * times
+
     def set_slice(self: Any, places: range, items: Any) -> None:
         if len(places) == len(items):
             for place, item in zip(places, items):  # noqa: B905
@@ -83,7 +87,7 @@ class ListMethods(TupleMethods):
         elif places.step != 1:
             raise ValueError
         else:
-            storage.may_resize(self, "slice")
+            storage.may_resize(self)
             rest = self[max(places.start, places.stop) :]
             storage.shorten(self, places.start)
             self.extend(items)
@@ -102,6 +106,10 @@ class DequeMethods(ListMethods):
     def appendleft(self: Any, item: Any) -> None:
         ListMethods.insert(self, 0, item)
 
+    def extendleft(self: Any, items: Any) -> None:
+        for item in list(items):
+            self.appendleft(item)
+
     def rotate(self: Any, steps: int = 1) -> None:
         for _ in range(steps % len(self) if self else 0):
             self.appendleft(self.pop())
@@ -111,18 +119,30 @@ class FrozensetMethods:
     def copy(self: Any) -> Any:
         return storage.like(self, storage.members(self))
 
-    def union(self: Any, other: Any) -> Any:
+    def union(self: Any, *others: Any) -> Any:
         result = storage.like(self, storage.members(self))
-        SetMethods.update(result, other)
+        SetMethods.update(result, *others)
         return result
 
-    def intersection(self: Any, other: Any) -> Any:
-        other = _as_set(other)
-        return storage.like(self, (item for item in storage.members(self) if item in other))
+    def intersection(self: Any, other: Any, *others: Any) -> Any:
+        common = storage.empty_like(self)
+        if not storage.order_is_read(common):
+            _add_where(common, storage.members(self), _as_set(other), True)
+        elif isinstance(other, (set, frozenset)) and len(other) > len(self):
+            _add_where(common, self, other, True)
+        else:
+            _add_where(common, other, self, True)
+        return common.intersection(*others) if len(others) > 0 else common
 
-    def difference(self: Any, other: Any) -> Any:
-        other = _as_set(other)
-        return storage.like(self, (item for item in storage.members(self) if item not in other))
+    def difference(self: Any, other: Any, *others: Any) -> Any:
+        rest = storage.empty_like(self)
+        if not storage.order_is_read(rest):
+            _add_where(rest, storage.members(self), _as_set(other), False)
+        elif isinstance(other, (set, frozenset)) and len(self) >> 2 <= len(other):
+            _add_where(rest, self, other, False)
+        else:  # Python copies the set and removes members
+            raise NotImplementedError("it loops over a difference of sets whose order only Python knows")
+        return rest.difference(*others) if len(others) > 0 else rest
 
     def symmetric_difference(self: Any, other: Any) -> Any:
         other = _as_set(other)
@@ -138,6 +158,12 @@ class FrozensetMethods:
         return not any(item in self for item in storage.members(other))
 
 
+def _add_where(target: Any, items: Any, tested: Any, wanted: bool) -> None:
+    for item in items:
+        if (item in tested) == wanted and item not in target:
+            storage.push(target, item)
+
+
 def _as_set(items: Any) -> Any:
     return items if isinstance(items, (set, frozenset)) else set(items)
 
@@ -147,9 +173,11 @@ class SetMethods(FrozensetMethods):
         if item not in self:
             storage.push(self, item)
 
-    def update(self: Any, items: Any) -> None:
-        for item in storage.members(items):
-            SetMethods.add(self, item)
+    def update(self: Any, *groups: Any) -> None:
+        if len(groups) > 0:
+            for item in storage.members_to_add(self, groups[0]):
+                SetMethods.add(self, item)
+            SetMethods.update(self, *groups[1:])
 
     def discard(self: Any, item: Any) -> None:
         for place in range(len(self)):
@@ -163,8 +191,10 @@ class SetMethods(FrozensetMethods):
         self.discard(item)
 
     def pop(self: Any) -> Any:
-        if len(self) != 1:  # which member comes out is otherwise for Python to say
+        if len(self) == 0:
             raise KeyError
+        if len(self) > 1:
+            raise NotImplementedError("it pops from a set, whose order only Python knows")
         item = storage.entry(self, 0)
         storage.shorten(self, 0)
         return item
@@ -178,6 +208,11 @@ class SetMethods(FrozensetMethods):
 
     def intersection_update(self: Any, other: Any) -> None:
         self.difference_update(self.difference(other))
+
+    def symmetric_difference_update(self: Any, other: Any) -> None:
+        result = self.symmetric_difference(other)
+        self.clear()
+        self.update(result)
 
 
 def _place(pairs: Any, key: Any) -> Any:
@@ -193,9 +228,16 @@ def _place(pairs: Any, key: Any) -> Any:
 class DictMethods:
     def item(self: Any, key: Any) -> Any:
         place = _place(self, key)
-        if place < 0:
+        if place >= 0:
+            return storage.entry(self, place)[1]
+        if isinstance(self, Counter):
+            return 0
+        if storage.factory(self) is None:
             raise KeyError
-        return storage.entry(self, place)[1]
+        storage.may_resize(self)
+        value = storage.factory(self)()
+        storage.push(self, (key, value))
+        return value
 
     def get(self: Any, key: Any, default: Any = None) -> Any:
         place = _place(self, key)
@@ -206,7 +248,7 @@ class DictMethods:
         if place >= 0:
             storage.set_entry(self, place, (storage.entry(self, place)[0], value))
         else:
-            storage.may_resize(self, "dict")
+            storage.may_resize(self)
             storage.push(self, (key, value))
 
     def setdefault(self: Any, key: Any, default: Any = None) -> Any:
@@ -217,7 +259,9 @@ class DictMethods:
     def pop(self: Any, key: Any, default: Any = MISSING) -> Any:
         place = _place(self, key)
         if place < 0:
-            return storage.present(default)
+            if default is MISSING:
+                raise KeyError
+            return default
         value = storage.entry(self, place)[1]
         _remove_at(self, place)
         return value
@@ -232,11 +276,55 @@ class DictMethods:
     def copy(self: Any) -> Any:
         return storage.like(self, storage.entries(self))
 
+    def popitem(self: Any) -> Any:
+        if len(self) == 0:
+            raise KeyError
+        pair = storage.entry(self, len(self) - 1)
+        storage.shorten(self, len(self) - 1)
+        return pair
+
     def items(self: Any) -> Any:
-        return storage.entries(self)
+        return storage.view(self, "items")
 
     def keys(self: Any) -> Any:
-        return iter(self)
+        return storage.view(self, "keys")
 
     def values(self: Any) -> Any:
-        return (pair[1] for pair in storage.entries(self))
+        return storage.view(self, "values")
+
+
+class CounterMethods(DictMethods):
+    def update(self: Any, other: Any) -> None:
+        for key, count in other.items() if isinstance(other, dict) else ((item, 1) for item in other):
+            self[key] += count
+
+    def total(self: Any) -> Any:
+        return sum(self.values())
+
+    def most_common(self: Any, n: Any = None) -> Any:
+        pairs = sorted(self.items(), key=lambda pair: pair[1], reverse=True)
+        return pairs if n is None else pairs[: max(n, 0)]
+
+
+def merged(first: Any, second: Any) -> Any:
+    result = first.copy()
+    result.update(second)
+    return result
+
+
+def fromkeys(keys: Any, value: Any = None) -> Any:
+    return {key: value for key in keys}  # noqa: C420
+
+
+BY_CLASS: dict[type, type] = {
+    list: ListMethods,
+    deque: DequeMethods,
+    tuple: TupleMethods,
+    range: TupleMethods,
+    set: SetMethods,
+    frozenset: FrozensetMethods,
+    dict: DictMethods,
+    defaultdict: DictMethods,
+    OrderedDict: DictMethods,
+    Counter: CounterMethods,
+}

@@ -11,7 +11,7 @@ import numpy
 from outplay.compiler import types as t
 from outplay.compiler.builder import Builder
 from outplay.compiler.frontend import calls, containers, operators
-from outplay.compiler.library import arrays, numpy_prelude, numpy_views
+from outplay.compiler.library import arrays, numpy_prelude, numpy_reductions, numpy_views
 from outplay.compiler.problems import Unsupported
 from outplay.compiler.values import Const, Intrinsic, Method, Value
 
@@ -20,18 +20,16 @@ _SCALAR_TYPES = ("int8", "int16", "int32", "int64", "uint8", "uint16", "uint32",
 
 @functools.cache
 def _functions() -> dict[str, Any]:
-    own = inspect.getmembers(numpy_prelude, inspect.isfunction)
-    return {
-        name.rstrip("_"): function for name, function in own if name[0] != "_" and name not in ("take", "put")
-    }
+    modules = (numpy_prelude, numpy_reductions)
+    own = (pair for module in modules for pair in inspect.getmembers(module, inspect.isfunction))
+    return {name.rstrip("_"): function for name, function in own if name not in ("take", "put")}
 
 
 @functools.cache
 def translations() -> dict[Any, Any]:
-    table = {
-        getattr(numpy, name): function for name, function in _functions().items() if hasattr(numpy, name)
-    }
+    table = {getattr(numpy, name): function for name, function in _functions().items() if name in vars(numpy)}
     table[numpy.amax], table[numpy.amin] = table[numpy.max], table[numpy.min]
+    table[numpy.sort] = numpy_prelude.sorted_copy
     for dtype in _SCALAR_TYPES:
         table[numpy.dtype(dtype).type] = Intrinsic(functools.partial(numpy_views.cast_to, dtype))
     return table
@@ -56,7 +54,7 @@ def attribute(b: Builder, array: Value, name: str) -> Value:
         case "T":
             return calls.call_python(b, numpy_prelude.transpose, array)
         case "flat":
-            return calls.call_python(b, numpy_views.flat, array)
+            return arrays.flat(b, array)
     if name not in _functions() or not hasattr(numpy.ndarray, name):
         raise Unsupported(f"it uses an array's {name}", "write what it does as a loop")
     return Method(Const(_functions()[name]), array)

@@ -6,12 +6,14 @@ from typing import Any
 import numpy as np
 
 from outplay.compiler.library import numpy_views as views
+from outplay.compiler.library import storage
 
 __prelude__ = True
 
 
 def array(source: Any, dtype: Any = None) -> Any:
-    dtype = views.dtype_of(source) if dtype is None else dtype
+    if dtype is None:
+        dtype = views.dtype_of(source)
     if isinstance(source, np.ndarray):
         return astype(source, dtype)
     if views.dimensions(source) == 1:
@@ -19,10 +21,11 @@ def array(source: Any, dtype: Any = None) -> Any:
         for index, item in enumerate(source):
             made[index] = item
         return made
-    made = views.empty((len(source), len(source[0])), dtype)
-    for index, row in enumerate(source):
-        if len(row) != made.shape[1]:
-            raise ValueError
+    rows = [array(row, dtype) for row in source]
+    if len(rows) == 0 or any(row.shape != rows[0].shape for row in rows):
+        raise NotImplementedError("it makes an array from no rows, or uneven ones")
+    made = views.empty((len(rows), *rows[0].shape), dtype)
+    for index, row in enumerate(rows):
         made[index] = row
     return made
 
@@ -57,8 +60,16 @@ def zeros_like(a: Any, dtype: Any = None) -> Any:
     return full(a.shape, 0, a.dtype if dtype is None else dtype)
 
 
+def ones_like(a: Any, dtype: Any = None) -> Any:
+    return full(a.shape, 1, a.dtype if dtype is None else dtype)
+
+
+def full_like(a: Any, fill_value: Any) -> Any:
+    return full(a.shape, fill_value, a.dtype)
+
+
 def arange(*bounds: int) -> Any:
-    return array(range(*bounds))
+    return array(range(*bounds), np.int64)
 
 
 def fill(a: Any, value: Any) -> None:
@@ -84,16 +95,16 @@ def flipud(a: Any) -> Any:
 
 
 def flip(a: Any, axis: Any = None) -> Any:
-    if a.ndim == 1 or axis == 0:
+    if a.ndim > 2 or (axis is not None and not -a.ndim <= axis < a.ndim):
+        raise NotImplementedError("it uses arrays of shapes that do not compile")
+    if a.ndim == 1:
         return a[::-1]
-    if a.ndim > 2:
-        raise ValueError
     return a[::-1, ::-1] if axis is None else a[:, ::-1] if axis % 2 else a[::-1]
 
 
 def rot90(a: Any, k: int = 1) -> Any:
     for _ in range(k % 4):
-        a = transpose(a[:, ::-1])
+        a = _columns(a[:, ::-1])
     return a
 
 
@@ -105,11 +116,38 @@ def diagonal(a: Any, offset: int = 0) -> Any:
 
 
 def diag(v: Any, k: int = 0) -> Any:
+    if v.ndim != 2:
+        storage.refuse("it makes a diagonal matrix", "fill in np.zeros with a loop")
     return diagonal(v, k)
 
 
-def trace(a: Any, offset: int = 0) -> Any:
-    return sum_(diagonal(a, offset))
+def eye(size: int, *, dtype: Any = float) -> Any:
+    made = zeros((size, size), dtype)
+    for index in range(size):
+        made[index, index] = 1
+    return made
+
+
+def concatenate(arrays: Any) -> Any:
+    parts = [asarray(part) for part in arrays]
+    if any(part.ndim != 1 for part in parts):
+        raise NotImplementedError("it concatenates arrays of several dimensions")
+    return array([item for part in parts for item in part], views.dtype_of(parts))
+
+
+def sorted_copy(a: Any) -> Any:
+    return array(sorted(_line(a)), views.dtype_of(a))
+
+
+def diff(a: Any) -> Any:
+    line = _line(a)
+    return line[1:] != line[:-1] if line.dtype == np.bool_ else line[1:] - line[:-1]
+
+
+def _line(a: Any) -> Any:
+    if views.dimensions(a) != 1:
+        storage.refuse("it sorts or differences an array of several dimensions", "do it row by row")
+    return asarray(a)
 
 
 def flatten(a: Any) -> Any:
@@ -119,38 +157,40 @@ def flatten(a: Any) -> Any:
     return made
 
 
-def _is_contiguous(a: Any) -> Any:
+def is_contiguous(a: Any) -> Any:
     if a.ndim == 1:
         return a.strides[0] == a.itemsize
-    return a.strides[0] == a.strides[1] * a.shape[1] and _is_contiguous(
+    return a.strides[0] == a.strides[1] * a.shape[1] and is_contiguous(
         views.restride(a, (), a.shape[1:], a.strides[1:])
     )
 
 
 def ravel(a: Any) -> Any:
-    return views.restride(a, (), a.size, a.itemsize) if _is_contiguous(a) else flatten(a)
+    return views.restride(a, (), a.size, a.itemsize) if is_contiguous(a) else flatten(a)
 
 
 def reshape(a: Any, *shape: Any) -> Any:
     wanted = shape[0] if isinstance(shape[0], tuple) else shape
-    if not _is_contiguous(a):  # whether NumPy would copy is for NumPy to say
-        raise ValueError
+    if not is_contiguous(a):  # whether NumPy would copy is for NumPy to say
+        raise NotImplementedError("it uses arrays of shapes that do not compile")
     if len(wanted) == 1:
         if wanted[0] not in (-1, a.size):
-            raise ValueError
+            raise NotImplementedError("it uses arrays of shapes that do not compile")
         return ravel(a)
+    if len(wanted) > 2:
+        storage.refuse("it reshapes to more than two dimensions", "make the array in that shape")
     rows, columns = wanted
     rows, columns = a.size // columns if rows == -1 else rows, a.size // rows if columns == -1 else columns
     if rows * columns != a.size or rows < 0:
-        raise ValueError
+        raise NotImplementedError("it uses arrays of shapes that do not compile")
     return views.restride(a, (), (rows, columns), (columns * a.itemsize, a.itemsize))
 
 
 def roll(a: Any, shift: int, axis: Any = None) -> Any:
     if axis is None and a.ndim > 1:
-        raise ValueError
+        raise NotImplementedError("it uses arrays of shapes that do not compile")
     made = copy(a)
-    source, target = (a, made) if a.ndim == 1 or axis == 0 else (_columns(a), _columns(made))
+    source, target = (a, made) if a.ndim == 1 or axis % a.ndim == 0 else (_columns(a), _columns(made))
     for index in range(len(source)):
         target[(index + shift) % len(source)] = source[index]
     return made
@@ -158,99 +198,18 @@ def roll(a: Any, shift: int, axis: Any = None) -> Any:
 
 def _columns(a: Any) -> Any:
     if a.ndim != 2:
-        raise ValueError
+        raise NotImplementedError("it uses arrays of shapes that do not compile")
     return transpose(a)
-
-
-def _reduce(function: Any, a: Any, axis: Any) -> Any:
-    a = asarray(a)
-    if axis is None or a.ndim == 1:
-        return function(a)
-    return array([function(line) for line in (_columns(a) if axis % 2 == 0 else _columns(_columns(a)))])
-
-
-def _pairwise(items: Any) -> Any:
-    """Floats, added in the order that NumPy adds them, since the order changes the rounding."""
-    count = len(items)
-    if count > 128:
-        raise ValueError
-    total, done = 0.0, 0
-    if count >= 8:
-        done = count - count % 8
-        p = [_in_order(items[lane:done:8]) for lane in range(8)]
-        total = ((p[0] + p[1]) + (p[2] + p[3])) + ((p[4] + p[5]) + (p[6] + p[7]))
-    for item in items[done:]:
-        total += item
-    return total
-
-
-def _in_order(items: Any) -> Any:
-    total = 0.0
-    for item in items:
-        total += item
-    return total
-
-
-def _total(a: Any) -> Any:
-    if a.dtype == np.float64:
-        return _pairwise(flatten(a))
-    total = np.uint64(0) if a.dtype in (np.uint8, np.uint16, np.uint32, np.uint64) else np.int64(0)
-    for item in views.flat(a):
-        total = total + item
-    return total
-
-
-def sum_(a: Any, axis: Any = None) -> Any:
-    return _reduce(_total, a, axis)
-
-
-def any_(a: Any, axis: Any = None) -> Any:
-    return _reduce(lambda line: np.bool_(any(views.flat(line))), a, axis)
-
-
-def all_(a: Any, axis: Any = None) -> Any:
-    return _reduce(lambda line: np.bool_(all(views.flat(line))), a, axis)
-
-
-def max_(a: Any, axis: Any = None) -> Any:
-    return _reduce(lambda line: max(views.flat(line)), a, axis)
-
-
-def min_(a: Any, axis: Any = None) -> Any:
-    return _reduce(lambda line: min(views.flat(line)), a, axis)
-
-
-def argmax(a: Any, axis: Any = None) -> Any:
-    return _reduce(
-        lambda line: np.int64(max(enumerate(views.flat(line)), key=lambda pair: pair[1])[0]), a, axis
-    )
-
-
-def argmin(a: Any, axis: Any = None) -> Any:
-    return _reduce(
-        lambda line: np.int64(min(enumerate(views.flat(line)), key=lambda pair: pair[1])[0]), a, axis
-    )
-
-
-def count_nonzero(a: Any, axis: Any = None) -> Any:
-    return _reduce(lambda line: np.int64(sum(1 for item in views.flat(line) if item)), a, axis)
-
-
-def dot(a: Any, b: Any) -> Any:
-    a, b = asarray(a), asarray(b)
-    if a.ndim != 1 or b.ndim != 1 or len(a) != len(b):
-        raise ValueError
-    products = a * b
-    return views.cast(sum_(products), products.dtype)
 
 
 def array_equal(a: Any, b: Any) -> Any:
     a, b = asarray(a), asarray(b)
-    return a.shape == b.shape and bool(all_(a == b))
+    return a.shape == b.shape and bool((a == b).all())
 
 
 def argwhere(a: Any) -> Any:
-    made = views.empty((count_nonzero(a), a.ndim), np.int64)
+    a = asarray(a)
+    made = views.empty((np.count_nonzero(a), a.ndim), np.int64)
     for row, place in enumerate(place for place in views.indexes(a.shape) if a[place]):
         for axis, index in enumerate(place):
             made[row, axis] = index
@@ -259,7 +218,7 @@ def argwhere(a: Any) -> Any:
 
 def nonzero(a: Any) -> Any:
     places = argwhere(a)
-    return tuple([places[:, axis] for axis in range(a.ndim)])
+    return tuple([places[:, axis] for axis in range(asarray(a).ndim)])
 
 
 def flatnonzero(a: Any) -> Any:
@@ -269,9 +228,9 @@ def flatnonzero(a: Any) -> Any:
 def where(condition: Any, x: Any = None, y: Any = None) -> Any:
     if x is None:
         return nonzero(condition)
-    return views.apply(
-        lambda test, p, q: views.cast(p if test else q, views.dtype_of(p + q)), condition, x, y
-    )
+    if views.dimensions(condition) + views.dimensions(x) + views.dimensions(y) == 0:
+        storage.refuse("it calls np.where on plain numbers", "use x if condition else y")
+    return views.apply(lambda test, p, q: views.cast(p if test else q, views.common(p, q)), condition, x, y)
 
 
 def ndindex(*shape: Any) -> Any:
@@ -283,24 +242,37 @@ def ndenumerate(a: Any) -> Any:
 
 
 def _places(a: Any, indexes: Any) -> Any:
-    if len(indexes) == 1 and views.is_mask(indexes[0]):
-        if indexes[0].shape != a.shape:
+    """What a mask, or lists of indexes, pick out."""
+    first = asarray(indexes[0]) if len(indexes) == 1 else None
+    if first is not None and first.dtype == np.bool_:
+        if first.shape != a.shape[: first.ndim]:
             raise IndexError
-        return (place for place in views.indexes(a.shape) if indexes[0][place])
-    if len(indexes) != a.ndim or views.dtype_of(indexes[0]) == np.bool_:
-        raise IndexError
-    return zip(*indexes, strict=True)
+        return [place for place in views.indexes(first.shape) if first[place]]
+    if first is not None:
+        return [(index,) for index in views.flat(first)]
+    rows, columns = views.apply(lambda r, c: r, *indexes), views.apply(lambda r, c: c, *indexes)
+    if rows.ndim != 1 or rows.dtype == np.bool_ or columns.dtype == np.bool_:
+        storage.refuse("it indexes an array with two masks or two grids", "write what it does as a loop")
+    return list(zip(rows, columns))  # noqa: B905
 
 
 def take(a: Any, *indexes: Any) -> Any:
-    return array([a[place] for place in _places(a, indexes)], a.dtype)
+    picked = array([a[place] for place in _places(a, indexes)], a.dtype)
+    if views.dimensions(indexes[0]) > 1 and views.dtype_of(indexes[0]) != np.bool_:
+        return reshape(picked, *asarray(indexes[0]).shape, *a.shape[1:])
+    return picked
 
 
 def put(a: Any, value: Any, *indexes: Any) -> None:
-    places = list(_places(a, indexes))
-    items = full(len(places), value, a.dtype)
-    for place, item in zip(places, items):  # noqa: B905
-        a[place] = item
+    places = _places(a, indexes)
+    if views.dimensions(value) == 0:
+        for place in places:
+            a[place] = value
+    elif views.dimensions(value) == 1 and views.dimensions(take(a, *indexes)) == 1:
+        for place, item in zip(places, full(len(places), value, a.dtype)):  # noqa: B905
+            a[place] = item
+    else:
+        storage.refuse("it assigns rows through a mask or a list of indexes", "write it as a loop")
 
 
 def abs_(a: Any) -> Any:
@@ -312,11 +284,11 @@ def sign(a: Any) -> Any:
 
 
 def maximum(a: Any, b: Any) -> Any:
-    return views.apply(lambda x, y: views.cast(max(x, y), views.dtype_of(x + y)), a, b)
+    return views.apply(lambda x, y: views.cast(max(x, y), views.common(x, y)), a, b)
 
 
 def minimum(a: Any, b: Any) -> Any:
-    return views.apply(lambda x, y: views.cast(min(x, y), views.dtype_of(x + y)), a, b)
+    return views.apply(lambda x, y: views.cast(min(x, y), views.common(x, y)), a, b)
 
 
 def clip(a: Any, low: Any, high: Any) -> Any:

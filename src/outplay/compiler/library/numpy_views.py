@@ -2,19 +2,15 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 import numpy
 
-from outplay.compiler import convert, flow, values
+from outplay.compiler import convert, flow
 from outplay.compiler import types as t
 from outplay.compiler.builder import Builder
 from outplay.compiler.frontend import calls, containers, iteration, numbers
 from outplay.compiler.library import arrays
 from outplay.compiler.problems import Unsupported
-from outplay.compiler.values import Const, Consumer, Stream, Value, intrinsic
-
-_anything = intrinsic(Any)  # type: ignore[arg-type,var-annotated]
+from outplay.compiler.values import Const, Consumer, Stream, Value, untyped_intrinsic
 
 
 def _operands(b: Builder, numerals: Value) -> list[str]:
@@ -29,15 +25,15 @@ def _operands(b: Builder, numerals: Value) -> list[str]:
 def dtype_name(dtype: Value) -> str:
     if not isinstance(dtype, Const):
         raise Unsupported("a dtype varies")
-    return numpy.dtype(dtype.obj).name
+    return str(numpy.dtype(dtype.obj).name)
 
 
-@_anything
+@untyped_intrinsic
 def empty(b: Builder, shape: Value, dtype: Value) -> Value:
     return arrays.empty(b, dtype_name(dtype), _operands(b, shape)).value()
 
 
-@_anything
+@untyped_intrinsic
 def restride(b: Builder, array: Value, start: Value, shape: Value, strides: Value) -> Value:
     """A view that begins at the element `start`. Nothing is checked."""
     whole = arrays.view(b, array)
@@ -46,17 +42,12 @@ def restride(b: Builder, array: Value, start: Value, shape: Value, strides: Valu
     ).value()
 
 
-@_anything
+@untyped_intrinsic
 def flat(b: Builder, array: Value) -> Value:
-    whole = arrays.view(b, array)
-
-    def run(consume: Consumer) -> None:
-        arrays.for_each_index(b, whole.shape, lambda at: consume(whole.load(b, at)))
-
-    return Stream(run, b.loop_depth)
+    return arrays.flat(b, array)
 
 
-@_anything
+@untyped_intrinsic
 def indexes(b: Builder, shape: Value) -> Value:
     """`numpy.ndindex`."""
     extents = _operands(b, shape)
@@ -69,14 +60,13 @@ def indexes(b: Builder, shape: Value) -> Value:
     return Stream(run, b.loop_depth)
 
 
-@_anything
+@untyped_intrinsic
 def apply(b: Builder, function: Value, *operands: Value) -> Value:
     """Call a function of numbers on each element, or on the operands themselves if none is an array."""
     if not any(arrays.is_array_value(x) or containers.container_class(x) for x in operands):
-        return calls.call(
-            b, function, [flow.split(b, x, lambda known: scalar_of(b, known)) for x in operands]
-        )
-    return arrays.elementwise(b, lambda *items: calls.call(b, function, list(items)), *operands)
+        return flow.split_all(b, operands, lambda *known: scalar_of(b, calls.call(b, function, list(known))))
+    with b.handling(()):
+        return arrays.elementwise(b, lambda *items: calls.call(b, function, list(items)), *operands)
 
 
 def scalar_of(b: Builder, value: Value) -> Value:
@@ -92,7 +82,7 @@ def cast_to(dtype: str, b: Builder, value: Value) -> Value:
     return flow.split(b, value, cast)
 
 
-@_anything
+@untyped_intrinsic
 def cast(b: Builder, value: Value, dtype: Value) -> Value:
     return cast_to(dtype_name(dtype), b, value)
 
@@ -109,12 +99,12 @@ def _leaves(kind: t.Type) -> tuple[int, list[t.Type]]:
     return 1 + max((depth for depth, _ in found), default=0), [leaf for _, leaves in found for leaf in leaves]
 
 
-@_anything
+@untyped_intrinsic
 def dimensions(b: Builder, value: Value) -> Value:
     return Const(_leaves(convert.lower(b, value).type)[0])
 
 
-@_anything
+@untyped_intrinsic
 def dtype_of(b: Builder, value: Value) -> Value:
     members = {
         member: None for leaf in _leaves(convert.lower(b, value).type)[1] for member in t.members(leaf)
@@ -122,7 +112,8 @@ def dtype_of(b: Builder, value: Value) -> Value:
     return Const(numpy.dtype(arrays.dtype_for(t.Union(tuple(members)))))
 
 
-@_anything
-def is_mask(b: Builder, value: Value) -> Value:
-    kind = values.type_of(convert.lower(b, value))
-    return Const(isinstance(kind, t.Array) and kind.dtype == "bool")
+@untyped_intrinsic
+def common(b: Builder, first: Value, second: Value) -> Value:
+    """The dtype that NumPy brings two numbers to."""
+    samples = [numbers.sample(numbers.number(b, value).type) for value in (first, second)]
+    return Const(numpy.result_type(*samples))

@@ -2,26 +2,24 @@
 
 from __future__ import annotations
 
-from typing import Any
-
-from outplay.compiler import convert, deep_copy, flow, memory, values
+from outplay.compiler import convert, deep_copy, flow, memory
 from outplay.compiler import types as t
 from outplay.compiler.builder import Builder
 from outplay.compiler.facts import Facts
-from outplay.compiler.frontend import attributes, calls, containers, iteration, numbers, objects
+from outplay.compiler.frontend import attributes, calls, numbers
 from outplay.compiler.guards import class_attribute
-from outplay.compiler.library.primitives import float_bits, pointer, procedure, word
+from outplay.compiler.library import digests
+from outplay.compiler.library.primitives import pointer, procedure, word
 from outplay.compiler.problems import Unsupported
 from outplay.compiler.source import location_of
 from outplay.compiler.subject import Subject
-from outplay.compiler.values import Const, Runtime, Value, intrinsic
+from outplay.compiler.values import Const, Runtime, Value, intrinsic, untyped_intrinsic
 from outplay.game import Game
 from outplay.history import unrecorded
 
 ELASTIC_CAPACITY = 16 << 10
 LARGEST_POSITION = 256 << 10
 MOVE = "move"
-_anything = intrinsic(Any)  # type: ignore[arg-type,var-annotated]
 
 
 def _subject(b: Builder) -> Subject:
@@ -47,12 +45,12 @@ def move_type(facts: Facts) -> t.Type:
     return facts.types.get(MOVE, t.NEVER)
 
 
-@_anything
+@untyped_intrinsic
 def game_at(b: Builder, record: Value) -> Value:
     return Runtime(_subject(b).position, (pointer(b, record),))
 
 
-@_anything
+@untyped_intrinsic
 def rule(b: Builder, game: Value, name: Value, *arguments: Value) -> Value:
     """Call one of the game's methods. What goes wrong from here on is put down to that method."""
     assert isinstance(name, Const)
@@ -132,16 +130,15 @@ def moves_have_effects(b: Builder) -> Value:
 
 
 def _move_slot(b: Builder, stack: Value, index: Value) -> str:
-    return b.op(
-        f"getelementptr inbounds [{move_type(b.facts).size} x i8], ptr {pointer(b, stack)}, i64 {word(b, index)}"
-    )
+    size = move_type(b.facts).size
+    return b.op(f"getelementptr inbounds [{size} x i8], ptr {pointer(b, stack)}, i64 {word(b, index)}")
 
 
 @procedure
 def put_move(b: Builder, stack: Value, index: Value, move: Value) -> None:
     lowered = convert.lower(b, move)
     for held in t.reachable(lowered.type):
-        if not isinstance(held, t.Sequence) or held.cls not in (tuple, list):
+        if not isinstance(held, t.Sequence) or held.cls not in (tuple, list, frozenset, str):
             raise Unsupported(f"a move holds a {held.family}", "use numbers, tuples or a frozen dataclass")
     kind = b.facts.learn(MOVE, lowered.type)
     b.facts.note_escape(kind, stored=True)
@@ -150,7 +147,7 @@ def put_move(b: Builder, stack: Value, index: Value, move: Value) -> None:
     memory.store(b, kind, _move_slot(b, stack, index), move, MOVE)
 
 
-@_anything
+@untyped_intrinsic
 def get_move(b: Builder, stack: Value, index: Value) -> Value:
     return memory.load(b, move_type(b.facts), _move_slot(b, stack, index), MOVE)
 
@@ -180,41 +177,13 @@ def as_player(b: Builder, value: Value, otherwise: Value) -> Value:
 
 @intrinsic(int)
 def digest(b: Builder, value: Value, absorb: Value) -> Value:
-    """A word for any hashable value: an integer itself, else its words folded by `absorb(total, word)`."""
-    kind = convert.lower(b, value).type
-    if isinstance(kind, t.Int) and kind.bits == 64:
-        return Runtime(t.INT, (word(b, value),))
-    total = b.stack_slot(8)
-    memory.write(b, "i64", "0", total, "digest")
+    """A word for any value: an integer itself, else its words folded by `absorb(total, word)`."""
+    lowered = convert.lower(b, value)
+    if isinstance(lowered.type, t.Int) and lowered.type.bits == 64:
+        return Runtime(t.INT, (lowered.ref,))
+    return Runtime(t.INT, (digests.digest(b, lowered, absorb),))
 
-    def add(operand: str) -> None:
-        before = Runtime(t.INT, (memory.read(b, "i64", total, "digest"),))
-        memory.write(
-            b, "i64", word(b, calls.call(b, absorb, [before, Runtime(t.INT, (operand,))])), total, "digest"
-        )
 
-    def add_value(item: Value) -> None:
-        flow.split(b, item, add_member)
-
-    def add_member(item: Value) -> None:
-        lowered = convert.lower(b, item)
-        if isinstance(lowered.type, t.Symbol) or values.is_none(item):
-            add("-81985529216486896")  # keeps them apart from integers
-            add(lowered.ref if lowered.parts else "-1")
-        elif lowered.type is t.FLOAT:
-            add(word(b, calls.call_python(b, float_bits, item)))
-        elif numbers.is_number(item):
-            add(word(b, item))
-            if getattr(lowered.type, "bits", 64) > 64:
-                add(b.op(f"trunc i128 {b.op(f'lshr i128 {lowered.ref}, 64')} to i64"))
-        elif isinstance(lowered.type, t.Tuple) and not issubclass(lowered.type.cls, tuple):
-            for field in objects.value_fields(lowered) or ():
-                add_value(field)
-        elif containers.container_class(item) in (tuple, list):
-            add(word(b, iteration.length(b, item)))
-            iteration.iterate(b, item, add_value)
-        else:
-            raise Unsupported(f"a key holds a {values.name_of(item)}", "return a number or a tuple of them")
-
-    add_value(value)
-    return Runtime(t.INT, (memory.read(b, "i64", total, "digest"),))
+@intrinsic(bool)
+def equal_positions_have_equal_bytes(b: Builder) -> Value:
+    return Const(not any(map(t.is_unordered, t.reachable(_subject(b).position))))

@@ -1,4 +1,4 @@
-"""Built-in functions and operators, written in Python for the compiler to inline. They never run as Python."""
+"""Built-in functions and operators, written in Python for the compiler to inline."""
 
 import math
 import sys
@@ -15,7 +15,7 @@ COMPENSATED_SUM = sys.version_info >= (3, 12)
 
 def sum_(items: Any, start: Any = 0) -> Any:
     total, lost = start, 0.0
-    for item in items:
+    for item in storage.addends(items, start):
         result = total + item
         if COMPENSATED_SUM and isinstance(total, float) and isinstance(item, float):
             lost += (total - result) + item if abs(total) >= abs(item) else (item - result) + total
@@ -49,7 +49,11 @@ def _extreme(arguments: Any, key: Any, default: Any, largest: bool) -> Any:
         rank = item if key is None else key(item)
         if best is MISSING or (rank > best_rank if largest else rank < best_rank):
             best, best_rank = item, rank
-    return storage.present(default if best is MISSING else best)
+    if best is not MISSING:
+        return storage.present(best)
+    if default is MISSING:
+        raise ValueError
+    return default
 
 
 def max_(*arguments: Any, key: Any = None, default: Any = MISSING) -> Any:
@@ -60,10 +64,26 @@ def min_(*arguments: Any, key: Any = None, default: Any = MISSING) -> Any:
     return _extreme(arguments, key, default, False)
 
 
+def max_of_several(arguments: Any, key: Any = None) -> Any:
+    return max(_several(arguments), key=key)
+
+
+def min_of_several(arguments: Any, key: Any = None) -> Any:
+    return min(_several(arguments), key=key)
+
+
+def _several(arguments: Any) -> Any:
+    if len(arguments) < 2:
+        raise NotImplementedError("it calls min or max with fewer than two *items")
+    return arguments
+
+
 def next_(items: Any, default: Any = MISSING) -> Any:
     for item in items:
         return item
-    return storage.present(default)
+    if default is MISSING:
+        raise StopIteration
+    return default
 
 
 def iter_(items: Any) -> Iterator[Any]:
@@ -102,8 +122,45 @@ def divmod_(top: Any, bottom: Any) -> Any:
     return top // bottom, top % bottom
 
 
-def pow_(base: Any, exponent: Any) -> Any:
-    return base**exponent
+def pow_(base: Any, exponent: Any, modulus: Any = None) -> Any:
+    if modulus is None:
+        return base**exponent
+    if exponent < 0 or modulus == 0:
+        raise NotImplementedError("it calls pow for a modular inverse")
+    result = 1 % modulus
+    while exponent:
+        if exponent & 1:
+            result = result * base % modulus
+        base, exponent = base * base % modulus, exponent >> 1
+    return result
+
+
+def round_to(number: Any, places: int, fused: Any) -> Any:
+    """`fused(x, y, z)` is x * y + z with one rounding, which shows on which side of a half a float lies."""
+    if not 0 <= places <= 15:
+        raise NotImplementedError("it rounds to fewer than 0 or more than 15 places")
+    if not isinstance(number, float):
+        return number + 0
+    scale = float(10**places)
+    scaled = number * scale
+    if not abs(scaled) < 2.0**51:
+        raise NotImplementedError("it rounds a huge float")
+    whole, lost = round(scaled), fused(number, scale, -scaled)
+    if abs(scaled - whole) == 0.5 and lost != 0:
+        whole = math.ceil(scaled) if lost > 0 else math.floor(scaled)
+    return math.copysign(whole / scale, number)
+
+
+def is_integer(number: float) -> bool:
+    return math.isfinite(number) and math.fmod(number, 1.0) == 0
+
+
+def transposed(rows: Any) -> Iterator[Any]:
+    """`zip(*rows)`."""
+    if not all(isinstance(row, (list, tuple, range, str)) for row in rows):
+        raise NotImplementedError("it calls zip(*rows) on rows that are not lists or tuples")
+    for place in range(min((len(row) for row in rows), default=0)):
+        yield tuple([row[place] for row in rows])
 
 
 def reduce(function: Any, items: Any, initial: Any = MISSING) -> Any:
@@ -123,6 +180,16 @@ def gcd(first: int, second: int) -> int:
     while second:
         first, second = second, first % second
     return abs(first)
+
+
+def lcm(first: int, second: int) -> int:
+    return abs(first // gcd(first, second) * second) if first and second else 0
+
+
+def perm(count: int, chosen: int) -> Any:
+    if count < 0 or chosen < 0:
+        raise ValueError
+    return prod(range(count - chosen + 1, count + 1)) if chosen <= count else 0
 
 
 def comb(count: int, chosen: int) -> int:
@@ -190,7 +257,14 @@ def float_modulo(top: float, bottom: float) -> float:
 
 
 def float_floor_divide(top: float, bottom: float) -> float:
-    return float(round((top - float_modulo(top, bottom)) / bottom))
+    remainder = math.fmod(top, bottom)
+    quotient = (top - remainder) / bottom
+    if remainder != 0 and (remainder < 0) != (bottom < 0):
+        quotient -= 1.0
+    if quotient == 0:
+        return math.copysign(0.0, top / bottom)
+    below = float(math.floor(quotient))
+    return below + 1.0 if quotient - below > 0.5 else below
 
 
 def range_length(start: int, stop: int, step: int) -> int:
@@ -218,6 +292,11 @@ def slice_range(start: Any, stop: Any, step: Any, length: int) -> range:
         return range(first, length if stop is None else _slice_end(int(stop), length, 0), step)
     first = length - 1 if start is None else _slice_end(int(start), length, -1)
     return range(first, -1 if stop is None else _slice_end(int(stop), length, -1), step)
+
+
+def sliced_range(numbers: range, places: range) -> range:
+    start, step = numbers.start, numbers.step
+    return range(start + places.start * step, start + places.stop * step, places.step * step)
 
 
 def repeated(items: Any, count: int) -> Iterator[Any]:

@@ -2,24 +2,34 @@
 
 from __future__ import annotations
 
+import bisect
 import copy
 import dataclasses
 import functools
+import heapq
 import itertools
 import math
 import operator
 import sys
 import types
-from collections import deque
 from typing import Any
 
-from outplay.compiler import deep_copy, flow, integers, values
+from outplay.compiler import deep_copy, integers, values
 from outplay.compiler import types as t
 from outplay.compiler.builder import Builder
 from outplay.compiler.describe import is_numpy_scalar
-from outplay.compiler.frontend import calls, containers, numbers, objects, symbols
+from outplay.compiler.frontend import (
+    calls,
+    comparisons,
+    containers,
+    numbers,
+    objects,
+    subscripts,
+    symbols,
+    text,
+)
 from outplay.compiler.guards import never_changes
-from outplay.compiler.library import arrays, builtins, iterators, methods, prelude
+from outplay.compiler.library import arrays, builtins, iterators, methods, ordered, prelude, text_methods
 from outplay.compiler.problems import Unsupported
 from outplay.compiler.values import Const, Intrinsic, Method, Value
 
@@ -35,12 +45,29 @@ def _translations() -> dict[Any, Any]:
     table: dict[Any, Any] = {function: Intrinsic(emit) for function, emit in builtins.emitters().items()}
     for function in (sum, any, all, max, min, next, iter, map, filter, sorted, divmod, pow):
         table[function] = getattr(prelude, f"{function.__name__}_")
-    for name in ("prod", "gcd", "comb", "factorial", "isqrt", "isnan", "isinf", "isfinite", "isclose"):
+    for name in (
+        "prod",
+        "gcd",
+        "lcm",
+        "comb",
+        "perm",
+        "factorial",
+        "isqrt",
+        "isnan",
+        "isinf",
+        "isfinite",
+        "isclose",
+    ):
         table[getattr(math, name)] = getattr(prelude, name)
     for name in vars(iterators).keys() & vars(itertools).keys():
         if not name.startswith("_"):
             table[getattr(itertools, name)] = getattr(iterators, name)
     table[itertools.chain.from_iterable] = iterators.chain_from_iterable
+    for name in ("bisect_left", "bisect_right", "insort"):
+        table[getattr(bisect, name)] = getattr(ordered, name)
+    for name in ("heappush", "heappop", "heapify"):
+        table[getattr(heapq, name)] = getattr(ordered, name)
+    table[dict.fromkeys] = methods.fromkeys
     table[functools.reduce] = prelude.reduce
     table[copy.deepcopy] = Intrinsic(deep_copy.deep_copy)
     table[copy.copy] = Intrinsic(objects.shallow_copy)
@@ -60,13 +87,18 @@ def call(b: Builder, function: Any, arguments: list[Value], keywords: dict[str, 
         return None
     known = all(isinstance(value, Const) and never_changes(value.obj) for value in arguments) and not keywords
     is_math = getattr(function, "__module__", None) == "math"
-    if function in _TABULATED or (known and (function in _FOLDED or is_math)):
-        if (
-            function in _TABULATED
-            or not any(objects.value_fields(value) for value in arguments)
-            or function is len
-        ):
-            return symbols.tabulate(b, function, arguments)
+    if known and function is not len and any(objects.value_fields(value) for value in arguments):
+        known = False  # a named tuple's or a dataclass's own methods are compiled, not called
+    if function in (str, int, ord) and len(arguments) == 1 and text.is_spelled(arguments[0]):
+        return (
+            arguments[0]
+            if function is str
+            else calls.call_python(
+                b, text_methods.as_integer if function is int else text_methods.code_of, *arguments
+            )
+        )
+    if (function in _TABULATED and not keywords) or (known and (function in _FOLDED or is_math)):
+        return symbols.tabulate(b, function, arguments)
     translation = _translations().get(function)
     if translation is None and "numpy" in sys.modules:
         from outplay.compiler.library import numpy_functions
@@ -75,16 +107,14 @@ def call(b: Builder, function: Any, arguments: list[Value], keywords: dict[str, 
     return None if translation is None else calls.call(b, Const(translation), arguments, keywords)
 
 
-def _method_class(cls: type | None) -> type | None:
-    return {
-        list: methods.ListMethods,
-        deque: methods.DequeMethods,
-        tuple: methods.TupleMethods,
-        range: methods.TupleMethods,
-        set: methods.SetMethods,
-        frozenset: methods.FrozensetMethods,
-        dict: methods.DictMethods,
-    }.get(cls)  # type: ignore[arg-type]
+def _container_method(holder: Value, cls: type, name: str) -> Value:
+    if name == "__getitem__":
+        return Method(Intrinsic(subscripts.read), holder)
+    if name == "__contains__":
+        return Intrinsic(lambda b, item: comparisons.compare(b, "in", item, holder))
+    if name.startswith("_") or not hasattr(methods.BY_CLASS[cls], name):
+        raise Unsupported(f"it calls {cls.__name__}.{name}")
+    return Method(Const(getattr(methods.BY_CLASS[cls], name)), holder)
 
 
 def builtin_attribute(b: Builder, holder: Value, name: str) -> Value | None:
@@ -94,22 +124,20 @@ def builtin_attribute(b: Builder, holder: Value, name: str) -> Value | None:
         from outplay.compiler.library import numpy_functions
 
         return numpy_functions.attribute(b, holder, name)
+    if name == "item" and cls is float:  # NumPy's floats are not told from Python's
+        return Intrinsic(lambda b: holder)
+    if name == "is_integer" and cls is float:
+        return Method(Const(prelude.is_integer), holder)
     if cls is None or name == "__class__" or not hasattr(cls, name):
         return None
     if name == "_replace":
         return Method(Intrinsic(objects.replace), holder)
-    if (
-        container is not None
-        and getattr(cls, name) is getattr(container, name, None)
-        and callable(getattr(cls, name))
-    ):
-        if container is dict and isinstance(holder, Const) and name in ("items", "keys", "values"):
-            return Intrinsic(lambda b: Const(tuple(getattr(holder.obj, name)())))
-        if name.startswith("_") or not hasattr(_method_class(container), name):
-            raise Unsupported(f"it calls {container.__name__}.{name}")
-        return Method(Const(getattr(_method_class(container), name)), holder)
+    if container is not None and container is not str and callable(getattr(cls, name)):
+        own = cls if cls in methods.BY_CLASS else container
+        if getattr(cls, name) is getattr(own, name, None):
+            return _container_method(holder, own, name)
     if issubclass(cls, str) and getattr(cls, name) is getattr(str, name, None):
-        return Intrinsic(lambda b, *arguments: _call_text_method(b, name, holder, arguments))
+        return Intrinsic(lambda b, *arguments: text.call_method(b, name, holder, *arguments))
     if name in ("bit_count", "bit_length"):
         return Intrinsic(lambda b: integers.count_bits(b, numbers.integer(b, holder), name == "bit_length"))
     if name == "item" and numbers.is_number(holder):
@@ -121,15 +149,3 @@ def builtin_attribute(b: Builder, holder: Value, name: str) -> Value | None:
     ):
         raise Unsupported(f"it uses {cls.__name__}.{name}")
     return None
-
-
-def _call_text_method(b: Builder, name: str, text: Value, arguments: tuple[Value, ...]) -> Value:
-    def apply(*known: Any) -> Any:
-        result = getattr(str, name)(*known)
-        return tuple(result) if isinstance(result, list) else result
-
-    if name == "join":
-        return flow.split(
-            b, containers.collect(b, tuple, arguments[0]), lambda parts: builtins.join_text(b, text, parts)
-        )
-    return symbols.tabulate(b, apply, [text, *arguments])

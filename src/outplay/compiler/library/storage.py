@@ -2,16 +2,21 @@
 
 from __future__ import annotations
 
-from typing import Any
-
-from outplay.compiler import convert, flow, memory
+from outplay.compiler import convert, flow, memory, values
 from outplay.compiler import types as t
 from outplay.compiler.builder import Builder
-from outplay.compiler.frontend import containers, iteration, names, numbers
+from outplay.compiler.frontend import containers, iteration, names, numbers, objects, symbols
 from outplay.compiler.problems import Unsupported
-from outplay.compiler.values import NONE, Const, Runtime, Value, intrinsic
-
-_anything = intrinsic(Any)  # type: ignore[arg-type,var-annotated]
+from outplay.compiler.values import (
+    NONE,
+    Const,
+    Consumer,
+    DictView,
+    Runtime,
+    Stream,
+    Value,
+    untyped_intrinsic,
+)
 
 
 def _changing(b: Builder, container: Value) -> Runtime:
@@ -20,50 +25,133 @@ def _changing(b: Builder, container: Value) -> Runtime:
     return sequence
 
 
-@_anything
+@untyped_intrinsic
 def entry(b: Builder, container: Value, index: Value) -> Value:
     """An element, a set's member or a dict's pair. The index is not checked."""
     return memory.get_element(b, convert.lower(b, container), numbers.integer(b, index))
 
 
-@_anything
+@untyped_intrinsic
 def set_entry(b: Builder, container: Value, index: Value, item: Value) -> None:
     memory.put_element(b, _changing(b, container), numbers.integer(b, index), item)
 
 
-@_anything
+@untyped_intrinsic
 def push(b: Builder, container: Value, item: Value) -> None:
     memory.push(b, _changing(b, container), item)
 
 
-@_anything
+@untyped_intrinsic
 def shorten(b: Builder, container: Value, length: Value) -> None:
     sequence = _changing(b, container)
     b.facts.note_length(memory.sequence_type(sequence), None)
+    b.facts.note(memory.sequence_type(sequence), "order_lost", True)
     memory.note_reshape(b, memory.sequence_type(sequence))
     memory.set_length(b, sequence, Runtime(t.LENGTH, numbers.integer(b, length).parts))
 
 
-@_anything
+@untyped_intrinsic
 def entries(b: Builder, container: Value) -> Value:
     return iteration.stream_of(b, iteration.entries_of(b, convert.lower(b, container)))
 
 
-@_anything
+@untyped_intrinsic
 def members(b: Builder, iterable: Value) -> Value:
     """For a loop whose result does not depend on the order, which may therefore be over a set."""
-    return containers.members(b, iterable)
+    return members_of_each(b, iterable)
 
 
-@_anything
+@untyped_intrinsic
 def like(b: Builder, container: Value, items: Value) -> Value:
     """A new container of the same class, from entries known to be distinct."""
-    cls = containers.container_class(container)
-    assert cls is not None
-    return containers.gather(b, cls, items)
+    original = memory.sequence_type(convert.lower(b, container))
+    made = containers.gather(b, original.cls, items)
+    kind = memory.sequence_type(convert.lower(b, made))
+    b.facts.note(kind, "order_lost", True)
+    b.facts.note_factory(kind, original.usage.factory)
+    return made
 
 
-@_anything
+@untyped_intrinsic
+def empty_like(b: Builder, container: Value) -> Value:
+    return containers.new(b, memory.sequence_type(convert.lower(b, container)).cls, None)
+
+
+@untyped_intrinsic
+def order_is_read(b: Builder, container: Value) -> Value:
+    usage = memory.sequence_type(convert.lower(b, container)).usage
+    return Const(usage.order_read and not usage.order_lost)
+
+
+@untyped_intrinsic
+def members_to_add(b: Builder, target: Value, items: Value) -> Value:
+    """`items`, in their own order only if something goes on to read the order of the set `target`."""
+    kind = memory.sequence_type(convert.lower(b, target))
+    for source in t.members(convert.lower(b, items).type) if isinstance(items, Const | Runtime) else ():
+        if isinstance(source, t.Sequence) and issubclass(source.cls, set | frozenset | dict):
+            b.facts.note(kind, "order_lost", True)  # Python makes room for them all first
+    if kind.usage.order_read and not kind.usage.order_lost:
+        return items
+    return members_of_each(b, items)
+
+
+def members_of_each(b: Builder, items: Value) -> Value:
+    def run(consume: Consumer) -> None:
+        flow.split(b, items, lambda member: iteration.iterate(b, containers.members(b, member), consume))
+
+    is_union = isinstance(values.type_of(items), t.Union)
+    return Stream(run, b.loop_depth) if is_union else containers.members(b, items)
+
+
+@untyped_intrinsic
+def addends(b: Builder, items: Value, start: Value) -> Value:
+    """`items`, in their own order unless they and `start` are all integers."""
+    inexact = ("order matters", b.site)
+    if inexact in b.facts.flags:
+        return items
+
+    def run(consume: Consumer) -> None:
+        def take(item: Value) -> None:
+            if not all(objects.class_of(addend) in (int, bool) for addend in (item, start)):
+                b.facts.flag(inexact)
+            consume(item)
+
+        iteration.iterate(b, members_of_each(b, items), take)
+
+    return Stream(run, b.loop_depth)
+
+
+@untyped_intrinsic
+def spelled(b: Builder, letters: Value) -> Value:
+    return containers.gather(b, str, letters)
+
+
+@untyped_intrinsic
+def joined(b: Builder, separator: Value, parts: Value, letters: Value) -> Value:
+    """`separator.join(parts)`: a constant if they are, and otherwise these letters."""
+    if isinstance(separator, Const) and isinstance(parts, Const):
+        return symbols.fold(b, str.join, separator.obj, parts.obj)
+    return containers.gather(b, str, letters)
+
+
+@untyped_intrinsic
+def view(b: Builder, container: Value, part: Value) -> Value:
+    assert isinstance(part, Const)
+    return DictView(container, part.obj)
+
+
+@untyped_intrinsic
+def factory(b: Builder, container: Value) -> Value:
+    return Const(memory.sequence_type(convert.lower(b, container)).usage.factory)
+
+
+@untyped_intrinsic
+def refuse(b: Builder, reason: Value, advice: Value) -> None:
+    assert isinstance(reason, Const) and isinstance(advice, Const)
+    raise Unsupported(reason.obj, advice.obj)
+
+
+@untyped_intrinsic
 def place_in_constant(b: Builder, container: Value, key: Value) -> Value:
     """The key's index or -1; None if it has to be searched for."""
     if not isinstance(container, Const):
@@ -71,35 +159,27 @@ def place_in_constant(b: Builder, container: Value, key: Value) -> Value:
     return flow.split(b, key, lambda member: containers.find_constant(b, container, member))
 
 
-@_anything
+@untyped_intrinsic
 def present(b: Builder, value: Value) -> Value:
     return names.present(b, value, "a result of an empty sequence")
 
 
-@_anything
+@untyped_intrinsic
 def fixed_like(b: Builder, stream: Value, source: Value) -> Value:
     """Say that a generator yields one item for each of `source`."""
-    stream.length = iteration.fixed_length(source)  # type: ignore[attr-defined]
+    assert isinstance(stream, Stream)
+    stream.length = iteration.fixed_length(source)
     return stream
 
 
-@_anything
+@untyped_intrinsic
 def is_constant(b: Builder, value: Value) -> Value:
     return Const(isinstance(value, Const))
 
 
-@_anything
-def constant(b: Builder, value: Value) -> Value:
-    if not isinstance(value, Const):
-        raise Unsupported("it makes tuples whose length varies", "give the length as a constant")
-    return value
-
-
-@_anything
-def may_resize(b: Builder, container: Value, widening: Value) -> None:
+@untyped_intrinsic
+def may_resize(b: Builder, container: Value) -> None:
     """Assigning to a slice or a key seldom resizes part of a position: assume not, until it does."""
-    assert isinstance(widening, Const)
-    kind = memory.sequence_type(convert.lower(b, container))
-    if kind.usage.existing and kind.length is not None and widening.obj not in b.program.widened:
-        memory.note_write(b, kind)
-        b.fail(f"a {kind.family} changes its length", widening.obj)
+    kind, widening = memory.sequence_type(convert.lower(b, container)), f"length at {b.location}"
+    if kind.usage.existing and kind.length is not None and widening not in b.program.widened:
+        b.fail(f"a {kind.family} changes its length", widening)

@@ -1,0 +1,91 @@
+"""`raise` and `try`.
+
+Only an exception that Python certainly raises reaches a handler. Any other fault stops the compiled code,
+as it would outside a `try`, and Python takes over.
+"""
+
+from __future__ import annotations
+
+import ast
+import contextlib
+from collections.abc import Callable
+from functools import partial
+from typing import NoReturn
+
+from outplay.compiler.builder import Builder, Handler, Unreachable
+from outplay.compiler.flow import Join
+from outplay.compiler.frontend import expressions, liveness, names, statements
+from outplay.compiler.problems import Unsupported
+from outplay.compiler.values import Const, Value
+
+
+def run_raise(b: Builder, node: ast.Raise) -> NoReturn:
+    reason = "it raises an exception"  # which Python then raises itself, with its message
+    if node.exc is None or not (b.handlers or names.is_ours(b.scope.function)):
+        b.fail(reason)
+    arguments = node.exc.args if isinstance(node.exc, ast.Call) else []
+    error = expressions.evaluate(b, node.exc.func if isinstance(node.exc, ast.Call) else node.exc)
+    if not isinstance(error, Const) or not isinstance(error.obj, type):
+        b.fail(reason)
+    if b.trusted:
+        b.fail(error.obj.__name__, error=error.obj)
+    if error.obj is NotImplementedError and names.is_ours(b.scope.function):  # the library gives up
+        b.fail(ast.literal_eval(arguments[0]))
+    if any(
+        isinstance(part, ast.Call | ast.NamedExpr) for argument in arguments for part in ast.walk(argument)
+    ):
+        b.fail(reason)  # making its message may change something
+    b.throw(error.obj, reason)
+
+
+def run_try(b: Builder, node: ast.Try) -> None:
+    if not node.finalbody:
+        _run_handled(b, node)
+        return
+    if liveness.yields(node):
+        raise Unsupported("it yields inside try ... finally", "build a list and return that")
+    scope = b.scope
+    assert scope.returns is not None
+    returns, loops = scope.returns, scope.loops
+    done, returning, again, leaving = Join(b), Join(b), Join(b), Join(b)
+    ways_out: list[tuple[Join, Callable[[Value], None]]] = [(returning, returns.arrive)]
+    scope.returns = returning
+    if loops:
+        ways_out += [(again, loops[-1][0].arrive), (leaving, loops[-1][1].arrive)]
+        scope.loops = [*loops[:-1], (again, leaving, loops[-1][2])]
+    try:
+        with b.handling(()):  # a jump to an outer handler would skip the clean-up
+            done.follow(partial(_run_handled, b, node))
+    finally:
+        scope.returns, scope.loops = returns, loops
+    for join, onward in ways_out:
+        with contextlib.suppress(Unreachable):
+            result = join.finish()
+            statements.run_block(b, node.finalbody)
+            onward(result)
+    done.finish()
+    statements.run_block(b, node.finalbody)
+
+
+def _run_handled(b: Builder, node: ast.Try) -> None:
+    done, entrances = Join(b), [Join(b) for _ in node.handlers]
+    handlers: list[Handler] = []
+    for clause, entrance in zip(node.handlers, entrances, strict=True):
+        taken = Const(BaseException) if clause.type is None else expressions.evaluate(b, clause.type)
+        if not isinstance(taken, Const) or clause.name in liveness.read_names(clause):
+            raise Unsupported("it looks at an exception that it has caught", "test for the condition with if")
+        handlers.append((taken.obj, entrance.arrive))
+
+    def attempt() -> None:
+        with b.handling((*handlers, *b.handlers)):
+            statements.run_block(b, node.body)
+        statements.run_block(b, node.orelse)
+
+    def handle(clause: ast.ExceptHandler, entrance: Join) -> None:
+        entrance.finish()
+        statements.run_block(b, clause.body)
+
+    done.follow(attempt)
+    for clause, entrance in zip(node.handlers, entrances, strict=True):
+        done.follow(partial(handle, clause, entrance))
+    done.finish()

@@ -1,0 +1,98 @@
+"""Strings made while playing.
+
+A string with few possibilities is a symbol, and Python works out every operation on it beforehand. Any
+other is spelled out as a sequence of one-character symbols.
+"""
+
+from __future__ import annotations
+
+from outplay.compiler import convert, flow, memory, values
+from outplay.compiler import types as t
+from outplay.compiler.builder import Builder
+from outplay.compiler.frontend import calls, containers, iteration, objects, symbols
+from outplay.compiler.library import text_methods
+from outplay.compiler.values import Const, Runtime, Value
+
+MOST_SYMBOLS = 1024
+LONGEST_SYMBOL = 8
+
+
+def is_spelled(value: Value) -> bool:
+    return t.is_text(values.type_of(value))
+
+
+def is_string(value: Value) -> bool:
+    options = symbols.possibilities(value)
+    return all(isinstance(option, str) for option in options) if options else is_spelled(value)
+
+
+def concatenate(b: Builder, parts: list[Value]) -> Value:
+    def join(*known: Value) -> Value:
+        if not all(map(is_string, known)):
+            b.fail("it joins a string to something else")
+        count, longest = 1, 0
+        for part in known:
+            options = symbols.possibilities(part) or ()
+            count, longest = count * len(options), longest + max(map(len, options), default=0)
+        if count == 1 or (0 < count <= MOST_SYMBOLS and longest <= LONGEST_SYMBOL):
+            return symbols.tabulate(b, lambda *words: "".join(words), known)
+        return containers.gather(b, str, iteration.chain(b, list(known)))
+
+    return flow.split_all(b, parts, join)
+
+
+def formatted(b: Builder, value: Value, conversion: int, spec: Value) -> Value:
+    """A field of an f-string."""
+    show = {ord("r"): repr, ord("s"): str, ord("a"): ascii}.get(conversion, lambda shown: shown)
+    is_plain = conversion == -1 and values.same(spec, Const(""))
+
+    def format_member(member: Value) -> Value:
+        if is_plain and is_spelled(member):
+            return member
+        return symbols.tabulate(b, lambda shown, how: format(show(shown), how), [member, spec])
+
+    return flow.split(b, value, format_member)
+
+
+def call_method(b: Builder, name: str, *operands: Value) -> Value:
+    """A method of `str`. The first operand is the string."""
+    if name == "join":
+        return calls.call_python(b, text_methods.TextMethods.join, *operands)
+
+    def apply(*known: object) -> object:
+        result = getattr(str, name)(*known)
+        return tuple(result) if isinstance(result, list) else result
+
+    def call(*known: Value) -> Value:
+        if hasattr(text_methods.TextMethods, name) and not symbols.are_few(known):
+            return calls.call_python(b, getattr(text_methods.TextMethods, name), *known)
+        result = symbols.tabulate(b, apply, known)
+        return containers.collect(b, list, result) if name in ("split", "rsplit", "splitlines") else result
+
+    return flow.split_all(b, operands, call)
+
+
+def spell_into(b: Builder, symbol: Runtime, target: t.Type) -> Runtime:
+    """A symbol as a type in which every plain string is spelled out."""
+    spelled = next(member for member in t.members(target) if t.is_text(member))
+    assert isinstance(spelled, t.Sequence)
+
+    def convert_class(part: Value) -> Value:
+        if objects.class_of(part) is not str:
+            assert isinstance(target, t.Union)
+            return convert.tag(b, convert.lower(b, part), target)
+        letters = iteration.indexed(b, part)
+        assert letters is not None
+        made = memory.new_sequence(b, spelled, letters.length())
+        flow.count_up(
+            b, letters.length, lambda index: memory.put_element(b, made, index, letters.item(index))
+        )
+        memory.set_length(b, made, letters.length())
+        return convert.coerce(b, made, target)
+
+    return Runtime(
+        target,
+        convert.lower(
+            b, objects.for_each_class(b, values.typed(symbol.type, symbol.ref), convert_class)
+        ).parts,
+    )

@@ -1,0 +1,32 @@
+import itertools as it
+import operator
+
+EXPRESSIONS = [
+    lambda a, b, xs: list(it.product(xs, range(a))),
+    lambda a, b, xs: [p for p in it.product((-1, 0, 1), repeat=2) if p != (a, b)],
+    lambda a, b, xs: list(it.product(range(a), [1, b], "xo")),
+    lambda a, b, xs: list(it.product(range(2), repeat=a % 4)),
+    lambda a, b, xs: (list(it.combinations(xs, 2)), list(it.combinations(range(a), 3))),
+    lambda a, b, xs: list(it.combinations(xs, a)),
+    lambda a, b, xs: [c for n in range(1, 4) for c in it.combinations(xs, n) if sum(c) == a],
+    lambda a, b, xs: list(it.combinations_with_replacement(xs, 2)),
+    lambda a, b, xs: list(it.combinations_with_replacement(xs, a % 4)),
+    lambda a, b, xs: (list(it.permutations(xs, 2)), list(it.permutations((a, b, 1)))),
+    lambda a, b, xs: list(it.permutations(xs[:4])),
+    lambda a, b, xs: (list(it.chain(xs, (a, b), range(2))), list(it.chain.from_iterable([xs, [a]]))),
+    lambda a, b, xs: list(it.chain(*[[x, a] for x in xs])),
+    lambda a, b, xs: list(it.chain((x for x in xs if x), (-x for x in xs))),
+    lambda a, b, xs: (list(it.islice(xs, a)), list(it.islice(it.count(a, b), 3))),
+    lambda a, b, xs: (list(it.islice(xs, a, None)), list(it.islice(it.cycle(xs), 1, b, 2))),
+    lambda a, b, xs: (list(it.repeat(a, b)), list(zip(it.count(a), xs)), list(zip(xs, it.repeat(b)))),
+    lambda a, b, xs: list(zip(xs, it.cycle((a, b)))),
+    lambda a, b, xs: (list(it.takewhile(lambda x: x > a, xs)), list(it.dropwhile(lambda x: x > a, xs))),
+    lambda a, b, xs: next(n for n in it.count(1) if n * n > a),
+    lambda a, b, xs: (list(it.filterfalse(None, xs)), list(it.compress(range(9), xs))),
+    lambda a, b, xs: list(it.starmap(operator.mul, enumerate(xs))),
+    lambda a, b, xs: (list(it.accumulate(xs)), list(it.accumulate(xs, max, initial=a))),
+    lambda a, b, xs: list(it.pairwise(xs)),
+    lambda a, b, xs: [(key, len(list(run))) for key, run in it.groupby(xs)],
+    lambda a, b, xs: max(sum(1 for _ in run) for key, run in it.groupby(xs, lambda x: x > a) if key),
+    lambda a, b, xs: list(it.zip_longest(xs, range(a), fillvalue=b)),
+]

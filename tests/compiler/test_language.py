@@ -1,0 +1,35 @@
+"""Compiled functions give what Python gives, and raise where it raises."""
+
+import functools
+
+import pytest
+from cases import arithmetic, arrays, classes, control, iterators, mappings, sequences, strings
+from differential import Compiled, Everything, cases_of, huge_inputs, label, small_inputs
+
+MODULES = (arithmetic, sequences, mappings, control, classes, strings, iterators, arrays)
+
+
+@functools.cache
+def compiled(module):
+    return Compiled(cases_of(module), Everything("text beyond 9 ", "text beyond 31 "))
+
+
+@pytest.mark.parametrize(
+    ("module", "case"),
+    [pytest.param(m, c, id=f"{m.__name__[6:]}-{label(c)}") for m in MODULES for c in cases_of(m)],
+)
+def test_means_what_python_means(module, case):
+    assert compiled(module).refusal(case) is None
+    assert compiled(module).compare(case, small_inputs()) == set()
+
+
+@functools.cache
+def compiled_for_huge(widened):
+    return Compiled(arithmetic.HUGE, widened, optimised=True)
+
+
+@pytest.mark.parametrize("widened", [(), ("arithmetic", "shift")], ids=["narrow", "wide"])
+@pytest.mark.parametrize("case", arithmetic.HUGE, ids=label)
+def test_huge_integers_are_exact_or_given_up(case, widened):
+    assert compiled_for_huge(widened).refusal(case) is None
+    compiled_for_huge(widened).compare(case, huge_inputs())

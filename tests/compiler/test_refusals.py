@@ -1,0 +1,166 @@
+"""What cannot keep Python's meaning is refused, with one warning that says where and why."""
+
+import inspect
+import random
+import warnings
+
+import pytest
+from differential import Compiled
+
+import outplay
+from outplay.compiler.problems import Unsupported
+
+SHARED = [0]
+calls = 0
+
+
+def changes_a_module_list(a, b, xs):
+    SHARED[0] += a
+
+
+def changes_a_global(a, b, xs):
+    global calls
+    calls += 1
+
+
+def changes_a_default(a, b, xs, seen=[]):  # noqa: B006
+    seen.append(a)
+
+
+def rolls_a_die(a, b, xs):
+    return random.randrange(6)
+
+
+def loops_over_a_set_of_strings(a, b, xs):
+    return list({"xo."[x % 3] for x in xs})
+
+
+def loops_over_a_set_that_lost_members(a, b, xs):
+    members = set(xs)
+    members.discard(a)
+    return list(members)
+
+
+def _countdown(count, xs):
+    if count > 0:
+        yield len(xs)
+        yield from _countdown(count - 1, xs)
+
+
+def changes_what_a_recursive_generator_reads(a, b, xs):
+    for length in _countdown(a, xs):
+        xs.append(length)
+
+
+def _logged(count, log):
+    if count > 0:
+        log.append(count)
+        yield count
+        yield from _logged(count - 1, log)
+
+
+def stops_early_in_a_recursive_generator_that_writes(a, b, xs):
+    return any(_logged(a, xs)), xs
+
+
+def reads_what_a_recursive_generator_writes(a, b, xs):
+    return [len(xs) for _ in _logged(a, xs)]
+
+
+def comes_back_to_a_generator(a, b, xs):
+    items = (x for x in xs)
+    return next(items, 0), next(items, 0)
+
+
+def uses_a_generators_result(a, b, xs):
+    def outer():
+        yield (yield from xs)
+
+    return list(outer())
+
+
+def tells_a_bool_from_an_int(a, b, xs):
+    return isinstance(a > 0 or b, bool)
+
+
+def prints_a_bool_or_an_int(a, b, xs):
+    return str(a > 0 or b % 2)
+
+
+def compares_a_view_with_a_set(a, b, xs):
+    return {a: b}.keys() == {a}
+
+
+CASES = {
+    changes_a_global: "all positions share",
+    rolls_a_die: "randrange",
+    loops_over_a_set_of_strings: "order",
+    loops_over_a_set_that_lost_members: "order",
+    changes_what_a_recursive_generator_reads: "generator",
+    stops_early_in_a_recursive_generator_that_writes: "generator",
+    reads_what_a_recursive_generator_writes: "generator",
+    comes_back_to_a_generator: "generator",
+    uses_a_generators_result: "yield from",
+    tells_a_bool_from_an_int: "class",
+    prints_a_bool_or_an_int: "text",
+    compares_a_view_with_a_set: "view",
+}
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case.__name__)
+def test_is_refused(case):
+    assert CASES[case] in Compiled([case]).refusal(case)
+
+
+@pytest.mark.parametrize("case", [changes_a_module_list, changes_a_default])
+def test_changing_what_positions_share_is_refused(case):
+    with pytest.raises(Unsupported, match="all positions share"):
+        Compiled([case])
+
+
+class Subtraction(outplay.Game):
+    def __init__(self):
+        self.left = 5
+        self.player = 0
+
+    def moves(self):
+        return [n for n in (1, 2) if n <= self.left]
+
+    def play(self, move):
+        self.left -= move
+        self.player = 1 - self.player
+
+    def payoff(self, player):
+        return -1 if player == self.player else 1
+
+
+class Chatty(Subtraction):
+    def play(self, move):
+        super().play(move)
+        print(end="")
+
+
+def test_one_warning_gives_the_file_line_reason_and_advice():
+    line = inspect.getsourcelines(Chatty)[1] + 3
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
+        assert outplay.perft(Chatty(), 3) == 7
+        result = outplay.solve(Chatty())
+    assert (result.compiled, result.value) == (False, 1)
+    (warning,) = caught
+    assert (warning.category, warning.filename, warning.lineno) == (outplay.BridgeWarning, __file__, line)
+    for part in (
+        f"test_refusals.py, line {line}",
+        "Chatty.play",
+        "it calls print",
+        "To compile it, remove it",
+    ):
+        assert part in str(warning.message)
+
+
+def test_the_bridge_can_be_forced_without_a_warning(monkeypatch):
+    game = Subtraction()
+    game.hint_compile = False
+    assert not outplay.solve(game).compiled
+    monkeypatch.setenv("OUTPLAY_COMPILE", "0")
+    assert not outplay.solve(Subtraction()).compiled
