@@ -6,13 +6,16 @@
 The driver learns that a road is closed on turning into it, and it then stays closed. Two rules keep the game
 finite: the last way to the goal is never closed, and the driver goes back to a town only after a new closure.
 
-The CSV file has a row for each two-way road, under the header `from,to,length`.
+The CSV file has a row for each two-way road, under the header `from,to,length`. The search is exact and looks
+at whole routes, so it suits a few dozen roads and a small k.
 """
 
 import argparse
 import csv
 import io
 import re
+import sys
+import unicodedata
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -209,13 +212,19 @@ def split_rows(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
     reader = csv.reader(io.StringIO(text, newline=None), delimiter=delimiter, skipinitialspace=True)
     try:
         for row in reader:
-            cells = [" ".join(cell.replace("\ufeff", "").split()) for cell in row]
+            cells = [tidy(cell) for cell in row]
             while cells and not cells[-1]:
                 cells.pop()
             if cells and not cells[0].startswith("# "):
                 yield reader.line_num, cells
     except csv.Error as error:
         raise outplay.NotationError(f"line {reader.line_num}: {error}; is a quote left open?") from None
+
+
+def tidy(cell: str) -> str:
+    """Drops what would make one town look like two: colour codes, unseen marks and odd spacing."""
+    visible = re.sub(r"\x1b\[[\d;]*m|[\x1b\u200b\ufeff]", "", cell)
+    return " ".join(unicodedata.normalize("NFKC", visible).split())
 
 
 def find_columns(header: list[str]) -> list[int]:
@@ -244,6 +253,8 @@ def main() -> None:
     parser.add_argument("--closures", "-k", type=int, default=1, help="the most roads closed (%(default)s)")
     parser.add_argument("--risk", type=float, default=0.2, help="how often chance closes one (%(default)s)")
     options = parser.parse_args()
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # not every terminal can show every town's name
     cases = [
         ("Every road open", "exactly", 0, None),
         (f"An adversary closes up to {options.closures}", "at worst", options.closures, None),
