@@ -19,6 +19,7 @@ from outplay.loading import load
 from outplay.result import Result
 
 if TYPE_CHECKING:
+    from outplay.arena.matches import match
     from outplay.checking import check
     from outplay.engine import Engine, perft, search, solve
 
@@ -38,6 +39,7 @@ __all__ = [
     "from_easyai",
     "from_openspiel",
     "load",
+    "match",
     "perft",
     "search",
     "solve",
@@ -46,7 +48,8 @@ __all__ = [
 
 # Imported on first use, so that defining a game or asking for help does not load the compiler.
 _DEFERRED = dict.fromkeys(["Engine", "perft", "search", "solve"], "outplay.engine") | {
-    "check": "outplay.checking"
+    "check": "outplay.checking",
+    "match": "outplay.arena.matches",
 }
 
 if not TYPE_CHECKING:

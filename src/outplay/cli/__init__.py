@@ -13,6 +13,7 @@ from outplay.cli import terminal
 from outplay.errors import OutplayError
 
 _FLAG = re.compile(r"--[a-z][a-z-]*(=.*)?|-[a-z]?|--", re.DOTALL)
+_SPRT_WORD = re.compile(r"((elo[01]|alpha|beta)=)?[-+]?[\d.]+")
 _SWITCHES = ("--json", "--help", "--version", "--")
 
 
@@ -26,6 +27,15 @@ def _with_dashed_position(arguments: list[str]) -> list[str]:
         if argument.startswith("-") and not _FLAG.fullmatch(argument) and not is_value and index > 1:
             result[index] = f"--position={argument}"
     return result
+
+
+def _with_joined_bounds(arguments: list[str]) -> list[str]:
+    """`--sprt 0 10` means `--sprt 0,10`, though an option has one value."""
+    if "--sprt" not in arguments:
+        return arguments
+    first = arguments.index("--sprt") + 1
+    words = list(itertools.takewhile(_SPRT_WORD.fullmatch, arguments[first:]))
+    return [*arguments[:first], *[",".join(words)] * bool(words), *arguments[first + len(words) :]]
 
 
 def _from_game(error: Exception) -> str | None:
@@ -46,7 +56,7 @@ def main() -> None:
 
     terminal.prepare()
     try:
-        app(_with_dashed_position(sys.argv[1:]), prog_name="outplay")
+        app(_with_dashed_position(_with_joined_bounds(sys.argv[1:])), prog_name="outplay")
     except OutplayError as error:
         terminal.note(f"error: {error}")
         sys.exit(2)

@@ -81,8 +81,17 @@ def answer(
         only = work(request.load(), live.Display())
         terminal.emit(only.record) if request.json else only.show()
         return
-    start, done, bad, agreed, compared = loading.load(request.game), 0, 0, 0, 0
-    for record, found in _answers(request, start, work):
+    report(request, _answers(request, loading.load(request.game), work), stopped)
+
+
+def report(
+    request: Request,
+    answers: Iterator[tuple[records.Record, Answer | OutplayError]],
+    stopped: Callable[[], bool] = bool,
+) -> None:
+    """Print the answers to a file's records."""
+    done, bad, agreed, compared = 0, 0, 0, 0
+    for record, found in answers:
         done += 1
         if isinstance(found, OutplayError):
             bad += 1
@@ -117,9 +126,14 @@ def _answers(
     for record in records.read(request.file, start):
         if isinstance(record.game, OutplayError):
             yield record, record.game
-            continue
-        try:
-            contract.check_game(record.game)
-            yield record, work(request.continued(record.game), display)
-        except (NotationError, LimitError) as error:
-            yield record, error
+        else:
+            yield record, attempt(request, record.game, lambda game: work(game, display))
+
+
+def attempt(request: Request, game: Game, work: Callable[[Game], Answer]) -> Answer | OutplayError:
+    """The answer, or the error if it concerns only this position."""
+    try:
+        contract.check_game(game)
+        return work(request.continued(game))
+    except (NotationError, LimitError) as error:
+        return error

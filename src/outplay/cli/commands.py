@@ -2,14 +2,16 @@
 
 import inspect
 import time as clock
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
 import outplay
 from outplay import contract, loading
-from outplay.cli import answering, live, terminal, wording
+from outplay.cli import answering, live, terminal, thinking, wording
 from outplay.cli.answering import Answer, Request
+from outplay.cluster import Cluster
+from outplay.errors import ArgumentError
 from outplay.game import Game
 from outplay.games import BUILT_IN
 
@@ -51,6 +53,10 @@ Algorithm = Annotated[
 Threads = Annotated[int, typer.Option(metavar="N", help="Only 1 for now.")]
 Seed = Annotated[int | None, typer.Option(metavar="N", help="Make random choices repeatable.")]
 TableSize = Annotated[float, typer.Option(metavar="MB", help="The transposition table's size.")]
+Workers = Annotated[int | None, typer.Option(metavar="N", help="Share the work among this many processes.")]
+Scheduler = Annotated[
+    str | None, typer.Option(metavar="ADDRESS", help="Share the work among this Dask scheduler's workers.")
+]
 
 
 def _version(wanted: bool) -> None:
@@ -70,20 +76,6 @@ def _main(
     pass
 
 
-def _think(request: Request, table_mb: float, method: str, options: dict[str, Any]) -> None:
-    engine = outplay.Engine(table_mb)
-
-    def work(game: Game, display: live.Display) -> Answer:
-        if method == "search":
-            engine.clear()  # so that no answer depends on the positions before it
-        with display.thinking(game) as show:
-            limits = {**options, "time": 0} if interrupted.is_set() else options
-            return answering.of_result(game, getattr(engine, method)(game, **limits, on_progress=show))
-
-    with live.stopping(engine) as interrupted:
-        answering.answer(request, work, interrupted.is_set)
-
-
 @app.command()
 def best(
     game: GameName,
@@ -99,12 +91,15 @@ def best(
     threads: Threads = 1,
     seed: Seed = None,
     table_mb: TableSize = 96,
+    workers: Workers = None,
+    scheduler: Scheduler = None,
     json: Json = False,
 ) -> None:
     """Find the best move, within one second unless a limit is given."""
     limits = {"time": time, "depth": depth, "nodes": nodes, "level": level}
     options = {**limits, "algorithm": algorithm, "threads": threads, "seed": seed}
-    _think(Request(game, text, position, moves, file, json), table_mb, "search", options)
+    request = Request(game, text, position, moves, file, json)
+    thinking.run(request, Cluster(workers, scheduler), table_mb, "search", options)
 
 
 @app.command()
@@ -117,15 +112,13 @@ def solve(
     time: Time = None,
     threads: Threads = 1,
     table_mb: TableSize = 96,
+    workers: Workers = None,
+    scheduler: Scheduler = None,
     json: Json = False,
 ) -> None:
     """Find the exact value and an optimal move."""
-    _think(
-        Request(game, text, position, moves, file, json),
-        table_mb,
-        "solve",
-        {"time": time, "threads": threads},
-    )
+    request = Request(game, text, position, moves, file, json)
+    thinking.run(request, Cluster(workers, scheduler), table_mb, "solve", {"time": time, "threads": threads})
 
 
 @app.command()
@@ -200,6 +193,96 @@ def play(
     limits = {"time": time, "depth": depth, "nodes": nodes, "level": level}
     options = {**limits, "algorithm": algorithm, "threads": threads, "seed": seed}
     playing.Table(start, playing.read_seats(seats, start.players), options).play()
+
+
+@app.command()
+def match(
+    game: GameName,
+    players: Annotated[
+        list[str],
+        typer.Argument(
+            metavar="PLAYER PLAYER...",
+            help="pvs:depth=4, random, FILE.py:Class, FILE.py:function, uci:COMMAND, gtp:COMMAND.",
+        ),
+    ],
+    games: Annotated[
+        int | None,
+        typer.Option("--games", "-n", metavar="N", help="Games in all: 100, or 20,000 with --sprt."),
+    ] = None,
+    time: Annotated[float | None, typer.Option(metavar="SECONDS", help="For each move.")] = None,
+    depth: Depth = None,
+    nodes: Nodes = None,
+    level: Level = None,
+    clock: Annotated[
+        str | None,
+        typer.Option("--clock", "--tc", metavar="10+0.1", help="Seconds for the game, plus seconds a move."),
+    ] = None,
+    increment: Annotated[float | None, typer.Option(hidden=True)] = None,
+    position: Annotated[str | None, typer.Option(metavar="TEXT", help="Start every game here.")] = None,
+    moves: Moves = None,
+    openings: Annotated[
+        str | None, typer.Option("--openings", "--file", metavar="PATH", help="Start from these positions.")
+    ] = None,
+    opening_plies: Annotated[
+        int | None, typer.Option(metavar="N", help="Random moves to begin with; by default, a few.")
+    ] = None,
+    max_plies: Annotated[
+        int | None, typer.Option(metavar="N", help="Call a game drawn at this length: 10,000.")
+    ] = None,
+    sprt: Annotated[
+        str | None,
+        typer.Option(
+            metavar="ELO0,ELO1", help="Stop once the first player's lead is shown to be one of these."
+        ),
+    ] = None,
+    alpha: Annotated[
+        float | None, typer.Option(metavar="RATE", help="The SPRT's false passes: 0.05.")
+    ] = None,
+    beta: Annotated[
+        float | None, typer.Option(metavar="RATE", help="The SPRT's false failures: 0.05.")
+    ] = None,
+    seed: Seed = None,
+    timeout: Annotated[
+        float | None, typer.Option(metavar="SECONDS", help="How late an outside engine's answer may be.")
+    ] = None,
+    out: Annotated[
+        str | None, typer.Option(metavar="PATH", help="Keep the games here; the same command resumes.")
+    ] = None,
+    export: Annotated[
+        str | None, typer.Option(metavar="PATH", help="Write the games in the game's own notation.")
+    ] = None,
+    threads: Annotated[int | None, typer.Option(hidden=True)] = None,
+    table_mb: Annotated[float | None, typer.Option(metavar="MB", help="Each player's table: 16.")] = None,
+    workers: Workers = None,
+    scheduler: Scheduler = None,
+    json: Json = False,
+) -> None:
+    """Play a match or a round robin, and rate the players in Elo."""
+    from outplay.arena.matches import Contest
+    from outplay.cli import matching
+
+    if increment is not None and clock is None:
+        raise ArgumentError("--increment needs --clock")
+    rates = [f"{name}={rate}" for name, rate in (("alpha", alpha), ("beta", beta)) if rate is not None]
+    if rates and sprt is None:
+        raise ArgumentError("--alpha and --beta need --sprt")
+    cluster = Cluster(workers, scheduler)
+    limits = {"time": time, "depth": depth, "nodes": nodes, "level": level}
+    contest = Contest(
+        game,
+        players,
+        {**limits, "timeout": timeout, "threads": threads, "table_mb": table_mb},
+        position=position,
+        moves=moves,
+        games=games,
+        clock=clock if increment is None else f"{clock}+{increment}",
+        openings=openings,
+        opening_plies=opening_plies,
+        max_plies=max_plies,
+        sprt=sprt and ",".join([sprt, *rates]),
+        seed=seed,
+    )
+    matching.run(contest, cluster, out, export, json)
 
 
 @app.command()

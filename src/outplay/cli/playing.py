@@ -6,12 +6,11 @@ import random
 from typing import Any
 
 from outplay import contract, notation
+from outplay.arena.endings import Endings
 from outplay.cli import live, terminal, wording
 from outplay.copying import duplicate
-from outplay.drivers.shape import shape_of
 from outplay.engine import Engine
 from outplay.errors import ArgumentError, NotationError
-from outplay.fingerprints import value_fingerprint
 from outplay.game import CHANCE, Game
 from outplay.result import Result
 
@@ -36,7 +35,7 @@ class Table:
     def __init__(self, game: Game, seats: list[str], options: dict[str, Any]) -> None:
         self._positions, self._seats, self._options = [game], seats, options
         self._engine, self._dice = Engine(), random.Random(options["seed"])
-        self._repetition_draws = game.hint_repetition and not shape_of(game).chance
+        self._endings = Endings(game)
         self._engine.search(game, **{**options, "nodes": 1})  # refuses bad options, and compiles, before play
 
     def play(self) -> None:
@@ -61,12 +60,9 @@ class Table:
 
     def _ending(self) -> str | None:
         game = self._positions[-1]
-        if contract.listed(game, "moves"):
-            if game.hint_drawn():
-                return "Drawn by rule."
-            if self._repetition_draws and _key(game) in map(_key, self._positions[:-1]):
-                return "Drawn by repetition."
-            return None
+        ending = self._endings.of(game, map(self._endings.key, self._positions[:-1]))
+        if ending != "finished":
+            return ending and f"Drawn by {ending}."
         payoffs = [contract.payoff(game, player) for player in range(game.players)]
         listing = f"Payoffs: {', '.join(map(wording.number, payoffs))}."
         if game.players == 1 or not game.zero_sum:
@@ -143,7 +139,3 @@ class Table:
         else:
             terminal.say(HELP if command in ("", "help", "?") else f"{error}. {HELP}")
         return False
-
-
-def _key(game: Game) -> bytes:
-    return value_fingerprint((game.player, game.hint_key()))

@@ -1,0 +1,199 @@
+"""Reads a match's players from text or Python objects, into a form that can be sent to workers."""
+
+from __future__ import annotations
+
+import functools
+import inspect
+import math
+import os
+import re
+import shlex
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from outplay import contract, game_files, history, loading
+from outplay.arena import outside, players
+from outplay.arena.openings import origin_of
+from outplay.drivers import choice
+from outplay.drivers.limits import Limits, whole_number
+from outplay.errors import ArgumentError, OutplayError, suggestion
+from outplay.game import Game
+
+SEARCH_OPTIONS = (*players.LIMITS, "algorithm", "threads", "seed", "model", "table_mb")
+_OUTSIDE_OPTIONS = ("time", "depth", "nodes", "timeout", "name")
+_PROTOCOLS = {"uci": outside.UciPlayer, "gtp": outside.GtpPlayer}
+_QUOTED_OR_OPTION = re.compile(r""""[^"]*"|'[^']*'|(,)(?=\s*[^\W\d][\w .]*=)""")
+
+
+@dataclass(frozen=True)
+class Entrant:
+    name: str
+    written: str
+    """What was asked for, which a resumed match must ask for again."""
+    make: Callable[[], players.Player]
+    kind: str
+    code: Any = None
+    """The user's class or function, if it is one."""
+
+
+@dataclass(frozen=True)
+class Defaults:
+    """What the match says for every player, unless the player says otherwise."""
+
+    options: dict[str, Any]
+    game_parameters: dict[str, Any]
+    has_clock: bool
+
+    def pick(self, names: Sequence[str], own: dict[str, Any]) -> dict[str, Any]:
+        merged = {**self.options, **own}
+        return checked({name: merged[name] for name in names if merged.get(name) is not None})
+
+
+def checked(options: dict[str, Any]) -> dict[str, Any]:
+    limits = vars(Limits.checked(*map(options.get, ("time", "depth", "nodes"))))
+    if options.get("level") is not None:
+        whole_number("level", options["level"], 1, 10)
+    timeout = options.get("timeout")
+    if timeout is not None and not (isinstance(timeout, int | float) and 0 < timeout < math.inf):
+        raise ArgumentError(f"timeout must be a number of seconds above 0, not {timeout!r}")
+    if limits["time"] == math.inf:
+        raise ArgumentError("time must be finite in a match")
+    return {name: limits.get(name, value) for name, value in options.items() if value is not None}
+
+
+def read_all(given: Sequence[Any], defaults: Defaults) -> list[Entrant]:
+    """From players, one list of them, or one dict of them by name."""
+    if len(given) == 1 and isinstance(given[0], Mapping):
+        entrants = [replace(_read(player, defaults), name=str(name)) for name, player in given[0].items()]
+    else:
+        listed = given[0] if len(given) == 1 and isinstance(given[0], list | tuple) else given
+        entrants = [_read(player, defaults) for player in listed]
+    if len(entrants) < 2:
+        raise ArgumentError("a match needs at least two players, such as pvs:depth=4 and random")
+    seen = Counter[str]()
+    for index, entrant in enumerate(entrants):
+        name = entrant.name
+        while seen[name]:
+            seen[entrant.name] += 1
+            name = f"{entrant.name} #{seen[entrant.name]}"
+        seen[name] += 1
+        entrants[index] = replace(entrant, name=name)
+    return entrants
+
+
+def _read(given: Any, defaults: Defaults) -> Entrant:
+    if isinstance(given, str | os.PathLike):
+        text = os.fspath(given).strip()
+        try:
+            return _read_text(text, defaults)
+        except OutplayError as error:
+            error.args = (f"player {text!r}: {error}",)
+            raise
+    if isinstance(given, Game):
+        return _variant(type(given).__name__, origin_of(given)[0], {}, defaults)
+    if isinstance(given, type) and issubclass(given, Game):
+        return _variant(given.__name__, _construct(given, {}, defaults), {}, defaults)
+    if callable(given):
+        return _function(getattr(given, "__name__", type(given).__name__), given)
+    raise ArgumentError(f"a player is text, a Game class or a function of the position, not {given!r}")
+
+
+def _read_text(text: str, defaults: Defaults) -> Entrant:
+    kind, _, rest = (part.strip() for part in text.partition(":"))
+    kind = kind.lower()
+    if kind in _PROTOCOLS:
+        return _outside(text, kind, rest, defaults)
+    if file := re.fullmatch(r"([^=]*?\.py)(?:[:,](.*))?", text, re.IGNORECASE | re.DOTALL):
+        return _from_file(text, Path(file[1]).expanduser(), file[2] or "", defaults)
+    if level := re.fullmatch(r"(?:level:?)?(\d+)", text):
+        kind, rest = "auto", f"level={level[1]}"
+    elif "=" in kind:
+        kind, rest = "auto", text
+    own = loading._parse_parameters(rest)
+    name = str(own.pop("name", text))
+    if kind == "random":
+        _refuse_unknown(own, ())
+        return Entrant(name, text, players.RandomPlayer, "random")
+    if kind not in (*choice.ALGORITHMS, "mcts", "puct"):
+        kinds = [
+            *choice.ALGORITHMS,
+            "random",
+            "uci:COMMAND",
+            "gtp:COMMAND",
+            "FILE.py:Class",
+            "FILE.py:function",
+        ]
+        raise ArgumentError(f"unknown player. {suggestion(kind, kinds)}")
+    _refuse_unknown(own, SEARCH_OPTIONS)
+    options = defaults.pick(SEARCH_OPTIONS, {"algorithm": kind, **own})
+    return Entrant(name, text, functools.partial(players.SearchPlayer, options, defaults.has_clock), "search")
+
+
+def _refuse_unknown(options: dict[str, Any], known: Sequence[str]) -> None:
+    for option in options:
+        if option not in known:
+            raise ArgumentError(f"unknown option {option!r}. {suggestion(option, [*known, 'name'])}")
+
+
+def _from_file(text: str, path: Path, rest: str, defaults: Defaults) -> Entrant:
+    parts = re.fullmatch(r"\s*(?:(\w+)\s*(?:[:,]|$))?(.*)", rest, re.DOTALL)
+    assert parts is not None
+    member, own = parts[1], loading._parse_parameters(parts[2])
+    name = str(own.pop("name", text))
+    found = vars(game_files._module(path)).get(member)
+    if callable(found) and not isinstance(found, type):
+        try:
+            inspect.signature(found).bind(None, **own)
+        except TypeError as error:
+            raise ArgumentError(f"{member} must take the position and these options: {error}") from None
+        return replace(_function(text, functools.partial(found, **own)), name=name, code=found)
+    options = {option: own.pop(option) for option in SEARCH_OPTIONS if option in own}
+    start = _construct(game_files.find_class(path, member), own, defaults)
+    return replace(_variant(text, start, options, defaults), name=name)
+
+
+def _construct(cls: type[Game], own: dict[str, Any], defaults: Defaults) -> Game:
+    """With the match's game parameters, since it must have the same rules."""
+    known = inspect.signature(cls).parameters
+    takes_any = any(parameter.kind is parameter.VAR_KEYWORD for parameter in known.values())
+    shared = {name: value for name, value in defaults.game_parameters.items() if takes_any or name in known}
+    start = loading._construct(cls, shared | own)
+    history.set_history(start, None)
+    return start
+
+
+def _variant(text: str, start: Game, own: dict[str, Any], defaults: Defaults) -> Entrant:
+    contract.check_game(start)
+    options = defaults.pick(SEARCH_OPTIONS, own)
+    make = functools.partial(players.VariantPlayer, start, options, defaults.has_clock)
+    return Entrant(text, text, make, "variant", type(start))
+
+
+def _function(text: str, function: Callable[[Game], Any]) -> Entrant:
+    return Entrant(text, text, functools.partial(players.FunctionPlayer, function), "function", function)
+
+
+def _outside(text: str, protocol: str, rest: str, defaults: Defaults) -> Entrant:
+    if re.search(r"[\0\r\n]", rest):
+        raise ArgumentError("a command and its options must be on one line")
+    commas = [found.start() for found in _QUOTED_OR_OPTION.finditer(rest) if found[1]]
+    line, *items = (rest[start + 1 : end] for start, end in zip([-1, *commas], [*commas, None], strict=True))
+    settings = {
+        name.strip(): value.strip().strip("\"'") for name, _, value in (i.partition("=") for i in items)
+    }
+    name = settings.pop("name", text)
+    own = ",".join(f"{option}={settings.pop(option)}" for option in _OUTSIDE_OPTIONS if option in settings)
+    options = defaults.pick(_OUTSIDE_OPTIONS, loading._parse_parameters(own))
+    line = re.sub(r"^(cmd|command)=", "", line)
+    try:
+        command = [line] if os.path.isfile(line) else shlex.split(line, posix=os.name == "posix")
+    except ValueError as error:
+        raise ArgumentError(f"cannot read the command: {str(error).lower()}") from None
+    if not command:
+        raise ArgumentError(f"give the engine's command, as in {protocol}:./my_engine --flag")
+    command[0] = os.path.expanduser(command[0])
+    settings = {option.removeprefix("option."): value for option, value in settings.items()}
+    return Entrant(name, text, functools.partial(_PROTOCOLS[protocol], command, settings, options), protocol)

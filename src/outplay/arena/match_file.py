@@ -1,0 +1,148 @@
+"""The file of finished games. Each line is one game and stands alone; docs/matches.md has the format."""
+
+from __future__ import annotations
+
+import codecs
+import contextlib
+import json
+import os
+import sys
+import time
+from collections.abc import Iterator
+from typing import Any
+
+from outplay.arena.standings import GameRecord
+from outplay.errors import ArgumentError, NotationError, OutplayError
+
+FORMAT, VERSION = "outplay-match", 1
+LONGEST_LINE = 1 << 24
+SYNC_SECONDS = 1.0
+_BEGINNING = json.dumps({"format": FORMAT}).removesuffix("}").encode()
+
+
+def stamped(record: GameRecord, settings: dict[str, Any]) -> GameRecord:
+    return {"format": FORMAT, "version": VERSION, **record, "settings": settings}
+
+
+class MatchFile:
+    """Holds the file for one match at a time. Nothing in it changes until a game is appended."""
+
+    def __init__(self, path: str) -> None:
+        self.path, self._is_new = path, not os.path.lexists(path)
+        if os.path.exists(path) and not os.path.isfile(path):
+            raise ArgumentError(f"cannot keep games in {path}: it is not an ordinary file")
+        try:
+            self._file = open(path, "a+b")  # noqa: SIM115
+        except OSError as error:
+            raise ArgumentError(f"cannot keep games in {path}: {error.strerror}") from None
+        self._lock()
+        self._sound_length: int | None = None
+        self._synced = time.monotonic()
+
+    def _lock(self) -> None:
+        if sys.platform != "win32":
+            import fcntl
+
+            try:
+                fcntl.flock(self._file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except BlockingIOError:
+                self._file.close()
+                raise ArgumentError(f"another match is writing to {self.path}") from None
+            except OSError:
+                pass  # some network file systems have no locks
+
+    def games(self) -> Iterator[tuple[int, GameRecord]]:
+        """Each game with its line number. A last line that an interruption cut short is left out."""
+        self._file.seek(0)
+        length, damaged, any_game = 0, None, False
+        for number, raw in enumerate(iter(lambda: self._file.readline(LONGEST_LINE), b""), 1):
+            line = raw.removeprefix(codecs.BOM_UTF8).strip(b" \t\r\n\0\x1a")
+            if line and damaged:
+                raise self.damage(damaged)
+            if line:
+                try:
+                    record = json.loads(line.decode())
+                except (ValueError, RecursionError):
+                    is_ours = _BEGINNING.startswith(line[: len(_BEGINNING)])
+                    if not is_ours and not (any_game and (line[:1] == b"{" or raw[-1:] != b"\n")):
+                        raise self.damage(number) from None
+                    damaged = number
+                    continue
+                yield number, self._checked(record, number)
+                length, any_game = self._file.tell(), True
+        self._sound_length = length
+
+    def damage(self, line: int) -> NotationError:
+        return NotationError(
+            f"{self.path}, line {line}: not a game of an Outplay match (UTF-8, one JSON object a line). "
+            "The file is unchanged; remove that line or choose another file"
+        )
+
+    def _checked(self, record: Any, line: int) -> GameRecord:
+        if not isinstance(record, dict) or record.get("format") != FORMAT:
+            raise self.damage(line)
+        if record.get("version") != VERSION:
+            raise NotationError(
+                f"{self.path}, line {line}: the format is version {record.get('version')!r}, "
+                f"and this release of Outplay reads version {VERSION}"
+            )
+        kinds = {"number": int, "settings": dict, "position": str, "ending": str}
+        lists = {"players": str, "places": int, "moves": str}
+        if not (
+            all(type(record.get(name)) is kind for name, kind in (kinds | dict.fromkeys(lists, list)).items())
+            and all(type(item) is kind for name, kind in lists.items() for item in record[name])
+            and len(record["places"]) == len(record["players"])
+            and record["number"] > 0
+            and type(record["settings"].get("seed")) is int
+            and isinstance(record.get("forfeit") or {}, dict)
+        ):
+            raise self.damage(line)
+        return record
+
+    def require_settings(self, record: GameRecord, line: int, settings: dict[str, Any]) -> None:
+        stored = record["settings"]
+        # A setting that is absent is null, so that later releases can add settings.
+        if changes := [
+            f"{name} was {json.dumps(stored.get(name))} and is now {json.dumps(settings.get(name))}"
+            if name != "code"
+            else "the source of the game or of a player has been edited"
+            for name in {**stored, **settings}
+            if stored.get(name) != settings.get(name)
+        ]:
+            raise ArgumentError(
+                f"{self.path}, line {line}, was made with other settings: {'; '.join(changes)}. "
+                "Use the same settings to resume it, or choose another file"
+            )
+
+    def mend(self) -> None:
+        """Drop a torn last line. Call it once all the games have been read and accepted."""
+        assert self._sound_length is not None
+        with self._writing():
+            if self._file.seek(0, os.SEEK_END) > self._sound_length:
+                self._file.truncate(self._sound_length)
+            self._file.seek(max(self._sound_length - 1, 0))
+            if self._file.read(1) not in (b"", b"\n"):
+                self._file.write(b"\n")
+
+    def append(self, record: GameRecord) -> None:
+        with self._writing():
+            self._file.write(json.dumps(record, allow_nan=False).encode() + b"\n")
+            self._file.flush()
+            if time.monotonic() > self._synced + SYNC_SECONDS:
+                os.fsync(self._file.fileno())
+                self._synced = time.monotonic()
+
+    def close(self) -> None:
+        with self._writing(), self._file:
+            self._file.flush()
+            os.fsync(self._file.fileno())
+            is_empty = not self._file.seek(0, os.SEEK_END)
+        if self._is_new and is_empty:
+            os.remove(self.path)
+
+    @contextlib.contextmanager
+    def _writing(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            raise OutplayError(f"cannot write to {self.path}: {error.strerror}") from None

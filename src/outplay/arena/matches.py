@@ -1,0 +1,275 @@
+"""`match`: from what was asked for to the games, the file and the result."""
+
+from __future__ import annotations
+
+import contextlib
+import dataclasses
+import functools
+import hashlib
+import json
+import os
+import random
+import re
+import warnings
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
+
+from outplay import contract, loading, notation
+from outplay.arena import entrants, match_file
+from outplay.arena import openings as opening_book
+from outplay.arena.clocks import Clock
+from outplay.arena.export import Export
+from outplay.arena.openings import Opening
+from outplay.arena.referee import Fixture, Referee
+from outplay.arena.schedule import Schedule
+from outplay.arena.standings import GameRecord, MatchResult, Tally
+from outplay.arena.statistics import Sprt
+from outplay.cluster import Cluster, user_code
+from outplay.drivers.limits import whole_number
+from outplay.drivers.shape import shape_of
+from outplay.errors import ArgumentError, OutplayError
+from outplay.game import Game
+
+DEFAULT_GAMES = 100
+DEFAULT_SPRT_GAMES = 20_000
+DEFAULT_MAX_PLIES = 10_000
+
+FilePath = str | os.PathLike[str]
+
+
+def match(
+    game: Game | FilePath,
+    *players: Any,
+    games: int | None = None,
+    time: float | None = None,
+    depth: int | None = None,
+    nodes: int | None = None,
+    clock: str | float | tuple[float, float] | None = None,
+    openings: FilePath | None = None,
+    opening_plies: int | None = None,
+    max_plies: int | None = None,
+    sprt: str | Sequence[float] | None = None,
+    seed: int | None = None,
+    timeout: float | None = None,
+    out: FilePath | None = None,
+    export: FilePath | None = None,
+    workers: int | None = None,
+    scheduler: str | None = None,
+    on_game: Callable[[dict[str, Any]], object] | None = None,
+) -> MatchResult:
+    """Play `games` games in all, seats rotating over shared openings, and rate the players.
+
+    A player is text such as `"pvs:depth=4"`, `"random"` or `"uci:COMMAND"`, a `Game` class with the same
+    rules, or a function from a position to a move. `on_game` is called with each game that is played.
+    """
+    contest = Contest(
+        game,
+        players,
+        {"time": time, "depth": depth, "nodes": nodes, "timeout": timeout},
+        games=games,
+        clock=clock,
+        openings=openings,
+        opening_plies=opening_plies,
+        max_plies=max_plies,
+        sprt=sprt,
+        seed=seed,
+    )
+    with contest.playing(Cluster(workers, scheduler), out, export) as played:
+        for record in played:
+            if on_game is not None:
+                on_game(record)
+    return contest.tally.result()
+
+
+class Contest:
+    """A match whose settings have been checked."""
+
+    def __init__(
+        self,
+        game: Game | FilePath,
+        players: Sequence[Any],
+        player_options: dict[str, Any],
+        *,
+        position: str | None = None,
+        moves: str | None = None,
+        games: int | None = None,
+        clock: Any = None,
+        openings: FilePath | None = None,
+        opening_plies: int | None = None,
+        max_plies: int | None = None,
+        sprt: Any = None,
+        seed: int | None = None,
+    ) -> None:
+        self.test = None if sprt is None else Sprt.read(sprt)
+        usual_games = DEFAULT_GAMES if sprt is None else DEFAULT_SPRT_GAMES
+        self.games = whole_number("games", usual_games if games is None else games, 1)
+        self._clock = None if clock is None else Clock.read(clock)
+        self._max_plies = whole_number("max_plies", DEFAULT_MAX_PLIES if max_plies is None else max_plies, 1)
+        self._given_seed = None if seed is None else whole_number("seed", seed, -(1 << 127))
+
+        title, parameters, first = self._load(game, position, moves)
+        self._opening_file = None if openings is None else _path("openings", openings)
+        if self._opening_file is not None and first != Opening():
+            raise ArgumentError("give a position to start from or a file of openings, not both")
+        self._openings = opening_book.read(self._opening_file, self._start) if self._opening_file else [first]
+        if opening_plies is None:  # a position that someone chose is played as it is
+            opening_plies = opening_book.usual_plies(self._start) if self._openings == [Opening()] else 0
+        plies = whole_number("opening_plies", opening_plies, 0, opening_book.LONGEST_OPENING)
+
+        options = entrants.checked(player_options)
+        self._entrants = entrants.read_all(players, entrants.Defaults(options, parameters, clock is not None))
+        self._check_players()
+        code = [type(self._start), *(entrant.code for entrant in self._entrants)]
+        self._settings: dict[str, Any] = {
+            "game": title,
+            "players": [entrant.written for entrant in self._entrants],
+            "limits": {name: value for name, value in options.items() if name != "timeout"},
+            "clock": self._clock and list(dataclasses.astuple(self._clock)),
+            "openings": _digest([dataclasses.astuple(opening) for opening in self._openings]),
+            "opening_plies": plies,
+            "max_plies": self._max_plies,
+            "sprt": self.test and list(dataclasses.astuple(self.test)),
+            "code": _digest([_source_of(item) for item in code]),
+        }
+        self._seat_players(random.SystemRandom().getrandbits(31) if seed is None else self._given_seed)
+
+    def _load(
+        self, game: Any, position: str | None, moves: str | None
+    ) -> tuple[str, dict[str, Any], Opening]:
+        """Set the start. Gives the game's name, its parameters, and the way to where games begin."""
+        if isinstance(game, str | os.PathLike):
+            title = os.fspath(game).strip()
+            self._start, parameters = loading.load(title), loading._parse_parameters(loading._find(title)[1])
+            begun = Opening(position or "", tuple(notation.split_moves(moves or ""))).set_up(self._start)
+            first = opening_book.opening_of(begun, self._start) if position or moves else Opening()
+        else:
+            contract.check_game(game)
+            self._start, first = opening_book.origin_of(game)
+            parameters = opening_book.parameters_of(self._start)
+            written = ",".join(f"{name}={value!r}" for name, value in parameters.items())
+            title = re.sub(r" at 0x\w+|:$", "", f"{type(game).__name__}:{written}")
+        if opening_book.is_over(first.set_up(self._start)):
+            raise ArgumentError("the game is already over at the position that the match would start from")
+        if self._start.players < 2:
+            raise ArgumentError(f"a match needs a game for two or more, and {title} has one player")
+        return title, parameters, first
+
+    def _check_players(self) -> None:
+        game = self._openings[0].set_up(self._start)
+        for entrant in self._entrants:
+            try:
+                if entrant.kind in ("uci", "gtp") and (game.players != 2 or shape_of(game).chance):
+                    raise ArgumentError(f"{entrant.kind.upper()} is for games of two players without chance")
+                if entrant.kind == "gtp" and any(opening.position for opening in self._openings):
+                    raise ArgumentError("GTP cannot set up a position; give the openings as moves")
+                entrant.make().prepare(game)
+            except OutplayError as error:
+                error.args = (f"player {entrant.name!r}: {error}",)
+                raise
+
+    def _seat_players(self, seed: Any) -> None:
+        self._settings["seed"] = seed
+        self._names = [entrant.name for entrant in self._entrants]
+        self._schedule = Schedule(len(self._names), self._start.players, seed)
+        self.tally = Tally(self._names, self._schedule, self.test)
+
+    @contextlib.contextmanager
+    def playing(
+        self, cluster: Cluster, out: FilePath | None, export: FilePath | None
+    ) -> Iterator[Iterator[GameRecord]]:
+        """Counts the games already in `out`, then gives the others as they finish, saved and counted."""
+        out = None if out is None else _path("out", out)
+        export = None if export is None else _path("export", export)
+        paths = [os.path.realpath(path) for path in (out, export, self._opening_file) if path]
+        if len(set(paths)) < len(paths):
+            raise ArgumentError("out, export and openings must be different files")
+        with contextlib.ExitStack() as stack:
+            file = stack.enter_context(contextlib.closing(match_file.MatchFile(out))) if out else None
+            exported = (
+                stack.enter_context(contextlib.closing(Export(export, self._start))) if export else None
+            )
+            try:
+                if file is not None:
+                    self._resume(file, exported)
+            except BaseException:
+                if exported is not None:
+                    exported.discard()
+                raise
+            self._warn_of_imbalance()
+            referee = functools.partial(Referee, self._start, self._entrants, self._clock, self._max_plies)
+            finished = stack.enter_context(contextlib.closing(cluster.run(referee, self._fixtures())))
+
+            def played() -> Iterator[GameRecord]:
+                while self.tally.verdict is None and (result := next(finished, None)) is not None:
+                    record = match_file.stamped(result, dict(self._settings))
+                    if file is not None:
+                        file.append(record)
+                    self._count(record, exported)
+                    yield record
+
+            yield played()
+
+    def _count(self, record: GameRecord, exported: Export | None) -> None:
+        self.tally.add(record)
+        if exported is not None:
+            exported.add(record)
+
+    def _resume(self, file: match_file.MatchFile, exported: Export | None) -> None:
+        for index, (line, record) in enumerate(file.games()):
+            stored, number = record["settings"], record["number"]
+            if index == 0 and self._given_seed is None:
+                self._seat_players(stored["seed"])
+            file.require_settings(record, line, self._settings)
+            if record["players"] != [self._names[player] for player in self._schedule.seating(number)]:
+                raise ArgumentError(f"{file.path}, line {line}: game {number} had other players or seats")
+            if number <= self.games and number not in self.tally:
+                self._count(record, exported)
+        file.mend()
+
+    def _warn_of_imbalance(self) -> None:
+        in_round = self._schedule.games_in_round
+        if self.games % in_round and self.test is None:
+            advice = f"seats and opponents even out only over a multiple of {in_round} games"
+            warnings.warn(f"{advice}, and this match has {self.games}", stacklevel=5)
+        repeats = self._schedule.round_of(self.games) >= len(self._openings)
+        varies = self._settings["opening_plies"] or any(
+            entrant.kind == "random" for entrant in self._entrants
+        )
+        if repeats and not varies and not shape_of(self._start).chance:
+            warnings.warn(
+                f"the openings run out after {len(self._openings) * in_round} games, and players that do not "
+                "vary will repeat their games; add random moves with opening_plies (--opening-plies)",
+                stacklevel=5,
+            )
+
+    def _fixtures(self) -> Iterator[Fixture]:
+        schedule, plies = self._schedule, self._settings["opening_plies"]
+
+        @functools.lru_cache(maxsize=1)
+        def opening(round_: int) -> Opening:
+            lap, index = divmod(round_, len(self._openings))
+            return opening_book.extended(self._openings[index], self._start, plies, schedule.seed, lap)
+
+        for number in range(1, self.games + 1):
+            if number not in self.tally:
+                round_ = schedule.round_of(number)
+                yield Fixture(number, round_, schedule.seating(number), opening(round_), schedule.seed)
+
+
+def _path(name: str, given: Any) -> str:
+    if not isinstance(given, str | os.PathLike) or not os.fspath(given):
+        raise ArgumentError(f"{name} must be the path of a file, not {given!r}")
+    return os.path.expanduser(given)
+
+
+def _source_of(code: Any) -> list[str]:
+    """A game file with its helpers. Other code is left out: editing a script need not change its players."""
+    module = getattr(code, "__module__", None) or ""
+    if not module.startswith(user_code.GAME_FILE_PREFIX):
+        return []
+    sources = user_code.sources_of(module).values()
+    return sorted(source.replace(b"\r\n", b"\n").decode("latin-1") for source in sources)
+
+
+def _digest(data: Any) -> str:
+    return hashlib.sha256(json.dumps(data).encode()).hexdigest()[:16]

@@ -1,0 +1,129 @@
+"""Where games start: at positions from a file, or after a few seeded random moves."""
+
+from __future__ import annotations
+
+import contextlib
+import inspect
+import math
+import random
+import statistics
+from dataclasses import dataclass
+from typing import Any
+
+from outplay import contract, history, loading, notation, records
+from outplay.copying import attributes, duplicate
+from outplay.drivers.shape import shape_of
+from outplay.errors import ArgumentError, NotationError, OutplayError
+from outplay.fingerprints import position_fingerprint
+from outplay.game import CHANCE, Game
+
+ENOUGH_OPENINGS = 10_000
+LONGEST_OPENING = 1000
+SHARE_OF_GAME = 0.2
+SAMPLE_GAMES = 24
+SAMPLE_PLIES = 40
+
+
+@dataclass(frozen=True)
+class Opening:
+    position: str = ""
+    """Empty for the game's start, so that outside engines can be told the moves alone."""
+    moves: tuple[str, ...] = ()
+
+    def set_up(self, start: Game) -> Game:
+        game = loading.set_up(duplicate(start), self.position)
+        notation.play_words(game, self.moves)
+        return game
+
+
+def is_over(game: Game) -> bool:
+    return not contract.listed(game, "moves") or bool(game.hint_drawn())
+
+
+def opening_of(game: Game, start: Game) -> Opening:
+    """The way from the start to a position: by its moves if they lead there."""
+    replayed, words = duplicate(start), []
+    for move in history.moves_played(game)[len(history.moves_played(start)) :]:
+        if move not in contract.listed(replayed, "moves"):
+            break
+        words.append(replayed.format_move(move))
+        replayed.play(move)
+    if position_fingerprint(replayed) == position_fingerprint(game):
+        return Opening("", tuple(words))
+    return Opening(game.format_position())
+
+
+def parameters_of(game: Game) -> dict[str, Any]:
+    """The arguments that a game was made with, as far as its attributes of the same names tell."""
+    own = attributes(game)
+    return {name: duplicate(own[name]) for name in inspect.signature(type(game)).parameters if name in own}
+
+
+def origin_of(game: Game) -> tuple[Game, Opening]:
+    """A newly made game and the way from it to this position; failing that, the position as the start."""
+    for parameters in ({}, parameters_of(game)):
+        with contextlib.suppress(Exception):  # the parameters are a guess
+            start = type(game)(**parameters)
+            history.set_history(start, None)
+            opening = opening_of(game, start)
+            if position_fingerprint(opening.set_up(start)) == position_fingerprint(game):
+                return start, opening
+    return duplicate(game), Opening()
+
+
+def read(path: str, start: Game) -> list[Opening]:
+    found = []
+    for record in records.read(path, start):
+        if isinstance(record.game, OutplayError):
+            raise NotationError(f"{path}, line {record.line}: {record.game}")
+        if is_over(record.game):
+            raise ArgumentError(f"{path}, line {record.line}: the game is already over, so it is no opening")
+        opening = opening_of(record.game, start)
+        found.append(Opening(record.text) if opening.position else opening)
+    if not found:
+        raise NotationError(f"{path} holds no positions")
+    return found
+
+
+def usual_plies(game: Game) -> int:
+    """Enough random moves for many different openings, but too few to settle a short game."""
+    if shape_of(game).chance:
+        return 0
+    dice, lengths, widths = random.Random(0), [], []
+    for _ in range(SAMPLE_GAMES):
+        position, counts = duplicate(game), list[int]()
+        while len(counts) < SAMPLE_PLIES and (moves := contract.listed(position, "moves")):
+            counts.append(len(moves))
+            position.play(dice.choice(moves))
+        lengths.append(len(counts))
+        widths += counts[:4]
+    width = max(statistics.geometric_mean(widths), 2)
+    return min(round(SHARE_OF_GAME * statistics.mean(lengths)), math.ceil(math.log(ENOUGH_OPENINGS, width)))
+
+
+def extended(opening: Opening, start: Game, plies: int, seed: int, index: int) -> Opening:
+    """An opening with random moves added, none of which ends the game.
+
+    The index is read as digits, each picking from a shuffled list of moves, so that openings seldom
+    come round again before all have been used, and none needs to be remembered.
+    """
+    game, words = opening.set_up(start), list(opening.moves)
+    dice = random.Random(f"{seed} opening {index}")
+    while plies > 0 and len(words) < len(opening.moves) + LONGEST_OPENING:
+        moves = contract.listed(game, "moves")
+        if game.player == CHANCE:
+            moves = dice.choices(moves, contract.check_probabilities(game))
+        else:
+            random.Random(f"{seed} {words}").shuffle(moves)
+            index, digit = divmod(index, len(moves))
+            moves, plies = moves[digit:] + moves[:digit], plies - 1
+        for move in moves:
+            after = duplicate(game)
+            after.play(move)
+            if not is_over(after):
+                words.append(game.format_move(move))
+                game = after
+                break
+        else:
+            break
+    return Opening(opening.position, tuple(words))

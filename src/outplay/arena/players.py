@@ -1,0 +1,145 @@
+"""The players that run in this process, and what every player is asked."""
+
+from __future__ import annotations
+
+import random
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+from outplay import contract, loading, notation
+from outplay.arena.clocks import Clock
+from outplay.copying import duplicate
+from outplay.drivers.limits import DEFAULT_SECONDS
+from outplay.engine import Engine
+from outplay.errors import GameError, NotationError
+from outplay.game import Game
+from outplay.result import Result
+
+LIMITS = ("time", "depth", "nodes", "level")
+TABLE_MB = 16
+
+
+class Forfeit(Exception):
+    """A player has lost by something other than the rules. The message says what it did."""
+
+    def __init__(self, ending: str, message: str) -> None:
+        super().__init__(message)
+        self.ending = ending
+
+
+@dataclass
+class Board:
+    """A game in progress. Players only read it."""
+
+    game: Game
+    position: str
+    """Where the moves start from; empty for the game's start."""
+    clock: Clock | None
+    seconds_left: list[float]
+    moves: list[str] = field(default_factory=list)
+    movers: list[int] = field(default_factory=list)
+
+
+class Player:
+    def prepare(self, game: Game) -> None:
+        """Refuse bad options and compile, before any clock runs."""
+
+    def begin(self, board: Board) -> None:
+        """A new game starts, after the moves of its opening."""
+
+    def choose(self, board: Board, dice: random.Random) -> tuple[Any, float]:
+        """A legal move, and the seconds to charge for it."""
+        raise NotImplementedError
+
+    def close(self) -> None:
+        pass
+
+
+def read_answer(game: Game, text: str) -> Any:
+    try:
+        return notation.read_move(game, text)
+    except NotationError as error:
+        raise Forfeit("illegal", f"played an illegal move: {error}") from None
+
+
+class RandomPlayer(Player):
+    def choose(self, board: Board, dice: random.Random) -> tuple[Any, float]:
+        return dice.choice(contract.listed(board.game, "moves")), 0.0
+
+
+class FunctionPlayer(Player):
+    def __init__(self, function: Callable[[Game], Any]) -> None:
+        self._function = function
+
+    def choose(self, board: Board, dice: random.Random) -> tuple[Any, float]:
+        position, began = duplicate(board.game), time.perf_counter()
+        answer = self._function(position)
+        seconds = time.perf_counter() - began
+        move = answer.move if isinstance(answer, Result) else answer
+        moves = contract.listed(board.game, "moves")
+        if move in moves:
+            return moves[moves.index(move)], seconds
+        return read_answer(board.game, notation.plain_text(move)), seconds
+
+
+class SearchPlayer(Player):
+    def __init__(self, options: dict[str, Any], has_clock: bool) -> None:
+        self._options = dict(options)
+        self._engine = Engine(self._options.pop("table_mb", TABLE_MB))
+        self._seed = self._options.pop("seed", 0)
+        if not has_clock and not options.keys() & set(LIMITS):
+            self._options["time"] = DEFAULT_SECONDS  # a textbook search would take the whole tree
+
+    def prepare(self, game: Game) -> None:
+        self._engine.search(game, **{**self._options, "nodes": 1, "seed": self._seed})
+
+    def begin(self, board: Board) -> None:
+        self._engine.clear()
+
+    def choose(self, board: Board, dice: random.Random) -> tuple[Any, float]:
+        return self._search(board.game, board, dice)
+
+    def _search(self, game: Game, board: Board, dice: random.Random) -> tuple[Any, float]:
+        options = {**self._options, "seed": dice.getrandbits(32) + self._seed}
+        if board.clock is not None:
+            allowance = board.clock.allowance(board.seconds_left[game.player])
+            options["time"] = min(allowance, options.get("time", allowance))
+        result = self._engine.search(game, **options)
+        return result.move, result.seconds  # which leaves out compiling
+
+
+class VariantPlayer(SearchPlayer):
+    """Searches its own class, which follows the game move by move."""
+
+    def __init__(self, start: Game, options: dict[str, Any], has_clock: bool) -> None:
+        super().__init__(options, has_clock)
+        self._start = start
+
+    def prepare(self, game: Game) -> None:
+        super().prepare(self._start)
+
+    def begin(self, board: Board) -> None:
+        super().begin(board)
+        self._own, self._followed = loading.set_up(duplicate(self._start), board.position), 0
+
+    def choose(self, board: Board, dice: random.Random) -> tuple[Any, float]:
+        own, game = self._own, board.game
+        try:
+            notation.play_words(own, board.moves[self._followed :])
+            agree = own.player == game.player and _move_names(own) == _move_names(game)
+        except NotationError:
+            agree = False
+        if not agree:
+            raise GameError(
+                f"the player {type(own).__name__} does not have the rules and notation of "
+                f"{type(game).__name__}: their moves differ {contract.place(game)}"
+            )
+        self._followed = len(board.moves)
+        move, seconds = self._search(own, board, dice)
+        return notation.read_move(game, own.format_move(move)), seconds
+
+
+def _move_names(game: Game) -> set[str]:
+    return {game.format_move(move) for move in contract.listed(game, "moves")}

@@ -1,0 +1,110 @@
+"""Plays one game at a time by the rules, and writes down what happened."""
+
+from __future__ import annotations
+
+import contextlib
+import math
+import random
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from outplay import contract, notation
+from outplay.arena.clocks import Clock
+from outplay.arena.endings import Endings
+from outplay.arena.entrants import Entrant
+from outplay.arena.openings import Opening
+from outplay.arena.players import Board, Forfeit
+from outplay.arena.standings import GameRecord
+from outplay.game import CHANCE, Game
+
+
+@dataclass(frozen=True)
+class Fixture:
+    number: int
+    round: int
+    seating: tuple[int, ...]
+    opening: Opening
+    seed: int
+
+
+class Referee:
+    def __init__(self, start: Game, entrants: Sequence[Entrant], clock: Clock | None, max_plies: int) -> None:
+        self._start, self._clock, self._max_plies = start, clock, max_plies
+        self._names = [entrant.name for entrant in entrants]
+        self._players = [entrant.make() for entrant in entrants]
+
+    def close(self) -> None:
+        with contextlib.ExitStack() as stack:
+            for player in self._players:
+                stack.callback(player.close)
+
+    def __call__(self, fixture: Fixture) -> GameRecord:
+        game = Opening(fixture.opening.position).set_up(self._start)
+        seconds = [self._clock.seconds if self._clock else math.inf] * game.players
+        board = Board(game, fixture.opening.position, self._clock, seconds)
+        names = [self._names[player] for player in fixture.seating]
+        record = {"number": fixture.number, "players": names, "position": board.position}
+        record |= {"opening_plies": len(fixture.opening.moves), "moves": board.moves}
+        try:
+            ending = self._play(fixture, board)
+        except Forfeit as forfeit:
+            # Every seat of the player loses, so that it cannot win by one what it forfeits by another.
+            loser = names[self._asked]
+            record |= {"ending": forfeit.ending, "payoffs": None}
+            record["places"] = _places([-(name == loser) for name in names])
+            if forfeit.ending != "resignation":
+                record["forfeit"] = {"player": loser, "reason": str(forfeit)}
+        else:
+            payoffs = [
+                contract.payoff(game, seat) if ending == "finished" else float(game.draw_payoff)
+                for seat in range(game.players)
+            ]
+            record |= {"ending": ending, "payoffs": list(map(_for_json, payoffs)), "places": _places(payoffs)}
+        if self._clock is not None:
+            record["seconds_left"] = [round(left, 3) for left in board.seconds_left]
+        return record
+
+    def _play(self, fixture: Fixture, board: Board) -> str:
+        game, endings, earlier = board.game, Endings(board.game), set[bytes]()
+
+        def play(move: Any) -> None:
+            endings.repetition_draws &= game.player != CHANCE
+            earlier.add(endings.key(game))
+            board.moves.append(game.format_move(move))
+            board.movers.append(game.player)
+            game.play(move)
+
+        for word in fixture.opening.moves:
+            play(notation.read_move(game, word))
+        for player in dict.fromkeys(fixture.seating):
+            self._asked = fixture.seating.index(player)
+            self._players[player].begin(board)
+        # The games of a round share their dice, so that much of the luck cancels.
+        chance = random.Random(f"{fixture.seed} chance {fixture.round}")
+        dice = random.Random(f"{fixture.seed} game {fixture.number}")
+        while (ending := endings.of(game, earlier)) is None:
+            if len(board.moves) - len(fixture.opening.moves) >= self._max_plies:
+                return "length"
+            if (seat := contract.mover(game)) == CHANCE:
+                play(chance.choices(contract.listed(game, "moves"), contract.check_probabilities(game))[0])
+                continue
+            self._asked = seat
+            move, seconds = self._players[fixture.seating[seat]].choose(board, dice)
+            if self._clock is not None:
+                board.seconds_left[seat] -= seconds
+                if board.seconds_left[seat] < 0:
+                    raise Forfeit("time", f"ran out of time, by {-board.seconds_left[seat]:.3f} s")
+                board.seconds_left[seat] += self._clock.increment
+            play(move)
+        return ending
+
+
+def _places(payoffs: Sequence[float]) -> list[int]:
+    return [1 + sum(other > payoff for other in payoffs) for payoff in payoffs]
+
+
+def _for_json(payoff: float) -> float | None:
+    if not math.isfinite(payoff):
+        return None
+    return int(payoff) if payoff.is_integer() and abs(payoff) < 2**53 else payoff

@@ -1,0 +1,98 @@
+"""`best` and `solve`, in this process or, for a file of positions, on workers."""
+
+from __future__ import annotations
+
+import contextlib
+import functools
+from collections import deque
+from collections.abc import Generator, Iterator
+from dataclasses import replace
+from typing import Any
+
+import outplay
+from outplay import loading, records
+from outplay.cli import answering, live
+from outplay.cli.answering import Answer, Request
+from outplay.cluster import Cluster
+from outplay.copying import duplicate
+from outplay.errors import ArgumentError, OutplayError
+from outplay.game import Game
+
+
+class Thinker:
+    def __init__(self, table_mb: float, method: str, options: dict[str, Any]) -> None:
+        self.engine, self._method, self._options = outplay.Engine(table_mb), method, options
+
+    def think(self, game: Game, **overrides: Any) -> Answer:
+        if self._method == "search":
+            self.engine.clear()  # so that no answer depends on the positions before it
+        return answering.of_result(
+            game, getattr(self.engine, self._method)(game, **self._options | overrides)
+        )
+
+
+class _Station:
+    """A worker's thinker. It sets each position up again from the record's text."""
+
+    def __init__(self, request: Request, start: Game, *thinker: Any) -> None:
+        self._request, self._start, self._thinker = request, start, Thinker(*thinker)
+
+    def __call__(self, job: tuple[int, str]) -> tuple[int, Answer | OutplayError]:
+        game = loading.set_up(duplicate(self._start), job[1])
+        found = answering.attempt(self._request, game, self._thinker.think)
+        # What shows an answer holds on to the game, whose class the client may know by another name.
+        return job[0], replace(found, show=print) if isinstance(found, Answer) else found
+
+    def close(self) -> None:
+        pass
+
+
+def run(request: Request, cluster: Cluster, table_mb: float, method: str, options: dict[str, Any]) -> None:
+    if cluster.is_here:
+        _think_here(request, Thinker(table_mb, method, options))
+        return
+    if request.file is None:
+        raise ArgumentError("--workers and --scheduler share out the positions of a file; give --file")
+    start = loading.load(request.game)
+    # Compile once, and not on every worker. Errors are left to the positions that have them.
+    with contextlib.suppress(OutplayError):
+        Thinker(0, method, options).think(start, time=0)
+    station = functools.partial(_Station, request, start, table_mb, method, options)
+    with contextlib.closing(_on_workers(request.file, start, cluster, station)) as answers:
+        answering.report(request, answers)
+
+
+def _think_here(request: Request, thinker: Thinker) -> None:
+    def work(game: Game, display: live.Display) -> Answer:
+        with display.thinking(game) as show:
+            return thinker.think(game, on_progress=show, **({"time": 0} if interrupted.is_set() else {}))
+
+    with live.stopping(thinker.engine) as interrupted:
+        answering.answer(request, work, interrupted.is_set)
+
+
+def _on_workers(
+    path: str, start: Game, cluster: Cluster, station: Any
+) -> Generator[tuple[records.Record, Answer | OutplayError], None, None]:
+    """Answers in the file's order, each as soon as those before it are in."""
+    waiting: deque[tuple[int, records.Record]] = deque()
+    found: dict[int, Answer | OutplayError] = {}
+
+    def jobs() -> Iterator[tuple[int, str]]:
+        for index, record in enumerate(records.read(path, start)):
+            if isinstance(record.game, OutplayError):
+                found[index] = record.game
+            waiting.append((index, replace(record, game=start)))  # only its text need wait
+            if index not in found:
+                yield index, record.text
+
+    def ready() -> Iterator[tuple[records.Record, Answer | OutplayError]]:
+        while waiting and waiting[0][0] in found:
+            index, record = waiting.popleft()
+            yield record, found.pop(index)
+
+    with contextlib.closing(cluster.run(station, jobs())) as answers:
+        for index, answer in answers:
+            found[index] = answer
+            yield from ready()
+    yield from ready()
