@@ -2,6 +2,7 @@
 
 import copy
 import dataclasses
+import itertools
 import math
 import os
 import pickle
@@ -360,6 +361,44 @@ def test_the_default_position_is_the_moves_really_played():
         twin.play(twin.parse_move("(1, 1)"))
         assert twin.format_position() == "0,2 1,1"
     assert game.format_position() == "0,2"
+
+
+class Spelt(Nim):
+    def format_move(self, move):
+        return f"{move[0]}:{self.heaps[move[0]]}-{move[1]}"
+
+
+def test_a_move_is_written_as_in_the_position_that_it_was_played_from():
+    game = Spelt()
+    game.parse_position("2:5-1 2:4-3")
+    assert pickle.loads(pickle.dumps(game)).format_position() == "2:5-1 2:4-3"
+
+
+def test_play_must_work_in_place():
+    class Functional(Nim):
+        hint_compile = False
+
+        def play(self, move):
+            return Nim((0,))
+
+    with pytest.raises(outplay.GameError, match="in place"):
+        outplay.search(Functional())
+
+
+@each_way
+def test_an_attribute_that_cannot_be_copied_is_shared(way):
+    game = way(Nim())
+    game.lock = threading.Lock()
+    assert outplay.solve(game).move == (0, 2)
+
+
+def test_moves_that_never_end_are_refused():
+    class Unending(Nim):
+        def moves(self):
+            return itertools.repeat((0, 1))
+
+    with pytest.raises(outplay.LimitError, match="4,194,304 moves"):
+        outplay.search(Unending())
 
 
 def test_levels_err_plausibly_and_repeat_with_a_seed():

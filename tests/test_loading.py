@@ -86,6 +86,10 @@ def test_a_bad_first_line_is_not_taken_for_a_header(tmp_path):
     assert read(tmp_path, "abc 3\n44x 1\n44\n") == [1, 2, ("44", None)]
 
 
+def test_cells_that_a_spreadsheet_spoilt_are_errors(tmp_path):
+    assert read(tmp_path, "44,1\n,4\n#N/A,4\n4.4E+20,1\n") == [("44", 1), 2, 3, 4]
+
+
 def test_positions_with_spaces_or_commas(tmp_path):
     race = write_race(tmp_path)
     assert read(tmp_path, "1 2\n1 2\t-1\n2 2;1\n1 1,1\n1 2 9\n", race) == [

@@ -112,6 +112,18 @@ def test_cycles_never_give_a_false_proof(kind, table_mb):
                 break
 
 
+@each_kind
+def test_working_backwards_over_a_graph_with_cycles(kind, monkeypatch):
+    monkeypatch.setattr("outplay.drivers.choice.SHORT_PROOF_NODES", 0)
+    algorithms = set()
+    for game in games(kind, cycles=0.45, size=13):
+        solved, truth = outplay.solve(game), reference.minimax(game, game.player)
+        algorithms.add(solved.algorithm)
+        assert (solved.exact, solved.plies) == (True, abs(truth[2]) if truth[0] else None)
+        assert_claims_hold(game, solved, truth)
+    assert algorithms == {"solver", "retrograde"}
+
+
 def test_the_same_limits_repeat_exactly():
     game = outplay.load("connect4", "44")
     first = outplay.search(game, nodes=60_000)

@@ -6,22 +6,27 @@ import inspect
 import numbers
 import operator
 import os
-import sys
+import sysconfig
 from typing import Any
 
-from outplay import history
+from outplay import notation
 from outplay.copying import attributes
 from outplay.errors import ArgumentError, GameError
 from outplay.game import CHANCE, Game
 
 PROBABILITY_TOLERANCE = 1e-6
+MOVES_NAMED = 40
 _REQUIRED = ("moves", "play", "payoff")
 _METHODS = frozenset(name for name, member in vars(Game).items() if inspect.isfunction(member))
 
 
+listed = notation.legal_moves
+
+
 def is_ours(file: str) -> bool:
     """Whether a traceback's frame is in Outplay or a library, rather than in a user's game."""
-    return file.startswith((os.path.dirname(__file__), sys.base_prefix, sys.prefix, "<frozen"))
+    libraries = (sysconfig.get_path("stdlib"), sysconfig.get_path("purelib"))
+    return file.startswith((os.path.dirname(__file__) + os.sep, *libraries, "<frozen"))
 
 
 def overrides(game: Game, name: str) -> bool:
@@ -58,9 +63,12 @@ def check_game(game: object) -> None:
 
 def place(game: Game) -> str:
     """Where a position is, for an error message."""
-    moves = history.moves_played(game)
-    shown = " ".join(game.format_move(move) for move in moves[-40:])
-    return f"after the moves {'... ' if len(moves) > 40 else ''}{shown}" if moves else "at the start"
+    if overrides(game, "format_move") and overrides(game, "format_position"):
+        return f"in the position {notation.quoted(game.format_position())}"
+    words = notation.words_played(game)
+    if not words:
+        return "at the start"
+    return f"after the moves {'... ' * (len(words) > MOVES_NAMED)}{' '.join(words[-MOVES_NAMED:])}"
 
 
 def as_number(game: Game, method: str, value: Any) -> float:
@@ -72,6 +80,12 @@ def as_number(game: Game, method: str, value: Any) -> float:
             pass
     shown = "NaN" if isinstance(value, float) else repr(value)[:60]
     raise GameError(f"{type(game).__name__}.{method} gave {shown} {place(game)}; it must give a number")
+
+
+def play(game: Game, move: Any) -> None:
+    answer: Any = game.play(move)  # type: ignore[func-returns-value]
+    if isinstance(answer, Game) and answer is not game:
+        raise GameError(f"{type(game).__name__}.play() returns a new position; it must change self in place")
 
 
 def payoff(game: Game, player: int) -> float:
@@ -101,19 +115,6 @@ def mover(game: Game) -> int:
         f"{type(game).__name__}.player is {game.player!r} {place(game)}; "
         f"it must be 0 to {game.players - 1}, or outplay.CHANCE"
     )
-
-
-def listed(game: Game, method: str) -> list[Any]:
-    """The moves that `moves` or a hint gives, leaving the game's history as it was."""
-    played = history.history_of(game)
-    moves = getattr(game, method)()
-    if moves is None:
-        raise GameError(
-            f"{type(game).__name__}.{method}() returned None {place(game)}; return [] for no moves"
-        )
-    found = list(moves)
-    history.set_history(game, played)
-    return found
 
 
 def check_probabilities(game: Game) -> list[float]:

@@ -6,7 +6,7 @@ import copy
 import enum
 import functools
 import types
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import Any, TypeVar
 
 from outplay import history
@@ -15,6 +15,7 @@ Copied = TypeVar("Copied")
 Fact = TypeVar("Fact")
 
 ATOMS = frozenset({int, float, bool, str, bytes, complex, range, type(None), type, types.FunctionType})
+_IMMUTABLE_TYPE, _HEAP_TYPE = 1 << 8, 1 << 9
 _COPY_HOOKS = ("__deepcopy__", "__reduce__", "__reduce_ex__", "__getstate__", "__setstate__", "__new__")
 
 
@@ -39,7 +40,9 @@ def attributes(obj: Any) -> dict[str, Any]:
 @per_class
 def is_plain_class(cls: type) -> bool:
     """Whether its objects are nothing but their attributes."""
-    in_python = all(base.__flags__ & (1 << 9) for base in cls.__mro__[:-1])  # Py_TPFLAGS_HEAPTYPE
+    in_python = all(
+        base.__flags__ & (_HEAP_TYPE | _IMMUTABLE_TYPE) == _HEAP_TYPE for base in cls.__mro__[:-1]
+    )
     hooks = any(getattr(cls, name, None) is not getattr(object, name, None) for name in _COPY_HOOKS)
     return in_python and not hooks and cls is not object
 
@@ -73,7 +76,12 @@ def _copy(obj: Any, memo: dict[int, Any]) -> Any:
     elif cls is object or isinstance(obj, enum.Enum | types.ModuleType):
         return obj  # sentinels are compared by identity
     else:
-        made = copy.deepcopy(obj, memo)
+        try:
+            made = copy.deepcopy(obj, memo)
+        except TypeError:
+            if hasattr(obj, "__deepcopy__") or isinstance(obj, Collection):
+                raise
+            return obj  # a lock, a file or a window, which is no part of a position
     return made
 
 

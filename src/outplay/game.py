@@ -7,6 +7,7 @@ from collections.abc import Hashable, Iterable
 from typing import Any, Final
 
 from outplay import history, notation
+from outplay.copying import duplicate
 from outplay.errors import GameError
 
 CHANCE: Final = -1
@@ -38,7 +39,7 @@ class Game:
         super().__init_subclass__(**kwargs)
         play = inspect.getattr_static(cls, "play")
         if inspect.isfunction(play) and play is not Game.play and history.unrecorded(play) is play:
-            cls.play = history.recording(play)  # type: ignore[method-assign]
+            cls.play = history.recording(play, _start_if_needed)  # type: ignore[method-assign]
 
     def moves(self) -> Iterable[Any]:
         """Return or yield the legal moves. None at all: the game is over."""
@@ -70,7 +71,7 @@ class Game:
 
     def format_position(self) -> str:
         """The position as text: by default, the moves played on this object."""
-        return " ".join(self.format_move(move) for move in history.moves_played(self))
+        return " ".join(notation.words_played(self))
 
     def parse_position(self, text: str) -> None:
         """Turn a newly made game into the position that `text` stands for."""
@@ -101,3 +102,10 @@ class Game:
     def hint_drawn(self) -> bool:
         """Whether a rule, such as a move limit, has drawn a game that still has moves."""
         return False
+
+
+def _start_if_needed(game: Game) -> Game | None:
+    """A game's own `format_move` may look at the position, so writing its moves means replaying them."""
+    cls = type(game)
+    needed = cls.format_move is not Game.format_move and cls.format_position is Game.format_position
+    return duplicate(game) if needed else None

@@ -12,24 +12,26 @@ SLOT = "_outplay_history"
 class History:
     """An immutable linked list, so that playing a move and copying a game stay cheap."""
 
-    __slots__ = ("earlier", "move")
+    __slots__ = ("earlier", "move", "start")
 
-    def __init__(self, earlier: History | None, move: Any) -> None:
+    def __init__(self, earlier: History | None, move: Any, start: Any = None) -> None:
         self.earlier = earlier
         self.move = move
+        self.start = start if earlier is None else earlier.start
+        """The position before the first move, if how a move is written may depend on the position."""
 
     def __deepcopy__(self, memo: object) -> History:
         return self
 
     def __reduce__(self) -> tuple[Any, ...]:
         # Pickled flat: a long chain would exhaust the recursion limit.
-        return _chain, (_unchain(self),)
+        return _chain, (_unchain(self), self.start)
 
 
-def _chain(moves: Iterable[Any]) -> History | None:
+def _chain(moves: Iterable[Any], start: Any) -> History | None:
     history = None
     for move in moves:
-        history = History(history, move)
+        history = History(history, move, start)
     return history
 
 
@@ -57,21 +59,22 @@ def moves_played(game: object) -> list[Any]:
     return _unchain(history_of(game))
 
 
-def recording(play: Callable[..., Any]) -> Callable[..., Any]:
+def recording(play: Callable[..., Any], keep_start: Callable[[Any], Any]) -> Callable[..., Any]:
     """Wrap a game's `play` so that it notes each move."""
 
     @functools.wraps(play)
     def play_and_record(self: object, *args: Any, **kwargs: Any) -> Any:
         # Read first and write last, so that when `play` calls `play` only the outer move is noted.
         earlier = history_of(self)
+        start = keep_start(self) if earlier is None else None
         answer = play(self, *args, **kwargs)
-        set_history(self, History(earlier, args[0] if args else next(iter(kwargs.values()), None)))
+        set_history(self, History(earlier, args[0] if args else next(iter(kwargs.values()), None), start))
         return answer
 
     return play_and_record
 
 
-_RECORDER = recording(lambda: None).__code__
+_RECORDER = recording(id, id).__code__
 
 
 def unrecorded(function: Any) -> Any:

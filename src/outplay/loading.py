@@ -35,9 +35,11 @@ def set_up(game: Game, position: str) -> Game:
     """Bring a newly made game to a position."""
     if not isinstance(position, str):
         raise ArgumentError(f"a position is text, not {position!r}")
-    text = position.lstrip("\ufeff").strip()
+    text = position.lstrip("\ufeff")
+    if not hasattr(game, "_records"):  # those count lines and columns for their errors
+        text = text.strip()
     try:
-        made: Any = game.parse_position(text) if text else None  # type: ignore[func-returns-value]
+        made: Any = game.parse_position(text) if text.strip() else None  # type: ignore[func-returns-value]
     except NotationError:
         raise
     except ValueError as error:

@@ -4,16 +4,20 @@ from __future__ import annotations
 
 import dataclasses
 import enum
+import itertools
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from outplay import history
-from outplay.errors import GameError, IllegalMoveError, NotationError
+from outplay.copying import duplicate
+from outplay.errors import GameError, IllegalMoveError, LimitError, NotationError
 
 if TYPE_CHECKING:
     from outplay.game import Game
 
+MAX_MOVES = 1 << 22
+"""Moves listed at once, over all the positions of a line."""
 MOVES_LISTED = 30
 LONGEST_QUOTE = 60
 
@@ -37,15 +41,36 @@ def quoted(text: str) -> str:
     return repr(text if len(text) <= LONGEST_QUOTE else text[:LONGEST_QUOTE] + "...")
 
 
-def legal_moves(game: Game) -> list[Any]:
+def words_played(game: Game) -> list[str]:
+    played = history.history_of(game)
+    if played is None or played.start is None:
+        return [game.format_move(move) for move in history.moves_played(game)]
+    return spelt(played.start, history.moves_played(game))
+
+
+def spelt(game: Game, line: Iterable[Any]) -> list[str]:
+    """Each move as it is written in the position that it is played from."""
+    position, words = duplicate(game), []
+    for move in line:
+        words.append(position.format_move(move))
+        position.play(move)
+    return words
+
+
+def legal_moves(game: Game, method: str = "moves") -> list[Any]:
+    """What `moves`, or a hint like it, gives."""
     # Rules that try a move and take it back must not leave it in the history.
     played = history.history_of(game)
-    moves = game.moves()
+    moves = getattr(game, method)()
     if moves is None:
-        raise GameError(f"{type(game).__name__}.moves() returned None; return [] when the game is over")
-    moves = list(moves)
+        raise GameError(f"{type(game).__name__}.{method}() returned None; return [] when there are no moves")
+    found = list(itertools.islice(moves, MAX_MOVES + 1))
+    if len(found) > MAX_MOVES:
+        raise LimitError(
+            f"{type(game).__name__}.{method}() gives more than {MAX_MOVES:,} moves; does it end?"
+        )
     history.set_history(game, played)
-    return moves
+    return found
 
 
 def illegal_move(game: Game, text: str) -> IllegalMoveError:

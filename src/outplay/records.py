@@ -5,12 +5,12 @@ from __future__ import annotations
 import codecs
 import contextlib
 import csv
+import dataclasses
 import io
 import itertools
 import re
 import sys
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO, TextIO
 
@@ -29,7 +29,7 @@ _TYPOGRAPHY = str.maketrans(
 )
 
 
-@dataclass(frozen=True)
+@dataclasses.dataclass(frozen=True)
 class Record:
     line: int
     text: str
@@ -38,7 +38,7 @@ class Record:
     """The value written beside the position, if any."""
 
 
-@dataclass(frozen=True)
+@dataclasses.dataclass(frozen=True)
 class _Header:
     delimiter: str | None
     position: int
@@ -56,7 +56,15 @@ def read(path: str, start: Game) -> Iterator[Record]:
         if len(text) > LARGEST_DOCUMENT:
             raise LimitError(f"{path} is larger than the limit of {LARGEST_DOCUMENT >> 20} MB")
         for line, record in split(text):
-            yield Record(line, record, _set_up(start, record))
+            yield _placed(Record(line, record, _set_up(start, record)))
+
+
+def _placed(record: Record) -> Record:
+    """Move an error's own line number, which counts from the record's start, to the file's."""
+    if isinstance(record.game, OutplayError) and (own := re.match(r"line (\d+), ", str(record.game))):
+        record.game.args = (str(record.game)[own.end() :],)
+        return dataclasses.replace(record, line=record.line + int(own[1]) - 1)
+    return record
 
 
 def count(path: str, start: Game) -> int | None:
@@ -98,7 +106,7 @@ def _lines(file: TextIO, path: str) -> Iterator[tuple[int, str]]:
     for number, line in enumerate(iter(lambda: file.readline(LONGEST_LINE + 1), ""), 1):
         if len(line) > LONGEST_LINE:
             raise LimitError(f"{path}, line {number}: longer than the limit of {LONGEST_LINE:,} characters")
-        text = re.sub(r"""(^\s*"?|\s)(#|//).*""", "", line.translate(_TYPOGRAPHY)).strip(" \r\n")
+        text = re.sub(r"""(^\s*"?|\s)(#(?!N/A|[A-Z/0]+[!?])|//).*""", "", line.translate(_TYPOGRAPHY)).strip()
         if text.strip(' \t,;"') and not re.fullmatch(r"sep=.", text):
             yield number, text
 
@@ -121,7 +129,7 @@ def _fields(line: str, delimiter: str | None) -> list[str]:
 
 
 def _number(text: str) -> float | None:
-    text = re.sub(r"^\((.*)\)$", r"-\1", text).replace(",", ".")
+    text = re.sub(r"^\((.*)\)$|^(.*)-$", r"-\1\2", text).replace(",", ".")
     return float(text) if re.fullmatch(r"[-+]?(\d+\.?\d*|\.\d+)", text) else None
 
 
@@ -167,7 +175,14 @@ class _Table:
 
     def _record(self, number: int, line: str) -> Record:
         text, value = self._split(line)
-        return Record(number, text, _set_up(self._start, text), _number(value))
+        game = _set_up(self._start, text) if text else NotationError("the position is missing")
+        if isinstance(game, OutplayError) and re.fullmatch(
+            r"\d[.,]\d+[eE]\+?\d+|\d+\.0+|#[A-Z/0]+[!?]?", text
+        ):
+            game = NotationError(
+                f"a spreadsheet has turned the position into {text}; format that column as text"
+            )
+        return Record(number, text, game, _number(value))
 
     def _split(self, line: str) -> tuple[str, str]:
         header = self._header
@@ -178,8 +193,8 @@ class _Table:
             words = [word for word in re.split(r"[\s,;]+", line) if word]
             if len(words) > 2 and all(len(word) == 1 for word in words):
                 return line, ""  # one-character moves, spaced out
-        cells = [cell for cell in _fields(line, self._delimiter(line)) if cell] or [""]
-        return cells[0].lstrip("'"), cells[1] if len(cells) > 1 else ""
+        position, *others = _fields(line, self._delimiter(line))
+        return position.lstrip("'"), next((cell for cell in others if cell), "")
 
     def _delimiter(self, line: str) -> str | None:
         if mark := next((mark for mark in "\t;" if mark in line), None):

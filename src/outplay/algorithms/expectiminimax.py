@@ -38,7 +38,9 @@ def value(search: Search, node: Node, depth: int, alpha: float, beta: float) -> 
             search.payoff_sum = found + node.payoff(1 - search.viewpoint)
         return found
 
-    entry, favourite = table.look_up(search, key, depth) if depth > 0 else (None, NO_MOVE)
+    entry, favourite = (
+        table.look_up(search, leaves.table_key(search, key, depth), depth) if depth > 0 else (None, NO_MOVE)
+    )
     if entry is not None and node.ply > 0:
         known = value_of(low_word(entry.score() >> PLY_BITS))
         # Before the first chance move an exact value is searched again, to have its line.
@@ -59,7 +61,7 @@ def value(search: Search, node: Node, depth: int, alpha: float, beta: float) -> 
     if depth > 0 and search.anchor >= node.ply:
         flags = table.LOWER if found >= beta else table.UPPER if found <= alpha else table.EXACT
         flags |= table.PROVEN if search.estimates == estimates else 0
-        table.save(search, key, depth, flags, estimate_score(found), move)
+        table.save(search, leaves.table_key(search, key, depth), depth, flags, estimate_score(found), move)
     search.anchor = min(search.anchor, outer_anchor)
     return found
 
@@ -162,7 +164,7 @@ def narrow(
     key = node.key()
     if leaves.ending(search, node, key, depth) != leaves.GOES_ON:
         return roll.low, roll.high
-    ordering.rank_moves(search, node, table.look_up(search, key, depth)[1])
+    ordering.rank_moves(search, node, table.look_up(search, leaves.table_key(search, key, depth), depth)[1])
     reply = node.after(ordering.pick(search, node, 0, node.count).move)
     found = value(
         search, reply, depth - 1, -math.inf if maximising else low, high if maximising else math.inf

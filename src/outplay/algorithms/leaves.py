@@ -5,7 +5,7 @@ import math
 from outplay.algorithms.state import FoundCycle, NotFinite, Search
 from outplay.compiler.library.primitives import inline
 from outplay.game import CHANCE
-from outplay.rules.node import Node
+from outplay.rules.node import Node, mix
 
 __kernel__ = True
 
@@ -41,6 +41,12 @@ def leaf_value(search: Search, node: Node, how: int, player: int) -> float:
     if not abs(value) < math.inf:
         raise NotFinite
     return value
+
+
+@inline
+def table_key(search: Search, key: int, depth: int) -> int:
+    """Dice bring a position back at every depth. Where each needs its own entry, they must not crowd out."""
+    return mix(key + depth) if search.exact_depth and search.allows_chance else key
 
 
 def depth_after_chance(search: Search, node: Node, key: int, depth: int) -> int:

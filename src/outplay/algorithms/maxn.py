@@ -39,8 +39,9 @@ def copy(search: Search, target: Vector, source: Vector) -> None:
 
 @inline
 def look_up(search: Search, key: int, depth: int) -> Entry | None:
-    entry = view(Entry, bucket_address(search, key ^ search.salt))
-    if not entry.used or entry.key != key ^ search.salt:
+    key = leaves.table_key(search, key, depth) ^ search.salt
+    entry = view(Entry, bucket_address(search, key))
+    if not entry.used or entry.key != key:
         return None
     if search.exact_depth:
         return entry if entry.depth == depth or (entry.proven and entry.depth < depth) else None
@@ -69,8 +70,9 @@ def maxn(search: Search, node: Node, depth: int) -> None:
         move = choose(search, node, depth)
     restricted = node.ply == 0 and search.only_move != NO_MOVE
     if search.anchor >= node.ply and search.players <= MOST_PLAYERS_STORED and not restricted:
-        saved = view(Entry, bucket_to_write(search, key ^ search.salt))
-        saved.key, saved.move, saved.depth = key ^ search.salt, move, depth
+        key = leaves.table_key(search, key, depth) ^ search.salt
+        saved = view(Entry, bucket_to_write(search, key))
+        saved.key, saved.move, saved.depth = key, move, depth
         saved.proven, saved.used = search.estimates == estimates, True
         copy(search, view(Vector, saved, HEADER_SIZE), own)
     search.anchor = min(search.anchor, outer_anchor)

@@ -66,8 +66,10 @@ def test_moves(search: Search, node: Node, favourite: int) -> tuple[float, int]:
     for turn in range(waiting):
         choice = ordering.pick(search, node, turn, waiting)
         child = node.after(choice.move)
-        if node.has("hint_repetition") and search.repeats(child, child.key()):
-            raise FoundCycle
+        if node.has("hint_repetition"):
+            key = child.key() ^ search.salt if seeks_quickest(search, node) else choice.key
+            if search.repeats(child, key):
+                raise FoundCycle
         found = test(search, child, choice.key, False)
         if (found >= search.threshold) == maximising:
             if not node.has("hint_priority"):
@@ -124,7 +126,7 @@ def rank(search: Search, node: Node, move: int) -> int:
 
 
 def ask(search: Search, node: Node) -> int:
-    search.repeats(node, node.key())
+    search.repeats(node, node.key() ^ search.salt)
     search.bound = test(search, node, table_key(search, node), True)
     return search.move
 

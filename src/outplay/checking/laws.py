@@ -113,7 +113,7 @@ class Laws:
         around = surroundings.code_fingerprint(type(game), caches=False)
         first, second = duplicate(game), duplicate(game)
         dice = _dice(first)
-        first.play(move)
+        contract.play(first, move)
         rolled = _dice(first) != dice
         shared = surroundings.code_fingerprint(type(game), caches=False) != around
         if not rolled and (shared or (position_fingerprint(game), appearance(game)) != before):

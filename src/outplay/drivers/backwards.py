@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import ctypes
-import itertools
+from collections.abc import Iterator
 
 from outplay.algorithms import retrograde
 from outplay.algorithms.graph import Graph, IndexFull, Vertex
 from outplay.compiler.structs import point
 from outplay.drivers.job import Finding, Job, outcome_of
 from outplay.result import Result
-from outplay.rules.node import Source
+from outplay.rules.node import MAX_PLIES, Source, TooDeep
 from outplay.rules.workspace import Region, Steps
 
 MEMORY_LIMIT = 1 << 30
@@ -77,10 +77,17 @@ class _Solver:
             if job.progress is not None:
                 job.report(job.guess())
 
+    def _sweeps(self) -> Iterator[int]:
+        if self.job.search.allows_chance:
+            yield from range(MAX_SWEEPS)
+        else:
+            yield from range(MAX_PLIES + 2)
+            raise TooDeep  # each sweep settles every position that is one more move from its end
+
     def settle(self) -> bool:
         """Sweep the values until they stop changing, or until what is left to change is within tolerance."""
         scale = earlier = 0.0
-        for sweep in range(MAX_SWEEPS + self.graph.count):
+        for sweep in self._sweeps():
             if not self._stage(retrograde.SWEEP_VALUES):
                 return False
             change = self.graph.change
@@ -99,13 +106,13 @@ class _Solver:
 
     def measure(self) -> bool:
         """Count each position's moves to the end."""
-        stages = itertools.chain([retrograde.FORGET_DISTANCES], itertools.repeat(retrograde.SWEEP_DISTANCES))
-        for stage in stages:
-            if not self._stage(stage):
-                return False
-            if stage == retrograde.SWEEP_DISTANCES and not self.graph.change:
-                break
-        return True
+        if self._stage(retrograde.FORGET_DISTANCES):
+            for _ in self._sweeps():
+                if not self._stage(retrograde.SWEEP_DISTANCES):
+                    break
+                if not self.graph.change:
+                    return True
+        return False
 
     def unfinished(self) -> Finding:
         finding = self.job.guess()

@@ -18,17 +18,23 @@ from outplay.drivers.limits import DEFAULT_SECONDS, Limits
 from outplay.drivers.shape import Shape, shape_of
 from outplay.errors import ArgumentError, GameError, LimitError, suggestion
 from outplay.result import Result
+from outplay.rules import catalogue
 from outplay.rules.node import MAX_MOVES, MAX_PLIES, FoundChance, TooDeep, TooManyMoves
 
-_TEXTBOOK = {
-    "minimax": textbook.run_minimax,
-    "negamax": textbook.run_negamax,
-    "alphabeta": textbook.run_alphabeta,
+_KERNELS: dict[str, tuple[catalogue.Entry, fixed_depth.Reader]] = {
+    "minimax": (textbook.run_minimax, Job.scored),
+    "negamax": (textbook.run_negamax, Job.scored),
+    "alphabeta": (textbook.run_alphabeta, Job.scored),
+    "pvs": (pvs.run, Job.scored),
+    "expectiminimax": (expectiminimax.run, expectation.read_value),
+    "maxn": (maxn.run, expectation.read_vector),
+    "paranoid": (expectiminimax.run, expectation.read_value),
 }
+_TEXTBOOK = ("minimax", "negamax", "alphabeta")
 # Without chance and with two opposed players these are textbook searches, which rank wins above estimates.
 _IN_A_DUEL = {"expectiminimax": "alphabeta", "paranoid": "alphabeta", "maxn": "minimax"}
-ALGORITHMS = ("auto", *_TEXTBOOK, "pvs", *_IN_A_DUEL)
-SHORT_WIN_NODES = 300_000
+ALGORITHMS = ("auto", *_KERNELS)
+SHORT_PROOF_NODES = 300_000
 
 
 def check_algorithm(algorithm: str) -> None:
@@ -96,17 +102,7 @@ def search(job: Job, algorithm: str, level: int | None, seed: int | None) -> Res
         if job.is_finished:
             return job.final_result(name, shape.is_duel)
         kind = _IN_A_DUEL.get(name, name) if shape.is_duel else name
-        read: fixed_depth.Reader = Job.scored
-        if kind in _TEXTBOOK:
-            entry = _TEXTBOOK[kind]
-        elif kind == "pvs":
-            entry = pvs.run
-        else:
-            entry, read = (
-                (maxn.run, expectation.read_vector)
-                if kind == "maxn"
-                else (expectiminimax.run, expectation.read_value)
-            )
+        entry, read = _KERNELS[kind]
         if kind == "paranoid" and not shape.has_one_value:
             read = functools.partial(_without_proof, read)
         if algorithm == "auto" and shape.players == 1 and not shape.chance:
@@ -150,26 +146,29 @@ def _solve_duel(job: Job) -> Result:
         job.limit_nodes(nodes)
         return job.result(deepening.deepen(job))
 
-    with contextlib.suppress(FoundCycle, TooDeep):
+    try:
         return job.run("solver", solver.run, solving.solve)
-    if not job.game.hint_repetition or job.search.deepest >= MAX_PLIES:
-        # An endless line may lie beside a short proof. If it is the only line, this soon meets the limit.
-        result = job.run("pvs", pvs.run, functools.partial(deepen, SHORT_WIN_NODES))
-        if result.exact or job.is_spent:
-            return result
+    except (FoundCycle, TooDeep) as obstacle:
+        has_cycle = isinstance(obstacle, FoundCycle)
+    # A short proof may lie beside endless lines. If there is only one long line, this soon meets the limit.
+    nodes = SHORT_PROOF_NODES if job.session.compiled else SHORT_PROOF_NODES // 20
+    so_far = None
+    with contextlib.suppress(*[TooDeep] * has_cycle):
+        so_far = job.run("pvs", pvs.run, functools.partial(deepen, nodes))
+        if so_far.exact or job.is_spent:
+            return so_far
     if job.game.hint_repetition:
         with contextlib.suppress(GraphFull):
-            return job.run("retrograde", retrograde.run, backwards.solve)
+            result = job.run("retrograde", retrograde.run, backwards.solve)
+            if result.exact or so_far is None:
+                return result
+            return dataclasses.replace(so_far, nodes=result.nodes, seconds=result.seconds)
     return job.run("pvs", pvs.run, functools.partial(deepen, None))
 
 
 def _solve_in_general(job: Job, shape: Shape) -> Result:
     name = _fitting(shape)
-    entry, read = (
-        (maxn.run, expectation.read_vector)
-        if name == "maxn"
-        else (expectiminimax.run, expectation.read_value)
-    )
+    entry, read = _KERNELS[name]
     # Rival players without chance have no value per position, so repetition is judged line by line.
     by_graph = shape.chance or shape.has_one_value
     try:

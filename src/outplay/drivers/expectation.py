@@ -34,7 +34,7 @@ def keeping_shortest(read: fixed_depth.Reader) -> fixed_depth.Reader:
             return finding
         if kept and kept[0].value == finding.value:
             finding.steps = kept[0].steps
-        elif not contract.listed(job.session.replay(finding.steps)[1], "moves"):
+        elif not contract.listed(job.replay(finding.steps)[1], "moves"):
             kept[:] = [finding]
         return finding
 

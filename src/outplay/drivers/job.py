@@ -9,7 +9,7 @@ import struct
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from outplay import contract
 from outplay.algorithms.scores import DECIDED, PLY_BITS, WIN
@@ -74,11 +74,12 @@ class Job:
         self.memory, self.search = memory, memory.search
         self.game, self.limits, self.progress = game, limits, progress
         self.exact_depth = False
-        self._start = duplicate(game)
-        self.moves = contract.listed(self._start, "moves")
+        self.start = duplicate(game)
+        self.moves = contract.listed(self.start, "moves")
         self.is_finished = not self.moves
-        self.player = 0 if self.is_finished else max(contract.mover(self._start), 0)
+        self.player = 0 if self.is_finished else max(contract.mover(self.start), 0)
         self._nanoseconds = 0
+        self._replayed: tuple[Steps, tuple[list[Any], Game]] | None = None
         self.search.nodes = 0
 
     def run(
@@ -104,7 +105,7 @@ class Job:
 
     def final_result(self, algorithm: str, is_duel: bool) -> Result:
         """The result for a game that is already over, which needs no kernel."""
-        values = tuple(contract.payoff(self._start, player) for player in range(self.game.players))
+        values = tuple(contract.payoff(self.start, player) for player in range(self.game.players))
         outcome = outcome_of(*values) if is_duel else None
         return Result(
             move=None,
@@ -190,18 +191,24 @@ class Job:
 
     def guess(self) -> Finding:
         """The answer when there was no time to search: the game's own favourite move and estimate."""
-        start, steps = self._start, []
+        start, steps = self.start, []
         if start.player != CHANCE:
             priorities = [start.hint_priority(move) for move in self.moves]
             steps = [(Source.LEGAL, priorities.index(max(priorities)))]
         return Finding(steps, contract.evaluate(start, self.player))
+
+    def replay(self, steps: Steps) -> tuple[list[Any], Game]:
+        """A line in the game's own moves, and the position at its end."""
+        if self._replayed is None or self._replayed[0] != steps:
+            self._replayed = steps, self.session.replay(steps)
+        return self._replayed[1]
 
     def report(self, finding: Finding) -> None:
         if self.progress is not None:
             self.progress(self.result(finding))
 
     def result(self, finding: Finding) -> Result:
-        line, end = self.session.replay(finding.steps)
+        line, end = self.replay(finding.steps)
         return Result(
             move=line[0] if line else None,
             line=tuple(line),

@@ -6,7 +6,7 @@ import math
 
 from outplay import contract
 from outplay.algorithms.solver import NO_HORIZON
-from outplay.drivers.job import Finding, Job, estimate_score
+from outplay.drivers.job import Finding, Job, estimate_score, outcome_of
 from outplay.result import Outcome, Result
 from outplay.rules.workspace import Steps
 
@@ -15,10 +15,9 @@ QUICKEST_WIN_NODES = 100_000
 
 def solve(job: Job) -> Result:
     job.use_table()
-    search, game = job.search, job.session.replay([])[1]
+    search, game = job.search, job.start
     search.horizon, search.following = NO_HORIZON, False
-    hinted = contract.overrides(game, "hint_bounds")
-    low, high = contract.bounds(game, job.player) if hinted else (-math.inf, math.inf)
+    low, high = contract.bounds(game, job.player)
     steps: Steps = []
     while low < high:
         search.threshold = _next_threshold(low, high, game.draw_payoff)
@@ -30,23 +29,13 @@ def solve(job: Job) -> Result:
             high = search.bound
         if job.progress is not None and low < high:
             job.report(_unfinished(job, steps, low, high))
-    value = min(low, high)
-    line = (
-        _quickest_line(job, value)
-        if _outcome(job, value, value) != "draw" and (game.hint_repetition or not hinted)
-        else None
-    )
-    if line is None:
-        search.horizon = NO_HORIZON
-        complete = _follow(job, value)
-        line = job.steps() or steps
-        if not line:
-            return job.result(_unfinished(job, steps, low, high))
-    else:
-        complete = True
-    outcome = _outcome(job, value, value, line if complete else None)
+
+    line, complete = _line(job, low)
+    if not line and not steps:
+        return job.result(_unfinished(job, steps, low, high))
+    outcome = _outcome_of_line(job, line) if complete else _outcome(job, low, low)
     plies = None if outcome == "draw" else len(line) if complete else search.deepest
-    return job.result(Finding(line, value, max(search.deepest, len(line)), True, outcome, plies))
+    return job.result(Finding(line or steps, low, max(search.deepest, len(line)), True, outcome, plies))
 
 
 def _next_threshold(low: float, high: float, draw: float) -> float:
@@ -63,27 +52,37 @@ def _next_threshold(low: float, high: float, draw: float) -> float:
     return min(max(middle, math.nextafter(low, math.inf)), high)
 
 
-def _outcome(job: Job, low: float, high: float, line: Steps | None = None) -> Outcome | None:
+def _outcome(job: Job, low: float, high: float) -> Outcome | None:
     total = job.search.payoff_sum
     even = total / 2 if math.isfinite(total) else job.game.draw_payoff
-    if line is not None and low == high:
-        end = job.session.replay(line)[1]
-        if contract.listed(end, "moves"):
-            return "draw"
-        low = high = contract.payoff(end, job.player)
-        even = contract.payoff(end, 1 - job.player)
     return "win" if low > even else "loss" if high < even else "draw" if low == high else None
 
 
+def _outcome_of_line(job: Job, line: Steps) -> Outcome:
+    end = job.replay(line)[1]
+    if contract.listed(end, "moves"):
+        return "draw"  # by rule
+    return outcome_of(contract.payoff(end, job.player), contract.payoff(end, 1 - job.player))
+
+
 def _unfinished(job: Job, steps: Steps, low: float, high: float) -> Finding:
-    guess = job.guess()
-    outcome = _outcome(job, low, high) if low < high or steps else None
-    if outcome == "win" and not steps:
-        outcome = None  # the hint says so, but no move has been shown to keep it
-    plies = job.search.deepest if outcome in ("win", "loss") else None
-    return Finding(
-        steps or guess.steps, min(max(guess.value, low), high), job.search.deepest, False, outcome, plies
-    )
+    guess, deepest = job.guess(), job.search.deepest
+    outcome = _outcome(job, low, high)
+    if outcome != "loss" and not steps:
+        outcome = None  # the hint may say more, but no move has been shown to keep it
+    plies = max(deepest, 1) if outcome in ("win", "loss") else None
+    return Finding(steps or guess.steps, min(max(guess.value, low), high), deepest, False, outcome, plies)
+
+
+def _line(job: Job, value: float) -> tuple[Steps, bool]:
+    """A line that keeps the value, and whether there was time to follow it to the end."""
+    game = job.start
+    timed = game.hint_repetition or not contract.overrides(game, "hint_bounds")
+    if timed and _outcome(job, value, value) != "draw" and _follow_quickest(job, value):
+        return job.steps(), True
+    job.search.horizon = NO_HORIZON
+    complete = _follow(job, value)
+    return job.steps(), complete
 
 
 def _follow(job: Job, value: float) -> bool:
@@ -92,27 +91,29 @@ def _follow(job: Job, value: float) -> bool:
     return job.ask()
 
 
-def _quickest_line(job: Job, value: float) -> Steps | None:
-    """The line on which the winner hurries and the loser delays, if it costs little more to find."""
+def _follow_quickest(job: Job, value: float) -> bool:
+    """Find the line on which the winner hurries and the loser delays, if that costs little more."""
     search, winning = job.search, _outcome(job, value, value) == "win"
     search.tie, search.late_tie = value, math.nextafter(value, -math.inf if winning else math.inf)
     salt = search.salt
     search.salt ^= (
-        (estimate_score(value) % ((1 << 61) - 1) * 2 + winning + 1) * 0x9E3779B97F4A7C15 % (1 << 63)
+        (estimate_score(value) % ((1 << 61) - 1) * 2 + winning + 1) * 0xD6E8FEB86659FD93 % (1 << 63)
     )
     job.limit_nodes(max(QUICKEST_WIN_NODES, search.nodes // 4))
     try:
-        too_few, enough = 0, None
-        while enough is None or enough - too_few > 1:
-            horizon = min(2 * too_few + 1, NO_HORIZON - 1) if enough is None else (too_few + enough) // 2
-            search.horizon, search.threshold = horizon, max(search.tie, search.late_tie)
-            if horizon == too_few or not job.ask():
-                return None
-            too_few, enough = (
-                (too_few, horizon) if (search.bound >= search.threshold) == winning else (horizon, enough)
-            )
+        too_few, enough = 0, NO_HORIZON
+        while enough - too_few > 1:
+            # The horizon doubles until the win fits, and is then bisected.
+            search.horizon = min(2 * too_few + 1, (too_few + enough) // 2)
+            search.threshold = max(search.tie, search.late_tie)
+            if not job.ask():
+                return False
+            if (search.bound >= search.threshold) == winning:
+                enough = search.horizon
+            else:
+                too_few = search.horizon
         search.horizon = enough
-        return job.steps() if _follow(job, value) else None
+        return _follow(job, value)
     finally:
         search.salt = salt
         job.limit_nodes(None)

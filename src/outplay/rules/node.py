@@ -7,6 +7,7 @@ import ctypes
 import enum
 from typing import Self
 
+from outplay import notation
 from outplay.compiler.library.primitives import inline, machine, multiply_high, view
 from outplay.compiler.structs import Machine, Struct, struct
 from outplay.contract import PROBABILITY_TOLERANCE
@@ -15,8 +16,7 @@ from outplay.game import CHANCE
 __kernel__ = True
 
 MAX_PLIES = 2048
-MAX_MOVES = 1 << 22
-"""Moves listed at once, over all the nodes of a line."""
+MAX_MOVES = notation.MAX_MOVES
 NOBODY = -2
 """Stands for a `player` that is not an integer."""
 

@@ -80,7 +80,7 @@ class Session:
                     f"{contract.place(position)}; `outplay check` can say why"
                 )
             line.append(moves[index])
-            position.play(moves[index])
+            contract.play(position, moves[index])
         return line, position
 
     def asked_position(self) -> Game:

@@ -100,6 +100,11 @@ class Tree(Game):
         self._start_at_root(tree)
         notation.play_words(self, words)
 
+    @property
+    def _viewpoint(self) -> int:
+        """Whose values people are shown: a lone number is the maximiser's, whoever is to move."""
+        return 0 if self.shape.lone_numbers else max(self.player, 0)
+
     @staticmethod
     def _records(text: str) -> Iterator[tuple[int, str]]:
         """The first line number and the text of each tree in a file."""
