@@ -127,7 +127,7 @@ class Compiled:
     def refusal(self, case):
         return self._batch.refusals.get(case)
 
-    def compare(self, case, inputs):
+    def compare(self, case, inputs, may_always_raise=False):
         """Insist on Python's answer or none. Gives the reasons for giving up where Python did not."""
         question, reasons, answered = self._question, set(), False
         for a, b, seed in inputs:
@@ -152,5 +152,5 @@ class Compiled:
                 assert found == as_decoded(kind, expected), f"{where}: {found} for {expected}"
             except Misfit as misfit:
                 raise AssertionError(f"{where}: {found} for {expected}: {misfit}") from None
-        assert answered, "Python raises on every input"
+        assert answered or may_always_raise, "Python raises on every input"
         return reasons

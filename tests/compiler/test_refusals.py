@@ -3,6 +3,7 @@
 import inspect
 import random
 import warnings
+from fractions import Fraction
 
 import pytest
 from differential import Compiled
@@ -68,8 +69,10 @@ def reads_what_a_recursive_generator_writes(a, b, xs):
 
 
 def comes_back_to_a_generator(a, b, xs):
-    items = (x for x in xs)
-    return next(items, 0), next(items, 0)
+    def two_of(items):
+        return next(items, 0), next(items, 0)
+
+    return two_of(x for x in xs)
 
 
 def uses_a_generators_result(a, b, xs):
@@ -91,7 +94,12 @@ def compares_a_view_with_a_set(a, b, xs):
     return {a: b}.keys() == {a}
 
 
+def compares_a_fraction_with_a_number(a, b, xs):
+    return Fraction(2) == a
+
+
 CASES = {
+    compares_a_fraction_with_a_number: "Fraction",
     changes_a_global: "all positions share",
     rolls_a_die: "randrange",
     loops_over_a_set_of_strings: "order",

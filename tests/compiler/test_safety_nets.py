@@ -152,6 +152,25 @@ class CopiesAConstant(ChangesAConstant):
         self.rows[1][0] += START[1][0]
 
 
+ONLY = [7]
+
+
+class ChoosesAConstant(Corridor):
+    def prepare(self):
+        self.size = 0
+
+    def choose(self):
+        found = []
+        found.extend(range(self.size))
+        return found or ONLY
+
+    def surprise(self):
+        self.size = self.choose()[0]
+
+    def width(self):
+        return sum(self.choose())
+
+
 class MakesANewGame(Corridor):
     def prepare(self):
         self.size = 4
@@ -167,7 +186,7 @@ class MakesANewGame(Corridor):
     "cls",
     [
         OutgrowsAByte, OutgrowsAWord, ShiftsPastAWord, GainsAKey, ChangesType, GrowsLarge, ReadsWhatItRemoved,
-        ChangesAConstant, CopiesAConstant, MakesANewGame,
+        ChangesAConstant, CopiesAConstant, ChoosesAConstant, MakesANewGame,
     ],
 )  # fmt: skip
 def test_stays_compiled(cls):
@@ -350,3 +369,48 @@ class Shuttle(outplay.Game):
 def test_a_repetition_ignores_the_order_of_dicts_and_sets():
     result = outplay.search(Shuttle(), depth=1, algorithm="pvs")
     assert (result.compiled, result.value) == (True, 0)
+
+
+class Picks(outplay.Game):
+    def __init__(self, options):
+        self.options = options
+        self.picked = None
+        self.player = 0
+
+    def moves(self):
+        return list(self.options) if self.picked is None else []
+
+    def play(self, move):
+        self.picked = move
+
+    def payoff(self, player):
+        return self.picked * (1 - 2 * player)
+
+
+def test_equal_sets_in_another_order_do_not_renumber_the_moves():
+    one, other = set([0, 8]), set([8, 0])  # noqa: C405
+    assert list(one) != list(other)
+    assert [outplay.solve(Picks(options)).move for options in (one, other)] == [8, 8]
+
+
+class Unhashable(Picks):
+    def play(self, move):
+        self.picked = len({[move]})
+
+
+def test_an_error_that_only_python_raises_is_not_hidden():
+    with pytest.warns(outplay.BridgeWarning, match="Python raises TypeError"), pytest.raises(TypeError):
+        outplay.perft(Unhashable([1]), 2)
+
+
+class ChangesAChosenConstant(ChoosesAConstant):
+    def surprise(self):
+        chosen = self.choose()
+        chosen[0] += 0
+
+
+def test_changing_a_module_list_is_caught_where_it_happens():
+    with pytest.warns(
+        outplay.BridgeWarning, match=r"surprise\), it changes an object that belongs to a module"
+    ):
+        assert outplay.perft(ChangesAChosenConstant(), RARE + 2) == 7

@@ -67,6 +67,8 @@ class Builder:
         self.variables: dict[Variable, Value] = {}
         self.assigned_in_loop: tuple[Variable, ...] = ()
         self.loop_depth = 0
+        self.splits = 0
+        """How many unions are being taken apart."""
         self.effects: list[str] = []
         """Each change so far: "write" to any object, "touch" to the position, "reshape" to its structure."""
         self.accesses: list[Access] = []
@@ -77,7 +79,7 @@ class Builder:
         self.maybe: frozenset[Hashable] = frozenset()
         """What holds on some path to here: generators that were started, and fields not yet assigned."""
         self.constructing: list[str] = []
-        """The addresses of the objects whose `__init__` is being compiled."""
+        """The addresses of the new objects being filled in, which is not a change that anything can see."""
         self.handlers: tuple[Handler, ...] = ()
         self.can_fault = False
         self._serial = 0
@@ -193,6 +195,14 @@ class Builder:
             yield
         finally:
             self.scope, self.location, self.site = outer
+
+    @contextlib.contextmanager
+    def filling(self, address: str) -> Iterator[None]:
+        self.constructing.append(address)
+        try:
+            yield
+        finally:
+            self.constructing.pop()
 
     def checkpoint(self) -> Checkpoint:
         return self.block, len(self.block.lines), len(self._blocks), dict(self.variables), self.maybe

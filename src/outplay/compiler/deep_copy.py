@@ -99,6 +99,8 @@ def copy_of(b: Builder, source: Runtime, depth: int = 0) -> Runtime:
 
         return arrays.copy_as(b, source, kind)
     b.facts.note(kind, "escapes", True)
+    if kind.usage.mutated_at is not None:  # a copy of it would hide a later change to it
+        memory.require_not_constant(b, source)
     if kind.marked:
         mark = memory.offset(b, source.ref, -1)
         b.require(b.op(f"icmp eq i8 {memory.read(b, 'i8', mark, None)}, 0"), ALIASED)

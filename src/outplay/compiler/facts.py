@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import enum
+import sys
 from collections.abc import Hashable, Iterable
 from typing import Any
 
@@ -167,6 +168,7 @@ class Facts:
         kept.existing |= gone.existing
         kept.owners |= gone.owners
         kept.co_owners |= gone.co_owners
+        kept.compared |= gone.compared
         kept.built |= gone.built
         kept.order_read |= gone.order_read
         kept.order_lost |= gone.order_lost
@@ -209,5 +211,10 @@ class Facts:
         return sorted([*rest, long], key=lambda kind: kind.family)
 
 
-def atom_key(obj: Any) -> Hashable:
-    return (type(obj), obj) if isinstance(obj, str | bytes | enum.Enum) else id(obj)
+def is_fraction(cls: object) -> bool:
+    return "fractions" in sys.modules and cls is sys.modules["fractions"].Fraction
+
+
+def atom_key(obj: object) -> Hashable:
+    cls: Hashable = type(obj)
+    return (cls, obj) if isinstance(obj, str | bytes | enum.Enum) or is_fraction(cls) else id(obj)

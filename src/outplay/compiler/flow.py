@@ -11,7 +11,21 @@ from outplay.compiler import types as t
 from outplay.compiler.builder import Block, Builder, Unreachable
 from outplay.compiler.facts import widen
 from outplay.compiler.problems import Unsupported
-from outplay.compiler.values import NONE, UNSET, Const, Consumer, Runtime, Value, Variable, same, typed
+from outplay.compiler.values import (
+    NONE,
+    UNSET,
+    Choice,
+    Closure,
+    Const,
+    Consumer,
+    Method,
+    Runtime,
+    Slice,
+    Value,
+    Variable,
+    same,
+    typed,
+)
 
 MAX_LOOP_RETRIES = 40
 
@@ -58,7 +72,9 @@ class Join:
             first = incoming[0]
             if all(value is first or same(first, value) for value in incoming):
                 return first
-            if is_variable and any(isinstance(value, values.Closure) for value in incoming):
+            if (merged := _merge_by_parts(incoming, merge, self._serial)) is not None:
+                return merged
+            if is_variable and any(isinstance(value, Closure | Choice) for value in incoming):
                 return UNSET  # most likely never called again; if it is, Python takes over
             lowered = []
             for index, value in enumerate(incoming):
@@ -84,6 +100,30 @@ class Join:
             b.jump(target)
         b.block, b.variables = target, variables
         return result
+
+
+def _merge_by_parts(
+    incoming: list[Value], merge: Callable[[list[Value]], Value], serial: int
+) -> Value | None:
+    """Merge the values that have no form in registers: bound methods, slices and local functions."""
+    methods = [value for value in incoming if isinstance(value, Method)]
+    if len(methods) == len(incoming):
+        return Method(merge([each.function for each in methods]), merge([each.receiver for each in methods]))
+    slices = [value for value in incoming if isinstance(value, Slice)]
+    if len(slices) == len(incoming):
+        return Slice(*(merge([getattr(each, end) for each in slices]) for end in ("start", "stop", "step")))
+    closures = [value for value in incoming if isinstance(value, Closure)]
+    others = sum(isinstance(value, Const) and callable(value.obj) for value in incoming)
+    if not closures or len(closures) + others < len(incoming):
+        return None
+    defaults = [default for closure in closures for default in closure.defaults.values()]
+    if any(closure.scope.serial > serial for closure in closures) or not all(
+        isinstance(d, Const) for d in defaults
+    ):
+        return None
+    number = merge([Const(place) for place in range(len(incoming))])
+    assert isinstance(number, Runtime)
+    return Choice(number.ref, incoming)
 
 
 def _add_phis(
@@ -128,6 +168,7 @@ def split(b: Builder, value: Value, action: Callable[[Value], Value | None]) -> 
 
     def attempt(member: Value) -> Value | None:
         checkpoint = b.checkpoint()
+        b.splits += 1
         try:
             return action(member)
         except Unsupported as refusal:
@@ -135,6 +176,8 @@ def split(b: Builder, value: Value, action: Callable[[Value], Value | None]) -> 
             refusals.append(refusal)
             b.roll_back(checkpoint)
             b.fail(refusal.reason)
+        finally:
+            b.splits -= 1
 
     cases = {tag: partial(attempt, member) for tag, member in enumerate(alternatives)}
     try:
@@ -196,7 +239,7 @@ def _attempt_loop(
         stable = True
         for name, value in list(b.variables.items()):
             if name[0].serial < serial and not same(value, at_head.get(name, UNSET)):
-                if isinstance(value, values.Closure) and name not in at_head:
+                if isinstance(value, Closure) and name not in at_head:
                     continue  # defined again on every turn
                 kind = convert.lower(b, value).type
                 b.facts.note_escape(kind)

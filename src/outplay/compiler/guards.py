@@ -8,6 +8,7 @@ from collections.abc import Callable, Hashable
 from typing import Any
 
 from outplay.compiler.encode import MISSING
+from outplay.compiler.facts import is_fraction
 from outplay.fingerprints import fingerprint
 
 _UNCHANGING = (
@@ -19,7 +20,7 @@ _UNCHANGING = (
 def never_changes(obj: Any) -> bool:
     if isinstance(obj, tuple | frozenset):
         return all(map(never_changes, obj))
-    return isinstance(obj, _UNCHANGING) or obj is MISSING
+    return isinstance(obj, _UNCHANGING) or obj is MISSING or is_fraction(type(obj))
 
 
 def class_attribute(cls: type, name: str) -> Any:

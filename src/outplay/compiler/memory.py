@@ -14,7 +14,7 @@ from outplay.compiler import types as t
 from outplay.compiler.builder import Builder
 from outplay.compiler.encode import contiguous_strides
 from outplay.compiler.facts import widen
-from outplay.compiler.problems import Unsupported
+from outplay.compiler.problems import SHARED_STATE, Unsupported
 from outplay.compiler.structs import Machine
 from outplay.compiler.values import Const, Runtime, Value, typed
 
@@ -259,8 +259,22 @@ def put_element(b: Builder, sequence: Runtime, index: Value, value: Value) -> No
 
 def note_identity(b: Builder, kind: t.Mutable) -> None:
     """From now on it matters whether two of these objects are one."""
+    note_changed(b, kind)
+    b.facts.note(kind, "compared", True)
+
+
+def note_changed(b: Builder, kind: t.Mutable) -> None:
     if kind.usage.mutated_at is None:
         b.facts.note(kind, "mutated_at", b.location)
+
+
+def require_not_constant(b: Builder, target: Runtime) -> None:
+    """A module's list can share its type with lists that the rules make and change."""
+    assert isinstance(target.type, t.Mutable)
+    for constant in b.program.constants_among(target.type.usage):
+        here, start = (b.op(f"ptrtoint ptr {address} to i64") for address in (target.ref, constant))
+        size = read(b, "i64", f"{constant}.size", None)
+        b.require(b.op(f"icmp ugt i64 {b.op(f'sub i64 {here}, {start}')}, {size}"), SHARED_STATE)
 
 
 def note_read(b: Builder, kind: t.Mutable, field: str | None = None) -> None:
@@ -269,8 +283,13 @@ def note_read(b: Builder, kind: t.Mutable, field: str | None = None) -> None:
         b.accesses += [(False, (kind.usage.number, name)) for name in fields]
 
 
-def note_write(b: Builder, kind: t.Mutable, field: str | None = None) -> None:
-    note_identity(b, kind)
+def note_write(b: Builder, target: Runtime, field: str | None = None) -> None:
+    kind = target.type
+    assert isinstance(kind, t.Mutable)
+    if target.ref in b.constructing:
+        return
+    note_changed(b, kind)
+    require_not_constant(b, target)
     b.accesses.append((True, (kind.usage.number, field)))
     b.effects += ["write", "touch"] if kind.usage.in_position else ["write"]
 

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass
+
+SHARED_STATE = "it changes an object that belongs to a module or class, which all positions share"
 
 
 @dataclass(frozen=True)
@@ -19,8 +22,8 @@ class Unsupported(Exception):
     """Python that the compiler cannot translate with its meaning kept."""
 
     def __init__(self, reason: str, advice: str = "", location: Location | None = None) -> None:
-        super().__init__(reason)
-        self.reason = reason
+        self.reason = re.sub(r"\ba (?=[aeiou])", "an ", reason)  # reasons are made from the names of types
+        super().__init__(self.reason)
         self.advice = advice or "rewrite that line with numbers, lists and tuples"
         self.location = location
 

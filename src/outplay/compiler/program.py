@@ -9,7 +9,7 @@ from outplay.compiler import types as t
 from outplay.compiler.builder import Function
 from outplay.compiler.describe import Describer, is_numpy_scalar
 from outplay.compiler.encode import encode
-from outplay.compiler.facts import Facts
+from outplay.compiler.facts import Facts, is_fraction
 from outplay.compiler.frontend import entry
 from outplay.compiler.guards import Guards
 from outplay.compiler.problems import Fault, Location, Misfit, Unsupported
@@ -37,6 +37,8 @@ class Program:
         self.guards = Guards()
         self._constant_types: dict[Hashable, t.Type] = {}
         self._constant_keys: dict[int, tuple[Any, Hashable]] = {}
+        self._guarded: dict[Hashable, tuple[t.Type, Any]] = {}
+        """The constants that hold objects of a type that is changed elsewhere."""
         if self.subject is not None:
             self.subject.begin(self.facts)
 
@@ -70,6 +72,8 @@ class Program:
         self.faults: dict[Fault, int] = {}
         self._refusal: Unsupported | None = None
         self._globals: dict[Hashable, tuple[str, t.Type, Any]] = {}
+        for key, (kind, obj) in self._guarded.items():
+            self._globals[key] = (f"@constant{len(self._globals)}", kind, obj)
         self._aliases: dict[Hashable, int] = {}
         self._metadata = [
             '!{!"branch_weights", i32 2000, i32 1}',
@@ -88,10 +92,28 @@ class Program:
                 self.refuse(Unsupported(reason, "store a .copy() of it"), kind.usage.mutated_at)
         for usage in self.facts.usages.values():
             if usage.merged_into is None and usage.mutated_at is not None and usage.owners:
+                if usage.owners == {""} and usage.built and not usage.compared:
+                    self._guard_constants(usage)
+                    continue
                 try:
                     subject.note_change(usage.owners, usage.mutated_at)
                 except Unsupported as refusal:
                     self.refuse(refusal, usage.mutated_at)
+
+    def _guard_constants(self, usage: t.Usage) -> None:
+        for key, (_, kind, obj) in self._globals.items():
+            if key not in self._guarded and any(held.usage is usage for held in t.reachable(kind)):
+                self._guarded[key] = (kind, obj)
+                self.facts.changed = True
+
+    def constants_among(self, usage: t.Usage) -> list[str]:
+        """The addresses of the constants that hold objects of this usage, though it is changed."""
+        guarded = self._guarded.items()
+        return [
+            self._globals[key][0]
+            for key, (kind, _) in guarded
+            if any(held.usage is usage for held in t.reachable(kind))
+        ]
 
     def refuse(self, refusal: Unsupported, location: Location | None) -> None:
         """Remember the first refusal. It counts only if a pass with settled facts meets it too."""
@@ -115,7 +137,7 @@ class Program:
 
     def constant_key(self, obj: Any) -> Hashable:
         """Tuples are often made afresh on each pass, so they are known by their contents."""
-        if type(obj) in (int, float, str, bool, range) or obj is None:
+        if type(obj) in (int, float, str, bool, range) or obj is None or is_fraction(type(obj)):
             return repr(obj)
         if is_numpy_scalar(obj):
             return obj.dtype.name, repr(obj.item())
@@ -144,13 +166,15 @@ class Program:
 
     def _render(self, exports: list[str]) -> str:
         lines = []
-        for name, kind, obj in self._globals.values():
+        for key, (name, kind, obj) in self._globals.items():
             try:
                 data = encode(kind, obj) + bytes(8)
             except Misfit as misfit:
                 raise Unsupported(f"a constant cannot be laid out: {misfit}") from None
             text = "".join(map(_ESCAPES.__getitem__, data))
             lines.append(f'{name} = internal constant [{len(data)} x i8] c"{text}", align 8')
+            if key in self._guarded:
+                lines.append(f"{name}.size = internal constant i64 {len(data) - 1}")
         lines += [*self.declarations.values(), *self.definitions, *exports]
         lines += [f"!{number} = {text}" for number, text in enumerate(self._metadata)]
         return "\n".join(lines)

@@ -49,7 +49,7 @@ def _search(function: FunctionType) -> FunctionNode | None:
             continue
         for statement in tree.body:
             if _first_line(statement) <= code.co_firstlineno <= (statement.end_lineno or 0):
-                nodes = [node for node in ast.walk(statement) if _could_be(node, code)]
+                nodes = [node for node in _around(statement, code.co_firstlineno) if _could_be(node, code)]
                 if nodes and _is_current(code, text, statement):
                     return _choose(nodes, code)
     return None
@@ -83,7 +83,16 @@ def _parse(text: str) -> ast.Module:
 
 
 def _first_line(node: Any) -> int:
-    return min(part.lineno for part in [node, *getattr(node, "decorator_list", ())])  # type: ignore[no-any-return]
+    decorators = getattr(node, "decorator_list", None)
+    return int((decorators[0] if decorators else node).lineno)
+
+
+def _around(root: ast.AST, line: int) -> Iterator[ast.AST]:
+    """The nodes under `root`, leaving out the statements that are nowhere near this line."""
+    yield root
+    for child in ast.iter_child_nodes(root):
+        if not isinstance(child, ast.stmt) or _first_line(child) <= line <= (child.end_lineno or line):
+            yield from _around(child, line)
 
 
 def _could_be(node: ast.AST, code: CodeType) -> bool:

@@ -14,7 +14,7 @@ from outplay.compiler.describe import CONTAINERS, Describer, instance_type, is_a
 from outplay.compiler.encode import MISSING
 from outplay.compiler.facts import Facts
 from outplay.compiler.guards import never_changes
-from outplay.compiler.problems import Location, Unsupported
+from outplay.compiler.problems import SHARED_STATE, Location, Unsupported
 from outplay.copying import ATOMS, attributes, is_plain_class
 
 LARGEST_COMPILED_IN = 256
@@ -107,7 +107,7 @@ class Subject:
 
     def _shared_state(self, location: Location | None) -> Unsupported:
         return Unsupported(
-            "it changes an object that belongs to a module or class, which all positions share",
+            SHARED_STATE,
             "make it in __init__, or copy it before changing it",
             location,
         )

@@ -194,6 +194,8 @@ class Usage:
     escapes: bool = False
     """Some outlive the code that made them, so they cannot be on the stack."""
     mutated_at: Location | None = None
+    compared: bool = False
+    """Some are compared by identity, which counts as changing them."""
     in_position: bool = False
     existing: bool = False
     """Some were made by Python, and not by compiled code."""

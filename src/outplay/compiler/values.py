@@ -51,6 +51,8 @@ class Stream(Value):
     length: int | None = None
     any_order: bool = False
     """Its consumer gives the same result whatever the order of the items."""
+    assigned_at: ast.AST | None = None
+    """The statement that gave it a name."""
 
 
 @dataclass(eq=False)
@@ -74,6 +76,14 @@ class Closure(Value):
 class Method(Value):
     function: Value
     receiver: Value
+
+
+@dataclass(eq=False)
+class Choice(Value):
+    """One of several functions, some of them local. `number` is an operand that says which."""
+
+    number: str
+    options: list[Value]
 
 
 @dataclass(eq=False)
@@ -103,6 +113,13 @@ class Pack(Value):
     """A tuple that exists only while compiling, such as `*args` or the index in `a[i, :]`."""
 
     items: list[Value]
+
+
+@dataclass(eq=False)
+class FunctionTable(Value):
+    """A dict of bound methods or local functions, which can only be looked up in."""
+
+    entries: dict[Hashable, Value]
 
 
 @dataclass(eq=False)
@@ -208,4 +225,9 @@ def name_of(value: Value) -> str:
         return type(value.obj).__name__
     if isinstance(value, Runtime):
         return "bool" if value.type is t.BOOL else value.type.family
-    return {Stream: "generator", DictView: "view of a dict", Pack: "tuple"}.get(type(value), "function")
+    return {
+        Stream: "generator",
+        DictView: "view of a dict",
+        Pack: "tuple",
+        FunctionTable: "dict of functions",
+    }.get(type(value), "function")

@@ -7,9 +7,10 @@ from typing import Any
 
 from outplay.compiler.encode import MISSING, encode_body
 from outplay.compiler.guards import never_changes
-from outplay.compiler.library import positions
+from outplay.compiler.library import positions, sets
 from outplay.compiler.problems import Misfit
 from outplay.compiler.program import Program
+from outplay.compiler.subject import walk
 from outplay.copying import ATOMS, attributes
 from outplay.fingerprints import fingerprint
 from outplay.game import Game
@@ -30,9 +31,15 @@ class Layout:
         self._shared_image: tuple[list[bytes], Any] | None = None
         own = attributes(subject.game)
         values = {name: own.get(name, MISSING) for name in subject.constants - subject.changing}
+        self._follows_sets = sets.CONSTANT_ORDER_READ in program.facts.flags
         self._constants = [
-            (name, value, not never_changes(value), fingerprint(value)) for name, value in values.items()
+            (name, value, not never_changes(value), self._print(value)) for name, value in values.items()
         ]
+
+    def _print(self, value: Any) -> tuple[bytes, list[list[Any]]]:
+        """A copy of a set can be equal but in another order, which would renumber the moves."""
+        parts = walk(value) if self._follows_sets else ()
+        return fingerprint(value), [list(part) for part in parts if isinstance(part, set | frozenset)]
 
     def differences(self, game: Game) -> list[str] | None:
         """The constant attributes that are not as they were compiled in; None if the code has changed."""
@@ -42,7 +49,7 @@ class Layout:
         return [
             name
             for name, value, mutable, before in self._constants
-            if ((now := own.get(name, MISSING)) is not value or mutable) and fingerprint(now) != before
+            if ((now := own.get(name, MISSING)) is not value or mutable) and self._print(now) != before
         ]
 
     def unchanged_parts(self, game: Game) -> list[Any]:

@@ -36,10 +36,10 @@ class NativeNode(Node):
         return positions.get_move(machine(Walk).moves, self.first + move)
 
     @inline
-    def _begin(self, question: str) -> Any:
+    def _begin(self, question: str, listing: bool = False) -> Any:
+        """Only `listing` the moves afresh may reuse the part of the arena that holds this node's."""
         machine(Walk).asking = address_of(self) + QUESTIONS.index(question)
         if positions.uses_arena():
-            listing = question in ("moves", "hint_candidates", "hint_noisy_moves")
             positions.reset_arena(self.arena_start if listing else self.arena_kept)
         return self._game()
 
@@ -59,7 +59,7 @@ class NativeNode(Node):
 
     def _generate(self, source: Source) -> int:
         stack, first, count = machine(Walk).moves, self.first, 0
-        for move in positions.rule(self._begin(source.value), source.value):
+        for move in positions.rule(self._begin(source.value, listing=True), source.value):
             if first + count == MAX_MOVES:
                 raise TooManyMoves
             positions.put_move(stack, first + count, move)

@@ -15,6 +15,7 @@ from outplay.compiler.problems import Fault, Faulted, Misfit
 from outplay.compiler.source import location_of
 from outplay.compiler.subject import walk
 from outplay.copying import duplicate
+from outplay.errors import GameError
 from outplay.game import CHANCE, Game
 from outplay.history import unrecorded
 from outplay.rules.bridge import player_number
@@ -75,12 +76,17 @@ class Verifier:
         try:
             answer = python()
         except Exception as error:
+            if not isinstance(error, GameError) and not self._faults(method, argument):
+                raise self._difference(f"Python raises {type(error).__name__}") from None
             raise _PythonFailed from error
-        self._probe.question, self._probe.argument = QUESTIONS.index(method), argument
-        if self._entry(ctypes.addressof(self._probe), self._workspace.root):
+        if self._faults(method, argument):
             fault = self._layout.faults[self._probe.fault - 1]
             raise _PythonFailed if fault.error else Faulted(fault)
         return answer
+
+    def _faults(self, method: str, argument: int) -> bool:
+        self._probe.question, self._probe.argument = QUESTIONS.index(method), argument
+        return bool(self._entry(ctypes.addressof(self._probe), self._workspace.root))
 
     def _expect(self, compiled: Any, python: Any) -> None:
         if compiled != python:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import inspect
 import itertools
 from collections.abc import Callable
 
@@ -11,8 +12,9 @@ from outplay.compiler.builder import Builder
 from outplay.compiler.frontend import attributes, calls, containers, expressions, iteration, numbers, objects
 from outplay.compiler.library import iterators, prelude
 from outplay.compiler.problems import Unsupported
-from outplay.compiler.values import Const, Keywords, Pack, Stream, Value
+from outplay.compiler.values import Closure, Const, Keywords, Method, Pack, Stream, Value
 
+MOST_COUNTED_ARGUMENTS = 6
 _TAKING_A_LIST: dict[object, object] = {
     zip: prelude.transposed,
     itertools.chain: iterators.chain_from_iterable,
@@ -91,8 +93,33 @@ def _call(b: Builder, node: ast.Call, callee: Value) -> Value:
         if not isinstance(arguments, Stream):
             return calls.call(b, callee, arguments, keywords)
         stand_in = next((f for own, f in _TAKING_A_LIST.items() if values.same(callee, Const(own))), None)
+        function = callee.function if isinstance(callee, Method) else callee
+        if isinstance(function, Closure) or (
+            isinstance(function, Const) and _has_named_parameters(function.obj)
+        ):
+            return _call_by_count(b, callee, containers.collect(b, list, arguments), keywords)
         if stand_in is None or (stand_in is prelude.transposed and keywords):
             raise Unsupported("it calls with *items of no fixed length", "pass the list itself")
         return calls.call(b, Const(stand_in), [containers.collect(b, list, arguments)], keywords)
 
     return spread(b, node.args, finish)
+
+
+def _has_named_parameters(function: object) -> bool:
+    if isinstance(function, type):
+        return not calls.is_foreign(function)
+    return objects.is_written_by_user(function) and inspect.getfullargspec(function).varargs is None
+
+
+def _call_by_count(
+    b: Builder, callee: Value, items: Value, keywords: dict[str, Value], count: int = 0
+) -> Value:
+    """A branch for each number of arguments. Those that the function does not take end at once."""
+    if count > MOST_COUNTED_ARGUMENTS:
+        b.fail("it calls a function with many *items")
+    return flow.choose(
+        b,
+        numbers.compare(b, "==", iteration.length(b, items), Const(count)),
+        lambda: calls.call(b, callee, iteration.unpack(b, items, count), keywords),
+        lambda: _call_by_count(b, callee, items, keywords, count + 1),
+    )

@@ -144,8 +144,10 @@ def _read_namespace(b: Builder, namespace: Any, name: str) -> Value:
 def _read_inherited(b: Builder, holder: Super, name: str) -> Value:
     kind = values.type_of(holder.receiver)
     cls = kind.target if isinstance(kind, t.Pointer) else objects.class_of(holder.receiver)
+    if isinstance(holder.receiver, Const) and isinstance(holder.receiver.obj, type):
+        cls = holder.receiver.obj
     if cls is None or holder.cls not in cls.__mro__:
-        raise Unsupported("it uses super() in a class method", "name the base class")
+        raise Unsupported("it uses super() where the class varies", "name the base class")
     for base in cls.__mro__[cls.__mro__.index(holder.cls) + 1 :]:
         if name in vars(base):
             if base is object and name == "__init__":
@@ -197,8 +199,7 @@ def _assign(b: Builder, holder: Value, name: str, value: Value) -> None:
             default = objects.class_default(kind.cls, name)
             if default is not values.UNSET or kind.usage.existing:
                 b.facts.note_field(kind, name, widen(convert.lower(b, default).type))
-        if holder.ref not in b.constructing:  # filling in a new object changes nothing that can be seen
-            memory.note_write(b, kind, name)
+        memory.note_write(b, holder, name)
         b.maybe -= {(holder.ref, name)}
         value, needed = memory.admit(b, kind, kind.usage.fields.get(name, t.NEVER), value)
         b.facts.note_field(kind, name, needed)

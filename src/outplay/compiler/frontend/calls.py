@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 import functools
 import inspect
+import operator
 import sys
 import types
 from typing import Any
@@ -14,11 +15,13 @@ from outplay.compiler import flow, values
 from outplay.compiler import types as t
 from outplay.compiler.builder import Builder
 from outplay.compiler.frontend import containers, expressions, functions, names, objects, symbols
+from outplay.compiler.guards import never_changes
 from outplay.compiler.library import registry
 from outplay.compiler.problems import Unsupported
 from outplay.compiler.source import FunctionNode, syntax_of
 from outplay.compiler.values import (
     NONE,
+    Choice,
     Closure,
     Const,
     Intrinsic,
@@ -65,6 +68,9 @@ def call(
     keywords = keywords or {}
     if isinstance(callee, Method):
         return call(b, callee.function, [callee.receiver, *arguments], keywords)
+    if isinstance(callee, Choice):
+        cases = {n: functools.partial(call, b, f, arguments, keywords) for n, f in enumerate(callee.options)}
+        return flow.switch(b, f"i64 {callee.number}", cases)
     if isinstance(callee, Partial):
         return call(b, callee.function, [*callee.arguments, *arguments], {**callee.keywords, **keywords})
     if isinstance(callee, Intrinsic):
@@ -106,6 +112,12 @@ def _call_constant(b: Builder, function: Any, arguments: list[Value], keywords: 
         fixed = {name: Const(value) for name, value in function.keywords.items()}
         return call(b, Const(function.func), [*map(Const, function.args), *arguments], {**fixed, **keywords})
     if is_memoised(function):
+        constants = [
+            value.obj for value in arguments if isinstance(value, Const) and never_changes(value.obj)
+        ]
+        if len(constants) == len(arguments) and not keywords and function.cache_info().maxsize != 0:
+            symbols.fold(b, function, *constants)  # a table that Python makes once is a constant here too
+            return Const(b.program.guards.read(operator.call, function, *constants))
         return call(b, Const(function.__wrapped__), arguments, keywords)
     if function is None:
         b.fail("it calls None")

@@ -23,9 +23,10 @@ from outplay.compiler.frontend import (
 )
 from outplay.compiler.library import arrays, prelude
 from outplay.compiler.problems import Unsupported
-from outplay.compiler.values import FALSE, TRUE, Const, DictView, Pack, Runtime, Value
+from outplay.compiler.values import FALSE, TRUE, Const, DictView, FunctionTable, Pack, Runtime, Value
 
 _DUNDERS = {"==": "__eq__", "!=": "__ne__", "<": "__lt__", "<=": "__le__", ">": "__gt__", ">=": "__ge__"}
+_INTEGERS_MADE_ONCE = range(-5, 257)
 _MIRRORED = {"==": "==", "!=": "!=", "<": ">", "<=": ">=", ">": "<", ">=": "<="}
 
 
@@ -35,7 +36,9 @@ def truth(b: Builder, value: Value) -> Value:
 
     def test(x: Value) -> Value:
         if arrays.is_array_value(x):
-            raise Unsupported("it takes the truth of an array", "use .any() or .all()")
+            size = numbers.compare(b, "==", attributes.read(b, x, "size"), Const(1))
+            b.require(convert.lower(b, size).ref, "it takes the truth of an array")
+            return truth(b, calls.call(b, attributes.read(b, x, "any"), []))
         if objects.class_of(x) is t.KeptView or isinstance(x, DictView):
             return truth(b, iteration.length(b, x))
         if method := objects.special_method(b, x, "__bool__") or objects.special_method(b, x, "__len__"):
@@ -155,8 +158,20 @@ def _short_lengths(x: Value, y: Value) -> tuple[int, int] | None:
     return first, second
 
 
+def _has_foreign_equality(cls: type) -> bool:
+    """Whether it may equal things of other classes by rules that are not compiled, as a `Fraction` does."""
+    owner = next(base for base in cls.__mro__ if "__eq__" in vars(base))
+    if owner in (object, str, bytes, int, float, type(None)) or owner.__module__ == "numpy":
+        return False
+    return calls.is_foreign(owner)
+
+
 def _equal_structures(b: Builder, x: Value, y: Value) -> Value:
     x, y = _compared_fields(b, x, y, "eq") or (x, y)
+    for side in (x, y):
+        for option in (symbols.possibilities(side) or ()) if _is_symbolic(side) else ():
+            if _has_foreign_equality(type(option)):
+                raise Unsupported(f"it compares a {type(option).__name__} with something that varies")
     first, second = containers.container_class(x), containers.container_class(y)
     if first in (set, frozenset) and second in (set, frozenset):
         return calls.call_python(b, prelude.equal_sets, x, y)
@@ -209,10 +224,22 @@ def _order_structures(b: Builder, sign: str, x: Value, y: Value) -> Value:
 def _identical(b: Builder, x: Value, y: Value) -> Value:
     if isinstance(x, Const) and isinstance(y, Const):
         return Const(values.same(x, y))
-    if any(values.is_none(side) or values.is_unset(side) for side in (x, y)) or not all(
-        isinstance(side, Const | Runtime) for side in (x, y)
-    ):
+    if x is y or any(values.is_none(side) or values.is_unset(side) for side in (x, y)):
         return Const(x is y)
+    for side in (x, y):
+        if not isinstance(side, Const | Runtime):
+            raise Unsupported(
+                f"it compares a {values.name_of(side)}", "compare something else that tells them apart"
+            )
+    for known, other in ((x, values.type_of(y)), (y, values.type_of(x))):
+        is_plain = isinstance(other, t.Int) and not other.dtype and not other.maybe_bool
+        if (
+            is_plain
+            and isinstance(known, Const)
+            and type(known.obj) is int
+            and known.obj in _INTEGERS_MADE_ONCE
+        ):
+            return numbers.compare(b, "==", x, y)
     first, second = convert.lower(b, x), convert.lower(b, y)
     if any(t.is_text(side.type) or is_long_tuple(side.type) for side in (first, second)):
         raise Unsupported("it uses `is` on a string or a tuple", "use ==")
@@ -235,6 +262,8 @@ def _identical(b: Builder, x: Value, y: Value) -> Value:
 
 
 def _contains(b: Builder, holder: Value, item: Value) -> Value:
+    if isinstance(holder, FunctionTable):
+        holder = Const(tuple(holder.entries))
     if method := objects.special_method(b, holder, "__contains__"):
         return calls.call(b, method, [item])
     cls = containers.container_class(holder)

@@ -52,7 +52,8 @@ def stream(b: Builder, node: Comprehension) -> Stream:
             def forget() -> None:
                 names.keep_only(b, bound_outside)
 
-            any_order = made.any_order and ("has effects", node) not in b.facts.flags
+            has_effects = liveness.bound_names(node) or ("has effects", node) in b.facts.flags
+            any_order = made.any_order and not has_effects
             if any_order and isinstance(iterable, Runtime):
                 effects = len(b.effects)
                 flow.split(b, iterable, lambda x: iteration.iterate(b, containers.members(b, x), turn))

@@ -10,7 +10,17 @@ from outplay.compiler.builder import Builder
 from outplay.compiler.describe import CONTAINERS, DICTS, LONGEST_VALUE_TUPLE, entries
 from outplay.compiler.frontend import calls, iteration, objects, symbols
 from outplay.compiler.library import methods
-from outplay.compiler.values import Const, Consumer, Pack, Runtime, Stream, Value
+from outplay.compiler.values import (
+    Closure,
+    Const,
+    Consumer,
+    FunctionTable,
+    Method,
+    Pack,
+    Runtime,
+    Stream,
+    Value,
+)
 
 
 def container_class(value: Value) -> type | None:
@@ -45,6 +55,14 @@ def new(b: Builder, cls: type, length: int | None) -> Runtime:
 def from_items(b: Builder, cls: type, items: Sequence[Value]) -> Value:
     keys = [item.items[0] if cls is dict and isinstance(item, Pack) else item for item in items]
     distinct = {key.obj for key in keys if isinstance(key, Const)} if cls is dict else ()
+    if cls is list and any(isinstance(item, Method | Closure) for item in items):
+        return Pack(list(items))
+    if cls is dict and len(distinct) == len(items):
+        found = [item.items[1] for item in items if isinstance(item, Pack)]
+        if any(isinstance(value, Method | Closure) for value in found):
+            return FunctionTable(
+                {key.obj: value for key, value in zip(keys, found, strict=True) if isinstance(key, Const)}
+            )
     if cls in (set, dict) and (len(distinct) < len(items) or not items):
 
         def each(consume: Consumer) -> None:
@@ -52,7 +70,7 @@ def from_items(b: Builder, cls: type, items: Sequence[Value]) -> Value:
                 consume(item)
 
         filled = convert.lower(b, collect(b, cls, Stream(each, b.loop_depth)))
-        if cls is set and len(items) > 2 and all(isinstance(item, Const) for item in items):
+        if cls is set and len(items) > 1 and all(isinstance(item, Const) for item in items):
             b.facts.note(memory.sequence_type(filled), "order_lost", True)  # Python copies a frozenset
         return filled
     made = new(b, cls, len(items))
@@ -70,9 +88,9 @@ def collect(b: Builder, cls: type, iterable: Value) -> Value:
 def _collect(b: Builder, cls: type, source: Value) -> Value:
     if cls in (set, frozenset, dict):
         filled = new(b, cls, None)
-        calls.call_python(
-            b, methods.DictMethods.update if cls is dict else methods.SetMethods.update, filled, source
-        )
+        update = methods.DictMethods.update if cls is dict else methods.SetMethods.update
+        with b.filling(filled.ref):
+            calls.call_python(b, update, filled, source)
         return filled
     return gather(b, cls, source)
 

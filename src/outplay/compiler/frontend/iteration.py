@@ -25,6 +25,7 @@ from outplay.compiler.problems import Unsupported
 from outplay.compiler.values import Const, Consumer, DictView, Pack, Runtime, Slice, Stream, Value
 
 LONGEST_UNROLLED = 16
+RESUMED = "assigns a generator that is taken up more than once"
 
 
 @dataclass
@@ -101,6 +102,8 @@ def indexed(b: Builder, value: Value) -> Indexed | None:
         if constants is None and cls is None:
             return None
         count = len(value.obj)
+        if cls in (set, frozenset):
+            b.facts.flag(sets.CONSTANT_ORDER_READ)
 
         def constant_item(index: Value) -> Value:
             if isinstance(index, Const):
@@ -191,6 +194,8 @@ def iterate(b: Builder, iterable: Value, consume: Consumer) -> None:
             iterate(b, calls.call(b, method, []), consume)
         elif isinstance(source, Stream):
             if source in b.maybe or source.loop_depth < b.loop_depth:
+                if source.assigned_at is not None:
+                    b.facts.flag((RESUMED, source.assigned_at))
                 raise Unsupported("it comes back to a generator that it has started on", "make a list of it")
             b.maybe |= {source}
             source.run(consume)
@@ -198,8 +203,8 @@ def iterate(b: Builder, iterable: Value, consume: Consumer) -> None:
             generators.iterate(b, convert.lower(b, source), consume)
         elif isinstance(source, Runtime) and containers.container_class(source) in (set, frozenset):
             iterate(b, sets.in_python_order(b, source), consume)
-        elif values.is_none(source):
-            b.fail("it loops over None")
+        elif values.is_none(source) or objects.class_of(source) in (int, float, bool):
+            b.fail(f"it loops over a {values.name_of(source)}")
         elif (items := indexed(b, source)) is not None:
             _loop(b, items, consume)
         else:

@@ -7,26 +7,32 @@ from __future__ import annotations
 
 import ast
 import functools
-from collections.abc import Iterator
 
 Names = frozenset[str]
 _FUNCTIONS = (ast.FunctionDef, ast.Lambda)
 _COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 
 
-def own_nodes(root: ast.AST) -> Iterator[ast.AST]:
+def own_nodes(root: ast.AST) -> list[ast.AST]:
     """The nodes under `root` that run in its own function."""
-    for child in ast.iter_child_nodes(root):
-        yield child
-        if not isinstance(child, _FUNCTIONS):
-            yield from own_nodes(child)
+    found = list(_children(root))
+    for node in found:
+        if not isinstance(node, _FUNCTIONS):
+            found += _children(node)
+    return found
+
+
+@functools.cache
+def _children(node: ast.AST) -> tuple[ast.AST, ...]:
+    return () if isinstance(node, ast.Name | ast.Constant) else tuple(ast.iter_child_nodes(node))
 
 
 @functools.cache
 def read_names(node: ast.AST) -> Names:
-    names = {n.id for n in ast.walk(node) if isinstance(n, ast.Name) and not isinstance(n.ctx, ast.Store)}
-    updates = (n.target for n in ast.walk(node) if isinstance(n, ast.AugAssign))
-    return frozenset(names | {target.id for target in updates if isinstance(target, ast.Name)})
+    if isinstance(node, ast.Name):
+        return frozenset([] if isinstance(node.ctx, ast.Store) else [node.id])
+    own = [node.target.id] if isinstance(node, ast.AugAssign) and isinstance(node.target, ast.Name) else []
+    return frozenset(own).union(*map(read_names, _children(node)))
 
 
 @functools.cache
@@ -41,7 +47,7 @@ def bound_names(node: ast.AST) -> Names:
     own = [node.name] if isinstance(node, ast.MatchAs | ast.MatchStar) and node.name else []
     if isinstance(node, ast.alias):
         own = [node.asname or node.name.partition(".")[0]]
-    return frozenset(own).union(*map(bound_names, ast.iter_child_nodes(node)))
+    return frozenset(own).union(*map(bound_names, _children(node)))
 
 
 @functools.cache
@@ -52,8 +58,8 @@ def yields(node: ast.AST) -> bool:
 class Liveness:
     def __init__(self, function: ast.FunctionDef | ast.Lambda) -> None:
         body = function.body if isinstance(function, ast.FunctionDef) else []
-        nodes = list(own_nodes(function))
-        parameters = {n.arg for n in ast.walk(function.args) if isinstance(n, ast.arg)}
+        nodes = own_nodes(function)
+        parameters = {n.arg for n in _children(function.args) if isinstance(n, ast.arg)}
         outer = {name for n in nodes if isinstance(n, ast.Nonlocal | ast.Global) for name in n.names}
         self.locals = frozenset(parameters.union(*map(bound_names, body or nodes)) - outer)
         # What runs later, in a closure or a generator that is kept, may read at any time.
@@ -129,10 +135,11 @@ class Liveness:
         return head
 
 
+@functools.cache
 def _certain(target: ast.expr) -> Names:
     return (
         bound_names(target)
-        if not any(isinstance(n, ast.NamedExpr) for n in ast.walk(target))
+        if not any(isinstance(n, ast.NamedExpr) for n in own_nodes(target))
         else frozenset()
     )
 

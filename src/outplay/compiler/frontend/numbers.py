@@ -6,7 +6,7 @@ import operator as python
 from collections.abc import Callable
 from typing import Any
 
-from outplay.compiler import convert, integers, values
+from outplay.compiler import convert, flow, integers, values
 from outplay.compiler import types as t
 from outplay.compiler.builder import Builder
 from outplay.compiler.describe import is_numpy_scalar
@@ -51,6 +51,8 @@ def number(b: Builder, value: Value) -> Runtime:
 
 def integer(b: Builder, value: Value) -> Runtime:
     """The value as a plain Python integer, as an index is."""
+    if isinstance(values.type_of(value), t.Union):
+        return convert.lower(b, flow.split(b, value, lambda member: integer(b, member)))
     lowered = number(b, value)
     if lowered.type is t.FLOAT:
         b.fail("it uses a float where an integer is needed")

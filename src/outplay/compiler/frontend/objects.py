@@ -163,8 +163,7 @@ def _new_instance(b: Builder, kind: t.Instance, initialise: Callable[[Value], No
     memory.zero_bytes(b, made.ref, kind.body_size)
     unassigned = {(made.ref, name) for name in kind.usage.fields}
     b.maybe |= unassigned
-    b.constructing.append(made.ref)
-    try:
+    with b.filling(made.ref):
         for name, field, offset in kind.layout():
             default = class_default(kind.cls, name)
             if default is not values.UNSET:
@@ -172,8 +171,6 @@ def _new_instance(b: Builder, kind: t.Instance, initialise: Callable[[Value], No
             elif t.UNSET in t.members(field):
                 memory.store(b, field, memory.offset(b, made.ref, offset), default, None)
         initialise(made)
-    finally:
-        b.constructing.pop()
     for name in kind.usage.fields:
         if (made.ref, name) in b.maybe:
             b.facts.note_field(kind, name, t.UNSET)
@@ -218,11 +215,12 @@ def replace(b: Builder, original: Value, **changes: Value) -> Value:
 
     def rebuild(x: Value) -> Value:
         cls = class_of(x)
-        assert cls is not None
+        if cls is None or cls is range or not (field_names(cls) or dataclasses.is_dataclass(cls)):
+            b.fail(f"it replaces the fields of a {values.name_of(x)}")
         names = field_names(cls) or [field.name for field in dataclasses.fields(cls) if field.init]
         return construct(b, cls, [], {**{name: attributes.read(b, x, name) for name in names}, **changes})
 
-    return flow.split(b, original, rebuild)
+    return for_each_class(b, original, rebuild)
 
 
 def shallow_copy(b: Builder, original: Value) -> Value:

@@ -86,6 +86,10 @@ def _binary(b: Builder, sign: str, x: Value, y: Value) -> Value:
         return calls.call_python(b, getattr(methods.SetMethods, _SET_OPERATIONS[sign]), x, y)
     if sign == "|" and objects.class_of(x) is objects.class_of(y) is dict:
         return calls.call_python(b, methods.merged, x, y)
+    if sign == "%" and text.is_string(x) and isinstance(values.type_of(y), t.Tuple):
+        return symbols.tabulate(
+            b, lambda form, *fields: form % fields, [x, *convert.unpack(convert.lower(b, y))]
+        )
     if first or second:
         raise Unsupported(f"it uses {sign} on a {values.name_of(x)} and a {values.name_of(y)}")
     return symbols.tabulate(b, numbers.FUNCTIONS[sign], [x, y])

@@ -27,7 +27,7 @@ from outplay.compiler.frontend import (
     subscripts,
 )
 from outplay.compiler.problems import Location, Unsupported
-from outplay.compiler.values import NONE, UNSET, Const, Value, Variable
+from outplay.compiler.values import NONE, UNSET, Const, Slice, Stream, Value, Variable
 
 MAX_TURNS = 1 << 28
 _ADVICE = {
@@ -53,6 +53,8 @@ def at_line(b: Builder, node: ast.stmt | ast.expr) -> contextlib.AbstractContext
         code = b.scope.function.__code__
         b.location = Location(code.co_filename, node.lineno, code.co_qualname)
     b.site = (b.scope.path, node)
+    if b.splits and "__prelude__" in b.scope.function.__globals__:
+        return contextlib.nullcontext()  # `flow.split` decides, since this member may never turn up
     return refusals_noted(b)
 
 
@@ -80,6 +82,10 @@ def _run(b: Builder, node: ast.stmt) -> None:
                 if unpacked
                 else expressions.evaluate(b, node.value)
             )
+            if isinstance(value, Stream) and not unpacked:
+                value.assigned_at = node
+                if (iteration.RESUMED, node) in b.facts.flags:
+                    value = convert.lower(b, value)
             for target in node.targets:
                 assign(b, target, value)
         case ast.AnnAssign():
@@ -174,9 +180,8 @@ def _update(b: Builder, node: ast.AugAssign) -> None:
         holder, index = expressions.evaluate(b, target.value), expressions.evaluate_index(b, target.slice)
         old = subscripts.read(b, holder, index)
         # Only a list's item or a dict's value is certainly the very object that was changed in place.
-        is_held = containers.container_class(holder) in (list, dict) and not isinstance(
-            target.slice, ast.Slice
-        )
+        is_slice = isinstance(index, Slice) or objects.class_of(index) is slice
+        is_held = containers.container_class(holder) in (list, dict) and not is_slice
         if (new := updated(old)) is not old or not is_held:
             subscripts.assign(b, holder, index, new)
 

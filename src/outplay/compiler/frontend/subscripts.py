@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import ctypes
+import functools
 import operator
 from collections import Counter, deque
+from collections.abc import Callable, Hashable
 
 from outplay.compiler import convert, flow, integers, memory, structs, values
 from outplay.compiler import types as t
@@ -12,7 +14,7 @@ from outplay.compiler.builder import Builder
 from outplay.compiler.frontend import calls, containers, iteration, numbers, objects, symbols, text
 from outplay.compiler.library import arrays, methods, prelude
 from outplay.compiler.problems import Unsupported
-from outplay.compiler.values import Const, Runtime, Slice, Value
+from outplay.compiler.values import Const, FunctionTable, Pack, Runtime, Slice, Value
 
 OUT_OF_RANGE = "an index is out of range"
 
@@ -48,8 +50,22 @@ def _buffer_slot(b: Builder, buffer: Runtime, index: Value) -> tuple[t.Type, str
     return kind, b.op(f"getelementptr inbounds [{size} x i8], ptr {buffer.ref}, i64 {position}"), whole
 
 
+def _for_each_case(
+    b: Builder, container: Value, index: Value, action: Callable[[Value, Value], Value | None]
+) -> Value:
+    def take(holder: Value, key: Value) -> Value | None:
+        if objects.class_of(key) is not slice:
+            return action(holder, key)
+        if isinstance(key, Runtime):
+            return symbols.for_each_atom(b, key, lambda atom: take(holder, atom))
+        assert isinstance(key, Const)
+        return action(holder, Slice(Const(key.obj.start), Const(key.obj.stop), Const(key.obj.step)))
+
+    return flow.split_all(b, [container, index], take)
+
+
 def read(b: Builder, container: Value, index: Value) -> Value:
-    return flow.split_all(b, [container, index], lambda holder, key: _read(b, holder, key))
+    return _for_each_case(b, container, index, lambda holder, key: _read(b, holder, key))
 
 
 def _read(b: Builder, holder: Value, index: Value) -> Value:
@@ -60,6 +76,9 @@ def _read(b: Builder, holder: Value, index: Value) -> Value:
         return calls.call(b, method, [index])
     if arrays.is_array_value(holder):
         return arrays.read(b, holder, index)
+    if isinstance(holder, FunctionTable):
+        place = read(b, Const(_numbering(tuple(holder.entries))), index)
+        return read(b, Pack(list(holder.entries.values())), place)
     if isinstance(holder, arrays.Flat):
         return arrays.read(b, holder.array, arrays.unravel(b, holder.array, index))
     if values.is_none(holder):
@@ -86,6 +105,11 @@ def _read(b: Builder, holder: Value, index: Value) -> Value:
     if items is None:
         raise Unsupported(f"it indexes a {values.name_of(holder)}", "use a list, a tuple or a plain dict")
     return items.item(checked_index(b, index, items.length()))
+
+
+@functools.cache
+def _numbering(keys: tuple[Hashable, ...]) -> dict[Hashable, int]:
+    return {key: place for place, key in enumerate(keys)}
 
 
 def slice_range(b: Builder, index: Slice, length: Value) -> Value:
@@ -119,7 +143,7 @@ def _slice(b: Builder, holder: Value, index: Slice, cls: type | None) -> Value:
 
 
 def assign(b: Builder, container: Value, index: Value, value: Value) -> None:
-    flow.split_all(b, [container, index], lambda holder, key: _assign(b, holder, key, value))
+    _for_each_case(b, container, index, lambda holder, key: _assign(b, holder, key, value))
 
 
 def _assign(b: Builder, holder: Value, index: Value, value: Value) -> None:
@@ -140,7 +164,7 @@ def _assign(b: Builder, holder: Value, index: Value, value: Value) -> None:
         calls.call_python(b, methods.ListMethods.set_slice, holder, taken, containers.collect(b, list, value))
     elif cls in (list, deque):
         sequence = convert.lower(b, holder)
-        memory.note_write(b, memory.sequence_type(sequence))
+        memory.note_write(b, sequence)
         memory.put_element(b, sequence, checked_index(b, index, memory.length(b, sequence)), value)
     elif values.is_none(holder) or cls is tuple:
         b.fail(f"it assigns to an item of a {values.name_of(holder)}")

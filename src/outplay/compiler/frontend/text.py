@@ -13,8 +13,8 @@ from outplay.compiler.frontend import calls, containers, iteration, objects, sym
 from outplay.compiler.library import text_methods
 from outplay.compiler.values import Const, Runtime, Value
 
-MOST_SYMBOLS = 1024
-LONGEST_SYMBOL = 8
+SYMBOL_LIMITS = ((1024, 8), (16, 40))
+"""How many strings of up to what length may stay symbols. The limits stop a growing string soon."""
 
 
 def is_spelled(value: Value) -> bool:
@@ -34,7 +34,7 @@ def concatenate(b: Builder, parts: list[Value]) -> Value:
         for part in known:
             options = symbols.possibilities(part) or ()
             count, longest = count * len(options), longest + max(map(len, options), default=0)
-        if count == 1 or (0 < count <= MOST_SYMBOLS and longest <= LONGEST_SYMBOL):
+        if count == 1 or any(0 < count <= most and longest <= length for most, length in SYMBOL_LIMITS):
             return symbols.tabulate(b, lambda *words: "".join(words), known)
         return containers.gather(b, str, iteration.chain(b, list(known)))
 

@@ -213,13 +213,13 @@ def assign(b: Builder, array: Value, index: Value, item: Value) -> None:
     if chosen.shape:
         fill(b, chosen.value(), item)
     else:
-        memory.note_write(b, chosen.kind)
+        memory.note_write(b, chosen.value())
         chosen.store(b, [], item)
 
 
 def fill(b: Builder, array: Value, source: Value) -> None:
     target = view(b, array)
-    memory.note_write(b, target.kind)
+    memory.note_write(b, target.value())
     source = _as_operand(b, source)
     if is_array_value(source):  # copied first, since the two may overlap
         source = copy_as(b, source)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import functools
 import math
 import operator
+import typing
 from collections import Counter, defaultdict, deque
 from collections.abc import Callable
 from typing import Any
@@ -61,6 +62,8 @@ def emitters() -> dict[Any, Emitter]:
         abs: _each(absolute),
         round: _round,
         range: _range,
+        slice: _slice,
+        typing.cast: lambda b, kind, value: value,
         zip: loops.zip_,
         enumerate: loops.enumerate_,
         reversed: loops.reversed_,
@@ -178,6 +181,10 @@ def _range(b: Builder, first: Value, stop: Value | None = None, step: Value | No
 
     bounds = (Const(0), first) if stop is None else (first, stop)
     return flow.split_all(b, [*bounds, step or Const(1)], make)
+
+
+def _slice(b: Builder, first: Value, stop: Value | None = None, step: Value = values.NONE) -> Value:
+    return values.Slice(values.NONE, first, step) if stop is None else values.Slice(first, stop, step)
 
 
 def _container(cls: type, b: Builder, source: Value | None = None, /) -> Value:

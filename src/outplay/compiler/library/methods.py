@@ -121,25 +121,25 @@ class FrozensetMethods:
 
     def union(self: Any, *others: Any) -> Any:
         result = storage.like(self, storage.members(self))
-        SetMethods.update(result, *others)
+        storage.fill(SetMethods.update, result, *others)
         return result
 
     def intersection(self: Any, other: Any, *others: Any) -> Any:
         common = storage.empty_like(self)
         if not storage.order_is_read(common):
-            _add_where(common, storage.members(self), _as_set(other), True)
+            storage.fill(_add_where, common, storage.members(self), _as_set(other), True)
         elif isinstance(other, (set, frozenset)) and len(other) > len(self):
-            _add_where(common, self, other, True)
+            storage.fill(_add_where, common, self, other, True)
         else:
-            _add_where(common, other, self, True)
+            storage.fill(_add_where, common, other, self, True)
         return common.intersection(*others) if len(others) > 0 else common
 
     def difference(self: Any, other: Any, *others: Any) -> Any:
         rest = storage.empty_like(self)
         if not storage.order_is_read(rest):
-            _add_where(rest, storage.members(self), _as_set(other), False)
+            storage.fill(_add_where, rest, storage.members(self), _as_set(other), False)
         elif isinstance(other, (set, frozenset)) and len(self) >> 2 <= len(other):
-            _add_where(rest, self, other, False)
+            storage.fill(_add_where, rest, self, other, False)
         else:  # Python copies the set and removes members
             raise NotImplementedError("it loops over a difference of sets whose order only Python knows")
         return rest.difference(*others) if len(others) > 0 else rest
@@ -308,7 +308,7 @@ class CounterMethods(DictMethods):
 
 def merged(first: Any, second: Any) -> Any:
     result = first.copy()
-    result.update(second)
+    storage.fill(DictMethods.update, result, second)
     return result
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 import inspect
+import operator
 from typing import Any
 
 import numpy
@@ -15,6 +16,11 @@ from outplay.compiler.library import arrays, numpy_prelude, numpy_reductions, nu
 from outplay.compiler.problems import Unsupported
 from outplay.compiler.values import Const, Intrinsic, Method, Value
 
+_OPERATORS = {
+    "add": operator.add, "subtract": operator.sub, "multiply": operator.mul, "mod": operator.mod,
+    "bitwise_and": operator.and_, "bitwise_or": operator.or_, "bitwise_xor": operator.xor,
+    "equal": operator.eq, "not_equal": operator.ne,
+}  # fmt: skip
 _SCALAR_TYPES = ("int8", "int16", "int32", "int64", "uint8", "uint16", "uint32", "uint64", "float64", "bool")
 
 
@@ -30,9 +36,17 @@ def translations() -> dict[Any, Any]:
     table = {getattr(numpy, name): function for name, function in _functions().items() if name in vars(numpy)}
     table[numpy.amax], table[numpy.amin] = table[numpy.max], table[numpy.min]
     table[numpy.sort] = numpy_prelude.sorted_copy
+    for name, function in _OPERATORS.items():
+        table[getattr(numpy, name)] = Intrinsic(functools.partial(_apply_operator, function))
     for dtype in _SCALAR_TYPES:
         table[numpy.dtype(dtype).type] = Intrinsic(functools.partial(numpy_views.cast_to, dtype))
     return table
+
+
+def _apply_operator(function: Any, b: Builder, first: Value, second: Value) -> Value:
+    if not any(map(arrays.is_array_value, (first, second))):
+        raise Unsupported("it calls a NumPy operator on plain numbers", "write the operator")
+    return calls.call_python(b, numpy_views.apply, Const(function), first, second)
 
 
 def attribute(b: Builder, array: Value, name: str) -> Value:

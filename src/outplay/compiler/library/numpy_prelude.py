@@ -30,8 +30,10 @@ def array(source: Any, dtype: Any = None) -> Any:
     return made
 
 
-def asarray(source: Any) -> Any:
-    return source if isinstance(source, np.ndarray) else array(source)
+def asarray(source: Any, dtype: Any = None) -> Any:
+    if isinstance(source, np.ndarray) and (dtype is None or source.dtype == dtype):
+        return source
+    return array(source, dtype)
 
 
 def astype(a: Any, dtype: Any) -> Any:
@@ -50,6 +52,10 @@ def full(shape: Any, fill_value: Any, dtype: Any = None) -> Any:
 
 def zeros(shape: Any, dtype: Any = float) -> Any:
     return full(shape, 0, dtype)
+
+
+def empty(shape: Any, dtype: Any = float) -> Any:
+    return zeros(shape, dtype)
 
 
 def ones(shape: Any, dtype: Any = float) -> Any:
@@ -137,6 +143,14 @@ def concatenate(arrays: Any) -> Any:
 
 def sorted_copy(a: Any) -> Any:
     return array(sorted(_line(a)), views.dtype_of(a))
+
+
+def unique(a: Any) -> Any:
+    return array(sorted(set(views.flat(asarray(a)))), views.dtype_of(a))
+
+
+def isin(element: Any, test_elements: Any) -> Any:
+    return views.apply(lambda item: np.bool_(item in test_elements), element)
 
 
 def diff(a: Any) -> Any:

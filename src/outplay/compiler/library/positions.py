@@ -5,8 +5,8 @@ from __future__ import annotations
 from outplay.compiler import convert, deep_copy, flow, memory
 from outplay.compiler import types as t
 from outplay.compiler.builder import Builder
-from outplay.compiler.facts import Facts
-from outplay.compiler.frontend import attributes, calls, numbers
+from outplay.compiler.facts import Facts, is_fraction
+from outplay.compiler.frontend import attributes, calls, numbers, objects, symbols
 from outplay.compiler.guards import class_attribute
 from outplay.compiler.library import digests
 from outplay.compiler.library.primitives import pointer, procedure, word
@@ -160,6 +160,8 @@ def moves_use_arena(b: Builder) -> Value:
 @intrinsic(float)
 def as_float(b: Builder, value: Value) -> Value:
     def convert_member(member: Value) -> Value:
+        if is_fraction(objects.class_of(member)):
+            member = symbols.tabulate(b, float, [member])
         return Runtime(t.FLOAT, (numbers.to_float(b, numbers.number(b, member)),))
 
     return flow.split(b, value, convert_member)

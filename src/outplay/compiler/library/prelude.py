@@ -114,7 +114,7 @@ def filter_(function: Any, items: Any) -> Iterator[Any]:
 
 def sorted_(items: Any, key: Any = None, reverse: Any = False) -> Any:
     result = list(storage.members(items) if key is None else items)
-    result.sort(key=key, reverse=reverse)
+    storage.fill(lambda fresh: fresh.sort(key=key, reverse=reverse), result)
     return result
 
 
@@ -176,10 +176,10 @@ def prod(items: Any, start: Any = 1) -> Any:
     return start
 
 
-def gcd(first: int, second: int) -> int:
+def gcd(first: int, second: int, *others: int) -> int:
     while second:
         first, second = second, first % second
-    return abs(first)
+    return gcd(first, *others) if len(others) > 0 else abs(first)
 
 
 def lcm(first: int, second: int) -> int:

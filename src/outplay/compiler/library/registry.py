@@ -18,6 +18,7 @@ from outplay.compiler import deep_copy, integers, values
 from outplay.compiler import types as t
 from outplay.compiler.builder import Builder
 from outplay.compiler.describe import is_numpy_scalar
+from outplay.compiler.facts import is_fraction
 from outplay.compiler.frontend import (
     calls,
     comparisons,
@@ -97,7 +98,9 @@ def call(b: Builder, function: Any, arguments: list[Value], keywords: dict[str, 
                 b, text_methods.as_integer if function is int else text_methods.code_of, *arguments
             )
         )
-    if (function in _TABULATED and not keywords) or (known and (function in _FOLDED or is_math)):
+    if ((function in _TABULATED or is_fraction(function)) and not keywords) or (
+        known and (function in _FOLDED or is_math)
+    ):
         return symbols.tabulate(b, function, arguments)
     translation = _translations().get(function)
     if translation is None and "numpy" in sys.modules:
@@ -126,6 +129,8 @@ def builtin_attribute(b: Builder, holder: Value, name: str) -> Value | None:
         return numpy_functions.attribute(b, holder, name)
     if name == "item" and cls is float:  # NumPy's floats are not told from Python's
         return Intrinsic(lambda b: holder)
+    if name in ("any", "all") and cls is not None and cls.__module__ == "numpy":
+        return Intrinsic(lambda b: calls.call_python(b, sys.modules["numpy"].bool_, holder))
     if name == "is_integer" and cls is float:
         return Method(Const(prelude.is_integer), holder)
     if cls is None or name == "__class__" or not hasattr(cls, name):

@@ -9,6 +9,8 @@ from outplay.compiler.frontend import calls, iteration
 from outplay.compiler.problems import Unsupported
 from outplay.compiler.values import Runtime, Value
 
+CONSTANT_ORDER_READ = "loops over a constant set"
+
 
 def _hashes_repeatably(kind: t.Type) -> bool:
     if isinstance(kind, t.Tuple):
@@ -24,6 +26,7 @@ def in_python_order(b: Builder, container: Runtime) -> Value:
     usage = kind.usage
     if not usage.order_lost and not usage.in_position:
         if not usage.built:  # constants are laid out in their own order
+            b.facts.flag(CONSTANT_ORDER_READ)
             return iteration.stream_of(b, iteration.entries_of(b, container))
         if not usage.existing and _hashes_repeatably(kind.element) and set_order.matches_this_python():
             return calls.call_python(b, set_order.members, container)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from outplay.compiler import convert, flow, memory, values
 from outplay.compiler import types as t
 from outplay.compiler.builder import Builder
-from outplay.compiler.frontend import containers, iteration, names, numbers, objects, symbols
+from outplay.compiler.frontend import calls, containers, iteration, names, numbers, objects, symbols
 from outplay.compiler.problems import Unsupported
 from outplay.compiler.values import (
     NONE,
@@ -21,7 +21,7 @@ from outplay.compiler.values import (
 
 def _changing(b: Builder, container: Value) -> Runtime:
     sequence = convert.lower(b, container)
-    memory.note_write(b, memory.sequence_type(sequence))
+    memory.note_write(b, sequence)
     return sequence
 
 
@@ -70,6 +70,13 @@ def like(b: Builder, container: Value, items: Value) -> Value:
     b.facts.note(kind, "order_lost", True)
     b.facts.note_factory(kind, original.usage.factory)
     return made
+
+
+@untyped_intrinsic
+def fill(b: Builder, function: Value, container: Value, *arguments: Value, **keywords: Value) -> None:
+    """Call a function on a container that the library has just made, which nothing else can see yet."""
+    with b.filling(convert.lower(b, container).ref):
+        calls.call(b, function, [container, *arguments], keywords)
 
 
 @untyped_intrinsic
