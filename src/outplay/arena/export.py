@@ -29,7 +29,9 @@ def record_text(start: Game, record: GameRecord) -> str:
     text = next((form for form in forms if _replays(start, form, end)), forms[0])
     about = f"game {record['number']}: {' v '.join(record['players'])}, {result_text(record)}"
     ending = "" if record["ending"] == "finished" else f" ({record['ending']})"
-    return f"{' '.join(text.splitlines())}  # {' '.join(about.split())}{ending}\n"
+    # Where a position is one word, a reader takes spaces to part columns unless a semicolon does.
+    text = " ".join(text.splitlines()) + ";" * (text != forms[0])
+    return f"{text}  # {' '.join(about.split())}{ending}\n"
 
 
 def _replays(start: Game, text: str, end: Game) -> bool:

@@ -24,6 +24,14 @@ def stamped(record: GameRecord, settings: dict[str, Any]) -> GameRecord:
     return {"format": FORMAT, "version": VERSION, **record, "settings": settings}
 
 
+def _holds_a_game(line: bytes) -> bool:
+    """Whether an unreadable line starts with a whole object, and so was not merely cut short."""
+    try:
+        return isinstance(json.JSONDecoder().raw_decode(line.decode(errors="replace"))[0], dict)
+    except (ValueError, RecursionError):
+        return False
+
+
 class MatchFile:
     """Holds the file for one match at a time. Nothing in it changes until a game is appended."""
 
@@ -64,7 +72,8 @@ class MatchFile:
                     record = json.loads(line.decode())
                 except (ValueError, RecursionError):
                     is_ours = _BEGINNING.startswith(line[: len(_BEGINNING)])
-                    if not is_ours and not (any_game and (line[:1] == b"{" or raw[-1:] != b"\n")):
+                    could_be_ours = any_game and (line[:1] == b"{" or raw[-1:] != b"\n")
+                    if _holds_a_game(line) or not (is_ours or could_be_ours):
                         raise self.damage(number) from None
                     damaged = number
                     continue
@@ -93,7 +102,7 @@ class MatchFile:
             and all(type(item) is kind for name, kind in lists.items() for item in record[name])
             and len(record["places"]) == len(record["players"])
             and record["number"] > 0
-            and type(record["settings"].get("seed")) is int
+            and all(type(record["settings"].get(name)) is int for name in ("seed", "opening_plies"))
             and isinstance(record.get("forfeit") or {}, dict)
         ):
             raise self.damage(line)

@@ -106,6 +106,7 @@ class Contest:
         self._clock = None if clock is None else Clock.read(clock)
         self._max_plies = whole_number("max_plies", DEFAULT_MAX_PLIES if max_plies is None else max_plies, 1)
         self._given_seed = None if seed is None else whole_number("seed", seed, -(1 << 127))
+        self._plies_are_given = opening_plies is not None
 
         title, parameters, first = self._load(game, position, moves)
         self._opening_file = None if openings is None else _path("openings", openings)
@@ -217,6 +218,9 @@ class Contest:
     def _resume(self, file: match_file.MatchFile, exported: Export | None) -> None:
         for index, (line, record) in enumerate(file.games()):
             stored, number = record["settings"], record["number"]
+            # What the match was left to choose stays as it first chose, whichever release resumes it.
+            if index == 0 and not self._plies_are_given:
+                self._settings["opening_plies"] = stored["opening_plies"]
             if index == 0 and self._given_seed is None:
                 self._seat_players(stored["seed"])
             file.require_settings(record, line, self._settings)

@@ -14,7 +14,7 @@ from outplay import contract, history, loading, notation, records
 from outplay.copying import attributes, duplicate
 from outplay.drivers.shape import shape_of
 from outplay.errors import ArgumentError, NotationError, OutplayError
-from outplay.fingerprints import position_fingerprint
+from outplay.fingerprints import position_fingerprint, value_fingerprint
 from outplay.game import CHANCE, Game
 
 ENOUGH_OPENINGS = 10_000
@@ -54,9 +54,13 @@ def opening_of(game: Game, start: Game) -> Opening:
 
 
 def parameters_of(game: Game) -> dict[str, Any]:
-    """The arguments that a game was made with, as far as its attributes of the same names tell."""
+    """The arguments that a game was given, as far as its attributes of the same names tell."""
     own = attributes(game)
-    return {name: duplicate(own[name]) for name in inspect.signature(type(game)).parameters if name in own}
+    return {
+        name: duplicate(own[name])
+        for name, parameter in inspect.signature(type(game)).parameters.items()
+        if name in own and value_fingerprint(own[name]) != value_fingerprint(parameter.default)
+    }
 
 
 def origin_of(game: Game) -> tuple[Game, Opening]:
@@ -98,7 +102,9 @@ def usual_plies(game: Game) -> int:
         lengths.append(len(counts))
         widths += counts[:4]
     width = max(statistics.geometric_mean(widths), 2)
-    return min(round(SHARE_OF_GAME * statistics.mean(lengths)), math.ceil(math.log(ENOUGH_OPENINGS, width)))
+    length = statistics.mean(lengths)
+    harmless = max(int(SHARE_OF_GAME * length), int(length > 2))
+    return min(harmless, math.ceil(math.log(ENOUGH_OPENINGS, width)))
 
 
 def extended(opening: Opening, start: Game, plies: int, seed: int, index: int) -> Opening:

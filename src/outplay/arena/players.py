@@ -133,7 +133,7 @@ class VariantPlayer(SearchPlayer):
             agree = False
         if not agree:
             raise GameError(
-                f"the player {type(own).__name__} does not have the rules and notation of "
+                f"the player {type(own).__name__} does not have the rules, start and notation of "
                 f"{type(game).__name__}: their moves differ {contract.place(game)}"
             )
         self._followed = len(board.moves)

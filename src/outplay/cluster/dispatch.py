@@ -40,9 +40,9 @@ def run(workers: int | None, scheduler: str | None, make_station: Any, jobs: Ite
         return
     with contextlib.ExitStack() as stack:
         dispatcher = _Dispatcher(make_station, itertools.chain(first, jobs))
-        log = logging.getLogger("distributed")
-        stack.callback(log.setLevel, log.level)
-        log.setLevel(logging.CRITICAL)  # whatever matters to the caller is raised
+        for log in map(logging.getLogger, ("distributed", "distributed.client")):
+            stack.callback(log.setLevel, log.level)
+            log.setLevel(logging.CRITICAL)  # whatever matters to the caller is raised
         local = None if workers is None else LocalWorkers(workers, stack)
         address = _address(scheduler or "") if local is None else local.address
         client = stack.enter_context(_connect(address))

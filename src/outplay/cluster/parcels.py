@@ -8,8 +8,9 @@ from __future__ import annotations
 import contextlib
 import functools
 import hashlib
-import importlib
+import importlib.util
 import io
+import linecache
 import pickle
 import sys
 import tempfile
@@ -25,7 +26,7 @@ from outplay import game_files
 from outplay.cluster import user_code
 
 _lock = threading.Lock()
-_installed: dict[str, tuple[_Module, types.ModuleType]] = {}
+_installed: dict[str, tuple[_Module, types.ModuleType | None]] = {}
 _seen: dict[str, tuple[Path, bytes]] = {}
 
 
@@ -79,8 +80,7 @@ class Packer:
 
 
 def _describe(name: str) -> _Module | None:
-    # The running script cannot be run again, so cloudpickle sends what it defines by value.
-    if name == "__main__" or (place := user_code.place_of(name)) is None:
+    if (place := user_code.place_of(name)) is None:
         return None
     folder, file = place
     return _Module(name, str(folder), file, tuple(user_code.sources_of(name).items()))
@@ -105,19 +105,22 @@ def _folder_for(module: _Module) -> Path:
 
 def _install(module: _Module) -> None:
     known, loaded = _installed.get(module.name, (None, None))
-    if known == module and sys.modules.get(module.name) is loaded:
+    if known == module and loaded in (None, sys.modules.get(module.name)):
         return
-    folder = _folder_for(module)
-    # A worker outlives a match, and may hold modules of the same names from an earlier one.
+    folder, loaded = _folder_for(module), None
     for file, source in module.sources:
+        # What is sent by value, such as a script's classes, looks for its source under the sender's path.
+        original = str(Path(module.folder, file))
+        lines = importlib.util.decode_source(source).splitlines(keepends=True)
+        linecache.cache[original] = len(source), None, lines, original
+        # A worker outlives a match, and may hold modules of the same names from an earlier one.
         name = user_code.module_name(file)
-        if user_code.place_of(name) and _seen.get(name) != (folder, source):
+        if user_code.place_of(name) and _seen.get(name) != (folder, source) and name != "__main__":
             del sys.modules[name]
         _seen[name] = folder, source
     if module.name.startswith(user_code.GAME_FILE_PREFIX):
         sys.modules[module.name] = loaded = game_files._module(folder / module.file)
-    else:
+    else:  # unpickling imports it, if it needs to
         sys.path[:] = [str(folder), *(entry for entry in sys.path if entry != str(folder))]
         importlib.invalidate_caches()
-        loaded = importlib.import_module(module.name)
     _installed[module.name] = module, loaded

@@ -23,7 +23,11 @@ def place_of(name: str) -> tuple[Path, str] | None:
         return None
     path = Path(file).absolute()
     folder = path.parents[min(name.count(".") + (path.name == "__init__.py"), len(path.parents) - 1)]
-    return (folder, path.relative_to(folder).as_posix()) if path.is_file() else None
+    return (
+        (folder, path.relative_to(folder).as_posix())
+        if path.is_file() or path in game_files._loaded
+        else None
+    )
 
 
 def sources_of(name: str) -> dict[str, bytes]:

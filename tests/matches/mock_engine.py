@@ -1,0 +1,59 @@
+"""A tic-tac-toe engine that takes the lowest free cell: `mock_engine.py uci|gtp HABIT LOG`."""
+
+import os
+import subprocess
+import sys
+import time
+
+protocol, habit, log = sys.argv[1:4]
+taken = []
+
+
+def note(text):
+    with open(log, "a") as file:
+        print(text, file=file)
+
+
+def move():
+    if habit == "crash":
+        sys.exit("out of cheese")
+    if habit == "hang":
+        note(f"pid {subprocess.Popen([sys.executable, '-c', 'import time; time.sleep(120)']).pid}")
+        note("hanging")
+        time.sleep(120)
+    while habit == "babble":
+        print("info string thinking")
+    if habit == "slow":
+        time.sleep(0.3)
+    taken.append(min(set("123456789") - set(taken)))
+    return {"illegal": "z9", "resign": "resign"}.get(habit, taken[-1])
+
+
+def uci(command, words):
+    if command == "uci":
+        print("id name Mock\noption name Skill Level type spin default 1 min 1 max 9\nuciok")
+    elif command == "isready":
+        print("readyok")
+    elif command == "position":
+        taken[:] = words[2:]
+    elif command == "go":
+        print(f"info depth 1\nbestmove {move()} ponder 9")
+
+
+def gtp(command, words):
+    if command == "clear_board":
+        taken.clear()
+    elif command == "play":
+        taken.append(words[1])
+    known = command in ("protocol_version", "clear_board", "play", "genmove", "level", "quit")
+    print(f"= {move() if command == 'genmove' else ''}\r\n\r" if known else "? unknown command\n")
+
+
+note(f"pid {os.getpid()}")
+for line in sys.stdin:
+    note(line.strip())
+    first, *rest = line.split()
+    {"uci": uci, "gtp": gtp}[protocol](first, rest)
+    sys.stdout.flush()
+    if first == "quit":
+        break

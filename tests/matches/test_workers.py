@@ -1,0 +1,163 @@
+"""A real scheduler and real worker processes, all on 127.0.0.1."""
+
+import contextlib
+import json
+import os
+import shutil
+import subprocess
+import sys
+
+import psutil
+import pytest
+from commands import answers, run, write_race
+from match_helpers import games_in, is_running, lines_in, started, wait_until
+
+import outplay
+from outplay.cluster import Cluster
+
+LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+
+# Plays the first move, but once says who it is and waits in mid-game to be killed.
+STALLING = """
+import os, pathlib, time
+
+def bot(game):
+    folder = pathlib.Path(__file__).parent
+    if game.stones > 5 and (folder / "out").stat().st_size:
+        try:
+            os.rename(folder / "stall", folder / f"stalled.{os.getpid()}")
+            time.sleep(120)
+        except FileNotFoundError:
+            pass
+    return next(game.moves())
+"""
+
+
+@pytest.fixture(scope="module")
+def cluster(tmp_path_factory):
+    """The address of a scheduler with two workers, started as the manual says, and their folder."""
+    folder = tmp_path_factory.mktemp("cluster")
+    file = folder / "scheduler.json"
+    options = {"cwd": folder, "stderr": subprocess.DEVNULL, "env": {**os.environ, "TMPDIR": str(folder)}}
+    with contextlib.ExitStack() as stack:
+        stack.enter_context(
+            started("dask", "scheduler", *LOOPBACK, "--port", 0, "--scheduler-file", file, **options)
+        )
+        wait_until(lambda: file.exists() and file.read_text().endswith("}"))
+        address = json.loads(file.read_text())["address"]
+        for threads in (1, 2):
+            stack.enter_context(
+                started("dask", "worker", address, *LOOPBACK, "--no-nanny", "--nthreads", threads, **options)
+            )
+        yield address, folder
+
+
+def test_two_workers_play_the_same_games_as_none(tmp_path):
+    command = [
+        "match",
+        "connect4",
+        "pvs",
+        "pvs:level=2",
+        "random",
+        "--nodes",
+        400,
+        "--games",
+        60,
+        "--seed",
+        7,
+    ]
+    here = answers(*command, "--out", tmp_path / "here")
+    there = answers(*command, "--out", tmp_path / "there", "--workers", 2)
+    assert (here[-1], games_in(tmp_path / "here")) == (there[-1], games_in(tmp_path / "there"))
+
+
+def test_a_killed_worker_or_match_loses_nothing_and_leaves_nothing(tmp_path):
+    (tmp_path / "bot.py").write_text(STALLING)
+    out, stall = tmp_path / "out", tmp_path / "stall"
+    command = ["match", "connect4", f"{tmp_path}/bot.py:bot", "random", "--seed", 1, "--out", out, "--games"]
+    stall.touch()
+    with started("outplay", *command, 10**6, "--workers", 2) as process:
+        (stalled,) = wait_until(lambda: list(tmp_path.glob("stalled.*")))
+        match = psutil.Process(process.pid)
+        sockets = [socket for each in (match, *match.children()) for socket in each.net_connections()]
+        assert {socket.laddr.ip for socket in sockets} == {"127.0.0.1"}
+        victim, saved = int(stalled.suffix[1:]), lines_in(out)
+        assert victim in [child.pid for child in match.children()]
+        psutil.Process(victim).kill()
+        wait_until(lambda: len({child.pid for child in match.children()} - {victim}) == 2)
+
+        def has_no_early_gap():
+            numbers = {json.loads(line)["number"] for line in out.read_text().split("\n")[:-1]}
+            return numbers >= set(range(1, saved + 500))
+
+        wait_until(has_no_early_gap)
+        workers = [child.pid for child in match.children()]
+    wait_until(lambda: not any(map(is_running, workers)))
+    kept = out.read_text().split("\n")[:-1]
+    total = (max(json.loads(line)["number"] for line in kept) + 10) // 2 * 2
+    assert answers(*command, total)[-1]["games"] == total
+    assert out.read_text().splitlines()[: len(kept)] == kept
+    assert [game["number"] for game in games_in(out)] == list(range(1, total + 1))
+
+
+def test_a_game_file_and_its_helper_reach_workers_that_lack_them(cluster, tmp_path):
+    def station(game):
+        class Station:
+            def __call__(self, job):
+                return outplay.solve(game)
+
+            def close(self):
+                pass
+
+        return Station
+
+    for steps, value in (((1, 2), -1), ((1, 2, 3), 1)):  # the workers must not keep the first helper
+        (folder := tmp_path / "only here").mkdir()
+        game = outplay.load(write_race(folder, steps=steps))
+        shutil.rmtree(folder)
+        results = list(Cluster(scheduler=cluster[0]).run(station(game), range(4)))
+        assert [(result.value, result.compiled) for result in results] == [(value, True)] * 4
+    assert len({path.read_text() for path in cluster[1].rglob("race_steps.py")}) == 2
+
+
+def test_a_script_without_a_main_guard_can_send_its_own_class_and_a_lambda(tmp_path):
+    script = write_race(tmp_path, 20)
+    script.write_text(
+        script.read_text()
+        + "\nplayers = Race(1), lambda game: steps()[0]\n"
+        + "match = lambda n: outplay.match(Race(1), *players, depth=3, games=4, seed=1, workers=n)\n"
+        + "print(match(None) == match(1))\n"
+    )
+    done = subprocess.run([sys.executable, script], capture_output=True, text=True, timeout=200)
+    assert (done.stdout, done.stderr) == ("True\n", "")
+
+
+def test_a_file_of_positions_keeps_its_order_and_its_errors(cluster, tmp_path):
+    path = tmp_path / "positions.txt"
+    path.write_text("44\n448\n" + "".join(f"{a}{b}\n" for a in "1234" for b in "567") + "9\n")
+    here, there = (
+        answers("best", "connect4", "--nodes", 900, "--file", path, *where, status=2)
+        for where in ([], ["--scheduler", cluster[0]])
+    )
+    assert [{**found, "seconds": 0} for found in here] == [{**found, "seconds": 0} for found in there]
+    done = run("solve", "connect4", "--file", "-", "--scheduler", cluster[0], stdin="4455 18\n")
+    assert "1 of 1 exact values match" in done.stderr
+
+
+def test_an_exception_on_a_worker_is_placed_in_the_users_file(cluster, tmp_path):
+    done = run("match", write_race(tmp_path, last="(1 // 0)"), "random", "random", "--scheduler", cluster[0])
+    assert done.returncode == 2
+    assert "race.py, line 20, in payoff: ZeroDivisionError" in done.stderr
+
+
+def test_without_dask_the_error_says_what_to_install(monkeypatch):
+    monkeypatch.setitem(sys.modules, "distributed", None)
+    with pytest.raises(outplay.OutplayError, match=r'pip install "\.\[cluster\]"'):
+        outplay.match("tictactoe", "random", "random", workers=2)
+
+
+def test_dask_is_imported_only_for_workers():
+    for command in (["--help"], ["match", "--help"], ["match", "tictactoe", "random", "random"]):
+        imported = run(*command, env={"PYTHONPROFILEIMPORTTIME": "1"}).stderr
+        assert "dask" not in imported
+        assert "--help" not in command or not ("llvmlite" in imported or "numpy" in imported)
