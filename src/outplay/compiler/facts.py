@@ -216,5 +216,5 @@ def is_fraction(cls: object) -> bool:
 
 
 def atom_key(obj: object) -> Hashable:
-    cls: Hashable = type(obj)
-    return (cls, obj) if isinstance(obj, str | bytes | enum.Enum) or is_fraction(cls) else id(obj)
+    cls = type(obj)
+    return (id(cls), obj) if isinstance(obj, str | bytes | enum.Enum) or is_fraction(cls) else id(obj)
