@@ -180,7 +180,7 @@ def test_built_in_games_pass(name):
 def test_sample_games_pass(shared):
     for path in sorted((shared / "games").glob("*.py")):
         report = outplay.check(outplay.load(path))
-        assert (report.faults, report.compiled) == ((), path.name != "hex_game.py"), path.name
+        assert (report.faults, report.compiled) == ((), True), path.name
 
 
 def test_the_command_says_what_it_found(tmp_path):

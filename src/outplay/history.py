@@ -17,7 +17,7 @@ class History:
     def __init__(self, earlier: History | None, move: Any, start: Any = None) -> None:
         self.earlier = earlier
         self.move = move
-        self.start = start if earlier is None else earlier.start
+        self.start: Any = start if earlier is None else earlier.start
         """The position before the first move, if how a move is written may depend on the position."""
 
     def __deepcopy__(self, memo: object) -> History:

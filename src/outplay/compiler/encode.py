@@ -1,9 +1,14 @@
-"""Python objects as the bytes that compiled code reads."""
+"""Python objects as the bytes that compiled code reads.
+
+A position is encoded for every search, so each type is first turned into a function that writes it.
+"""
 
 from __future__ import annotations
 
+import functools
 import struct
 from collections import defaultdict
+from collections.abc import Callable
 from typing import Any
 
 from outplay.compiler import types as t
@@ -15,120 +20,170 @@ MISSING: Any = object()
 _INTEGER_CODES = {1: "b", 2: "h", 4: "i", 8: "q"}
 
 
-def belongs(kind: t.Type, obj: Any) -> bool:
-    """Whether the object is of this type's family."""
-    cls = type(obj)
-    if isinstance(kind, t.Int):
-        if kind.dtype:
-            return is_numpy_scalar(obj) and obj.dtype.name == kind.dtype
-        return cls is int or (cls is bool and kind.maybe_bool)
-    if isinstance(kind, t.Symbol):
-        return any(atom_key(atom.obj) == atom_key(obj) for atom in kind.atoms)
-    if isinstance(kind, t.Tuple):
-        return cls is kind.cls and len(tuple_items(obj)) == len(kind.items)
-    if isinstance(kind, t.Sequence | t.Instance):
-        return cls is kind.cls and (cls is not defaultdict or obj.default_factory is kind.usage.factory)
-    if isinstance(kind, t.Array):
-        return is_array(obj) and (obj.dtype.name, obj.ndim) == (kind.dtype, kind.ndim)
-    if kind is t.FLOAT:
-        return isinstance(obj, float)
-    if kind is t.BOOL:  # comparing NumPy's floats gives its own bool
-        return cls is bool or (is_numpy_scalar(obj) and obj.dtype.name == "bool")
-    return (kind is t.NONE and obj is None) or (kind is t.UNSET and obj is MISSING)
-
-
 class Image:
     """A block of memory being filled in. It refers only to itself, so it works at any address."""
 
     def __init__(self, size: int) -> None:
         self.data = bytearray(size)
-        self._seen: set[int] = set()
-        self._arrays: list[Any] = []
+        self.seen: set[int] = set()
+        self.arrays: list[Any] = []
 
-    def write(self, kind: t.Type, obj: Any, at: int) -> None:
-        if isinstance(kind, t.Union):
-            tag = next((tag for tag, member in enumerate(kind.members) if belongs(member, obj)), None)
-            if tag is None:
-                raise Misfit(f"{obj!r} is not a {kind.family}")
-            self.data[at] = tag
-            kind, at = kind.members[tag], at + 1
-        elif not belongs(kind, obj):
-            raise Misfit(f"{obj!r} is not a {kind.family}")
-        if isinstance(kind, t.Int):
-            self._write_integer(kind, int(obj), at)
-        elif isinstance(kind, t.Symbol):
-            number = next(atom.number for atom in kind.atoms if atom_key(atom.obj) == atom_key(obj))
-            self._write_integer(kind.numbers, number, at)
-        elif isinstance(kind, t.Tuple):
-            for item, value in zip(kind.items, tuple_items(obj), strict=True):
-                self.write(item, value, at)
-                at += item.size
-        elif isinstance(kind, t.Array):
-            self._write_array(kind, obj, at)
-        elif isinstance(kind, t.Mutable):
-            self.write_body(kind, obj, at if kind.inline else self._refer(kind, kind.body_size, at))
-        elif kind is t.FLOAT:
-            struct.pack_into("=d", self.data, at, obj)
-        elif kind is t.BOOL:
-            self.data[at] = bool(obj)
-
-    def write_body(self, kind: t.Mutable, obj: Any, at: int) -> None:
-        if kind.usage.mutated_at is not None:
-            if id(obj) in self._seen:
-                raise Misfit(f"one {type(obj).__name__} is in two places at once, as in [[0] * 3] * 3")
-            self._seen.add(id(obj))
-        if isinstance(kind, t.Instance):
-            for name, field, offset in kind.layout():
-                self.write(field, stored_attribute(obj, name, MISSING), at + offset)
-            return
-        assert isinstance(kind, t.Sequence)
-        items = entries(obj)
-        if kind.length is None:
-            struct.pack_into("=ii", self.data, at, len(items), len(items))
-            at = self._refer(None, len(items) * kind.element.size, at + 8)
-        elif len(items) != kind.length:
-            raise Misfit(f"a {kind.family} has {len(items)} items, not {kind.length}")
-        self._write_items(kind.element, items, at)
-
-    def _write_integer(self, kind: t.Int, number: int, at: int) -> None:
-        if not kind.low <= number <= kind.high:
-            raise Misfit(f"{number} is out of range")
-        size = kind.size
-        self.data[at : at + size] = number.to_bytes(size, "little", signed=kind.low < 0)
-
-    def _write_items(self, element: t.Type, items: list[Any], at: int) -> None:
-        size = element.size
-        plain = isinstance(element, t.Int) and not element.dtype and size in _INTEGER_CODES
-        if plain and isinstance(element, t.Int) and set(map(type, items)) == {int}:
-            if not t.Int(min(items), max(items)).within(element.low, element.high):
-                raise Misfit("an integer is out of range")
-            code = _INTEGER_CODES[size] if element.low < 0 else _INTEGER_CODES[size].upper()
-            struct.pack_into(f"={len(items)}{code}", self.data, at, *items)
-            return
-        for index, item in enumerate(items):
-            self.write(element, item, at + index * size)
-
-    def _write_array(self, kind: t.Array, array: Any, at: int) -> None:
-        import numpy
-
-        if kind.usage.mutated_at is not None:
-            if any(numpy.may_share_memory(array, other) for other in self._arrays):
-                raise Misfit("two arrays share their memory")
-            self._arrays.append(array)
-        if kind.inline and array.shape != kind.usage.shape:
-            raise Misfit(f"an array has the shape {array.shape}")
-        if not kind.inline:
-            strides = contiguous_strides(array.shape, array.itemsize)
-            struct.pack_into(f"={2 * kind.ndim}q", self.data, at + 8, *array.shape, *strides)
-            at = self._refer(kind, array.nbytes, at)
-        self.data[at : at + array.nbytes] = array.tobytes()
-
-    def _refer(self, kind: t.Mutable | None, size: int, slot: int) -> int:
+    def refer(self, slot: int, size: int, marked: bool = False) -> int:
         """Add room at the end, and point the slot at it."""
-        start = len(self.data) + (kind is not None and kind.marked)
-        self.data.extend(bytes(start + size - len(self.data)))
+        start = len(self.data) + marked
+        self.data.extend(bytes(marked + size))
         struct.pack_into("=q", self.data, slot, start - slot)
         return start
+
+
+Writer = Callable[[Image, Any, int], None]
+"""Puts an object at an offset, or raises `Misfit`."""
+
+
+def _recogniser(kind: t.Type) -> Callable[[Any], bool]:
+    """Says whether an object is of this type's family."""
+    if isinstance(kind, t.Int):
+        if kind.dtype:
+            return lambda obj: is_numpy_scalar(obj) and obj.dtype.name == kind.dtype
+        return lambda obj: type(obj) is int or (type(obj) is bool and kind.maybe_bool)
+    if isinstance(kind, t.Symbol):
+        keys = {atom_key(atom.obj) for atom in kind.atoms}
+        return lambda obj: atom_key(obj) in keys
+    if isinstance(kind, t.Tuple):
+        return lambda obj: type(obj) is kind.cls and len(tuple_items(obj)) == len(kind.items)
+    if isinstance(kind, t.Sequence | t.Instance):
+        if kind.cls is defaultdict:
+            return lambda obj: type(obj) is defaultdict and obj.default_factory is kind.usage.factory
+        return lambda obj: type(obj) is kind.cls
+    if isinstance(kind, t.Array):
+        return lambda obj: is_array(obj) and (obj.dtype.name, obj.ndim) == (kind.dtype, kind.ndim)
+    if kind is t.FLOAT:
+        return lambda obj: isinstance(obj, float)
+    if kind is t.BOOL:  # comparing NumPy's floats gives its own bool
+        return lambda obj: type(obj) is bool or (is_numpy_scalar(obj) and obj.dtype.name == "bool")
+    return lambda obj: (kind is t.NONE and obj is None) or (kind is t.UNSET and obj is MISSING)
+
+
+def _slot_writer(kind: t.Type) -> Writer:
+    tagged = isinstance(kind, t.Union)
+    members = [(tag, _recogniser(member), _writer(member)) for tag, member in enumerate(t.members(kind))]
+
+    def write(image: Image, obj: Any, at: int) -> None:
+        for tag, recognises, write_member in members:
+            if recognises(obj):
+                if tagged:
+                    image.data[at] = tag
+                return write_member(image, obj, at + tagged)
+        raise Misfit(f"{obj!r:.80} is not a {kind.family}")
+
+    return write
+
+
+def _writer(kind: t.Type) -> Writer:
+    """For an object already known to be of the type's family."""
+    if isinstance(kind, t.Int):
+        return _integer_writer(kind)
+    if isinstance(kind, t.Symbol):
+        numbers, write_number = {atom_key(a.obj): a.number for a in kind.atoms}, _integer_writer(kind.numbers)
+        return lambda image, obj, at: write_number(image, numbers[atom_key(obj)], at)
+    if isinstance(kind, t.Tuple):
+        return _tuple_writer(kind)
+    if isinstance(kind, t.Array):
+        return functools.partial(_write_array, kind)
+    if isinstance(kind, t.Mutable):
+        write_body, size, marked = _body_writer(kind), kind.body_size, kind.marked
+        if kind.inline:
+            return write_body
+        return lambda image, obj, at: write_body(image, obj, image.refer(at, size, marked))
+    if kind is t.FLOAT or kind is t.BOOL:
+        code = "=d" if kind is t.FLOAT else "=?"
+        return lambda image, obj, at: struct.pack_into(code, image.data, at, obj)
+    return lambda image, obj, at: None
+
+
+def _integer_writer(kind: t.Int) -> Writer:
+    low, high, size = kind.low, kind.high, kind.size
+
+    def write(image: Image, obj: Any, at: int) -> None:
+        if not low <= (number := int(obj)) <= high:
+            raise Misfit(f"{number} is out of range")
+        image.data[at : at + size] = number.to_bytes(size, "little", signed=low < 0)
+
+    return write
+
+
+def _tuple_writer(kind: t.Tuple) -> Writer:
+    items = [(_slot_writer(item), item.size) for item in kind.items]
+
+    def write(image: Image, obj: Any, at: int) -> None:
+        for (write_item, size), value in zip(items, tuple_items(obj), strict=True):
+            write_item(image, value, at)
+            at += size
+
+    return write
+
+
+def _body_writer(kind: t.Mutable) -> Writer:
+    write_contents = _sequence_writer(kind) if isinstance(kind, t.Sequence) else _instance_writer(kind)
+
+    def write_once(image: Image, obj: Any, at: int) -> None:
+        if id(obj) in image.seen:
+            raise Misfit(f"one {type(obj).__name__} is in two places at once, as in [[0] * 3] * 3")
+        image.seen.add(id(obj))
+        write_contents(image, obj, at)
+
+    return write_contents if kind.usage.mutated_at is None else write_once
+
+
+def _instance_writer(kind: t.Mutable) -> Writer:
+    assert isinstance(kind, t.Instance)
+    fields = [(name, _slot_writer(field), offset) for name, field, offset in kind.layout()]
+
+    def write(image: Image, obj: Any, at: int) -> None:
+        for name, write_field, offset in fields:
+            write_field(image, stored_attribute(obj, name, MISSING), at + offset)
+
+    return write
+
+
+def _sequence_writer(kind: t.Sequence) -> Writer:
+    element, length, size = kind.element, kind.length, kind.element.size
+    write_item = _slot_writer(element)
+    code, low, high = "", 0, 0
+    if isinstance(element, t.Int) and not element.dtype and size in _INTEGER_CODES:
+        low, high = element.low, element.high
+        code = _INTEGER_CODES[size] if low < 0 else _INTEGER_CODES[size].upper()
+
+    def write(image: Image, obj: Any, at: int) -> None:
+        items = obj if type(obj) is list else entries(obj)
+        if length is None:
+            struct.pack_into("=ii", image.data, at, len(items), len(items))
+            at = image.refer(at + 8, len(items) * size)
+        elif len(items) != length:
+            raise Misfit(f"a {kind.family} has {len(items)} items, not {length}")
+        if code and set(map(type, items)) == {int} and low <= min(items) and max(items) <= high:
+            struct.pack_into(f"={len(items)}{code}", image.data, at, *items)
+            return
+        for index, item in enumerate(items):
+            write_item(image, item, at + index * size)
+
+    return write
+
+
+def _write_array(kind: t.Array, image: Image, array: Any, at: int) -> None:
+    import numpy
+
+    if kind.usage.mutated_at is not None:
+        if any(numpy.may_share_memory(array, other) for other in image.arrays):
+            raise Misfit("two arrays share their memory")
+        image.arrays.append(array)
+    if kind.inline and array.shape != kind.usage.shape:
+        raise Misfit(f"an array has the shape {array.shape}")
+    if not kind.inline:
+        strides = contiguous_strides(array.shape, array.itemsize)
+        struct.pack_into(f"={2 * kind.ndim}q", image.data, at + 8, *array.shape, *strides)
+        at = image.refer(at, array.nbytes, kind.marked)
+    image.data[at : at + array.nbytes] = array.tobytes()
 
 
 def contiguous_strides(shape: tuple[int, ...], itemsize: int) -> list[int]:
@@ -138,13 +193,16 @@ def contiguous_strides(shape: tuple[int, ...], itemsize: int) -> list[int]:
     return strides
 
 
+def _fill(write: Writer, size: int, obj: Any) -> bytes:
+    image = Image(size)
+    write(image, obj, 0)
+    return bytes(image.data)
+
+
 def encode(kind: t.Type, obj: Any) -> bytes:
-    image = Image(kind.size)
-    image.write(kind, obj, 0)
-    return bytes(image.data)
+    return _fill(_slot_writer(kind), kind.size, obj)
 
 
-def encode_body(kind: t.Mutable, obj: Any) -> bytes:
-    image = Image(kind.body_size)
-    image.write_body(kind, obj, 0)
-    return bytes(image.data)
+def body_encoder(kind: t.Mutable) -> Callable[[Any], bytes]:
+    """For a type whose facts have settled."""
+    return functools.partial(_fill, _body_writer(kind), kind.body_size)

@@ -30,6 +30,14 @@ def class_attribute(cls: type, name: str) -> Any:
     return MISSING
 
 
+def _is_machinery(holder: Any) -> bool:
+    """Outplay's own kernels and library do not change, and checking them would slow every search."""
+    module = holder.__name__ if isinstance(holder, types.ModuleType) else getattr(holder, "__module__", None)
+    return isinstance(module, str) and module.startswith(
+        ("outplay.compiler.", "outplay.rules.", "outplay.algorithms.")
+    )
+
+
 class Guards:
     def __init__(self) -> None:
         self._reads: dict[Hashable, tuple[Callable[..., Any], tuple[Any, ...], Any]] = {}
@@ -39,7 +47,7 @@ class Guards:
         """Read a value now, and insist later that the same reading gives it again."""
         value = reader(holder, *arguments)
         key = (reader, id(holder), *arguments)
-        if key not in self._reads:
+        if key not in self._reads and not _is_machinery(holder):
             self._reads[key] = (reader, (holder, *arguments), value)
             if id(value) not in self._contents and not never_changes(value):
                 self._contents[id(value)] = (value, fingerprint(value))

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Sequence
+import contextlib
+import gc
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from typing import Any
 
 from outplay.compiler import types as t
@@ -25,6 +27,18 @@ def _slots_for(usage: t.Usage, holder: t.Mutable) -> int:
     return 2 * each if isinstance(holder, t.Sequence) else each
 
 
+@contextlib.contextmanager
+def _without_collections() -> Iterator[None]:
+    """Translation makes many small objects, and collecting among them takes a quarter of its time."""
+    enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if enabled:
+            gc.enable()
+
+
 class Program:
     def __init__(self, game: Any = None, widened: frozenset[str] = frozenset()) -> None:
         self.widened = widened
@@ -41,7 +55,10 @@ class Program:
         """The constants that hold objects of a type that is changed elsewhere."""
         if self.subject is not None:
             self.subject.begin(self.facts)
+            for kind in t.reachable(self.subject.position):
+                kind.usage.in_position = True
 
+    @_without_collections()
     def translate(self, entries: Sequence[Callable[..., Any]], node_class: type) -> str:
         """Assembly that exports each entry as `entry0`, `entry1` ... Raises `Unsupported`."""
         for _ in range(MAX_PASSES):

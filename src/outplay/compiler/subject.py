@@ -6,6 +6,7 @@ translation starts again. Attributes that the rules never read play no part at a
 
 from __future__ import annotations
 
+import dis
 from collections.abc import Iterator
 from typing import Any
 
@@ -16,6 +17,7 @@ from outplay.compiler.facts import Facts
 from outplay.compiler.guards import never_changes
 from outplay.compiler.problems import SHARED_STATE, Location, Unsupported
 from outplay.copying import ATOMS, attributes, is_plain_class
+from outplay.history import unrecorded
 
 LARGEST_COMPILED_IN = 256
 SMALLEST_NARROWED = 6
@@ -45,11 +47,20 @@ def weight(root: Any) -> int:
     return sum(obj.size if is_array(obj) else 1 for obj in walk(root))
 
 
+def _assigned_by_play(game: Any) -> set[str]:
+    """Numbers that `play` plainly assigns. Inference would find them too, but a pass or two later."""
+    code = getattr(unrecorded(type(game).play), "__code__", None)
+    stores = (
+        {step.argval for step in dis.get_instructions(code) if step.opname == "STORE_ATTR"} if code else ()
+    )
+    return {name for name, value in attributes(game).items() if name in stores and type(value) in (int, bool)}
+
+
 class Subject:
     def __init__(self, game: Any, widened: frozenset[str]) -> None:
         self.game = game
         self.cls = type(game)
-        self.changing: set[str] = set()
+        self.changing = _assigned_by_play(game)
         self.constants: set[str] = set()
         """The attributes whose values are compiled in."""
         self._widened = widened

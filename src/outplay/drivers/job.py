@@ -227,10 +227,16 @@ class Job:
 
     def _values(self, value: float, end: Game) -> tuple[float, ...]:
         """The other players' values are read at the end of the line, where the mover's came from."""
-        read = contract.evaluate if contract.listed(end, "moves") else contract.payoff
-        values = [read(end, player) for player in range(end.players)]
-        if values[self.player] != value and len(values) == 2 and end.zero_sum:
-            total = self.search.payoff_sum
-            values[1 - self.player] = (total if math.isfinite(total) else 0) - value
+        opposed, total = end.players == 2 and end.zero_sum, self.search.payoff_sum
+        # An evaluation in Python can take longer than a whole small search.
+        if opposed and total == 0 and type(end) is self.memory.mirrored_class:
+            values = [-value, -value]
+        else:
+            read = contract.evaluate if contract.listed(end, "moves") else contract.payoff
+            values = [read(end, player) for player in range(end.players)]
+            if opposed and read is contract.evaluate and values[0] == -values[1] != 0:
+                self.memory.mirrored_class = type(end)
+            if opposed and values[self.player] != value:
+                values[1 - self.player] = (total if math.isfinite(total) else 0) - value
         values[self.player] = value
         return tuple(number + 0.0 for number in values)

@@ -98,6 +98,8 @@ class Memory:
         self.search = Search()
         self.workspace = Workspace(self.search)
         self.stop_flag = ctypes.c_uint8()
+        self.mirrored_class: type | None = None
+        """The last game seen to give one player the negative of the other's estimate."""
         self._stacks = Region(sum(_PARTS.values()))
         address = self._stacks.address
         self._addresses = {}

@@ -16,6 +16,7 @@ from outplay.compiler import backend, cache
 from outplay.compiler.problems import Fault, Faulted, Location, Misfit, Unsupported
 from outplay.compiler.program import Program
 from outplay.compiler.source import location_of
+from outplay.copying import per_class
 from outplay.errors import BridgeWarning
 from outplay.game import Game
 from outplay.history import unrecorded
@@ -55,7 +56,7 @@ class _Dossier:
     warned: set[str] = field(default_factory=set)
 
 
-@functools.lru_cache(maxsize=256)
+@per_class
 def _dossier(cls: type) -> _Dossier:
     return _Dossier()
 
@@ -68,13 +69,13 @@ def refusal_of(game: Game) -> Unsupported | None:
     """Why the game is known not to compile."""
     if not _wants_compiling(game):
         return Unsupported("compiling is switched off", "remove hint_compile = False and OUTPLAY_COMPILE=0")
-    refusals = _dossier(type(game)).refusals  # type: ignore[arg-type]
+    refusals = _dossier(type(game)).refusals
     return refusals.get(surroundings.outline(game)) if refusals else None
 
 
 def kernel_for(game: Game, entry: Entry) -> tuple[Kernel, bytes, Any]:
     """The kernel, the game's record for it, and its buffer of shared constants."""
-    dossier = _dossier(type(game))  # type: ignore[arg-type]
+    dossier = _dossier(type(game))
     if refusal_of(game) is None:
         if found := _existing(dossier, game, entry):
             return found
@@ -167,7 +168,7 @@ def _as_refusal(fault: Fault) -> Unsupported:
 def recover(game: Game, fault: Fault) -> None:
     """Compiled rules gave up where Python does not: compile them wider next time, or use the bridge."""
     with _lock:
-        dossier = _dossier(type(game))  # type: ignore[arg-type]
+        dossier = _dossier(type(game))
         if fault.widening and fault.widening not in dossier.widened:
             dossier.widened |= {fault.widening}
             dossier.kernels = {}
@@ -176,7 +177,7 @@ def recover(game: Game, fault: Fault) -> None:
 
 
 def refuse(game: Game, refusal: Unsupported) -> None:
-    dossier = _dossier(type(game))  # type: ignore[arg-type]
+    dossier = _dossier(type(game))
     if len(dossier.refusals) >= VARIANTS_KEPT:
         dossier.refusals.clear()
     dossier.refusals[surroundings.outline(game)] = refusal.with_traceback(None)

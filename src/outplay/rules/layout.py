@@ -5,7 +5,7 @@ from __future__ import annotations
 import ctypes
 from typing import Any
 
-from outplay.compiler.encode import MISSING, encode_body
+from outplay.compiler.encode import MISSING, body_encoder
 from outplay.compiler.guards import never_changes
 from outplay.compiler.library import positions, sets
 from outplay.compiler.problems import Misfit
@@ -26,7 +26,8 @@ class Layout:
         self.capacity = positions.capacity(subject, program.widened)
         self.faults = list(program.faults)
         self._guards = program.guards
-        self._shared = subject.shared
+        self._encode_position = body_encoder(subject.position)
+        self._encode_shared = body_encoder(subject.shared)
         self._shared_names = sorted(subject.shared.usage.fields)
         self._shared_image: tuple[list[bytes], Any] | None = None
         own = attributes(subject.game)
@@ -45,12 +46,14 @@ class Layout:
         """The constant attributes that are not as they were compiled in; None if the code has changed."""
         if not self._guards.hold():
             return None
-        own = attributes(game)
-        return [
-            name
-            for name, value, mutable, before in self._constants
-            if ((now := own.get(name, MISSING)) is not value or mutable) and self._print(now) != before
-        ]
+        own, differing = attributes(game), []
+        for index, (name, value, mutable, before) in enumerate(self._constants):
+            if (now := own.get(name, MISSING)) is not value or mutable:
+                if self._print(now) != before:
+                    differing.append(name)
+                elif not mutable:
+                    self._constants[index] = (name, now, mutable, before)  # so identity settles it next time
+        return differing
 
     def unchanged_parts(self, game: Game) -> list[Any]:
         """The attributes that the rules never change, which a copy of the game can therefore share."""
@@ -63,7 +66,7 @@ class Layout:
 
     def record(self, game: Game) -> bytes:
         """Raises `Misfit`."""
-        record = encode_body(self.position, game)
+        record = self._encode_position(game)
         if len(record) > min(self.capacity, positions.LARGEST_POSITION):
             raise Misfit(f"the position takes {len(record):,} bytes")
         return record
@@ -73,6 +76,6 @@ class Layout:
         prints = [fingerprint(getattr(game, name, MISSING)) for name in self._shared_names]
         image = self._shared_image
         if image is None or image[0] != prints:
-            data = encode_body(self._shared, game)
+            data = self._encode_shared(game)
             image = self._shared_image = (prints, ctypes.create_string_buffer(data, len(data) + 8))
         return image[1]

@@ -57,6 +57,7 @@ class NativeNode(Node):
     def _stride(self) -> int:
         return NODE_SIZE + positions.record_capacity()
 
+    @inline
     def _generate(self, source: Source) -> int:
         stack, first, count = machine(Walk).moves, self.first, 0
         for move in positions.rule(self._begin(source.value, listing=True), source.value):
@@ -77,6 +78,7 @@ class NativeNode(Node):
             return True
         return False
 
+    @inline
     def _play(self, move: int, child: Self) -> int:
         if positions.uses_arena():
             child.arena_start = child.arena_kept = self.arena_kept
@@ -103,6 +105,7 @@ class NativeNode(Node):
     def probability(self, move: int) -> float:
         return self._number("probability", self._move(move)) if self.has("probability") else 1 / self.count
 
+    @inline
     def _bounds(self, player: int) -> tuple[float, float]:
         low, high = positions.rule(self._begin("hint_bounds"), "hint_bounds", player)
         self.size = positions.repack(self._game(), self.size)
@@ -115,6 +118,7 @@ class NativeNode(Node):
         self.size = positions.repack(self._game(), self.size)
         return drawn
 
+    @inline
     def _key(self) -> int:
         if self.has("hint_key"):
             key = positions.digest(positions.rule(self._begin("hint_key"), "hint_key"), absorb)
