@@ -1,6 +1,6 @@
 """How matches scale: two workers against one, memory over 10,000 games, and the cost of a task.
 
-python benchmarks/matches.py [--seconds 10] [--games 10000] [--tasks 1000]
+python benchmarks/matches.py [--seconds 9] [--games 10000] [--tasks 1000]
 """
 
 import argparse
@@ -14,7 +14,7 @@ import psutil
 import outplay
 from outplay.cluster import Cluster, dispatch
 
-WARM_UP_SECONDS = 3
+WARM_UP_SECONDS = 2
 
 
 class Enough(Exception):
@@ -32,13 +32,13 @@ def games_a_second(workers: int | None, seconds: float) -> float:
 
     with contextlib.suppress(Enough):
         outplay.match(
-            "connect4", "pvs", "pvs", nodes=50_000, games=10**6, seed=1, workers=workers, on_game=note
+            "connect4", "pvs", "pvs", nodes=20_000, games=10**6, seed=1, workers=workers, on_game=note
         )
     counted = [moment for moment in times if moment > times[0] + WARM_UP_SECONDS]
     return (len(counted) - 1) / (counted[-1] - counted[0])
 
 
-def memory(workers: int | None, games: int) -> None:
+def memory(player: str, workers: int | None, games: int) -> None:
     """Resident memory of this process, which holds a local scheduler, and of its workers."""
     me, played = psutil.Process(), 0
 
@@ -49,11 +49,11 @@ def memory(workers: int | None, games: int) -> None:
             own, others = me.memory_info().rss, sum(child.memory_info().rss for child in me.children())
             print(f"  {played:6,} games: match {own / 2**20:6.1f} MB, workers {others / 2**20:6.1f} MB")
 
-    print(f"Memory with {workers or 'no'} workers")
+    print(f"Memory: {player} against random, with {workers or 'no'} workers")
     with tempfile.TemporaryDirectory() as folder:
         out = Path(folder, "games.jsonl")
         outplay.match(
-            "connect4", "pvs:depth=1", "random", games=games, seed=1, out=out, workers=workers, on_game=note
+            "connect4", player, "random", games=games, seed=1, out=out, workers=workers, on_game=note
         )
 
 
@@ -81,17 +81,17 @@ def task_cost(tasks: int) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seconds", type=float, default=10, help="for each measure of speed")
+    parser.add_argument("--seconds", type=float, default=9, help="for each measure of speed")
     parser.add_argument("--games", type=int, default=10_000, help="for each measure of memory")
     parser.add_argument("--tasks", type=int, default=1000)
     arguments = parser.parse_args()
-    for workers in (None, 2):
-        memory(workers, arguments.games)
-    print("Connect Four at 50,000 nodes a move")
+    memory("random", None, arguments.games)
+    memory("pvs:depth=1", 2, arguments.games)
+    print("Connect Four at 20,000 nodes a move")
     rates = {}
     for workers in (None, 1, 2):
         rates[workers] = games_a_second(workers, arguments.seconds)
-        print(f"  {workers or 'no'} workers: {rates[workers]:.1f} games a second", flush=True)
+        print(f"  workers {workers or 'none'}: {rates[workers]:.1f} games a second", flush=True)
     print(f"  two workers finish {rates[2] / rates[1]:.2f} times as many games as one")
     task_cost(arguments.tasks)
 

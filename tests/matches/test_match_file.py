@@ -72,7 +72,8 @@ def test_another_file_is_refused_and_left_alone(tmp_path, content, options, mess
     export.write_text("earlier")
     with pytest.raises(outplay.OutplayError, match=message):
         play(path, export=export, **options)
-    assert (path.read_text(), export.read_text(), len(list(tmp_path.iterdir()))) == (content, "earlier", 2)
+    assert (path.read_bytes(), export.read_text()) == (content.encode(), "earlier")
+    assert len(list(tmp_path.iterdir())) == 2
 
 
 def test_an_edited_game_is_another_match(tmp_path):

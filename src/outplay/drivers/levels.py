@@ -48,6 +48,8 @@ def choose(job: Job, best: Finding, read: Reader, blur: float, seed: int | None)
             if finding.outcome != "loss" and math.isfinite(finding.value - best.value):
                 # This is the value of one move, which proves nothing about the position.
                 options.append(dataclasses.replace(finding, exact=False, outcome=None, plies=None))
+    # With few moves the whole gap lies between neighbours, and the full blur would make the choice a toss-up.
+    blur *= min((len(options) - 1) / 3, 1)
     spread = blur * (best.value - min(option.value for option in options)) if len(options) > 1 else 0
     dice = random.Random(seed)
     dice.shuffle(options)
