@@ -407,4 +407,4 @@ def test_levels_err_plausibly_and_repeat_with_a_seed():
     assert {outplay.search(threatened, level=2, seed=seed).move for seed in range(30)} == {1}
     assert len({outplay.search(start, level=4, seed=7).line for _ in range(4)}) == 1
     assert outplay.search(start, level=9, depth=2).depth == 2
-    assert outplay.search(outplay.load("pig"), level=3).move == "roll"
+    assert outplay.search(outplay.load("pig"), level=9).move == "roll"

@@ -107,6 +107,11 @@ def test_positions_with_spaces_or_commas(tmp_path):
     ]
 
 
+def test_a_game_may_have_both_a_one_word_position_and_spaced_moves(tmp_path):
+    found = read(tmp_path, "roll 3 hold\n22,0/5/1 0.5\nroll 9\n", "pig")
+    assert found == [("3,0/0/1", None), ("22,0/5/1", 0.5), 3]
+
+
 def test_files_that_are_not_text_are_refused(tmp_path):
     with pytest.raises(outplay.NotationError, match="spreadsheet"):
         read(tmp_path, b"PK\x03\x04rest")

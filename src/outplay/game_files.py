@@ -22,7 +22,7 @@ class _Loaded:
     helpers: dict[str, ModuleType]
 
 
-_loaded: dict[Path, _Loaded] = {}
+loaded: dict[Path, _Loaded] = {}
 _lock = threading.RLock()
 
 
@@ -35,7 +35,7 @@ def _content(path: Path) -> bytes | None:
 
 def _run(path: Path, source: bytes) -> _Loaded:
     # Helpers of other games may have the same names, and these may have been edited.
-    for earlier in _loaded.values():
+    for earlier in loaded.values():
         for name, helper in earlier.helpers.items():
             if sys.modules.get(name) is helper:
                 del sys.modules[name]
@@ -70,21 +70,21 @@ def _run(path: Path, source: bytes) -> _Loaded:
     return _Loaded(module, sources, helpers)
 
 
-def _module(path: Path) -> ModuleType:
+def module_at(path: Path) -> ModuleType:
     try:
         source = path.read_bytes()
     except OSError as error:
         raise ArgumentError(f"cannot read the game file {path}: {error.strerror}") from None
     path = path.resolve()
     with _lock:
-        known = _loaded.get(path)
+        known = loaded.get(path)
         if known is None or any(_content(file) != content for file, content in known.sources.items()):
-            known = _loaded[path] = _run(path, source)
+            known = loaded[path] = _run(path, source)
         return known.module
 
 
 def find_class(path: Path, name: str | None) -> type[Game]:
-    module = _module(path)
+    module = module_at(path)
     games = {
         n: c for n, c in vars(module).items() if isinstance(c, type) and issubclass(c, Game) and c is not Game
     }

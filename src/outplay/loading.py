@@ -24,8 +24,8 @@ def load(game: str | os.PathLike[str], position: str | None = None) -> Game:
     """A built-in game or one from a file, at its start or at `position`."""
     if not isinstance(game, str | os.PathLike):
         raise ArgumentError(f"load needs a game's name or file, not {game!r}")
-    cls, parameters = _find(os.fspath(game).strip())
-    made = _construct(cls, _parse_parameters(parameters))
+    cls, parameters = find(os.fspath(game).strip())
+    made = construct(cls, parse_parameters(parameters))
     contract.check_game(made)
     history.set_history(made, None)  # moves that __init__ plays are part of the start
     return made if position is None else set_up(made, position)
@@ -53,7 +53,7 @@ def built_in(name: str) -> type[Game]:
     return cls
 
 
-def _find(text: str) -> tuple[type[Game], str]:
+def find(text: str) -> tuple[type[Game], str]:
     name, _, parameters = text.partition(":")
     if name.lower() in BUILT_IN:
         return built_in(name.lower()), parameters
@@ -68,7 +68,7 @@ def _find(text: str) -> tuple[type[Game], str]:
     return game_files.find_class(Path(match[1]).expanduser(), class_name), parameters
 
 
-def _parse_parameters(text: str) -> dict[str, Any]:
+def parse_parameters(text: str) -> dict[str, Any]:
     parameters: dict[str, Any] = {}
     # A comma starts a new parameter only before `name=`, so `heaps=1,2,3` is one tuple.
     for item in re.split(r"[,:](?=\s*[^\W\d]\w*\s*=)", text.strip().rstrip(",")) if text.strip() else ():
@@ -84,7 +84,7 @@ def _parse_parameters(text: str) -> dict[str, Any]:
     return parameters
 
 
-def _construct(cls: type[Game], parameters: dict[str, Any]) -> Game:
+def construct(cls: type[Game], parameters: dict[str, Any]) -> Game:
     signature = inspect.signature(cls)
     known = signature.parameters
     takes_any = any(parameter.kind is parameter.VAR_KEYWORD for parameter in known.values())

@@ -14,7 +14,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import BinaryIO, TextIO
 
-from outplay import loading, notation
+from outplay import history, loading, notation
 from outplay.copying import duplicate
 from outplay.errors import ArgumentError, LimitError, NotationError, OutplayError
 from outplay.game import Game
@@ -145,17 +145,26 @@ def _header(line: str) -> _Header | None:
     return _Header(delimiter, columns[0] or 0, columns[1])
 
 
+def _moves_run_together(start: Game) -> bool:
+    """Whether the game writes moves as in `4453`, which leaves spaces free to part columns."""
+    sample = duplicate(start)
+    words: list[str] = []
+    while len(words) < 2 and (moves := notation.legal_moves(sample)):
+        words.append(sample.format_move(moves[0]))
+        sample.play(moves[0])
+    joined = _set_up(start, "".join(words))
+    return (
+        len(words) == 2 and isinstance(joined, Game) and joined.format_position() == sample.format_position()
+    )
+
+
 class _Table:
     """One position a line, perhaps with its value beside it, perhaps under a header."""
 
     def __init__(self, start: Game) -> None:
         self._start = start
         self._header: _Header | None = None
-        sample = duplicate(start)
-        for _ in range(2):
-            if moves := notation.legal_moves(sample):
-                sample.play(moves[0])
-        self._is_one_word = len(sample.format_position().split()) == 1
+        self._is_one_word = _moves_run_together(start)
 
     def records(self, lines: Iterator[tuple[int, str]]) -> Iterator[Record]:
         # What does not read at the top is a title if a header follows it, and otherwise a bad record.
@@ -202,6 +211,13 @@ class _Table:
         if self._is_one_word:
             first = line.split()[0]
             return "," if ("," in first or " ," in line) and ("/" not in first or first[0] == '"') else None
-        quoted = line.startswith('"')
-        is_pair = len([cell for cell in _fields(line, ",") if cell]) == 2
-        return "," if quoted or (is_pair and isinstance(_set_up(self._start, line), OutplayError)) else "\t"
+        if line.startswith('"'):
+            return ","
+        if isinstance(_set_up(self._start, line), Game):
+            return "\t"
+        # The line is no position as it stands, but it may be one with a value beside it.
+        words = line.split()
+        alone = _set_up(self._start, words[0])
+        if len(words) == 2 and isinstance(alone, Game) and not history.moves_played(alone):
+            return None
+        return "," if len([cell for cell in _fields(line, ",") if cell]) == 2 else "\t"

@@ -112,7 +112,7 @@ def _read_text(text: str, defaults: Defaults) -> Entrant:
         kind, rest = "auto", f"level={level[1]}"
     elif "=" in kind:
         kind, rest = "auto", text
-    own = loading._parse_parameters(rest)
+    own = loading.parse_parameters(rest)
     name = str(own.pop("name", text))
     if kind == "random":
         _refuse_unknown(own, ())
@@ -141,9 +141,9 @@ def _refuse_unknown(options: dict[str, Any], known: Sequence[str]) -> None:
 def _from_file(text: str, path: Path, rest: str, defaults: Defaults) -> Entrant:
     parts = re.fullmatch(r"\s*(?:(\w+)\s*(?:[:,]|$))?(.*)", rest, re.DOTALL)
     assert parts is not None
-    member, own = parts[1], loading._parse_parameters(parts[2])
+    member, own = parts[1], loading.parse_parameters(parts[2])
     name = str(own.pop("name", text))
-    found = vars(game_files._module(path)).get(member)
+    found = vars(game_files.module_at(path)).get(member)
     if callable(found) and not isinstance(found, type):
         try:
             inspect.signature(found).bind(None, **own)
@@ -160,7 +160,7 @@ def _construct(cls: type[Game], own: dict[str, Any], defaults: Defaults) -> Game
     known = inspect.signature(cls).parameters
     takes_any = any(parameter.kind is parameter.VAR_KEYWORD for parameter in known.values())
     shared = {name: value for name, value in defaults.game_parameters.items() if takes_any or name in known}
-    start = loading._construct(cls, shared | own)
+    start = loading.construct(cls, shared | own)
     history.set_history(start, None)
     return start
 
@@ -186,7 +186,7 @@ def _outside(text: str, protocol: str, rest: str, defaults: Defaults) -> Entrant
     }
     name = settings.pop("name", text)
     own = ",".join(f"{option}={settings.pop(option)}" for option in _OUTSIDE_OPTIONS if option in settings)
-    options = defaults.pick(_OUTSIDE_OPTIONS, loading._parse_parameters(own))
+    options = defaults.pick(_OUTSIDE_OPTIONS, loading.parse_parameters(own))
     line = re.sub(r"^(cmd|command)=", "", line)
     try:
         command = [line] if os.path.isfile(line) else shlex.split(line, posix=os.name == "posix")

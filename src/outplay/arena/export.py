@@ -29,7 +29,7 @@ def record_text(start: Game, record: GameRecord) -> str:
     text = next((form for form in forms if _replays(start, form, end)), forms[0])
     about = f"game {record['number']}: {' v '.join(record['players'])}, {result_text(record)}"
     ending = "" if record["ending"] == "finished" else f" ({record['ending']})"
-    # Where a position is one word, a reader takes spaces to part columns unless a semicolon does.
+    # Where moves need no spaces between them, a reader takes spaces to part columns unless a ; does.
     text = " ".join(text.splitlines()) + ";" * (text != forms[0])
     return f"{text}  # {' '.join(about.split())}{ending}\n"
 

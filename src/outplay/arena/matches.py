@@ -140,7 +140,7 @@ class Contest:
         """Set the start. Gives the game's name, its parameters, and the way to where games begin."""
         if isinstance(game, str | os.PathLike):
             title = os.fspath(game).strip()
-            self._start, parameters = loading.load(title), loading._parse_parameters(loading._find(title)[1])
+            self._start, parameters = loading.load(title), loading.parse_parameters(loading.find(title)[1])
             begun = Opening(position or "", tuple(notation.split_moves(moves or ""))).set_up(self._start)
             first = opening_book.opening_of(begun, self._start) if position or moves else Opening()
         else:

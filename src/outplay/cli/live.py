@@ -9,6 +9,7 @@ import threading
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
+from outplay import notation
 from outplay.cli import terminal, wording
 from outplay.game import Game
 from outplay.result import Result
@@ -70,7 +71,7 @@ class Display:
             return
 
         def show(result: Result) -> None:
-            line = " ".join(wording.spelt(game, result.line[:LINE_SHOWN]))
+            line = " ".join(notation.spelt(game, result.line[:LINE_SHOWN]))
             status = (
                 f"depth {result.depth}  value {wording.number(result.value)}  {result.nodes:,} nodes  {line}"
             )

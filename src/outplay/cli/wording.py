@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import dataclasses
 import math
-from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 from outplay import contract, notation
@@ -18,15 +17,6 @@ if TYPE_CHECKING:
 MOVES_SHOWN = 60
 
 
-def spelt(game: Game, line: Iterable[Any]) -> list[str]:
-    """Each move as it is written in the position that it is played from."""
-    position, words = duplicate(game), []
-    for move in line:
-        words.append(position.format_move(move))
-        position.play(move)
-    return words
-
-
 def json_number(value: float) -> float | None:
     if not math.isfinite(value):
         return None
@@ -34,7 +24,7 @@ def json_number(value: float) -> float | None:
 
 
 def result_json(game: Game, result: Result) -> dict[str, Any]:
-    line = spelt(game, result.line)
+    line = notation.spelt(game, result.line)
     record = {field.name: getattr(result, field.name) for field in dataclasses.fields(result)}
     record.update(move=line[0] if line else None, line=line, value=json_number(result.value))
     record.update(values=[json_number(value) for value in result.values])
@@ -68,7 +58,7 @@ def value_text(game: Game, result: Result) -> str:
 
 
 def result_rows(game: Game, result: Result) -> list[tuple[str, str]]:
-    line = spelt(game, result.line)
+    line = notation.spelt(game, result.line)
     absent = "none: chance is next" if contract.listed(duplicate(game), "moves") else "none: the game is over"
     rows = [("move", line[0] if line else absent), ("value", value_text(game, result))]
     if game.players > 2 or not game.zero_sum:
@@ -95,7 +85,7 @@ def drawing(game: Game) -> str:
 def spelt_safely(game: Game, line: tuple[Any, ...]) -> list[str]:
     """For a line through rules that are known to be faulty, and may raise."""
     try:
-        return spelt(game, line)
+        return notation.spelt(game, line)
     except Exception:
         return [notation.plain_text(move) for move in line]
 

@@ -119,7 +119,7 @@ def _install(module: _Module) -> None:
             del sys.modules[name]
         _seen[name] = folder, source
     if module.name.startswith(user_code.GAME_FILE_PREFIX):
-        sys.modules[module.name] = loaded = game_files._module(folder / module.file)
+        sys.modules[module.name] = loaded = game_files.module_at(folder / module.file)
     else:  # unpickling imports it, if it needs to
         sys.path[:] = [str(folder), *(entry for entry in sys.path if entry != str(folder))]
         importlib.invalidate_caches()

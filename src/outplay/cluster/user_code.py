@@ -24,9 +24,7 @@ def place_of(name: str) -> tuple[Path, str] | None:
     path = Path(file).absolute()
     folder = path.parents[min(name.count(".") + (path.name == "__init__.py"), len(path.parents) - 1)]
     return (
-        (folder, path.relative_to(folder).as_posix())
-        if path.is_file() or path in game_files._loaded
-        else None
+        (folder, path.relative_to(folder).as_posix()) if path.is_file() or path in game_files.loaded else None
     )
 
 
@@ -35,7 +33,7 @@ def sources_of(name: str) -> dict[str, bytes]:
     if (place := place_of(name)) is None:
         return {}
     folder, own = place
-    if (loaded := game_files._loaded.get(folder / own)) is not None:
+    if (loaded := game_files.loaded.get(folder / own)) is not None:
         return {file.relative_to(folder).as_posix(): text or b"" for file, text in loaded.sources.items()}
     # Nothing says which modules an ordinary import brought in, so all from the same folder are taken.
     places = {other: place_of(other) for other in list(sys.modules)}

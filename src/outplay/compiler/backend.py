@@ -13,7 +13,7 @@ from typing import Any
 from outplay.compiler import cache
 from outplay.compiler.problems import Unsupported
 
-INLINING_THRESHOLD = 600
+INLINING_THRESHOLD = 1500
 _ENTRY = ctypes.PYFUNCTYPE(ctypes.c_int64, ctypes.c_void_p, ctypes.c_void_p)
 """Entries are called with the interpreter lock held, and an exception that they leave set is raised."""
 

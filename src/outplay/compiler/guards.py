@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import enum
+import operator
 import types
 from collections.abc import Callable, Hashable
 from typing import Any
@@ -39,22 +40,32 @@ def _is_machinery(holder: Any) -> bool:
 
 
 class Guards:
+    """They are checked before every search, so reads are kept in columns that `map` can run through."""
+
     def __init__(self) -> None:
-        self._reads: dict[Hashable, tuple[Callable[..., Any], tuple[Any, ...], Any]] = {}
+        self._known: set[Hashable] = set()
+        self._columns: dict[tuple[Callable[..., Any], int], list[list[Any]]] = {}
+        """For each reader and number of arguments: the values read, then each of the arguments."""
         self._contents: dict[int, tuple[Any, bytes]] = {}
 
     def read(self, reader: Callable[..., Any], holder: Any, *arguments: Any) -> Any:
         """Read a value now, and insist later that the same reading gives it again."""
         value = reader(holder, *arguments)
         key = (reader, id(holder), *arguments)
-        if key not in self._reads and not _is_machinery(holder):
-            self._reads[key] = (reader, (holder, *arguments), value)
+        if key not in self._known and not _is_machinery(holder):
+            self._known.add(key)
+            if reader is class_attribute and arguments[0] in vars(holder):
+                reader, holder = types.MappingProxyType.get, vars(holder)
+            row = (value, holder, *arguments)
+            columns = self._columns.setdefault((reader, len(row)), [[] for _ in row])
+            for column, item in zip(columns, row, strict=True):
+                column.append(item)
             if id(value) not in self._contents and not never_changes(value):
                 self._contents[id(value)] = (value, fingerprint(value))
         return value
 
     def hold(self) -> bool:
-        for reader, arguments, value in self._reads.values():
-            if reader(*arguments) is not value:
+        for (reader, _), (values, *arguments) in self._columns.items():
+            if not all(map(operator.is_, map(reader, *arguments), values)):
                 return False
         return all(fingerprint(value) == before for value, before in self._contents.values())

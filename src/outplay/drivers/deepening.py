@@ -24,7 +24,6 @@ def deepen(job: Job) -> Finding:
         job.report(findings[-1])
         if findings[-1].exact:
             break
-    job.set_window(-INFINITE, INFINITE)
     return findings[-1] if findings else job.guess()
 
 
@@ -52,7 +51,6 @@ def _aspire(job: Job, earlier: list[Finding]) -> bool:
 
 def _salvage(job: Job, last: Finding | None) -> Finding:
     """Part of an iteration counts only if it has found a better move, and that move is not a loss."""
-    job.set_window(-INFINITE, INFINITE)
     if job.search.move != NO_MOVE and (last is None or job.search.move != last.steps[0][1]):
         partial = job.scored(0 if last is None else last.depth, finished=False)
         if partial.outcome != "loss" and (last is None or last.outcome is None):

@@ -74,13 +74,17 @@ class Job:
         self.memory, self.search = memory, memory.search
         self.game, self.limits, self.progress = game, limits, progress
         self.exact_depth = False
-        self.start = duplicate(game)
         self.moves = contract.listed(self.start, "moves")
         self.is_finished = not self.moves
         self.player = 0 if self.is_finished else max(contract.mover(self.start), 0)
         self._nanoseconds = 0
         self._replayed: tuple[Steps, tuple[list[Any], Game]] | None = None
         self.search.nodes = 0
+
+    @functools.cached_property
+    def start(self) -> Game:
+        """A copy of the game, for asking its rules."""
+        return duplicate(self.game)
 
     def run(
         self, algorithm: str, entry: catalogue.Entry, driver: Callable[[Job], Answer], chance: bool = False
@@ -200,7 +204,8 @@ class Job:
     def replay(self, steps: Steps) -> tuple[list[Any], Game]:
         """A line in the game's own moves, and the position at its end."""
         if self._replayed is None or self._replayed[0] != steps:
-            self._replayed = steps, self.session.replay(steps)
+            start = vars(self).pop("start", None)  # handed over, since a copy is much of a tiny search
+            self._replayed = steps, self.session.replay(steps, None if start is None else (start, self.moves))
         return self._replayed[1]
 
     def report(self, finding: Finding) -> None:

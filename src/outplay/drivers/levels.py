@@ -7,6 +7,7 @@ import math
 import random
 from typing import NamedTuple
 
+from outplay.algorithms.scores import INFINITE
 from outplay.drivers.fixed_depth import Reader
 from outplay.drivers.job import Finding, Job
 
@@ -39,6 +40,7 @@ def choose(job: Job, best: Finding, read: Reader, blur: float, seed: int | None)
     if blur == 0 or best.outcome in ("win", "loss") or best.depth == 0 or not best.steps:
         return best
     options = [best]
+    job.set_window(-INFINITE, INFINITE)
     for move in range(len(job.moves)):
         if move != best.steps[0][1]:
             job.search.depth, job.search.only_move, job.search.first_move = best.depth, move, move

@@ -15,9 +15,9 @@ QUICKEST_WIN_NODES = 100_000
 
 def solve(job: Job) -> Result:
     job.use_table()
-    search, game = job.search, job.start
+    search, game = job.search, job.game
     search.horizon, search.following = NO_HORIZON, False
-    low, high = contract.bounds(game, job.player)
+    low, high = contract.bounds(job.start, job.player)
     steps: Steps = []
     while low < high:
         search.threshold = _next_threshold(low, high, game.draw_payoff)
@@ -76,7 +76,7 @@ def _unfinished(job: Job, steps: Steps, low: float, high: float) -> Finding:
 
 def _line(job: Job, value: float) -> tuple[Steps, bool]:
     """A line that keeps the value, and whether there was time to follow it to the end."""
-    game = job.start
+    game = job.game
     timed = game.hint_repetition or not contract.overrides(game, "hint_bounds")
     if timed and _outcome(job, value, value) != "draw" and _follow_quickest(job, value):
         return job.steps(), True

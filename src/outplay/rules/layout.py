@@ -31,7 +31,10 @@ class Layout:
         self._shared_names = sorted(subject.shared.usage.fields)
         self._shared_image: tuple[list[bytes], Any] | None = None
         own = attributes(subject.game)
-        values = {name: own.get(name, MISSING) for name in subject.constants - subject.changing}
+        read = subject.constants - subject.changing
+        values = {name: own[name] for name in read & own.keys()}
+        self._absent = read - own.keys()
+        """Members of the class, which an attribute must not start to hide."""
         self._follows_sets = sets.CONSTANT_ORDER_READ in program.facts.flags
         self._constants = [
             (name, value, not never_changes(value), self._print(value)) for name, value in values.items()
@@ -46,7 +49,8 @@ class Layout:
         """The constant attributes that are not as they were compiled in; None if the code has changed."""
         if not self._guards.hold():
             return None
-        own, differing = attributes(game), []
+        own = attributes(game)
+        differing = list(self._absent.intersection(own))
         for index, (name, value, mutable, before) in enumerate(self._constants):
             if (now := own.get(name, MISSING)) is not value or mutable:
                 if self._print(now) != before:

@@ -20,6 +20,7 @@ from outplay.rules.node import (
     BadChances,
     BadNumber,
     BadPlayer,
+    Source,
 )
 from outplay.rules.workspace import Steps, Workspace
 
@@ -69,11 +70,16 @@ class Session:
     def constants_changed(self) -> bool:
         return bool(self._constants) and fingerprint(self._constants) != self._constants_before
 
-    def replay(self, steps: Steps) -> tuple[list[Any], Game]:
-        """The game's own moves for a line, and the position at its end."""
-        position, line = duplicate(self.game, self._unread.copy()), []
+    def replay(self, steps: Steps, spare: tuple[Game, list[Any]] | None = None) -> tuple[list[Any], Game]:
+        """The game's own moves for a line, and the position at its end.
+
+        `spare` is a copy of the game that may be played on, with its legal moves.
+        """
+        position, moves = spare or (duplicate(self.game, self._unread.copy()), None)
+        line: list[Any] = []
         for source, index in steps:
-            moves = contract.listed(position, source.value)
+            if line or moves is None or source is not Source.LEGAL:
+                moves = contract.listed(position, source.value)
             if index >= len(moves):
                 raise GameError(
                     f"{type(position).__name__}.{source.value}() is not the same each time "
