@@ -28,16 +28,21 @@ class Roll(Struct):
     high: float
 
 
+@inline
 def value(search: Search, node: Node, depth: int, alpha: float, beta: float) -> float:
     """Exact inside the window, and outside it a bound on that side."""
-    key = node.key() if depth > 0 or node.player == CHANCE or not search.allows_chance else 0
+    key = node.key() if depth > 0 or not search.allows_chance else 0
     how = leaves.ending(search, node, key, depth)
     if how != leaves.GOES_ON:
         found = leaves.leaf_value(search, node, how, search.viewpoint)
         if how == leaves.FINISHED and search.players == 2:
             search.payoff_sum = found + node.payoff(1 - search.viewpoint)
         return found
+    return inner_value(search, node, key, depth, alpha, beta)
 
+
+def inner_value(search: Search, node: Node, key: int, depth: int, alpha: float, beta: float) -> float:
+    """Apart from `value`, so that a leaf costs no call."""
     entry, favourite = (
         table.look_up(search, leaves.table_key(search, key, depth), depth) if depth > 0 else (None, NO_MOVE)
     )
@@ -53,7 +58,7 @@ def value(search: Search, node: Node, depth: int, alpha: float, beta: float) -> 
     search.anchor = NO_ANCHOR
     if node.player == CHANCE:
         found, move = (
-            average(search, node, leaves.depth_after_chance(search, node, key, depth), alpha, beta),
+            average(search, node, leaves.depth_after_chance(search, node, depth), alpha, beta),
             NO_MOVE,
         )
     else:

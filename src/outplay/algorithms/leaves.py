@@ -49,12 +49,12 @@ def table_key(search: Search, key: int, depth: int) -> int:
     return mix(key + depth) if search.exact_depth and search.allows_chance else key
 
 
-def depth_after_chance(search: Search, node: Node, key: int, depth: int) -> int:
+def depth_after_chance(search: Search, node: Node, depth: int) -> int:
     """Chance moves cost no depth, unless they go round in a circle or on and on, as rerolls can."""
-    search.keys[node.ply] = key
-    for back in range(1, node.ply + 1):
-        if node.offset(-back).player != CHANCE:
+    for back in range(1, 0 if search.refuses_cycles else node.ply + 1):
+        earlier = node.offset(-back)
+        if earlier.player != CHANCE:
             break
-        if not search.refuses_cycles and (search.keys[node.ply - back] == key or back >= LONGEST_FREE_RUN):
+        if back >= LONGEST_FREE_RUN or earlier.key() == node.key():
             return depth - 1
     return depth

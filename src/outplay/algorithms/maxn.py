@@ -65,7 +65,7 @@ def maxn(search: Search, node: Node, depth: int) -> None:
     estimates, outer_anchor, move = search.estimates, search.anchor, NO_MOVE
     search.anchor = NO_ANCHOR
     if node.player == CHANCE:
-        average(search, node, leaves.depth_after_chance(search, node, key, depth))
+        average(search, node, leaves.depth_after_chance(search, node, depth))
     else:
         move = choose(search, node, depth)
     restricted = node.ply == 0 and search.only_move != NO_MOVE

@@ -83,7 +83,7 @@ class ConnectFour(Game):
         return fours != 0
 
     def moves(self) -> Iterator[int]:
-        return self._columns_of(0 if self.lost else self._playable())
+        yield from self._columns_of(0 if self.lost else self._playable())
 
     def _columns_of(self, cells: int) -> Iterator[int]:
         for column in range(1, self.width + 1):
@@ -113,8 +113,7 @@ class ConnectFour(Game):
 
     def evaluate(self, player: int) -> float:
         theirs = self.taken ^ self.mine
-        # As the board fills, one player is left the answering rows and the other the rest.
-        my_rows = self.answering_rows if (self.cells - self.stones) & 1 else self.board ^ self.answering_rows
+        my_rows = self._my_rows()
         score = self._worth(self.mine, self.my_threats, self.their_threats, my_rows)
         score -= self._worth(theirs, self.their_threats, self.my_threats, self.board ^ my_rows)
         if self.my_threats & self._playable():
@@ -122,6 +121,10 @@ class ConnectFour(Game):
         elif not self._safe_cells():
             score -= 300
         return (score if player == self.player else -score) / 1000
+
+    def _my_rows(self) -> int:
+        """As the board fills, one player is left the answering rows and the other the rest."""
+        return self.answering_rows if (self.cells - self.stones) & 1 else self.board ^ self.answering_rows
 
     def _worth(self, stones: int, threats: int, opposing: int, own_rows: int) -> int:
         reachable = threats & ~self._above(opposing & ~own_rows)
@@ -146,7 +149,7 @@ class ConnectFour(Game):
 
     def hint_candidates(self) -> Iterator[int]:
         winning = self._playable() & self.my_threats
-        return self._columns_of(0 if self.lost else winning or self._safe_cells())
+        yield from self._columns_of(0 if self.lost else winning or self._safe_cells())
 
     def hint_priority(self, move: int) -> int:
         cell = self._playable() & self.columns[move]
@@ -159,7 +162,11 @@ class ConnectFour(Game):
             return 500  # two threats that cannot both be met
         # A threat above an opposing one seldom counts, and playing under one's own gives it away.
         useful = threats & ~self._above(self.their_threats)
-        return 16 * useful.bit_count() - 32 * (self.my_threats >> 1 & cell != 0) + self.centrality[move]
+        wasteful = self.my_threats >> 1 & cell != 0
+        promise = (
+            2 * useful.bit_count() + (useful & self._my_rows()).bit_count() + (forcing != 0) - 5 * wasteful
+        )
+        return 8 * promise + self.centrality[move]
 
     def hint_bounds(self, player: int) -> tuple[int, int]:
         low, high = self._mover_bounds()
