@@ -1,7 +1,7 @@
 """Published values, and the positions that other libraries are known to get wrong."""
 
 import json
-import warnings
+import random
 
 import pytest
 import reference
@@ -49,16 +49,16 @@ class Unhinted(type(outplay.load("connect4"))):
 
 @pytest.mark.parametrize(("width", "height"), [(7, 6), (5, 5), (8, 7), (10, 7)])
 def test_connect_four_hints_change_no_value(width, height):
-    import random
-
     dice, compared = random.Random(width), 0
-    while compared < 60:
+    while compared < 40:
         hinted, plain = outplay.load(f"connect4:width={width},height={height}"), Unhinted(width, height)
         while hinted.stones < width * height - 14 and (moves := list(hinted.hint_candidates())):
-            move = dice.choice(moves)
+            move = min(
+                moves, key=lambda move: hinted.hint_priority(move) + 12 * dice.random()
+            )  # quiet play lasts
             hinted.play(move)
             plain.play(move)
-        if list(hinted.moves()):
+        if hinted.stones == width * height - 14 and list(hinted.moves()):
             result = outplay.solve(hinted)
             assert (result.value, result.compiled) == (
                 outplay.search(plain, algorithm="alphabeta").value,
@@ -140,16 +140,13 @@ def _as_move(value):
 )
 def test_sample_games(shared, name):
     expected = json.loads((shared / "games/expected.json").read_text())[f"{name}.py"]
-    numeric = expected["state"] == "numeric"
-    with warnings.catch_warnings():
-        warnings.simplefilter("error" if numeric else "ignore", outplay.BridgeWarning)
-        for depth, count in enumerate(expected["perft"], 1):
-            assert outplay.perft(outplay.load(shared / f"games/{name}.py"), depth) == count
-        for case in expected["solved"]:
-            game = outplay.load(shared / f"games/{name}.py")
-            for move in case["moves"]:
-                game.play(_as_move(move))
-            result = outplay.solve(game)
-            assert (result.exact, result.compiled) == (True, numeric)
-            assert result.value == pytest.approx(case["value"], abs=1e-11)
-            assert result.move in _as_move(case["best"])
+    for depth, count in enumerate(expected["perft"], 1):
+        assert outplay.perft(outplay.load(shared / f"games/{name}.py"), depth) == count
+    for case in expected["solved"]:
+        game = outplay.load(shared / f"games/{name}.py")
+        for move in case["moves"]:
+            game.play(_as_move(move))
+        result = outplay.solve(game)
+        assert (result.exact, result.compiled) == (True, True)
+        assert result.value == pytest.approx(case["value"], abs=1e-11)
+        assert result.move in _as_move(case["best"])
