@@ -1,4 +1,5 @@
 import os
+import signal
 import tempfile
 from pathlib import Path
 
@@ -11,6 +12,9 @@ if "OUTPLAY_TEST_CACHE" not in os.environ:
 os.environ["OUTPLAY_CACHE"] = os.environ["OUTPLAY_TEST_CACHE"]
 os.environ["OUTPLAY_DEBUG"] = "1"  # a crash in the compiler must fail a test, not fall back to the bridge
 os.environ.pop("OUTPLAY_COMPILE", None)
+
+# A run started in the background inherits an ignored Ctrl-C, which the tests of Ctrl-C would wait on.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(scope="session")
