@@ -20,9 +20,6 @@ _REQUIRED = ("moves", "play", "payoff")
 _METHODS = frozenset(name for name, member in vars(Game).items() if inspect.isfunction(member))
 
 
-listed = notation.legal_moves
-
-
 def is_ours(file: str) -> bool:
     """Whether a traceback's frame is in Outplay or a library, rather than in a user's game."""
     libraries = (sysconfig.get_path("stdlib"), sysconfig.get_path("purelib"))
@@ -119,7 +116,7 @@ def mover(game: Game) -> int:
 
 def check_probabilities(game: Game) -> list[float]:
     """The chance of each move at a chance node."""
-    chances = [as_number(game, "probability", game.probability(move)) for move in listed(game, "moves")]
+    chances = [as_number(game, "probability", game.probability(move)) for move in notation.legal_moves(game)]
     if min(chances) < 0 or abs(sum(chances) - 1) > PROBABILITY_TOLERANCE:
         shown = ", ".join(f"{chance:g}" for chance in chances[:12])
         raise GameError(

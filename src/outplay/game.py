@@ -30,8 +30,15 @@ class Game:
     """Whether one player's gain is the other's loss. Constant sums, such as 1, 0.5, 0, count."""
     draw_payoff: float = 0
     """What a draw by rule pays, and the default estimate."""
-    hint_repetition: bool = True
-    """Whether a position repeated on a line is a draw. False saves the check if none can repeat."""
+    hint_repetition: bool | int = True
+    """Whether a position repeated on a line is a draw. False saves the check if none can repeat.
+
+    With a number, such as 3, a game that is really played goes on until a position occurs that often.
+    """
+    hint_reductions: bool = False
+    """Whether `pvs` may search unpromising moves less deeply."""
+    hint_margin: float = 0
+    """The most that a quiet move usually changes `evaluate`. If it is set, `pvs` skips hopeless moves."""
     hint_compile: bool = True
     """False runs the rules as Python, where `print` and a debugger work."""
 
@@ -90,6 +97,18 @@ class Game:
     def hint_noisy_moves(self) -> Iterable[Any]:
         """The legal moves, such as captures, that `pvs` follows past its depth before it evaluates."""
         return ()
+
+    def hint_gain(self, move: Any) -> float:
+        """What a move adds to the mover's estimate once the exchange that it starts is over."""
+        return 0
+
+    def hint_threatened(self) -> bool:
+        """Whether the mover cannot stay quiet, as in check, so that `evaluate` says little."""
+        return False
+
+    def hint_null_move(self) -> bool:
+        """Give the turn away, in place, and return True; or return False where not moving might be best."""
+        return False
 
     def hint_candidates(self) -> Iterable[Any]:
         """The legal moves that `solve` needs to try: at least one must be optimal."""

@@ -10,9 +10,9 @@ import io
 import itertools
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import BinaryIO, TextIO
+from typing import Any, BinaryIO, TextIO
 
 from outplay import history, loading, notation
 from outplay.copying import duplicate
@@ -36,6 +36,17 @@ class Record:
     game: Game | OutplayError
     expected: float | None = None
     """The value written beside the position, if any."""
+    best: tuple[Any, ...] = ()
+    """The moves that the file gives as right, if any."""
+    avoid: tuple[Any, ...] = ()
+    """The moves that it gives as wrong."""
+    plies: int | None = None
+    """How soon it says that the mover wins; negative if the mover loses."""
+    number: int | None = None
+    """In a file of games, which one this is, from 1."""
+    start: Game | None = None
+    """Where a game's moves begin, if not at the usual start. The moves are in `game`'s history."""
+    tags: Mapping[str, str] = dataclasses.field(default_factory=dict)
 
 
 @dataclasses.dataclass(frozen=True)
@@ -48,6 +59,10 @@ class _Header:
 def read(path: str, start: Game) -> Iterator[Record]:
     """Each record in turn, set up from a copy of `start`. The path `-` is standard input."""
     with _opened(path) as file:
+        # A built-in game with file formats of its own gives None for a file that is in none of them.
+        if hasattr(start, "_read_records") and (own := start._read_records(_head(file), file)) is not None:
+            yield from own
+            return
         split = getattr(start, "_records", None)  # a built-in game whose records span lines
         if split is None:
             yield from _Table(start).records(_lines(file, path))
@@ -57,6 +72,11 @@ def read(path: str, start: Game) -> Iterator[Record]:
             raise LimitError(f"{path} is larger than the limit of {LARGEST_DOCUMENT >> 20} MB")
         for line, record in split(text):
             yield _placed(Record(line, record, _set_up(start, record)))
+
+
+def _head(file: TextIO) -> str:
+    head: bytes = file.buffer.peek(4096)  # type: ignore[attr-defined]
+    return head.decode(file.encoding, "replace")
 
 
 def _placed(record: Record) -> Record:

@@ -37,14 +37,14 @@ class Opening:
 
 
 def is_over(game: Game) -> bool:
-    return not contract.listed(game, "moves") or bool(game.hint_drawn())
+    return not notation.legal_moves(game) or bool(game.hint_drawn())
 
 
 def opening_of(game: Game, start: Game) -> Opening:
     """The way from the start to a position: by its moves if they lead there."""
     replayed, words = duplicate(start), []
     for move in history.moves_played(game)[len(history.moves_played(start)) :]:
-        if move not in contract.listed(replayed, "moves"):
+        if move not in notation.legal_moves(replayed):
             break
         words.append(replayed.format_move(move))
         replayed.play(move)
@@ -96,7 +96,7 @@ def usual_plies(game: Game) -> int:
     dice, lengths, widths = random.Random(0), [], []
     for _ in range(SAMPLE_GAMES):
         position, counts = duplicate(game), list[int]()
-        while len(counts) < SAMPLE_PLIES and (moves := contract.listed(position, "moves")):
+        while len(counts) < SAMPLE_PLIES and (moves := notation.legal_moves(position)):
             counts.append(len(moves))
             position.play(dice.choice(moves))
         lengths.append(len(counts))
@@ -116,7 +116,7 @@ def extended(opening: Opening, start: Game, plies: int, seed: int, index: int) -
     game, words = opening.set_up(start), list(opening.moves)
     dice = random.Random(f"{seed} opening {index}")
     while plies > 0 and len(words) < len(opening.moves) + LONGEST_OPENING:
-        moves = contract.listed(game, "moves")
+        moves = notation.legal_moves(game)
         if game.player == CHANCE:
             moves = dice.choices(moves, contract.check_probabilities(game))
         else:

@@ -66,7 +66,7 @@ def read_answer(game: Game, text: str) -> Any:
 
 class RandomPlayer(Player):
     def choose(self, board: Board, dice: random.Random) -> tuple[Any, float]:
-        return dice.choice(contract.listed(board.game, "moves")), 0.0
+        return dice.choice(notation.legal_moves(board.game)), 0.0
 
 
 class FunctionPlayer(Player):
@@ -78,7 +78,7 @@ class FunctionPlayer(Player):
         answer = self._function(position)
         seconds = time.perf_counter() - began
         move = answer.move if isinstance(answer, Result) else answer
-        moves = contract.listed(board.game, "moves")
+        moves = notation.legal_moves(board.game)
         if move in moves:
             return moves[moves.index(move)], seconds
         return read_answer(board.game, notation.plain_text(move)), seconds
@@ -142,4 +142,4 @@ class VariantPlayer(SearchPlayer):
 
 
 def _move_names(game: Game) -> set[str]:
-    return {game.format_move(move) for move in contract.listed(game, "moves")}
+    return {game.format_move(move) for move in notation.legal_moves(game)}

@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import math
 import random
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -66,11 +67,11 @@ class Referee:
         return record
 
     def _play(self, fixture: Fixture, board: Board) -> str:
-        game, endings, earlier = board.game, Endings(board.game), set[bytes]()
+        game, endings, earlier = board.game, Endings(board.game), Counter[bytes]()
 
         def play(move: Any) -> None:
             endings.repetition_draws &= game.player != CHANCE
-            earlier.add(endings.key(game))
+            earlier[endings.key(game)] += 1
             board.moves.append(game.format_move(move))
             board.movers.append(game.player)
             game.play(move)
@@ -87,7 +88,7 @@ class Referee:
             if len(board.moves) - len(fixture.opening.moves) >= self._max_plies:
                 return "length"
             if (seat := contract.mover(game)) == CHANCE:
-                play(chance.choices(contract.listed(game, "moves"), contract.check_probabilities(game))[0])
+                play(chance.choices(notation.legal_moves(game), contract.check_probabilities(game))[0])
                 continue
             self._asked = seat
             move, seconds = self._players[fixture.seating[seat]].choose(board, dice)

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from outplay import contract
+from outplay import notation
 from outplay.checking import laws
 from outplay.copying import duplicate
 from outplay.fingerprints import position_fingerprint
@@ -68,7 +68,7 @@ class Explorer:
 
     def _moves(self, line: Line, game: Game) -> list[Any]:
         try:
-            return contract.listed(duplicate(game), "moves")
+            return notation.legal_moves(duplicate(game))
         except Exception as error:
             self._note("exception", laws.describe(error), line)
             return []
@@ -170,7 +170,7 @@ class Explorer:
 
     def _shows(self, kind: str) -> Callable[[Game], str | None]:
         def shows(game: Game) -> str | None:
-            moves = contract.listed(duplicate(game), "moves")
+            moves = notation.legal_moves(duplicate(game))
             found = self._laws.breaches(
                 game, moves[0] if moves else None, kind in ("notation", "confusing key")
             )

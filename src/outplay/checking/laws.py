@@ -9,7 +9,7 @@ import traceback
 from collections.abc import Iterator
 from typing import Any
 
-from outplay import contract, history, loading
+from outplay import contract, history, loading, notation
 from outplay.copying import attributes, duplicate
 from outplay.errors import GameError
 from outplay.fingerprints import fingerprint, position_fingerprint, value_fingerprint
@@ -36,7 +36,7 @@ def describe(error: Exception) -> str:
 def appearance(game: Game) -> Any:
     """What a search sees of a position."""
     game = duplicate(game)
-    moves = contract.listed(game, "moves")
+    moves = notation.legal_moves(game)
     read = game.evaluate if moves else game.payoff
     return value_fingerprint([moves and game.player, moves, [read(player) for player in range(game.players)]])
 
@@ -57,7 +57,7 @@ class Laws:
 
     def breaches(self, game: Game, move: Any, thorough: bool) -> Iterator[Breach]:
         """`move` is the one to try playing. The slowest laws are put only when `thorough`."""
-        moves = contract.listed(duplicate(game), "moves")
+        moves = notation.legal_moves(duplicate(game))
         laws = [self._purity, self._numbers, self._playing, self._hints]
         for law in laws + [self._key, self._notation] * thorough:
             try:
@@ -74,7 +74,7 @@ class Laws:
             for _ in range(2):
                 copy = duplicate(game)
                 dice = _dice(copy)
-                answer = contract.listed(copy, method) if method == "moves" else getattr(copy, method)(0)
+                answer = notation.legal_moves(copy, method) if method == "moves" else getattr(copy, method)(0)
                 answers.append(value_fingerprint(answer))
                 if _dice(copy) != dice or answers[0] != answers[-1]:
                     yield "hidden randomness", f"{method}() is random; make chance a move of outplay.CHANCE"
@@ -84,7 +84,7 @@ class Laws:
 
     def _numbers(self, game: Game, moves: list[Any], move: Any) -> Iterator[Breach]:
         game = duplicate(game)
-        if not contract.listed(game, "moves"):
+        if not notation.legal_moves(game):
             for player in range(game.players):
                 contract.payoff(game, player)
             return
@@ -133,7 +133,7 @@ class Laws:
     def _hints(self, game: Game, moves: list[Any], move: Any) -> Iterator[Breach]:
         for method in ("hint_candidates", "hint_noisy_moves"):
             if contract.overrides(game, method) and game.player != CHANCE:
-                for extra in (m for m in contract.listed(duplicate(game), method) if m not in moves):
+                for extra in (m for m in notation.legal_moves(duplicate(game), method) if m not in moves):
                     yield "bad hint", f"{method}() gives {extra!r}, which is not legal"
         if contract.overrides(game, "hint_bounds"):
             low, high = contract.bounds(game, 0)
@@ -181,7 +181,7 @@ def sums(game: Game) -> tuple[str, float] | None:
     if not game.zero_sum or game.players < 2:
         return None
     game = duplicate(game)
-    method = "evaluate" if contract.listed(game, "moves") else "payoff"
+    method = "evaluate" if notation.legal_moves(game) else "payoff"
     if method == "evaluate" and (game.players > 2 or not contract.overrides(game, method)):
         return None
     values = [float(getattr(game, method)(player)) for player in range(game.players)]

@@ -7,9 +7,27 @@ from typing import Annotated
 import typer
 
 import outplay
-from outplay import contract, loading
+from outplay import contract, loading, notation
 from outplay.cli import answering, live, terminal, thinking, wording
 from outplay.cli.answering import Answer, Request
+from outplay.cli.options import (
+    Algorithm,
+    Depth,
+    File,
+    GameName,
+    Json,
+    Level,
+    Moves,
+    Nodes,
+    Position,
+    PositionOption,
+    Scheduler,
+    Seed,
+    TableSize,
+    Threads,
+    Time,
+    Workers,
+)
 from outplay.cluster import Cluster
 from outplay.errors import ArgumentError
 from outplay.game import Game
@@ -22,41 +40,6 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-
-GameName = Annotated[
-    str,
-    typer.Argument(
-        metavar="GAME", help="A built-in game or a file: connect4:width=8, my_game.py:Class:size=5."
-    ),
-]
-Position = Annotated[
-    str | None, typer.Argument(metavar="[POSITION]", help="In the game's notation; the start by default.")
-]
-PositionOption = Annotated[
-    str | None, typer.Option("--position", metavar="TEXT", help="The position, as an option.")
-]
-Moves = Annotated[str | None, typer.Option(metavar="TEXT", help='Moves to play from the position: "m1 m2".')]
-File = Annotated[
-    str | None, typer.Option(metavar="PATH", help="Answer each position in this file; - is standard input.")
-]
-Json = Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")]
-Time = Annotated[float | None, typer.Option(metavar="SECONDS", help="Stop after this long.")]
-Depth = Annotated[int | None, typer.Option(metavar="N", help="Look this many moves ahead.")]
-Nodes = Annotated[int | None, typer.Option(metavar="N", help="Stop after this many positions.")]
-Level = Annotated[int | None, typer.Option(metavar="1-10", help="Play at this strength.")]
-Algorithm = Annotated[
-    str,
-    typer.Option(
-        metavar="NAME", help="auto, minimax, negamax, alphabeta, pvs, expectiminimax, maxn or paranoid."
-    ),
-]
-Threads = Annotated[int, typer.Option(metavar="N", help="Only 1 for now.")]
-Seed = Annotated[int | None, typer.Option(metavar="N", help="Make random choices repeatable.")]
-TableSize = Annotated[float, typer.Option(metavar="MB", help="The transposition table's size.")]
-Workers = Annotated[int | None, typer.Option(metavar="N", help="Share the work among this many processes.")]
-Scheduler = Annotated[
-    str | None, typer.Option(metavar="ADDRESS", help="Share the work among this Dask scheduler's workers.")
-]
 
 
 def _version(wanted: bool) -> None:
@@ -153,7 +136,7 @@ def show(
     """Draw a position and list its moves."""
 
     def work(shown: Game, display: live.Display) -> Answer:
-        legal = [shown.format_move(move) for move in contract.listed(shown, "moves")]
+        legal = [shown.format_move(move) for move in notation.legal_moves(shown)]
         payoffs = [] if legal else [contract.payoff(shown, player) for player in range(shown.players)]
         player = contract.mover(shown) if legal else shown.player if isinstance(shown.player, int) else None
         if legal:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import random
+from collections import Counter
 from typing import Any
 
 from outplay import contract, notation
@@ -60,7 +61,7 @@ class Table:
 
     def _ending(self) -> str | None:
         game = self._positions[-1]
-        ending = self._endings.of(game, map(self._endings.key, self._positions[:-1]))
+        ending = self._endings.of(game, Counter(map(self._endings.key, self._positions[:-1])))
         if ending != "finished":
             return ending and f"Drawn by {ending}."
         payoffs = [contract.payoff(game, player) for player in range(game.players)]
@@ -75,7 +76,7 @@ class Table:
     def _turn(self, game: Game) -> None:
         player = contract.mover(game)
         if player == CHANCE:
-            move = self._dice.choices(contract.listed(game, "moves"), contract.check_probabilities(game))[0]
+            move = self._dice.choices(notation.legal_moves(game), contract.check_probabilities(game))[0]
             terminal.say(f"Chance gives {game.format_move(move)}.")
         elif self._seats[player] == "human":
             self._ask(game, player)
@@ -135,7 +136,7 @@ class Table:
             result = self._think(game, {"level": None})
             terminal.say(f"Hint: {game.format_move(result.move)}, worth {wording.value_text(game, result)}.")
         elif command == "moves":
-            terminal.say(" ".join(game.format_move(move) for move in contract.listed(game, "moves")))
+            terminal.say(" ".join(game.format_move(move) for move in notation.legal_moves(game)))
         else:
             terminal.say(HELP if command in ("", "help", "?") else f"{error}. {HELP}")
         return False

@@ -6,7 +6,7 @@ import dataclasses
 import math
 from typing import TYPE_CHECKING, Any
 
-from outplay import contract, notation
+from outplay import notation
 from outplay.copying import ATOMS, attributes, duplicate
 from outplay.game import CHANCE, Game
 from outplay.result import Result
@@ -59,7 +59,7 @@ def value_text(game: Game, result: Result) -> str:
 
 def result_rows(game: Game, result: Result) -> list[tuple[str, str]]:
     line = notation.spelt(game, result.line)
-    absent = "none: chance is next" if contract.listed(duplicate(game), "moves") else "none: the game is over"
+    absent = "none: chance is next" if notation.legal_moves(duplicate(game)) else "none: the game is over"
     rows = [("move", line[0] if line else absent), ("value", value_text(game, result))]
     if game.players > 2 or not game.zero_sum:
         rows.append(("values", " ".join(map(number, result.values))))

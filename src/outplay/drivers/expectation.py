@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from outplay import contract
+from outplay import notation
 from outplay.drivers import fixed_depth
 from outplay.drivers.job import Finding, Job
 from outplay.result import Result
@@ -34,7 +34,7 @@ def keeping_shortest(read: fixed_depth.Reader) -> fixed_depth.Reader:
             return finding
         if kept and kept[0].value == finding.value:
             finding.steps = kept[0].steps
-        elif not contract.listed(job.replay(finding.steps)[1], "moves"):
+        elif not notation.legal_moves(job.replay(finding.steps)[1]):
             kept[:] = [finding]
         return finding
 

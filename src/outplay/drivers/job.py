@@ -11,7 +11,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
-from outplay import contract
+from outplay import contract, notation
 from outplay.algorithms.scores import DECIDED, PLY_BITS, WIN
 from outplay.algorithms.state import NO_ANCHOR, NO_MOVE, Search, Stopped
 from outplay.compiler.structs import read_wide
@@ -74,7 +74,7 @@ class Job:
         self.memory, self.search = memory, memory.search
         self.game, self.limits, self.progress = game, limits, progress
         self.exact_depth = False
-        self.moves = contract.listed(self.start, "moves")
+        self.moves = notation.legal_moves(self.start)
         self.is_finished = not self.moves
         self.player = 0 if self.is_finished else max(contract.mover(self.start), 0)
         self._nanoseconds = 0
@@ -237,7 +237,7 @@ class Job:
         if opposed and total == 0 and type(end) is self.memory.mirrored_class:
             values = [-value, -value]
         else:
-            read = contract.evaluate if contract.listed(end, "moves") else contract.payoff
+            read = contract.evaluate if notation.legal_moves(end) else contract.payoff
             values = [read(end, player) for player in range(end.players)]
             if opposed and read is contract.evaluate and values[0] == -values[1] != 0:
                 self.memory.mirrored_class = type(end)

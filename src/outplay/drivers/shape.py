@@ -6,7 +6,7 @@ import random
 import types
 from dataclasses import dataclass
 
-from outplay import contract
+from outplay import notation
 from outplay.compiler.describe import is_array
 from outplay.copying import attributes, duplicate, per_class
 from outplay.game import CHANCE, Game
@@ -60,7 +60,7 @@ def _meets_chance(game: Game) -> bool:
         position = duplicate(game, frozen.copy())
         try:
             for _ in range(PLAYOUT_MOVES):
-                if not (moves := contract.listed(position, "moves")):
+                if not (moves := notation.legal_moves(position)):
                     break
                 if position.player == CHANCE:
                     return True

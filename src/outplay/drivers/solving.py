@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 
-from outplay import contract
+from outplay import contract, notation
 from outplay.algorithms.solver import NO_HORIZON
 from outplay.drivers.job import Finding, Job, estimate_score, outcome_of
 from outplay.result import Outcome, Result
@@ -60,7 +60,7 @@ def _outcome(job: Job, low: float, high: float) -> Outcome | None:
 
 def _outcome_of_line(job: Job, line: Steps) -> Outcome:
     end = job.replay(line)[1]
-    if contract.listed(end, "moves"):
+    if notation.legal_moves(end):
         return "draw"  # by rule
     return outcome_of(contract.payoff(end, job.player), contract.payoff(end, 1 - job.player))
 

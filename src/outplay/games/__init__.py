@@ -4,6 +4,11 @@ BUILT_IN = {
     "tictactoe": "tictactoe.TicTacToe",
     "connect4": "connect4.ConnectFour",
     "kalah": "kalah.Kalah",
+    "othello": "othello.Othello",
+    "checkers": "checkers.Checkers",
+    "chess": "chess.Chess",
+    "go": "go.Go",
+    "hex": "hex.Hex",
     "pig": "pig.Pig",
     "tree": "tree.Tree",
 }

@@ -6,11 +6,11 @@ import hashlib
 import operator
 from typing import Any
 
-from outplay import contract
+from outplay import contract, notation
 from outplay.copying import duplicate
 from outplay.fingerprints import position_fingerprint, value_fingerprint
 from outplay.game import Game
-from outplay.rules.node import HINTS, NOBODY, SOURCES
+from outplay.rules.node import METHODS, NOBODY, SETTINGS, SOURCES
 
 _METHODS = [source.value for source in SOURCES]
 MAX_MOVE_CODES = 1 << 16
@@ -28,7 +28,8 @@ class Bridge:
         self._has_key = contract.overrides(root, "hint_key")
         self._codes: dict[Any, int] = {}
         self._bounds = (0.0, 0.0)
-        given = [bool(root.hint_repetition), *(contract.overrides(root, hint) for hint in HINTS[1:])]
+        given = [getattr(root, hint) for hint in SETTINGS]
+        given += [contract.overrides(root, hint) for hint in METHODS]
         self.hints = sum(1 << bit for bit, present in enumerate(given) if present)
 
     def latest(self) -> Game:
@@ -37,15 +38,23 @@ class Bridge:
 
     def generate(self, ply: int, source: int) -> int:
         self._listed = self._positions[ply]
-        moves = self._moves[ply] = contract.listed(self._listed, _METHODS[source])
+        moves = self._moves[ply] = notation.legal_moves(self._listed, _METHODS[source])
         return len(moves)
 
     def play(self, ply: int, move: int) -> int:
-        child = duplicate(self._positions[ply], self._shared.copy())
+        child = self._child_of(ply)
         child.play(self._moves[ply][move])
+        return player_number(child)
+
+    def give_turn(self, ply: int) -> int:
+        child = self._child_of(ply)
+        return player_number(child) if child.hint_null_move() else NOBODY
+
+    def _child_of(self, ply: int) -> Game:
+        child = duplicate(self._positions[ply], self._shared.copy())
         self._positions[ply + 1 :] = [child]
         self._moves[ply + 1 :] = [[]]
-        return player_number(child)
+        return child
 
     def payoff(self, ply: int, player: int) -> float:
         return contract.payoff(self._positions[ply], player)
@@ -56,6 +65,10 @@ class Bridge:
     def priority(self, ply: int, move: int) -> float:
         game = self._positions[ply]
         return contract.as_number(game, "hint_priority", game.hint_priority(self._moves[ply][move]))
+
+    def gain(self, ply: int, move: int) -> float:
+        game = self._positions[ply]
+        return contract.as_number(game, "hint_gain", game.hint_gain(self._moves[ply][move]))
 
     def probability(self, ply: int, move: int) -> float:
         game = self._positions[ply]
@@ -68,6 +81,9 @@ class Bridge:
 
     def is_drawn(self, ply: int) -> int:
         return 1 if self._positions[ply].hint_drawn() else 0
+
+    def is_threatened(self, ply: int) -> int:
+        return 1 if self._positions[ply].hint_threatened() else 0
 
     def key(self, ply: int) -> int:
         # Python's own hash will not do: hash(-1) == hash(-2), and it changes from run to run.

@@ -16,7 +16,10 @@ FUNCTIONS = (
     "priority",
     "probability",
     "bound",
+    "gain",
     "is_drawn",
+    "is_threatened",
+    "give_turn",
     "key",
     "move_code",
     "stash",
@@ -77,6 +80,15 @@ class BridgedNode(Node):
 
     def is_drawn(self) -> bool:
         return self.has("hint_drawn") and ask_int(_python("is_drawn"), self.ply) != 0
+
+    def is_threatened(self) -> bool:
+        return self.has("hint_threatened") and ask_int(_python("is_threatened"), self.ply) != 0
+
+    def gain(self, move: int) -> float:
+        return ask_float(_python("gain"), self.ply, move) if self.has("hint_gain") else 0.0
+
+    def _give_turn(self, child: Self) -> int:
+        return ask_int(_python("give_turn"), self.ply)
 
     def _key(self) -> int:
         return ask_int(_python("key"), self.ply)

@@ -10,6 +10,7 @@ from outplay.rules.node import (
     NOBODY,
     NODE_SIZE,
     QUESTIONS,
+    SETTINGS,
     Node,
     Source,
     TooManyMoves,
@@ -51,7 +52,7 @@ class NativeNode(Node):
 
     @inline
     def has(self, hint: str) -> bool:
-        return bool(self._game().hint_repetition) if hint == "hint_repetition" else positions.overrides(hint)
+        return bool(getattr(self._game(), hint)) if hint in SETTINGS else positions.overrides(hint)
 
     @inline
     def _stride(self) -> int:
@@ -79,15 +80,24 @@ class NativeNode(Node):
         return False
 
     @inline
-    def _play(self, move: int, child: Self) -> int:
+    def _copy_to(self, child: Self) -> None:
         if positions.uses_arena():
             child.arena_start = child.arena_kept = self.arena_kept
         size = positions.record_size(self.size)
         positions.copy_record(child._record(), self._record(), size)
         child.size = size
+
+    @inline
+    def _play(self, move: int, child: Self) -> int:
+        self._copy_to(child)
         positions.rule(child._begin("play"), "play", self._move(move))
         child.size = positions.repack(child._game(), child.size)
         return positions.as_player(child._game().player, NOBODY)
+
+    @inline
+    def _give_turn(self, child: Self) -> int:
+        self._copy_to(child)
+        return positions.as_player(child._game().player, NOBODY) if child._holds("hint_null_move") else NOBODY
 
     @inline
     def _payoff(self, player: int) -> float:
@@ -111,12 +121,23 @@ class NativeNode(Node):
         self.size = positions.repack(self._game(), self.size)
         return positions.as_float(low), positions.as_float(high)
 
-    def is_drawn(self) -> bool:
-        if not self.has("hint_drawn"):
+    @inline
+    def gain(self, move: int) -> float:
+        return self._number("hint_gain", self._move(move)) if self.has("hint_gain") else 0.0
+
+    @inline
+    def _holds(self, hint: str) -> bool:
+        if not self.has(hint):
             return False
-        drawn = bool(positions.rule(self._begin("hint_drawn"), "hint_drawn"))
+        answer = bool(positions.rule(self._begin(hint), hint))
         self.size = positions.repack(self._game(), self.size)
-        return drawn
+        return answer
+
+    def is_drawn(self) -> bool:
+        return self._holds("hint_drawn")
+
+    def is_threatened(self) -> bool:
+        return self._holds("hint_threatened")
 
     @inline
     def _key(self) -> int:

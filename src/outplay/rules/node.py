@@ -19,6 +19,8 @@ MAX_PLIES = 2048
 MAX_MOVES = notation.MAX_MOVES
 NOBODY = -2
 """Stands for a `player` that is not an integer."""
+NULL_MOVE = -1
+"""The `step` of a node that `hint_null_move` made."""
 
 
 class Source(enum.Enum):
@@ -72,17 +74,22 @@ class Walk(Machine):
     """For the bridge, a bit for each of `HINTS` that the game gives."""
 
 
-HINTS = (
-    "hint_repetition",
+SETTINGS = ("hint_repetition", "hint_reductions", "hint_margin")
+"""The hints that are attributes, and count as given when they are true."""
+METHODS = (
     "hint_key",
     "hint_priority",
     "hint_noisy_moves",
     "hint_candidates",
     "hint_bounds",
     "hint_drawn",
+    "hint_gain",
+    "hint_threatened",
+    "hint_null_move",
     "probability",
 )
-QUESTIONS = ("moves", "play", "payoff", "evaluate", *HINTS[1:])
+HINTS = (*SETTINGS, *METHODS)
+QUESTIONS = ("moves", "play", "payoff", "evaluate", *METHODS)
 
 
 @struct
@@ -128,6 +135,16 @@ class Node(Struct):
         child.ply, child.step, child.first = self.ply + 1, move, self.first + self.count
         child.player = self._play(move, child)
         return child
+
+    @inline
+    def after_null_move(self) -> Self | None:
+        """The position with the turn given away, if the game allows that here."""
+        if self.ply == MAX_PLIES:
+            raise TooDeep
+        child = self.offset(1)
+        child.ply, child.step, child.first = self.ply + 1, NULL_MOVE, self.first + self.count
+        child.player = self._give_turn(child)
+        return None if child.player == NOBODY else child
 
     @inline
     def offset(self, plies: int) -> Self:
@@ -193,7 +210,13 @@ class Node(Struct):
     def probability(self, move: int) -> float:
         raise NotImplementedError
 
+    def gain(self, move: int) -> float:
+        raise NotImplementedError
+
     def is_drawn(self) -> bool:
+        raise NotImplementedError
+
+    def is_threatened(self) -> bool:
         raise NotImplementedError
 
     def move_code(self, move: int) -> int:
@@ -210,6 +233,9 @@ class Node(Struct):
         raise NotImplementedError
 
     def _play(self, move: int, child: Self) -> int:
+        raise NotImplementedError
+
+    def _give_turn(self, child: Self) -> int:
         raise NotImplementedError
 
     def _payoff(self, player: int) -> float:

@@ -28,8 +28,15 @@ def ask(probe: Probe, node: NativeNode) -> None:
         probe.number = node._evaluate(argument)
     elif question == "hint_key":
         probe.whole = node.key() + node.has("hint_repetition")
+        probe.whole += node.has("hint_reductions") + node.has("hint_margin")
     elif question == "hint_drawn":
         probe.whole = node.is_drawn()
+    elif question == "hint_threatened":
+        probe.whole = node.is_threatened()
+    elif question == "hint_gain":
+        probe.number = node.gain(argument)
+    elif question == "hint_null_move" and node.has("hint_null_move"):
+        probe.whole = node.after_null_move() is not None
     elif question == "probability":
         probe.number = node.probability(argument)
     elif question == "hint_priority" and node.has("hint_priority"):

@@ -6,7 +6,7 @@ import ctypes
 from collections.abc import Callable
 from typing import Any, NoReturn, TypeVar
 
-from outplay import contract
+from outplay import contract, notation
 from outplay.compiler.problems import Fault, Faulted
 from outplay.copying import duplicate
 from outplay.errors import GameError
@@ -16,6 +16,7 @@ from outplay.rules import catalogue, surroundings
 from outplay.rules.bridge import Bridge, player_number
 from outplay.rules.bridged import FUNCTIONS
 from outplay.rules.node import (
+    NULL_MOVE,
     QUESTIONS,
     BadChances,
     BadNumber,
@@ -78,8 +79,12 @@ class Session:
         position, moves = spare or (duplicate(self.game, self._unread.copy()), None)
         line: list[Any] = []
         for source, index in steps:
+            if index == NULL_MOVE:  # only on the way to a fault
+                position.hint_null_move()
+                moves = None
+                continue
             if line or moves is None or source is not Source.LEGAL:
-                moves = contract.listed(position, source.value)
+                moves = notation.legal_moves(position, source.value)
             if index >= len(moves):
                 raise GameError(
                     f"{type(position).__name__}.{source.value}() is not the same each time "
@@ -113,14 +118,14 @@ class Session:
         if method in ("payoff", "evaluate", "hint_bounds"):
             for player in range(position.players):
                 if method != "hint_bounds":
-                    contract.listed(position, "moves")
+                    notation.legal_moves(position)
                 getattr(contract, method.removeprefix("hint_"))(position, player)
-        elif method in ("hint_priority", "probability"):
-            for move in contract.listed(position, "moves"):
+        elif method in ("hint_priority", "hint_gain", "probability"):
+            for move in notation.legal_moves(position):
                 contract.as_number(position, method, getattr(position, method)(move))
-        elif method in ("hint_key", "hint_drawn"):
+        elif method in ("hint_key", "hint_drawn", "hint_threatened"):
             getattr(position, method)()
-        elif method != "play" and contract.listed(position, method):
+        elif method not in ("play", "hint_null_move") and notation.legal_moves(position, method):
             contract.mover(position)
 
 

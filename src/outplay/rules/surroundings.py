@@ -7,7 +7,7 @@ import random
 import types
 from typing import Any
 
-from outplay import contract
+from outplay import notation
 from outplay.compiler.frontend.calls import is_foreign
 from outplay.compiler.guards import never_changes
 from outplay.compiler.subject import walk, weight
@@ -86,7 +86,7 @@ def large_constants(game: Game) -> dict[str, Any]:
     held = {name: getattr(trial, name) for name in large}
     before = {name: fingerprint(value) for name, value in held.items()}
     for _ in range(TRIAL_MOVES):
-        if moves := contract.listed(trial, "moves"):
+        if moves := notation.legal_moves(trial):
             trial.play(choices.choice(moves))
     unchanged = [
         n for n, value in held.items() if getattr(trial, n, None) is value and fingerprint(value) == before[n]

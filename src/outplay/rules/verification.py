@@ -8,7 +8,7 @@ import time
 from collections.abc import Callable
 from typing import Any
 
-from outplay import contract
+from outplay import contract, notation
 from outplay.compiler.decode import as_decoded, decode, decode_body
 from outplay.compiler.guards import class_attribute
 from outplay.compiler.problems import Fault, Faulted, Misfit
@@ -93,7 +93,7 @@ class Verifier:
             raise self._difference(f"{compiled!r:.80} for {python!r:.80}")
 
     def _compare_list(self, game: Game, method: str) -> list[Any]:
-        moves = self._ask(method, lambda: contract.listed(game, method))
+        moves = self._ask(method, lambda: notation.legal_moves(game, method))
         kind, stack = self._layout.move, self._probe.moves
         compiled = [decode(kind, stack + index * kind.size) for index in range(self._probe.whole)]
         self._expect(compiled, [as_decoded(kind, move) for move in moves])
@@ -119,19 +119,32 @@ class Verifier:
             self._compare_number(game, "payoff", player, player)
             return False
         self._compare_number(game, "evaluate", player, player)
-        drawn = self._ask("hint_drawn", lambda: bool(game.hint_drawn()))
-        self._expect(bool(probe.whole), drawn)
+        self._compare_truth(game, "hint_drawn")
+        self._compare_truth(game, "hint_threatened")
+        if contract.overrides(game, "hint_null_move"):
+            passed = duplicate(game)
+            if self._compare_truth(passed, "hint_null_move"):
+                self._compare_child(passed)
         for method in ("hint_candidates", "hint_noisy_moves"):
             if contract.overrides(game, method) and game.player != CHANCE:
                 self._compare_list(game, method)
         moves = self._compare_list(game, "moves")
         choice = self._random.randrange(len(moves))
-        method = "probability" if game.player == CHANCE else "hint_priority"
-        if contract.overrides(game, method):
-            self._compare_number(game, method, moves[choice], choice)
+        for method in ("probability",) if game.player == CHANCE else ("hint_priority", "hint_gain"):
+            if contract.overrides(game, method):
+                self._compare_number(game, method, moves[choice], choice)
         self._ask("play", lambda: game.play(moves[choice]), choice)
+        self._compare_child(game)
+        return True
+
+    def _compare_truth(self, game: Game, method: str) -> bool:
+        answer: bool = self._ask(method, lambda: bool(getattr(game, method)()))
+        self._expect(bool(self._probe.whole), answer)
+        return answer
+
+    def _compare_child(self, game: Game) -> None:
+        layout = self._layout
         record = ctypes.create_string_buffer(layout.record(game))
         compiled = decode_body(layout.position, self._workspace.root + self._workspace.stride + NODE_SIZE)
         for name, value in decode_body(layout.position, ctypes.addressof(record)).items():
             self._expect({name: compiled[name]}, {name: value})
-        return True

@@ -1,0 +1,40 @@
+"""The arguments and options that commands share."""
+
+from typing import Annotated
+
+import typer
+
+GameName = Annotated[
+    str,
+    typer.Argument(
+        metavar="GAME", help="A built-in game or a file: connect4:width=8, my_game.py:Class:size=5."
+    ),
+]
+Position = Annotated[
+    str | None, typer.Argument(metavar="[POSITION]", help="In the game's notation; the start by default.")
+]
+PositionOption = Annotated[
+    str | None, typer.Option("--position", metavar="TEXT", help="The position, as an option.")
+]
+Moves = Annotated[str | None, typer.Option(metavar="TEXT", help='Moves to play from the position: "m1 m2".')]
+File = Annotated[
+    str | None, typer.Option(metavar="PATH", help="Answer each position in this file; - is standard input.")
+]
+Json = Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")]
+Time = Annotated[float | None, typer.Option(metavar="SECONDS", help="Stop after this long.")]
+Depth = Annotated[int | None, typer.Option(metavar="N", help="Look this many moves ahead.")]
+Nodes = Annotated[int | None, typer.Option(metavar="N", help="Stop after this many positions.")]
+Level = Annotated[int | None, typer.Option(metavar="1-10", help="Play at this strength.")]
+Algorithm = Annotated[
+    str,
+    typer.Option(
+        metavar="NAME", help="auto, minimax, negamax, alphabeta, pvs, expectiminimax, maxn, paranoid or mcts."
+    ),
+]
+Threads = Annotated[int, typer.Option(metavar="N", help="Only 1 for now.")]
+Seed = Annotated[int | None, typer.Option(metavar="N", help="Make random choices repeatable.")]
+TableSize = Annotated[float, typer.Option(metavar="MB", help="The transposition table's size.")]
+Workers = Annotated[int | None, typer.Option(metavar="N", help="Share the work among this many processes.")]
+Scheduler = Annotated[
+    str | None, typer.Option(metavar="ADDRESS", help="Share the work among this Dask scheduler's workers.")
+]

@@ -1,0 +1,1 @@
+"""The protocols that other programs use to talk to an engine."""
