@@ -1,0 +1,5 @@
+"""Othello."""
+
+from outplay.games.othello.rules import Othello
+
+__all__ = ["Othello"]
