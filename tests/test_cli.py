@@ -102,8 +102,8 @@ def test_one_bad_record_does_not_stop_a_file(tmp_path):
     assert (first["value"], last["value"], bad["line_number"]) == (18, -15, 3)
     assert "line 3" in bad["error"]
     done = run("solve", "connect4", "--file", "-", stdin=path.read_text())
-    assert "but the file says -14" in done.stdout
-    assert "1 of 2 exact values match" in done.stderr
+    assert "wrong: the file says -14" in done.stdout
+    assert "1 of 2 match" in done.stderr
 
 
 def test_users_text_stays_text(tmp_path):

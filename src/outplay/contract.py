@@ -7,6 +7,7 @@ import numbers
 import operator
 import os
 import sysconfig
+import traceback
 from typing import Any
 
 from outplay import notation
@@ -24,6 +25,12 @@ def is_ours(file: str) -> bool:
     """Whether a traceback's frame is in Outplay or a library, rather than in a user's game."""
     libraries = (sysconfig.get_path("stdlib"), sysconfig.get_path("purelib"))
     return file.startswith((os.path.dirname(__file__) + os.sep, *libraries, "<frozen"))
+
+
+def source_of(error: Exception) -> str:
+    """The last line of a game's own code that an exception passed through, if there is one."""
+    frames = [frame for frame in traceback.extract_tb(error.__traceback__) if not is_ours(frame.filename)]
+    return f"{frames[-1].filename}, line {frames[-1].lineno}, in {frames[-1].name}" if frames else ""
 
 
 def overrides(game: Game, name: str) -> bool:

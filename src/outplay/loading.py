@@ -20,8 +20,8 @@ _FILE = re.compile(r"(.*?\.py)(?::(.*))?", re.IGNORECASE | re.DOTALL)
 _WORDS = {"true": True, "false": False, "none": None}
 
 
-def load(game: str | os.PathLike[str], position: str | None = None) -> Game:
-    """A built-in game or one from a file, at its start or at `position`."""
+def load(game: str | os.PathLike[str], position: Any = None) -> Game:
+    """A built-in game or one from a file, at its start or at `position`: text, or for chess a `Board`."""
     if not isinstance(game, str | os.PathLike):
         raise ArgumentError(f"load needs a game's name or file, not {game!r}")
     cls, parameters = find(os.fspath(game).strip())
@@ -31,9 +31,12 @@ def load(game: str | os.PathLike[str], position: str | None = None) -> Game:
     return made if position is None else set_up(made, position)
 
 
-def set_up(game: Game, position: str) -> Game:
+def set_up(game: Game, position: Any) -> Game:
     """Bring a newly made game to a position."""
     if not isinstance(position, str):
+        if hasattr(game, "from_board") and hasattr(position, "move_stack"):
+            converted: Game = game.from_board(position)
+            return converted
         raise ArgumentError(f"a position is text, not {position!r}")
     text = position.lstrip("\ufeff")
     if not hasattr(game, "_records"):  # those count lines and columns for their errors

@@ -22,17 +22,33 @@ from outplay.game import Game
 LONGEST_LINE = 1 << 20
 LARGEST_DOCUMENT = 1 << 28
 TITLE_LINES = 6
-_POSITION_COLUMNS = ("position", "positions", "pos", "moves", "sequence", "seq", "board", "opening", "game")
+_POSITION_COLUMNS = (
+    *("fen", "epd", "obf", "position", "positions", "pos"),
+    *("moves", "sequence", "seq", "board", "opening", "game"),
+)
 _VALUE_COLUMNS = ("score", "value", "result", "payoff", "expected", "eval")
 _TYPOGRAPHY = str.maketrans(
     {"\ufeff": "", "\u200b": "", "\x1a": "", "\xa0": " ", "\u2212": "-", "\u2013": "-"}
 )
+_COMMENT = re.compile(r"""(^\s*"?|\s)(#(?!N/A|[A-Z/0]+[!?])|//).*""")
+_NOT_TEXT = (b"PK\x03\x04", b"\x1f\x8b", b"\xd0\xcf\x11\xe0", b"\x28\xb5\x2f\xfd", b"BZh9", b"7z\xbc\xaf")
+_STRAY_BYTES = "outplay-cp1252"
+
+
+def _as_cp1252(error: UnicodeError) -> tuple[str, int]:
+    """A file's first accent may come anywhere, and files in both encodings get joined together."""
+    assert isinstance(error, UnicodeDecodeError)
+    return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
+
+
+codecs.register_error(_STRAY_BYTES, _as_cp1252)
 
 
 @dataclasses.dataclass(frozen=True)
 class Record:
     line: int
     text: str
+    """What to call it in the output."""
     game: Game | OutplayError
     expected: float | None = None
     """The value written beside the position, if any."""
@@ -47,6 +63,11 @@ class Record:
     start: Game | None = None
     """Where a game's moves begin, if not at the usual start. The moves are in `game`'s history."""
     tags: Mapping[str, str] = dataclasses.field(default_factory=dict)
+    counts: Mapping[int, int] = dataclasses.field(default_factory=dict)
+    """What it says that `perft` gives, by depth."""
+
+    def place(self, path: str) -> str:
+        return f"{path}, line {self.line}" + ("" if self.number is None else f", game {self.number}")
 
 
 @dataclasses.dataclass(frozen=True)
@@ -65,7 +86,7 @@ def read(path: str, start: Game) -> Iterator[Record]:
             return
         split = getattr(start, "_records", None)  # a built-in game whose records span lines
         if split is None:
-            yield from _Table(start).records(_lines(file, path))
+            yield from Table(start).records(file)
             return
         text = file.read(LARGEST_DOCUMENT + 1)
         if len(text) > LARGEST_DOCUMENT:
@@ -76,7 +97,7 @@ def read(path: str, start: Game) -> Iterator[Record]:
 
 def _head(file: TextIO) -> str:
     head: bytes = file.buffer.peek(4096)  # type: ignore[attr-defined]
-    return head.decode(file.encoding, "replace")
+    return head.decode(file.encoding, file.errors or "replace")
 
 
 def _placed(record: Record) -> Record:
@@ -91,8 +112,10 @@ def count(path: str, start: Game) -> int | None:
     """About how many records there are, if that can be told without using the file up."""
     if path == "-" or hasattr(start, "_records") or not Path(path).is_file():
         return None
+    if (first := next(read(path, start), None)) is None or first.number is not None:
+        return None  # games take any number of lines
     with _opened(path) as file:
-        return sum(1 for _ in _lines(file, path))
+        return sum(1 for _ in Table(start).lines(file))
 
 
 @contextlib.contextmanager
@@ -103,32 +126,29 @@ def _opened(path: str) -> Iterator[TextIO]:
         raise ArgumentError(f"cannot read {path}: {error.strerror}") from None
     with raw:
         head = raw.peek(4096)  # type: ignore[attr-defined]
-        if head.startswith((b"PK\x03\x04", b"\x1f\x8b", b"\xd0\xcf\x11\xe0")):
+        if head.startswith(_NOT_TEXT):
             raise NotationError(f"{path} is compressed or a spreadsheet; save it as plain text or CSV")
-        yield io.TextIOWrapper(raw, _encoding(head), errors="replace")
+        wide = _wide_encoding(head)
+        yield io.TextIOWrapper(raw, wide or "utf-8-sig", errors="replace" if wide else _STRAY_BYTES)
 
 
-def _encoding(head: bytes) -> str:
+def _wide_encoding(head: bytes) -> str | None:
     if head.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
         return "utf-32"
     if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         return "utf-16"
     if len(head) >= 4 and 0 in (head[0] + head[2], head[1] + head[3]):
         return "utf-16-le" if head[0] else "utf-16-be"
-    try:
-        codecs.getincrementaldecoder("utf-8")().decode(head)
-    except UnicodeDecodeError:
-        return "cp1252"
-    return "utf-8-sig"
+    return None
 
 
-def _lines(file: TextIO, path: str) -> Iterator[tuple[int, str]]:
+def numbered(file: TextIO) -> Iterator[tuple[int, str]]:
+    """Each line with its number, and with plain spaces and dashes for typographic ones."""
     for number, line in enumerate(iter(lambda: file.readline(LONGEST_LINE + 1), ""), 1):
         if len(line) > LONGEST_LINE:
-            raise LimitError(f"{path}, line {number}: longer than the limit of {LONGEST_LINE:,} characters")
-        text = re.sub(r"""(^\s*"?|\s)(#(?!N/A|[A-Z/0]+[!?])|//).*""", "", line.translate(_TYPOGRAPHY)).strip()
-        if text.strip(' \t,;"') and not re.fullmatch(r"sep=.", text):
-            yield number, text
+            place = f"{getattr(file, 'name', 'the file')}, line {number}"
+            raise LimitError(f"{place}: longer than the limit of {LONGEST_LINE:,} characters")
+        yield number, line.translate(_TYPOGRAPHY)
 
 
 def _set_up(start: Game, text: str) -> Game | OutplayError:
@@ -178,7 +198,7 @@ def _moves_run_together(start: Game) -> bool:
     )
 
 
-class _Table:
+class Table:
     """One position a line, perhaps with its value beside it, perhaps under a header."""
 
     def __init__(self, start: Game) -> None:
@@ -186,12 +206,24 @@ class _Table:
         self._header: _Header | None = None
         self._is_one_word = _moves_run_together(start)
 
-    def records(self, lines: Iterator[tuple[int, str]]) -> Iterator[Record]:
+    def lines(self, file: TextIO) -> Iterator[tuple[int, str]]:
+        for number, line in numbered(file):
+            text = (line if self._is_special(line) else _COMMENT.sub("", line)).strip()
+            if text.strip(' \t,;"') and not re.fullmatch(r"sep=.", text):
+                yield number, text
+
+    def _is_special(self, line: str) -> bool:
+        """Whether a subclass reads this line by a syntax of its own, comments included."""
+        return False
+
+    def records(self, file: TextIO) -> Iterator[Record]:
+        lines = self.lines(file)
         # What does not read at the top is a title if a header follows it, and otherwise a bad record.
         unread: list[Record] = []
         for number, line in itertools.islice(lines, TITLE_LINES):
             record = self._record(number, line)
-            if isinstance(record.game, OutplayError) and (header := _header(line)):
+            is_unread = isinstance(record.game, OutplayError) and not self._is_special(line)
+            if is_unread and (header := _header(line)):
                 self._header, unread = header, []
                 continue
             unread.append(record)

@@ -141,7 +141,7 @@ def test_a_file_of_positions_keeps_its_order_and_its_errors(cluster, tmp_path):
     )
     assert [{**found, "seconds": 0} for found in here] == [{**found, "seconds": 0} for found in there]
     done = run("solve", "connect4", "--file", "-", "--scheduler", cluster[0], stdin="4455 18\n")
-    assert "1 of 1 exact values match" in done.stderr
+    assert "1 of 1 match" in done.stderr
 
 
 def test_an_exception_on_a_worker_is_placed_in_the_users_file(cluster, tmp_path):

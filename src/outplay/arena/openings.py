@@ -79,11 +79,16 @@ def read(path: str, start: Game) -> list[Opening]:
     found = []
     for record in records.read(path, start):
         if isinstance(record.game, OutplayError):
-            raise NotationError(f"{path}, line {record.line}: {record.game}")
+            raise NotationError(f"{record.place(path)}: {record.game}")
         if is_over(record.game):
-            raise ArgumentError(f"{path}, line {record.line}: the game is already over, so it is no opening")
+            raise ArgumentError(f"{record.place(path)}: the game is already over, so it is no opening")
         opening = opening_of(record.game, start)
-        found.append(Opening(record.text) if opening.position else opening)
+        if opening.position and record.start is not None:
+            words = notation.spelt(record.start, history.moves_played(record.game))
+            opening = Opening(record.start.format_position(), tuple(words))
+        elif opening.position and not hasattr(start, "_read_records"):
+            opening = Opening(record.text)  # a user's game may read positions that it cannot write
+        found.append(opening)
     if not found:
         raise NotationError(f"{path} holds no positions")
     return found

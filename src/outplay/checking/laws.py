@@ -5,7 +5,6 @@ from __future__ import annotations
 import math
 import random
 import sys
-import traceback
 from collections.abc import Iterator
 from typing import Any
 
@@ -26,11 +25,8 @@ MOVES_SPELT = 12
 
 def describe(error: Exception) -> str:
     """An exception, with the last line of the game's own code that it passed through."""
-    frames = [
-        frame for frame in traceback.extract_tb(error.__traceback__) if not contract.is_ours(frame.filename)
-    ]
-    where = f" at {frames[-1].filename}, line {frames[-1].lineno}, in {frames[-1].name}" if frames else ""
-    return f"{type(error).__name__}: {error}{where}"
+    place = contract.source_of(error)
+    return f"{type(error).__name__}: {error}{' at ' * bool(place)}{place}"
 
 
 def appearance(game: Game) -> Any:

@@ -6,13 +6,12 @@ import itertools
 import os
 import re
 import sys
-import traceback
 
 from outplay import contract
 from outplay.cli import terminal
 from outplay.errors import OutplayError
 
-_FLAG = re.compile(r"--[a-z][a-z-]*(=.*)?|-[a-z]?|--", re.DOTALL)
+_FLAG = re.compile(r"--(?![xo-]{15})[a-z][a-z-]*(=.*)?|-[a-z]?|--", re.DOTALL)
 _SPRT_WORD = re.compile(r"((elo[01]|alpha|beta)=)?[-+]?[\d.]+")
 _SWITCHES = ("--json", "--help", "--version", "--")
 
@@ -38,17 +37,12 @@ def _with_joined_bounds(arguments: list[str]) -> list[str]:
     return [*arguments[:first], *[",".join(words)] * bool(words), *arguments[first + len(words) :]]
 
 
-def _from_game(error: Exception) -> str | None:
-    """An exception from a game's own code, with its place and without the traceback."""
+def _from_game(error: Exception) -> str:
+    """An exception without the traceback, but with its place if it is from a game's own code."""
     if isinstance(error, SyntaxError):
         return f"{error.filename}, line {error.lineno}: SyntaxError: {error.msg}"
-    frames = [
-        frame for frame in traceback.extract_tb(error.__traceback__) if not contract.is_ours(frame.filename)
-    ]
-    if not frames:
-        return None
-    last = frames[-1]
-    return f"{last.filename}, line {last.lineno}, in {last.name}: {type(error).__name__}: {error}"
+    place = contract.source_of(error)
+    return f"{place}{': ' * bool(place)}{type(error).__name__}: {error}"
 
 
 def main() -> None:
@@ -63,6 +57,6 @@ def main() -> None:
     except Exception as error:
         if os.environ.get("OUTPLAY_TRACEBACK"):
             raise
-        terminal.note(f"error: {_from_game(error) or f'{type(error).__name__}: {error}'}")
+        terminal.note(f"error: {_from_game(error)}")
         terminal.note("Set OUTPLAY_TRACEBACK=1 to see the whole traceback.")
         sys.exit(2)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import contextlib
-import math
+from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,7 +12,7 @@ from typing import Any
 import typer
 
 from outplay import contract, loading, notation, records
-from outplay.cli import live, terminal, wording
+from outplay.cli import live, marking, terminal, wording
 from outplay.errors import ArgumentError, LimitError, NotationError, OutplayError
 from outplay.game import Game
 from outplay.result import Result
@@ -90,32 +90,46 @@ def report(
     stopped: Callable[[], bool] = bool,
 ) -> None:
     """Print the answers to a file's records."""
-    done, bad, agreed, compared = 0, 0, 0, 0
+    assert request.file is not None
+    done, bad, marks = 0, 0, Counter[bool | None]()
     for record, found in answers:
         done += 1
         if isinstance(found, OutplayError):
             bad += 1
-            message = f"{request.file}, line {record.line}: {found}"
-            terminal.note(f"error: {message}")
-            if request.json:
-                terminal.emit({"error": message, "file": request.file, "line_number": record.line})
+            report_error(request.file, record, found, request.json)
             continue
-        differs = ""
-        if record.expected is not None and found.value is not None and not request.moves:
-            same = math.isclose(found.value, record.expected, rel_tol=1e-6, abs_tol=1e-6)
-            agreed, compared = agreed + same, compared + 1
-            differs = "" if same else f"  but the file says {wording.number(record.expected)}"
-        label = " ".join(record.text[: 4 * LONGEST_LABEL].split())
-        label = label if len(label) <= LONGEST_LABEL else label[: LONGEST_LABEL - 3] + "..."
-        terminal.emit(found.record) if request.json else terminal.say(f"{label}  {found.summary}{differs}")
+        mark = None if request.moves else marking.mark(record, found.record, found.value)
+        if mark is not None:
+            marks[mark.correct] += 1
+        if request.json:
+            terminal.emit(found.record | _identity(record) | ({} if mark is None else vars(mark)))
+        else:
+            terminal.say(f"{_label(record)}  {found.summary}" + ("" if mark is None else f"  {mark}"))
         if stopped():
-            raise typer.Exit(INTERRUPTED)
+            break
     if not done:
         raise NotationError(f"{request.file} holds no positions")
-    if compared and not request.json:
-        terminal.note(f"{agreed} of {compared} exact values match the file's.")
-    if bad:
-        raise typer.Exit(BAD_INPUT)
+    if marks:
+        terminal.note(marking.total(marks))
+    if stopped() or bad:
+        raise typer.Exit(INTERRUPTED if stopped() else BAD_INPUT)
+
+
+def report_error(path: str, record: records.Record, error: OutplayError, json: bool) -> None:
+    message = f"{record.place(path)}: {error}"
+    terminal.note(f"error: {message}")
+    if json:
+        terminal.emit({"error": message, "file": path, "line_number": record.line} | _identity(record))
+
+
+def _identity(record: records.Record) -> dict[str, Any]:
+    known = {"game_number": record.number, "id": record.tags.get("id")}
+    return {name: value for name, value in known.items() if value is not None}
+
+
+def _label(record: records.Record) -> str:
+    label = " ".join(record.text[: 4 * LONGEST_LABEL].split())
+    return label if len(label) <= LONGEST_LABEL else label[: LONGEST_LABEL - 3] + "..."
 
 
 def _answers(

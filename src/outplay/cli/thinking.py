@@ -14,7 +14,6 @@ from outplay import loading, records
 from outplay.cli import answering, live
 from outplay.cli.answering import Answer, Request
 from outplay.cluster import Cluster
-from outplay.copying import duplicate
 from outplay.errors import ArgumentError, OutplayError
 from outplay.game import Game
 
@@ -32,14 +31,13 @@ class Thinker:
 
 
 class _Station:
-    """A worker's thinker. It sets each position up again from the record's text."""
+    """A worker's thinker."""
 
-    def __init__(self, request: Request, start: Game, *thinker: Any) -> None:
-        self._request, self._start, self._thinker = request, start, Thinker(*thinker)
+    def __init__(self, request: Request, *thinker: Any) -> None:
+        self._request, self._thinker = request, Thinker(*thinker)
 
-    def __call__(self, job: tuple[int, str]) -> tuple[int, Answer | OutplayError]:
-        game = loading.set_up(duplicate(self._start), job[1])
-        found = answering.attempt(self._request, game, self._thinker.think)
+    def __call__(self, job: tuple[int, Game]) -> tuple[int, Answer | OutplayError]:
+        found = answering.attempt(self._request, job[1], self._thinker.think)
         # What shows an answer holds on to the game, whose class the client may know by another name.
         return job[0], replace(found, show=print) if isinstance(found, Answer) else found
 
@@ -57,7 +55,7 @@ def run(request: Request, cluster: Cluster, table_mb: float, method: str, option
     # Compile once, and not on every worker. Errors are left to the positions that have them.
     with contextlib.suppress(OutplayError):
         Thinker(0, method, options).think(start, time=0)
-    station = functools.partial(_Station, request, start, table_mb, method, options)
+    station = functools.partial(_Station, request, table_mb, method, options)
     with contextlib.closing(_on_workers(request.file, start, cluster, station)) as answers:
         answering.report(request, answers)
 
@@ -78,13 +76,13 @@ def _on_workers(
     waiting: deque[tuple[int, records.Record]] = deque()
     found: dict[int, Answer | OutplayError] = {}
 
-    def jobs() -> Iterator[tuple[int, str]]:
+    def jobs() -> Iterator[tuple[int, Game]]:
         for index, record in enumerate(records.read(path, start)):
+            waiting.append((index, record))
             if isinstance(record.game, OutplayError):
                 found[index] = record.game
-            waiting.append((index, replace(record, game=start)))  # only its text need wait
-            if index not in found:
-                yield index, record.text
+            else:
+                yield index, record.game
 
     def ready() -> Iterator[tuple[records.Record, Answer | OutplayError]]:
         while waiting and waiting[0][0] in found:

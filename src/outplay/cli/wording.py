@@ -36,7 +36,20 @@ def number(value: float) -> str:
 
 
 def player_name(game: Game, player: int) -> str:
-    return "chance" if player == CHANCE else f"player {player}"
+    if player == CHANCE:
+        return "chance"
+    return side_names(game)[player] if side_names(game) else f"player {player}"
+
+
+def side_names(game: Game) -> tuple[str, ...]:
+    """What a built-in game calls its players, if it has names for them."""
+    names = getattr(type(game), "_sides", ())
+    is_ours = isinstance(names, tuple) and len(names) == game.players  # a user's class may use the name too
+    return names if is_ours and all(isinstance(name, str) for name in names) else ()
+
+
+def plies_text(plies: int) -> str:
+    return f"{plies} {'ply' if plies == 1 else 'plies'}"
 
 
 def value_text(game: Game, result: Result) -> str:
@@ -49,7 +62,7 @@ def value_text(game: Game, result: Result) -> str:
         if shown == result.player
         else {"win": "loss", "loss": "win"}.get(result.outcome or "", result.outcome)
     )
-    ending = f" in {result.plies} {'ply' if result.plies == 1 else 'plies'}" if result.plies else ""
+    ending = f" in {plies_text(result.plies)}" if result.plies else ""
     traits = [
         "exact" if result.exact else "not exact" if outcome else "estimate",
         *([f"{outcome}{ending}"] if outcome else []),
@@ -65,6 +78,8 @@ def result_rows(game: Game, result: Result) -> list[tuple[str, str]]:
         rows.append(("values", " ".join(map(number, result.values))))
     rows += [("line", " ".join(line))] * bool(line)
     effort = f"{result.algorithm}, depth {result.depth}, {result.nodes:,} nodes in {result.seconds:.3f} s"
+    if result.algorithm == "book":
+        return [*rows, ("search", "none: the move is from the book")]
     return [*rows, ("search", effort + ("" if result.compiled else ", as Python"))]
 
 
