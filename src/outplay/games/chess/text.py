@@ -1,0 +1,188 @@
+"""FEN, UCI moves and the diagram."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING
+
+from outplay import history, notation
+from outplay.errors import IllegalMoveError, NotationError
+from outplay.games.chess import bitboards as bb
+from outplay.games.chess import keys, movement
+from outplay.games.chess.bitboards import BLACK, EMPTY, KING, NAMES, PAWN, ROOK, WHITE
+from outplay.notation import quoted
+
+if TYPE_CHECKING:
+    from outplay.games.chess.rules import Chess
+
+START = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1"
+LARGEST_COUNTER = 1_000_000
+_LETTERS = "pnbrqk"
+_SIDES = ("White", "Black")
+_CORNERS = {"K": 7, "Q": 0, "k": 63, "q": 56}
+_UCI = re.compile(r"([a-h][1-8])-?([a-h][1-8])=?([nbrq]?)")
+
+
+def uci(move: int) -> str:
+    return NAMES[move & 63] + NAMES[move >> 6 & 63] + (_LETTERS[move >> 12] if move >> 12 else "")
+
+
+def read_move(game: Chess, word: str) -> int:
+    """UCI, or else SAN. In capitals, `B1c3` could be either."""
+    word = word.strip()
+    parts = _UCI.fullmatch(word.lower() if word.isupper() else word[:4] + word[4:].lower())
+    if parts is None:
+        from outplay.games.chess import san
+
+        return san.read(game, word)
+    move = NAMES.index(parts[1]) | NAMES.index(parts[2]) << 6 | _LETTERS.find(parts[3]) << 12
+    legal = list(game.moves())
+    if move in legal:
+        return move
+    if move | bb.QUEEN << 12 in legal and not parts[3]:
+        raise IllegalMoveError(f"{quoted(word)} must say what the pawn becomes, as in {uci(move)}q")
+    raise notation.illegal_move(game, word)
+
+
+def _letter(game: Chess, square: int) -> str:
+    if game.board[square] == EMPTY:
+        return "."
+    letter = _LETTERS[game.board[square]]
+    return letter.upper() if game.sides[WHITE] >> square & 1 else letter
+
+
+def _rows(game: Chess) -> list[str]:
+    return ["".join(_letter(game, 8 * rank + file) for file in range(8)) for rank in reversed(range(8))]
+
+
+def diagram(game: Chess) -> str:
+    rows = [f"{8 - index}  {' '.join(row)}" for index, row in enumerate(_rows(game))]
+    return "\n".join([*rows, "   a b c d e f g h"])
+
+
+def fen(game: Chess) -> str:
+    placement = re.sub(r"\.+", lambda gap: str(len(gap[0])), "/".join(_rows(game)))
+    castling = "".join(letter for letter, corner in _CORNERS.items() if game.castling >> corner & 1)
+    passant = NAMES[game.passant] if game.passant else "-"
+    return f"{placement} {'wb'[game.player]} {castling or '-'} {passant} {game.clock} {game.plies // 2 + 1}"
+
+
+def read_position(game: Chess, text: str) -> None:
+    """A FEN or `startpos`, perhaps followed by `moves` and moves; or just the moves from the start."""
+    words = text.strip().strip("\"'").split()
+    words = words[words[:1] == ["position"] :]
+    words = words[words[:1] == ["fen"] :]
+    cut = words.index("moves") if "moves" in words else len(words)
+    if words[:1] == ["startpos"]:
+        start, moves = START, words[1 + (cut == 1) :]
+    elif words and ("/" in words[0] or words[1:2] in (["w"], ["b"])):
+        start, moves = " ".join(words[:cut]), words[cut + 1 :]
+    else:
+        start, moves = START, words[cut == 0 :]
+    set_fen(game, start)
+    unnumbered = (re.sub(r"^\d+\.+", "", word) for word in notation.split_moves(" ".join(moves)))
+    notation.play_words(game, [w for w in unnumbered if w not in ("", "1-0", "0-1", "1/2-1/2", "*")])
+
+
+def set_fen(game: Chess, text: str) -> None:
+    """A FEN that is refused leaves the game as it was."""
+    made = object.__new__(type(game))
+    try:
+        _fill(made, text)
+        _check_pieces(made)
+    except NotationError as error:
+        raise NotationError(f"bad FEN {quoted(text)}: {error}") from None
+    made._start_fen = fen(made)
+    vars(game).update(vars(made))
+    history.set_history(game, None)
+
+
+def _fill(game: Chess, text: str) -> None:
+    placement, *fields = re.sub(r"\s*/\s*", "/", text.partition(";")[0]).split()
+    if ";" in text and len(fields) > 3 and fields[3][:1].isalpha():
+        del fields[3:]  # EPD operations
+    if len(fields) > 5:
+        raise NotationError(f"it goes on after its move number, with {quoted(fields[5])}")
+    mover, castling, passant, clock, number = fields + ["w", "-", "-", "0", "1"][len(fields) :]
+    if mover.lower() not in ("w", "b"):
+        raise NotationError(f"the side to move must be w or b, not {quoted(mover)}")
+    game.pieces, game.sides, game.board, game.key = [0] * 6, [0, 0], [EMPTY] * 64, 0
+    _place(game, placement)
+    for side, name in enumerate(_SIDES):
+        if (kings := (game.pieces[KING] & game.sides[side]).bit_count()) != 1:
+            raise NotationError(f"{name} has {f'{kings} kings' if kings else 'no king'}")
+    game.player = int(mover.lower() == "b")
+    game.castling = _castling(game, castling)
+    game.key ^= keys.castling(game.castling) ^ keys.BLACK_TO_MOVE * game.player
+    game.clock = _counter("halfmove clock", clock)
+    game.plies = 2 * max(_counter("move number", number) - 1, 0) + game.player
+    game.past = list(keys.CLOCK[:100])  # numbers that no position has as its key
+    game._find_checkers()
+    game.passant = 0
+    if passant != "-":
+        game._offer_passant(_passant(game, passant))
+
+
+def _place(game: Chess, placement: str) -> None:
+    rows = placement.split("/")
+    if len(rows) != 8:
+        raise NotationError(f"it has {len(rows)} {'rank' if len(rows) == 1 else 'ranks'}, not 8")
+    for rank, row in zip(reversed(range(8)), rows, strict=True):
+        if strange := re.search(r"[^1-8pnbrqkPNBRQK]", row):
+            raise NotationError(f"{strange[0]!r} on rank {rank + 1} is not a piece or a number from 1 to 8")
+        letters = re.sub(r"\d", lambda gap: "." * int(gap[0]), row)
+        if len(letters) != 8:
+            overlap = ", so its pieces would overlap" * (len(letters) > 8)
+            raise NotationError(f"rank {rank + 1} has {len(letters)} squares{overlap}")
+        for file, letter in enumerate(letters):
+            if letter != ".":
+                game._put(int(letter.islower()), _LETTERS.index(letter.lower()), 8 * rank + file)
+
+
+def _counter(name: str, word: str) -> int:
+    if not re.fullmatch(r"[0-9]{1,7}", word) or int(word) > LARGEST_COUNTER:
+        raise NotationError(f"the {name} must be from 0 to {LARGEST_COUNTER:,}, not {quoted(word)}")
+    return int(word)
+
+
+def _castling(game: Chess, field: str) -> int:
+    if re.fullmatch(r"[A-Ha-hKQkq]{1,4}", field) and field.strip("KQkq"):
+        raise NotationError(f"the castling rights {field} are Chess960's, and only standard chess is played")
+    if not re.fullmatch(r"-|[KQkq]{1,4}", field):
+        raise NotationError(f"the castling rights must be - or some of KQkq, not {quoted(field)}")
+    corners = 0
+    for letter in field.strip("-"):
+        side, corner = int(letter.islower()), _CORNERS[letter]
+        for kind, name, square in ((KING, "king", corner & 56 | 4), (ROOK, "rook", corner)):
+            if not game.pieces[kind] & game.sides[side] & bb.bit(square):
+                raise NotationError(
+                    f"the castling right {letter} needs {_SIDES[side]}'s {name} on {NAMES[square]}"
+                )
+        corners |= bb.bit(corner)
+    return corners
+
+
+def _passant(game: Chess, field: str) -> int:
+    rank = "3" if game.player == BLACK else "6"
+    if not re.fullmatch(f"[a-h]{rank}", field):
+        raise NotationError(f"the en passant square must be - or on rank {rank}, not {quoted(field)}")
+    square = NAMES.index(field)
+    path = bb.bit(square) | bb.forward(bb.bit(square), game.player)
+    pawns = game.pieces[PAWN] & game.sides[game.player ^ 1]
+    if not pawns & bb.bit(square ^ 8) or path & (game.sides[WHITE] | game.sides[BLACK]):
+        raise NotationError(f"no pawn can just have passed the en passant square {field}")
+    return square
+
+
+def _check_pieces(game: Chess) -> None:
+    if stranded := game.pieces[PAWN] & bb.LAST_RANKS:
+        raise NotationError(f"there is a pawn on {NAMES[bb.lowest(stranded)]}, on a back rank")
+    for own, name in zip(game.sides, _SIDES, strict=True):
+        for members, most, what in ((own & game.pieces[PAWN], 8, "pawns"), (own, 16, "pieces")):
+            if members.bit_count() > most:
+                raise NotationError(f"{name} has {members.bit_count()} {what}, and {most} is the most")
+    waiting, occupied = game.player ^ 1, game.sides[WHITE] | game.sides[BLACK]
+    if movement.attackers(game, movement.king_square(game, waiting), game.player, occupied):
+        raise NotationError(f"{_SIDES[waiting]} is in check, but it is {_SIDES[game.player]}'s move")
+    if game.checkers.bit_count() > 2:
+        raise NotationError(f"{_SIDES[game.player]} is in check from {game.checkers.bit_count()} pieces")
