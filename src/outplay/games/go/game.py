@@ -1,0 +1,93 @@
+"""The game as users meet it: the rules, with their hints and notation."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from typing import TYPE_CHECKING, Any, TextIO
+
+from outplay import history
+from outplay.errors import ArgumentError
+from outplay.games.go import handicap as handicaps
+from outplay.games.go import judgement, playouts, positions, text
+from outplay.games.go.board import BLACK, WHITE
+from outplay.games.go.rules import Rules
+
+if TYPE_CHECKING:
+    from outplay.records import Record
+
+
+class Go(Rules):
+    """Surround more of the board than the opponent. A move is a point such as D4, or pass."""
+
+    hint_rave = True
+    _sides = ("Black", "White")
+
+    def __init__(self, size: int = 9, komi: float = 7.5, handicap: int = 0) -> None:
+        super().__init__(size, komi)
+        self.preface = ""
+        """The position's text up to the first move in its history."""
+        most = max(handicaps.most_fixed(size), 1)
+        if type(handicap) is not int or not 0 <= handicap <= most:
+            raise ArgumentError(
+                f"handicap must be a whole number from 0 to {most} on a {size}x{size} board, not {handicap!r}"
+            )
+        if handicap > 1:
+            positions.arrange(self, size, dict.fromkeys(handicaps.fixed(self, handicap), BLACK), WHITE)
+
+    def evaluate(self, player: int) -> float:
+        return self._margin_for(player, judgement.black_lead(self))
+
+    def hint_priority(self, move: int) -> int:
+        return judgement.urgency(self, move)
+
+    def hint_bounds(self, player: int) -> tuple[float, float]:
+        low, high = self._margin_for(player, -self.area), self._margin_for(player, self.area)
+        low, high = min(low, high), max(low, high)
+        if self.passes == 0:
+            return low, high
+        count = self.payoff(player)  # the mover can have this by passing
+        if self.passes >= 2:
+            return count, count
+        return (count, high) if player == self.player else (low, count)
+
+    def hint_prior(self, move: int) -> float:
+        return judgement.promise(self, move)
+
+    def hint_playout_move(self, luck: int) -> int:
+        return playouts.choose(self, luck)
+
+    def dead_stones(self) -> list[str]:
+        """The stones that would be captured if the game were played out. It is an estimate, from playouts."""
+        from outplay.games.go.status import Status
+
+        return [self.format_move(stone) for chain in Status(self).dead for stone in chain]
+
+    def format_move(self, move: int) -> str:
+        return text.vertex(self, move)
+
+    def parse_move(self, word: str) -> int:
+        return text.legal_move(self, word)
+
+    def format_position(self) -> str:
+        return " ".join([*self.preface.split(), *map(self.format_move, history.moves_played(self))])
+
+    def parse_position(self, position: str) -> None:
+        if position.lstrip().startswith("("):
+            from outplay.games.go import sgf
+
+            sgf.read_text(self, position)
+        else:
+            positions.read(self, position)
+
+    def __str__(self) -> str:
+        return text.picture(self)
+
+    def _read_records(self, head: str, file: TextIO) -> Iterator[Record] | None:
+        from outplay.games.go import sgf
+
+        return sgf.read_records(self, file) if sgf.is_sgf(head) else None
+
+    def _format_record(self, record: Mapping[str, Any]) -> str:
+        from outplay.games.go import sgf
+
+        return sgf.write(self, record)

@@ -1,0 +1,74 @@
+"""The moves of a playout: answer the last move if it calls for that, and otherwise play anywhere sensible."""
+
+from outplay.games.go import tactics
+from outplay.games.go.board import EMPTY, PASS
+from outplay.games.go.rules import Rules, below, scrambled
+from outplay.games.go.shapes import makes_shape
+
+ATARIS, VITAL_POINTS, TWO_LIBERTIES, SHAPES, CAPTURES = RULES = range(5)
+"""In the order in which they are tried."""
+
+
+def choose(game: Rules, luck: int) -> int:
+    for rule in range(CAPTURES if game.last == PASS else ATARIS, len(RULES)):
+        luck = scrambled(luck)
+        if luck >> 32 & 15 == 0:  # no rule is always right, and a search can only correct what varies
+            continue
+        points = _suggestions(game, rule)
+        place = below(len(points), luck)
+        for _ in points:
+            if not tactics.is_self_atari(game, points[place], game.player) and game.is_legal(points[place]):
+                return points[place]
+            place = place + 1 if place + 1 < len(points) else 0
+    place = below(game.empty_count, scrambled(luck))
+    for _ in range(game.empty_count):
+        if _is_sensible(game, game.empties[place]):
+            return game.empties[place]
+        place = place + 1 if place + 1 < game.empty_count else 0
+    return PASS
+
+
+def _is_sensible(game: Rules, point: int) -> bool:
+    player = game.player
+    if tactics.is_eye(game, point, player) or not game.is_legal(point):
+        return False
+    return not tactics.is_self_atari(game, point, player) or tactics.is_sacrifice(game, point, player)
+
+
+def _suggestions(game: Rules, rule: int) -> list[int]:
+    points: list[int] = []
+    if rule in (ATARIS, TWO_LIBERTIES):
+        # The last move's own chain, and the mover's chains that it touches.
+        for step in game.cross:
+            chain = game.chains[game.last + step]
+            pressed = game.liberty_counts[chain] == (1 if rule == ATARIS else 2)
+            if pressed and (step == 0 or game.colours[chain] == game.player):
+                _add_fight(game, chain, points)
+    elif rule == VITAL_POINTS:
+        for step in game.steps:
+            if game.colours[game.last + step] == EMPTY:
+                middle = tactics.vital_point(game, game.last + step)
+                if middle is not None:
+                    points.append(middle)
+    elif rule == SHAPES:
+        for step in game.ring:
+            if game.colours[game.last + step] == EMPTY and makes_shape(game, game.last + step):
+                points.append(game.last + step)
+    else:
+        for chain in game.chains_in_atari(game.player ^ 1):
+            points.append(game.last_liberty(chain))
+    return points
+
+
+def _add_fight(game: Rules, chain: int, points: list[int]) -> None:
+    """The moves that take or save a chain with one or two liberties."""
+    owner, count = game.colours[chain], game.liberty_counts[chain]
+    for liberty in game.liberties_of(chain):
+        if count == 1 or tactics.liberties_after(game, liberty, owner) > 2:
+            points.append(liberty)
+    if owner == game.player:
+        for stone in game.stones_of(chain):
+            for step in game.steps:
+                attacker = game.chains[stone + step]
+                if (game.liberty_counts[attacker] == 1) & (attacker != chain):
+                    points.append(game.last_liberty(attacker))
