@@ -1,87 +1,133 @@
-"""Principal variation search: fail-soft negamax with a table, move ordering and quiescence."""
+"""Principal variation search: fail-soft negamax with a table, move ordering and quiescence.
 
-from outplay.algorithms import ordering, table
-from outplay.algorithms.scores import DECIDED, INFINITE, WIN, estimate_score, finished_score, shifted
+For a game that opts in it is also selective: see `selectivity`.
+"""
+
+from outplay.algorithms import ordering, selectivity, table, verdicts
+from outplay.algorithms.quiescence import quiesce
+from outplay.algorithms.scores import DECIDED, INFINITE, estimate_of, estimate_score, finished_score, shifted
 from outplay.algorithms.state import NO_ANCHOR, NO_MOVE, Search
 from outplay.compiler.library.primitives import inline, prefetch
 from outplay.compiler.structs import Wide
-from outplay.rules.node import Node, Source
+from outplay.rules.node import Node
 
 __kernel__ = True
 
-QUIESCENCE_PLIES = 32
 
-
-def pvs(search: Search, node: Node, depth: int, alpha: Wide, beta: Wide) -> Wide:
+def pvs(search: Search, node: Node, depth: int, alpha: Wide, beta: Wide, expects_cut: bool) -> Wide:
     """The node's score for its mover: exact inside the window, and outside it a bound on that side.
 
     Afterwards `search.estimates` has grown only if the result rests on an estimate, and `search.anchor` is
-    below the node's ply only if it rests on repeating an ancestor.
+    below the node's ply only if it rests on the way that the node was reached.
     """
     if depth <= 0:
-        return quiesce(search, node, depth, alpha, beta)
+        return quiesce(search, node, 0, alpha, beta)
     search.enter(node)
     key = node.key()
     prefetch(table.bucket_address(search, key ^ search.salt))
 
-    # 1. The line may end here.
-    if node.generate() == 0:
+    # 1. The line may end here. Where most nodes are pruned, listing the moves can wait.
+    if node.is_over() if selectivity.is_offered(node) else node.generate() == 0:
         return search.sign(node) * finished_score(search, node, node.ply)
-    if search.repeats(node, key) or (node.ply > 0 and node.is_drawn()):
+    if verdicts.is_drawn(search, node, key):
         return search.sign(node) * estimate_score(search.draw_payoff)
+    bound = verdicts.from_bounds(search, node, alpha, beta)
+    if bound is not None:
+        return bound
 
-    # 2. Once a win is in hand, a position that cannot give a larger or quicker one needs no search.
-    if node.has("hint_bounds") and (alpha > DECIDED or beta < -DECIDED):
-        worst, best = extreme_scores(search, node)
-        if alpha > DECIDED and best <= alpha:
-            return best
-        if beta < -DECIDED and worst >= beta:
-            return worst
-
-    # 3. The table may answer. It is not asked on the principal variation, which would be cut short.
+    # 2. The table may answer. It is not asked on the principal variation, which would be cut short.
     entry, favourite = table.look_up(search, key, depth)
-    if entry is not None and beta - alpha == 1:
-        score = shifted(entry.score(), node.ply)
-        if entry.flags & (table.LOWER if score >= beta else table.UPPER):
-            search.estimates += entry.flags & table.PROVEN == 0
-            return score
+    known = verdicts.from_entry(search, node, entry, beta) if beta - alpha == 1 else None
+    if known is not None:
+        return known
     if node.ply == 0 and search.first_move != NO_MOVE:
         favourite = search.first_move
+
+    # 3. A selective search may give up on a position that looks far too good for the opponent to allow.
+    extension = 0
+    if selectivity.is_on(search, node):
+        guess = selectivity.size_up(search, node, table.find(search, key))
+        cut = early_cut(search, node, depth, beta, guess) if beta - alpha == 1 else None
+        if cut is not None:
+            search.estimates += 1
+            return cut
+        node.generate()
+        if favourite == NO_MOVE and depth >= selectivity.UNGUIDED_DEPTH and node.has("hint_reductions"):
+            depth -= 1  # a position that was not worth a visit before is probably not worth much now
+        bar = selectivity.singular_bar(search, node, key, depth)
+        if bar is not None:
+            rivals = best_rival(search, node, depth, bar, favourite, expects_cut)
+            if rivals >= bar >= beta:
+                return bar  # two moves cut, so one of them will hold
+            extension = 1 if rivals < bar else 0
+    elif selectivity.is_offered(node):
+        node.generate()
 
     # 4. Search the moves, and store what that showed.
     estimates, outer_anchor = search.estimates, search.anchor
     search.anchor = NO_ANCHOR
-    score, move = search_moves(search, node, depth, alpha, beta, favourite)
-    flags = table.LOWER if score >= beta else table.UPPER if score <= alpha else table.EXACT
-    if search.anchor < node.ply:  # true of this line, but perhaps not of the position
-        flags = 0 if search.exact_depth else flags
-    elif search.estimates == estimates:
-        flags |= table.PROVEN
-    if node.ply > 0 or search.only_move == NO_MOVE:
+    score, move = search_moves(search, node, depth, alpha, beta, favourite, extension, expects_cut)
+    if node.ply > 0 or (search.only_move == NO_MOVE and not search.skipping):
+        flags = verdicts.flags(search, node, score, alpha, beta, search.estimates == estimates)
         table.save(search, key, depth, flags, shifted(score, -node.ply), move)
     search.anchor = min(search.anchor, outer_anchor)
     return score
 
 
-@inline
-def search_moves(
-    search: Search, node: Node, depth: int, alpha: Wide, beta: Wide, favourite: int
-) -> tuple[Wide, int]:
-    ordering.rank_moves(search, node, favourite)
-    best, best_move, estimates = -INFINITE, NO_MOVE, search.estimates
-    principal = beta - alpha > 1
-    for turn in range(1 if node.ply == 0 and search.only_move != NO_MOVE else node.count):
-        move = ordering.pick(search, node, turn, node.count).move
-        child = node.after(move)
-        before = search.estimates
+LEAVE_OUT = -1
+"""As the favourite's extension: search only its rivals."""
 
-        # Later moves are probably worse, which a null window shows cheaply.
-        score = beta
-        if turn > 0:
-            score = child_score(search, node, child, depth - 1, alpha, alpha + 1)
-        if turn == 0 or alpha < score < beta:
+
+def search_moves(
+    search: Search,
+    node: Node,
+    depth: int,
+    alpha: Wide,
+    beta: Wide,
+    favourite: int,
+    extension: int,
+    expects_cut: bool,
+) -> tuple[Wide, int]:
+    best, best_move, estimates, tried = -INFINITE, NO_MOVE, search.estimates, 0
+    principal, selective = beta - alpha > 1, selectivity.is_on(search, node)
+    for turn in range(1 if node.ply == 0 and search.only_move != NO_MOVE else node.count):
+        choice = ordering.next_choice(search, node, turn, favourite)
+        move = choice.move
+        if (node.ply == 0 and search.skipping and search.skipped[move]) or (
+            move == favourite and extension == LEAVE_OUT
+        ):
+            continue
+        # No move is pruned until one has been found that does not lose, so a reported win is a real one.
+        may_prune = selective and node.ply > 0 and best > -DECIDED
+        if may_prune and selectivity.is_too_late(search, node, choice, depth, tried):
+            search.estimates += 1
+            break
+        child = node.after(move)
+        child_depth, reduction = depth - 1, 0
+        if selective:
+            forcing = child.is_threatened()
+            if may_prune and selectivity.is_futile(search, node, choice, depth, tried, alpha, forcing):
+                search.estimates += 1
+                continue
+            ordering.note_move(search, node, choice)
+            child_depth += selectivity.extension(
+                search, node, move, forcing, move == favourite and extension > 0
+            )
+            reduction = selectivity.reduction(
+                search, node, choice, depth, tried, principal, expects_cut, forcing
+            )
+
+        # Later moves are probably worse, which a null window shows cheaply, and a shallower one more so.
+        before, score = search.estimates, beta
+        if reduction > 0:
+            score = child_score(search, node, child, child_depth - reduction, alpha, alpha + 1, True)
+        if tried > 0 and score > alpha:
             search.estimates = before
-            score = child_score(search, node, child, depth - 1, alpha, beta)
+            score = child_score(search, node, child, child_depth, alpha, alpha + 1, not expects_cut)
+        if tried == 0 or alpha < score < beta:
+            search.estimates = before
+            score = child_score(search, node, child, child_depth, alpha, beta, not (principal or expects_cut))
+        tried += 1
 
         best = max(best, score)
         if score > alpha:
@@ -92,50 +138,49 @@ def search_moves(
                 search.score, search.move = score, move
             if score >= beta:
                 search.estimates += estimates - before  # a cut rests on this move alone
-                ordering.reward(search, node, turn, depth)
+                ordering.learn(search, node, turn, depth)
                 break
             alpha = score
     return best, best_move
 
 
 @inline
-def child_score(search: Search, node: Node, child: Node, depth: int, alpha: Wide, beta: Wide) -> Wide:
+def child_score(
+    search: Search, node: Node, child: Node, depth: int, alpha: Wide, beta: Wide, expects_cut: bool
+) -> Wide:
     """An extra turn keeps the score's sign and the window as they are."""
-    if search.sign(child) == search.sign(node):
-        return pvs(search, child, depth, alpha, beta)
-    return -pvs(search, child, depth, -beta, -alpha)
+    same = search.sign(child) == search.sign(node)
+    score = pvs(search, child, depth, alpha if same else -beta, beta if same else -alpha, expects_cut)
+    return score if same else -score
 
 
-def quiesce(search: Search, node: Node, depth: int, alpha: Wide, beta: Wide) -> Wide:
-    """Past the depth, follow only noisy moves, so that no position is judged in the middle of an exchange."""
-    search.enter(node)
-    if node.is_over():
-        return search.sign(node) * finished_score(search, node, node.ply)
-    if search.is_draw(node):
-        return search.sign(node) * estimate_score(search.draw_payoff)
+@inline
+def early_cut(search: Search, node: Node, depth: int, beta: Wide, guess: float) -> Wide | None:
+    """A score of at least beta, if the estimate is far above it or even giving the turn away keeps it."""
+    lead = guess - estimate_of(beta)
+    if not (lead >= 0 and -DECIDED < beta < DECIDED):
+        return None
+    if selectivity.is_safe_lead(search, node, depth, lead):
+        return max(estimate_score(guess - lead / 2), beta)
+    if not node.has("hint_null_move") or not selectivity.may_give_turn(search, node, depth):
+        return None
+    child = node.after_null_move()
+    if child is None:
+        return None
+    ordering.note_null_move(search, node)
+    shallower = depth - selectivity.null_move_reduction(search, node, depth, lead)
+    anchor = search.anchor
+    score = child_score(search, node, child, shallower, beta - 1, beta, False)
+    search.anchor = anchor
+    return None if score < beta else beta if score > DECIDED else score
+
+
+@inline
+def best_rival(search: Search, node: Node, depth: int, bar: Wide, favourite: int, expects_cut: bool) -> Wide:
+    """Whether any other move comes near the favourite. If none does, the line deserves more depth."""
     search.estimates += 1
-    best = search.sign(node) * estimate_score(node.evaluate(search.viewpoint))  # the mover may stay quiet
-    if not node.has("hint_noisy_moves") or best >= beta or depth == -QUIESCENCE_PLIES:
-        return best
-    node.generate(Source.NOISY)
-    ordering.rank_moves(search, node, NO_MOVE)
-    for turn in range(node.count):
-        move = ordering.pick(search, node, turn, node.count).move
-        score = child_score(search, node, node.after(move), depth - 1, max(alpha, best), beta)
-        if score > best:
-            best = score
-            search.extend_line(node, move)
-            if score >= beta:
-                break
-    return best
-
-
-def extreme_scores(search: Search, node: Node) -> tuple[Wide, Wide]:
-    """The worst loss and the best win that the bounds hint allows the mover."""
-    low, high = node.bounds(search.viewpoint)
-    worst, best = estimate_score(low) - WIN + node.ply + 1, estimate_score(high) + WIN - node.ply - 1
-    return (worst, best) if search.sign(node) > 0 else (-best, -worst)
+    return search_moves(search, node, (depth - 1) // 2, bar - 1, bar, favourite, LEAVE_OUT, expects_cut)[0]
 
 
 def run(search: Search, root: Node) -> None:
-    search.score = pvs(search, root, search.depth, search.alpha, search.beta)
+    search.score = pvs(search, root, search.depth, search.alpha, search.beta, False)

@@ -8,8 +8,10 @@ A *rank* is a float's bits, rearranged to order like the float. A *score* is 128
 So any win beats any estimate whatever their scales, and a larger margin comes before a quicker win.
 """
 
+import math
+
 from outplay.algorithms.state import Search
-from outplay.compiler.library.primitives import bits_float, float_bits, inline, wide
+from outplay.compiler.library.primitives import bits_float, float_bits, inline, low_word, wide
 from outplay.compiler.structs import Wide
 from outplay.rules.node import Node
 
@@ -37,6 +39,14 @@ def value_of(rank: int) -> float:
 @inline
 def estimate_score(value: float) -> Wide:
     return wide(rank_of(value)) << PLY_BITS
+
+
+@inline
+def estimate_of(score: Wide) -> float:
+    """The estimate at or just below a score; infinite for a win or a loss."""
+    if -DECIDED < score < DECIDED:
+        return value_of(low_word(score >> PLY_BITS))
+    return math.inf if score > 0 else -math.inf
 
 
 @inline

@@ -1,7 +1,7 @@
 """What every search keeps: its limits, its count of nodes, its best line and the keys of the current one."""
 
 from outplay.compiler.library.primitives import clock, cold, handle_signals, inline, is_raised
-from outplay.compiler.structs import Buffer, Byte, Half, Struct, Wide, struct
+from outplay.compiler.structs import Buffer, Byte, Half, Short, Struct, Wide, struct
 from outplay.rules.node import MAX_PLIES, Node, Walk
 
 __kernel__ = True
@@ -14,6 +14,7 @@ WRITES_LOGGED = 1 << 14
 MAX_PLAYERS = 64
 NO_MOVE = -1
 NO_ANCHOR = MAX_PLIES + 1
+BEFORE_ROOT = -1
 
 
 class Stopped(Exception):
@@ -38,6 +39,17 @@ class Choice(Struct):
 
 
 @struct
+class Frame(Struct):
+    """What a selective search keeps about each position of the current line."""
+
+    estimate: float
+    context: int
+    """Where the replies to the move being tried here have their history."""
+    improving: bool
+    """Whether the estimate is better than two plies ago."""
+
+
+@struct
 class Search(Walk):
     # Limits
     nodes: int
@@ -58,6 +70,11 @@ class Search(Walk):
     beta: Wide
     first_move: int
     only_move: int
+    skipping: bool
+    skipped: Buffer[Byte]
+    """While `skipping`, true for each of the root's moves that `pvs` leaves out."""
+    selective: bool
+    margin: float
     threshold: float
     tie: float
     late_tie: float
@@ -90,6 +107,8 @@ class Search(Walk):
     """Shape (plies, players): every player's value, for each ply."""
     killers: Buffer[int]
     history: Buffer[Half]
+    frames: Buffer[Frame]
+    replies: Buffer[Short]
     table: int
     buckets: int
     writes: int

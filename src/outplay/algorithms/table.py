@@ -44,6 +44,10 @@ class Entry(Struct):
         self.ending = side * (1 + min(abs(low_word((wide(self.rank) << PLY_BITS) - rest)), _LONGEST_WIN))
 
     @inline
+    def known_move(self) -> int:
+        return NO_MOVE if self.move == _UNKNOWN_MOVE else self.move
+
+    @inline
     def serves(self, search: Search, depth: int) -> bool:
         if search.exact_depth:
             return self.depth < DEEPEST and (
@@ -83,6 +87,17 @@ def look_up(search: Search, key: int, depth: int) -> tuple[Entry | None, int]:
             if entry.flags & EXACT != 0 and entry.serves(search, depth):
                 return entry, move
     return None, move
+
+
+@inline
+def find(search: Search, key: int) -> Entry | None:
+    """The position's entry, however shallow."""
+    key ^= search.salt
+    bucket = view(Entries, bucket_address(search, key))
+    for index in range(ENTRIES):
+        if bucket[index].key == key and bucket[index].flags & EXACT != 0:
+            return bucket[index]
+    return None
 
 
 def save(search: Search, key: int, depth: int, flags: int, score: Wide, move: int) -> None:

@@ -74,6 +74,7 @@ class Job:
         self.memory, self.search = memory, memory.search
         self.game, self.limits, self.progress = game, limits, progress
         self.exact_depth = False
+        self.depth_was_finished = True
         self.moves = notation.legal_moves(self.start)
         self.is_finished = not self.moves
         self.player = 0 if self.is_finished else max(contract.mover(self.start), 0)
@@ -97,6 +98,7 @@ class Job:
             search.allows_chance, search.refuses_cycles = chance, False
             search.payoff_sum = 2 * search.draw_payoff
             search.first_move = search.only_move = NO_MOVE
+            search.skipping = search.selective = False
             search.deepest = search.deepest_turn = 0
             self.memory.forget_ordering()
             self._start_clock()
@@ -157,11 +159,19 @@ class Job:
         )
 
     def use_table(self) -> None:
-        table, search = self.memory.table, self.search
+        table = self.memory.table
+        epoch = table.epoch
         # Only a search against the clock need not repeat exactly.
         table.claim(self._entry, self.session.identity(), hurried=self.limits.only_time)
-        search.exact_depth = self.exact_depth
-        question = table.epoch << 16 | self.player << 2 | search.allows_chance << 1 | self.exact_depth
+        self.has_empty_table = self.search.writes == 0 or table.epoch != epoch
+        self.set_style(selective=False, exact_depth=self.exact_depth)
+
+    def set_style(self, selective: bool, exact_depth: bool) -> None:
+        """Each style of search has table entries of its own."""
+        search = self.search
+        search.selective, search.exact_depth = selective, exact_depth
+        question = self.memory.table.epoch << 16 | self.player << 3 | selective << 2
+        question |= search.allows_chance << 1 | exact_depth
         search.salt = question * 0x9E3779B97F4A7C15 % (1 << 63)
 
     def set_window(self, alpha: int, beta: int) -> None:

@@ -1,0 +1,74 @@
+"""Past its depth `pvs` follows only noisy moves, so as not to judge a position in mid-exchange."""
+
+from outplay.algorithms import ordering, selectivity, table, verdicts
+from outplay.algorithms.scores import DECIDED, INFINITE, estimate_score, finished_score, shifted
+from outplay.algorithms.state import NO_MOVE, Search
+from outplay.compiler.library.primitives import inline, prefetch
+from outplay.compiler.structs import Wide
+from outplay.rules.node import Node, Source
+
+__kernel__ = True
+
+QUIESCENCE_PLIES = 32
+
+
+def quiesce(search: Search, node: Node, plies: int, alpha: Wide, beta: Wide) -> Wide:
+    """As `pvs`, that many plies past its depth."""
+    search.enter(node)
+    follows = node.has("hint_noisy_moves") or node.has("hint_threatened")
+    uses_table = follows and selectivity.is_on(search, node)
+    key = node.key() if uses_table or node.has("hint_repetition") else 0
+    if uses_table:
+        prefetch(table.bucket_address(search, key ^ search.salt))
+    if node.is_over():
+        return search.sign(node) * finished_score(search, node, node.ply)
+    if verdicts.is_drawn(search, node, key):
+        return search.sign(node) * estimate_score(search.draw_payoff)
+    bound = verdicts.from_bounds(search, node, alpha, beta) if follows else None
+    if bound is not None:
+        return bound
+    if uses_table and beta - alpha == 1:
+        known = verdicts.from_entry(search, node, table.look_up(search, key, 0)[0], beta)
+        if known is not None:
+            return known
+
+    # The mover may stay quiet and take the estimate, unless a threat has to be met.
+    best, estimate = -INFINITE, 0.0
+    threatened = plies < QUIESCENCE_PLIES and node.is_threatened()
+    if not threatened:
+        search.estimates += 1
+        estimate = search.sign(node) * node.evaluate(search.viewpoint)
+        best = estimate_score(estimate)
+        if not node.has("hint_noisy_moves") or best >= beta or plies == QUIESCENCE_PLIES:
+            return best
+    if not follows or (node.generate() if threatened else node.generate(Source.NOISY)) == 0:
+        return best
+
+    ordering.rank_moves(search, node, NO_MOVE)
+    for turn in range(node.count):
+        choice = ordering.pick(search, node, turn, node.count)
+        if selectivity.is_on(search, node) and best > -DECIDED:
+            hope = selectivity.noisy_hope(search, node, choice, estimate, threatened)
+            if hope <= max(alpha, best):
+                search.estimates += 1
+                best = max(best, hope)
+                continue
+        move = choice.move
+        score = child_score(search, node, node.after(move), plies + 1, max(alpha, best), beta)
+        if score > best:
+            best = score
+            if beta - alpha > 1:
+                search.extend_line(node, move)
+            if score >= beta:
+                break
+    if uses_table and table.find(search, key) is None:
+        flags = verdicts.flags(search, node, best, alpha, beta, False)
+        table.save(search, key, 0, flags, shifted(best, -node.ply), NO_MOVE)
+    return best
+
+
+@inline
+def child_score(search: Search, node: Node, child: Node, plies: int, alpha: Wide, beta: Wide) -> Wide:
+    same = search.sign(child) == search.sign(node)
+    score = quiesce(search, child, plies, alpha if same else -beta, beta if same else -alpha)
+    return score if same else -score
