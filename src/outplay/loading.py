@@ -8,13 +8,16 @@ import inspect
 import os
 import re
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from outplay import contract, game_files, history
 from outplay.errors import ArgumentError, NotationError, suggestion
 from outplay.game import Game
 from outplay.games import BUILT_IN
 from outplay.notation import quoted
+
+if TYPE_CHECKING:
+    from outplay.games.chess.book import Book
 
 _FILE = re.compile(r"(.*?\.py)(?::(.*))?", re.IGNORECASE | re.DOTALL)
 _WORDS = {"true": True, "false": False, "none": None}
@@ -48,6 +51,13 @@ def set_up(game: Game, position: Any) -> Game:
     except ValueError as error:
         raise NotationError(f"cannot read the position {quoted(text)}: {error}") from error
     return made if isinstance(made, Game) else game
+
+
+def open_book(path: str, game: Game) -> Book:
+    """Chess is imported only for those who ask for a book."""
+    from outplay.games.chess.book import Book
+
+    return Book(path, game)
 
 
 def built_in(name: str) -> type[Game]:

@@ -22,7 +22,7 @@ from outplay.drivers.limits import Limits, whole_number
 from outplay.errors import ArgumentError, OutplayError, suggestion
 from outplay.game import Game
 
-SEARCH_OPTIONS = (*players.LIMITS, "algorithm", "threads", "seed", "model", "table_mb")
+SEARCH_OPTIONS = (*players.LIMITS, "algorithm", "threads", "seed", "model", "table_mb", "book")
 _OUTSIDE_OPTIONS = ("time", "depth", "nodes", "timeout", "name")
 _PROTOCOLS = {"uci": outside.UciPlayer, "gtp": outside.GtpPlayer}
 _QUOTED_OR_OPTION = re.compile(r""""[^"]*"|'[^']*'|(,)(?=\s*[^\W\d][\w .]*=)""")

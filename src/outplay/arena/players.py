@@ -89,19 +89,27 @@ class SearchPlayer(Player):
         self._options = dict(options)
         self._engine = Engine(self._options.pop("table_mb", TABLE_MB))
         self._seed = self._options.pop("seed", 0)
+        self._book_path = self._options.pop("book", None)
         if not has_clock and not options.keys() & set(LIMITS):
             self._options["time"] = DEFAULT_SECONDS  # a textbook search would take the whole tree
 
     def prepare(self, game: Game) -> None:
+        self._open_book(game)
         self._engine.search(game, **{**self._options, "nodes": 1, "seed": self._seed})
 
+    def _open_book(self, game: Game) -> None:
+        self._book = None if self._book_path is None else loading.open_book(str(self._book_path), game)
+
     def begin(self, board: Board) -> None:
+        self._open_book(board.game)
         self._engine.clear()
 
     def choose(self, board: Board, dice: random.Random) -> tuple[Any, float]:
         return self._search(board.game, board, dice)
 
     def _search(self, game: Game, board: Board, dice: random.Random) -> tuple[Any, float]:
+        if self._book and (entry := self._book.result(game, dice)):
+            return entry.move, entry.seconds
         options = {**self._options, "seed": dice.getrandbits(32) + self._seed}
         if board.clock is not None:
             allowance = board.clock.allowance(board.seconds_left[game.player])

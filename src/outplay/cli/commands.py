@@ -12,6 +12,7 @@ from outplay.cli import answering, live, terminal, thinking, wording
 from outplay.cli.answering import Answer, Request
 from outplay.cli.options import (
     Algorithm,
+    BookPath,
     Depth,
     File,
     GameName,
@@ -73,6 +74,7 @@ def best(
     algorithm: Algorithm = "auto",
     threads: Threads = 1,
     seed: Seed = None,
+    book: BookPath = None,
     table_mb: TableSize = 96,
     workers: Workers = None,
     scheduler: Scheduler = None,
@@ -82,7 +84,7 @@ def best(
     limits = {"time": time, "depth": depth, "nodes": nodes, "level": level}
     options = {**limits, "algorithm": algorithm, "threads": threads, "seed": seed}
     request = Request(game, text, position, moves, file, json)
-    thinking.run(request, Cluster(workers, scheduler), table_mb, "search", options)
+    thinking.run(request, Cluster(workers, scheduler), table_mb, "search", options, book)
 
 
 @app.command()
@@ -168,6 +170,7 @@ def play(
     algorithm: Algorithm = "auto",
     threads: Threads = 1,
     seed: Seed = None,
+    book: BookPath = None,
 ) -> None:
     """Play in the terminal, with hints and undo. You are player 0 unless --seats says otherwise."""
     from outplay.cli import playing
@@ -175,7 +178,7 @@ def play(
     start = Request(game, text, position, moves).load()
     limits = {"time": time, "depth": depth, "nodes": nodes, "level": level}
     options = {**limits, "algorithm": algorithm, "threads": threads, "seed": seed}
-    playing.Table(start, playing.read_seats(seats, start.players), options).play()
+    playing.Table(start, playing.read_seats(seats, start.players), options, book).play()
 
 
 @app.command()
@@ -266,6 +269,18 @@ def match(
         seed=seed,
     )
     matching.run(contest, cluster, out, export, json)
+
+
+@app.command()
+def uci(
+    game: Annotated[
+        str, typer.Argument(metavar="[GAME]", help="chess, or a file with a subclass.")
+    ] = "chess",
+) -> None:
+    """Be a chess engine for a GUI, speaking UCI on standard input and output."""
+    from outplay.protocols import uci as protocol
+
+    protocol.main(game)
 
 
 @app.command()

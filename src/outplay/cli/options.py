@@ -31,6 +31,9 @@ Algorithm = Annotated[
         metavar="NAME", help="auto, minimax, negamax, alphabeta, pvs, expectiminimax, maxn, paranoid or mcts."
     ),
 ]
+BookPath = Annotated[
+    str | None, typer.Option("--book", metavar="PATH", help="For chess: play from this Polyglot book.")
+]
 Threads = Annotated[int, typer.Option(metavar="N", help="Only 1 for now.")]
 Seed = Annotated[int | None, typer.Option(metavar="N", help="Make random choices repeatable.")]
 TableSize = Annotated[float, typer.Option(metavar="MB", help="The transposition table's size.")]

@@ -6,7 +6,7 @@ import random
 from collections import Counter
 from typing import Any
 
-from outplay import contract, notation
+from outplay import contract, loading, notation
 from outplay.arena.endings import Endings
 from outplay.cli import live, terminal, wording
 from outplay.copying import duplicate
@@ -16,6 +16,8 @@ from outplay.game import CHANCE, Game
 from outplay.result import Result
 
 HELP = "Type a move, or: moves, hint, undo, quit."
+FEW_MOVES = 12
+"""In a board game with named sides, so many moves are listed unasked."""
 
 
 class _Left(Exception):
@@ -33,7 +35,9 @@ def read_seats(text: str | None, players: int) -> list[str]:
 
 
 class Table:
-    def __init__(self, game: Game, seats: list[str], options: dict[str, Any]) -> None:
+    def __init__(self, game: Game, seats: list[str], options: dict[str, Any], book: str | None) -> None:
+        self._book = None if book is None else loading.open_book(book, game)
+        self._sides = wording.side_names(game)
         self._positions, self._seats, self._options = [game], seats, options
         self._engine, self._dice = Engine(), random.Random(options["seed"])
         self._endings = Endings(game)
@@ -42,6 +46,8 @@ class Table:
     def play(self) -> None:
         if "human" in self._seats:
             terminal.say(HELP, "dim")
+        if self._sides and self._seats.count("human") == 1:
+            terminal.say(f"You play {self._sides[self._seats.index('human')]}.")
         try:
             while (ending := self._ending()) is None:
                 self._turn(self._positions[-1])
@@ -57,7 +63,8 @@ class Table:
     def _name(self, player: int) -> str:
         if self._seats.count("human") == 1 and self._seats[player] == "human":
             return "you"
-        return f"player {player}" + ("" if self._seats[player] == "human" else " (engine)")
+        name = wording.player_name(self._positions[0], player)
+        return name + ("" if self._seats[player] == "human" else " (engine)")
 
     def _ending(self) -> str | None:
         game = self._positions[-1]
@@ -95,6 +102,8 @@ class Table:
         self._positions[-1].play(move)
 
     def _think(self, game: Game, overrides: dict[str, Any]) -> Result:
+        if self._book and (entry := self._book.result(game, self._dice)):
+            return entry
         options = {**self._options, "seed": self._dice.getrandbits(32), **overrides}
         with live.stopping(self._engine) as interrupted, live.Display().thinking(game) as show:
             result = self._engine.search(game, **options, on_progress=show)
@@ -104,7 +113,10 @@ class Table:
 
     def _ask(self, game: Game, player: int) -> None:
         self._show(game)
-        prompt = "Your move: " if self._name(player) == "you" else f"Player {player}, your move: "
+        if self._sides and len(moves := notation.legal_moves(game)) <= FEW_MOVES:
+            terminal.say(f"Moves: {' '.join(map(game.format_move, moves))}", "dim")
+        name = self._name(player)
+        prompt = "Your move: " if name == "you" else f"{name.capitalize()}, your move: "
         while True:
             try:
                 text = input(prompt).strip()
@@ -134,7 +146,10 @@ class Table:
             terminal.say("There is nothing to undo.")
         elif command in ("hint", "h"):
             result = self._think(game, {"level": None})
-            terminal.say(f"Hint: {game.format_move(result.move)}, worth {wording.value_text(game, result)}.")
+            why = (
+                "from the book" if result.algorithm == "book" else f"worth {wording.value_text(game, result)}"
+            )
+            terminal.say(f"Hint: {game.format_move(result.move)}, {why}.")
         elif command == "moves":
             terminal.say(" ".join(game.format_move(move) for move in notation.legal_moves(game)))
         else:

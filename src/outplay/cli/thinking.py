@@ -7,7 +7,7 @@ import functools
 from collections import deque
 from collections.abc import Generator, Iterator
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import outplay
 from outplay import loading, records
@@ -17,12 +17,18 @@ from outplay.cluster import Cluster
 from outplay.errors import ArgumentError, OutplayError
 from outplay.game import Game
 
+if TYPE_CHECKING:
+    from outplay.games.chess.book import Book
+
 
 class Thinker:
-    def __init__(self, table_mb: float, method: str, options: dict[str, Any]) -> None:
+    def __init__(self, table_mb: float, method: str, options: dict[str, Any], book: Book | None) -> None:
         self.engine, self._method, self._options = outplay.Engine(table_mb), method, options
+        self._book = book
 
     def think(self, game: Game, **overrides: Any) -> Answer:
+        if self._book and (entry := self._book.result(game)):
+            return answering.of_result(game, entry)
         if self._method == "search":
             self.engine.clear()  # so that no answer depends on the positions before it
         return answering.of_result(
@@ -45,17 +51,25 @@ class _Station:
         pass
 
 
-def run(request: Request, cluster: Cluster, table_mb: float, method: str, options: dict[str, Any]) -> None:
+def run(
+    request: Request,
+    cluster: Cluster,
+    table_mb: float,
+    method: str,
+    options: dict[str, Any],
+    book_path: str | None = None,
+) -> None:
+    book = None if book_path is None else loading.open_book(book_path, loading.load(request.game))
     if cluster.is_here:
-        _think_here(request, Thinker(table_mb, method, options))
+        _think_here(request, Thinker(table_mb, method, options, book))
         return
     if request.file is None:
         raise ArgumentError("--workers and --scheduler share out the positions of a file; give --file")
     start = loading.load(request.game)
     # Compile once, and not on every worker. Errors are left to the positions that have them.
     with contextlib.suppress(OutplayError):
-        Thinker(0, method, options).think(start, time=0)
-    station = functools.partial(_Station, request, table_mb, method, options)
+        Thinker(0, method, options, None).think(start, time=0)
+    station = functools.partial(_Station, request, table_mb, method, options, book)
     with contextlib.closing(_on_workers(request.file, start, cluster, station)) as answers:
         answering.report(request, answers)
 

@@ -1,0 +1,89 @@
+"""EPD as test suites really write it: with counters, `bm #3` and `;D1 20`, which strict readers refuse."""
+
+from __future__ import annotations
+
+import re
+from typing import Any
+
+from outplay import loading, notation
+from outplay.copying import duplicate
+from outplay.errors import NotationError, OutplayError
+from outplay.game import Game
+from outplay.games.chess.boards import MissingExtraError
+from outplay.notation import quoted
+from outplay.records import Record, Table
+
+FEN = re.compile(r"(?<!\S)[^\s/]{1,20}(?:/[^\s/]{1,20}){7}")
+_LINE = re.compile(
+    r"\s*(?P<fields>\w+(?:/\w*)+\s+\w+\s+[\w-]+\s+[\w-]+)(?P<counters>(?:\s+\d+){0,2})"
+    r"(?P<operations>(?:\s*;[\s;]*|\s+(?=(?:[ab]m|dm|id|hmvc|fmvn|c0|D\d+)\s|(?!moves\s).*;))[A-Za-z].*)",
+    re.DOTALL,
+)
+_TOKEN = re.compile(r'["“”][^"“”]*["“”]?|;|[^\s;,"“”]+')
+_COMMENT = re.compile(r"//|#(?!-?\d)")
+
+
+class Suite(Table):
+    """A table of FENs in which a line may have EPD's operations."""
+
+    def _is_special(self, line: str) -> bool:
+        return _LINE.match(line) is not None
+
+    def _record(self, number: int, line: str) -> Record:
+        if (parts := _LINE.match(line)) is None:
+            return super()._record(number, line)
+        tags: dict[str, str] = {}
+        try:
+            _read_operations(parts["operations"], tags)
+            halfmoves, move_number = [*parts["counters"].split(), None, None][:2]
+            counters = halfmoves or tags.get("hmvc", "0"), move_number or tags.get("fmvn", "1")
+            game = loading.set_up(duplicate(self._start), " ".join([parts["fields"], *counters]))
+            return Record(number, tags.get("id") or parts["fields"], game, tags=tags, **_answers(game, tags))
+        except MissingExtraError:
+            raise
+        except OutplayError as error:
+            return Record(number, parts["fields"], error, tags=tags)
+
+
+def _read_operations(text: str, tags: dict[str, str]) -> None:
+    words: list[str] = []
+    for token in [*_TOKEN.findall(text), ";"]:
+        is_comment = _COMMENT.match(token) is not None
+        if token != ";" and not is_comment:
+            words.append(token.strip('"“”'))
+            continue
+        if words:
+            name = words[0].rstrip(":")
+            tags[name] = " ".join([*tags.get(name, "").split(), *words[1:]])
+        if is_comment:
+            return
+        words = []
+
+
+def _answers(game: Game, tags: dict[str, str]) -> dict[str, Any]:
+    """The fields of a `Record` that the operations give."""
+    found: dict[str, Any] = {
+        "counts": {
+            int(name[1:]): _integer(name, tags[name]) for name in tags if re.fullmatch(r"D\d\d?", name)
+        }
+    }
+    mate = _integer("dm", tags["dm"]) if "dm" in tags else 0
+    for name, field in (("bm", "best"), ("am", "avoid")):
+        moves = []
+        for word in tags.get(name, "").split():
+            if name == "bm" and word.startswith("#"):
+                mate = _integer(name, word[1:])
+                continue
+            try:
+                moves.append(notation.read_move(game, word))
+            except NotationError as error:
+                error.args = (f"{name}: {error}",)
+                raise
+        found[field] = tuple(moves)
+    return found | {"plies": 2 * mate - (mate > 0) if mate else None}
+
+
+def _integer(name: str, text: str) -> int:
+    if not re.fullmatch(r"[-+]?[0-9]{1,30}", text):
+        raise NotationError(f"{name} needs a whole number, not {quoted(text)}")
+    return int(text)
