@@ -92,6 +92,8 @@ def test_a_position_may_start_with_a_dash():
         "--json",
     ]
     assert _with_dashed_position(["best", "x", "--json", "-3"])[-1] == "--position=-3"
+    assert _with_dashed_position(["best", "x", "-----xo--ox-----x"])[-1].startswith("--position=")
+    assert _with_dashed_position(["best", "x", "--xo-xo--ox-----x"])[-1].startswith("--position=")
     assert _with_dashed_position(["best", "x", "--time", "-3"])[-1] == "-3"
 
 
@@ -104,6 +106,13 @@ def test_one_bad_record_does_not_stop_a_file(tmp_path):
     done = run("solve", "connect4", "--file", "-", stdin=path.read_text())
     assert "wrong: the file says -14" in done.stdout
     assert "1 of 2 match" in done.stderr
+    assert (first["correct"], last["correct"], last["expected"]) == (True, False, {"value": -14})
+
+
+def test_a_value_that_the_search_did_not_prove_is_not_marked_right():
+    done = run("best", "connect4", "--depth", 1, "--file", "-", stdin="44 0\n")
+    assert "not proved: the file says 0" in done.stdout
+    assert "0 of 1 match the file's answers. 1 not proved." in done.stderr
 
 
 def test_users_text_stays_text(tmp_path):
