@@ -31,6 +31,7 @@ class Go(Rules):
             raise ArgumentError(
                 f"handicap must be a whole number from 0 to {most} on a {size}x{size} board, not {handicap!r}"
             )
+        self.handicap = handicap
         if handicap > 1:
             positions.arrange(self, size, dict.fromkeys(handicaps.fixed(self, handicap), BLACK), WHITE)
 
