@@ -118,6 +118,10 @@ class Game:
         """The least and the most that the player gets from here under best play."""
         return -float("inf"), float("inf")
 
+    def hint_remaining(self) -> float:
+        """About how many moves are left, in a game that runs to a known length."""
+        return float("inf")
+
     def hint_drawn(self) -> bool:
         """Whether a rule, such as a move limit, has drawn a game that still has moves."""
         return False

@@ -70,6 +70,10 @@ class Bridge:
         game = self._positions[ply]
         return contract.as_number(game, "hint_gain", game.hint_gain(self._moves[ply][move]))
 
+    def remaining(self, ply: int) -> float:
+        game = self._positions[ply]
+        return contract.as_number(game, "hint_remaining", game.hint_remaining())
+
     def probability(self, ply: int, move: int) -> float:
         game = self._positions[ply]
         return contract.as_number(game, "probability", game.probability(self._moves[ply][move]))

@@ -17,6 +17,7 @@ FUNCTIONS = (
     "probability",
     "bound",
     "gain",
+    "remaining",
     "is_drawn",
     "is_threatened",
     "give_turn",
@@ -86,6 +87,9 @@ class BridgedNode(Node):
 
     def gain(self, move: int) -> float:
         return ask_float(_python("gain"), self.ply, move) if self.has("hint_gain") else 0.0
+
+    def remaining(self) -> float:
+        return ask_float(_python("remaining"), self.ply)
 
     def _give_turn(self, child: Self) -> int:
         return ask_int(_python("give_turn"), self.ply)

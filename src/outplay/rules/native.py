@@ -126,6 +126,12 @@ class NativeNode(Node):
         return self._number("hint_gain", self._move(move)) if self.has("hint_gain") else 0.0
 
     @inline
+    def remaining(self) -> float:
+        answer = positions.as_float(positions.rule(self._begin("hint_remaining"), "hint_remaining"))
+        self.size = positions.repack(self._game(), self.size)
+        return answer
+
+    @inline
     def _holds(self, hint: str) -> bool:
         if not self.has(hint):
             return False

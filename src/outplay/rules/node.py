@@ -86,6 +86,7 @@ METHODS = (
     "hint_gain",
     "hint_threatened",
     "hint_null_move",
+    "hint_remaining",
     "probability",
 )
 HINTS = (*SETTINGS, *METHODS)
@@ -211,6 +212,9 @@ class Node(Struct):
         raise NotImplementedError
 
     def gain(self, move: int) -> float:
+        raise NotImplementedError
+
+    def remaining(self) -> float:
         raise NotImplementedError
 
     def is_drawn(self) -> bool:

@@ -37,6 +37,8 @@ def ask(probe: Probe, node: NativeNode) -> None:
         probe.number = node.gain(argument)
     elif question == "hint_null_move" and node.has("hint_null_move"):
         probe.whole = node.after_null_move() is not None
+    elif question == "hint_remaining" and node.has("hint_remaining"):
+        probe.number = node.remaining()
     elif question == "probability":
         probe.number = node.probability(argument)
     elif question == "hint_priority" and node.has("hint_priority"):

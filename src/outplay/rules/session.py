@@ -123,6 +123,8 @@ class Session:
         elif method in ("hint_priority", "hint_gain", "probability"):
             for move in notation.legal_moves(position):
                 contract.as_number(position, method, getattr(position, method)(move))
+        elif method == "hint_remaining":
+            contract.as_number(position, method, position.hint_remaining())
         elif method in ("hint_key", "hint_drawn", "hint_threatened"):
             getattr(position, method)()
         elif method not in ("play", "hint_null_move") and notation.legal_moves(position, method):

@@ -119,6 +119,11 @@ class Verifier:
             self._compare_number(game, "payoff", player, player)
             return False
         self._compare_number(game, "evaluate", player, player)
+        if contract.overrides(game, "hint_remaining"):
+            remaining = self._ask(
+                "hint_remaining", lambda: contract.as_number(game, "hint_remaining", game.hint_remaining())
+            )
+            self._expect(probe.number, remaining)
         self._compare_truth(game, "hint_drawn")
         self._compare_truth(game, "hint_threatened")
         if contract.overrides(game, "hint_null_move"):
