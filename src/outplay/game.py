@@ -39,6 +39,10 @@ class Game:
     """Whether `pvs` may search unpromising moves less deeply."""
     hint_margin: float = 0
     """The most that a quiet move usually changes `evaluate`. If it is set, `pvs` skips hopeless moves."""
+    hint_rave: bool = False
+    """Whether a move's worth hardly depends on when it is played, so that `mcts` may pool what it sees."""
+    hint_playout_limit: int | None = None
+    """After this many moves a playout of `mcts` stops, and `evaluate` stands in for the payoff."""
     hint_compile: bool = True
     """False runs the rules as Python, where `print` and a debugger work."""
 
@@ -113,6 +117,15 @@ class Game:
     def hint_candidates(self) -> Iterable[Any]:
         """The legal moves that `solve` needs to try: at least one must be optimal."""
         return self.moves()
+
+    def hint_playout_move(self, luck: int) -> Any:
+        """A legal move for a playout of `mcts`, chosen with the random number `0 <= luck < 2**63`."""
+        moves = list(self.moves())
+        return moves[luck % len(moves)]
+
+    def hint_prior(self, move: Any) -> float:
+        """Playouts that `mcts` credits a move with before it runs any: won if positive, lost if negative."""
+        return 0
 
     def hint_bounds(self, player: int) -> tuple[float, float]:
         """The least and the most that the player gets from here under best play."""

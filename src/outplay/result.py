@@ -6,6 +6,17 @@ from typing import Any, Literal
 Outcome = Literal["win", "draw", "loss"]
 
 
+@dataclass(frozen=True, slots=True)
+class RootMove:
+    """What Monte Carlo tree search saw of one move."""
+
+    move: Any
+    visits: int
+    """The simulations that began with it, those kept from earlier searches included."""
+    value: float | None
+    """Their mean payoff for the mover, or the payoff that is proven; `None` if there were none."""
+
+
 @dataclass(frozen=True, kw_only=True)
 class Result:
     """A move, what it is worth, and the effort that found it."""
@@ -29,10 +40,12 @@ class Result:
     depth: int
     """Players' moves searched: extra turns count, chance moves do not."""
     nodes: int
-    """Positions visited, the root and quiescence included."""
+    """Positions visited, the root and quiescence included; for `mcts`, simulations."""
     seconds: float
     """Time spent searching; compiling is not counted."""
     algorithm: str
     """The algorithm that ran."""
     compiled: bool
     """Whether the rules ran as native code rather than through the bridge to Python."""
+    root_moves: tuple[RootMove, ...] = ()
+    """From `mcts`, every legal move in the game's order. Empty for the other algorithms."""

@@ -28,6 +28,16 @@ def result_json(game: Game, result: Result) -> dict[str, Any]:
     record = {field.name: getattr(result, field.name) for field in dataclasses.fields(result)}
     record.update(move=line[0] if line else None, line=line, value=json_number(result.value))
     record.update(values=[json_number(value) for value in result.values])
+    record.update(
+        root_moves=[
+            {
+                "move": game.format_move(seen.move),
+                "visits": seen.visits,
+                "value": None if seen.value is None else json_number(seen.value),
+            }
+            for seen in result.root_moves
+        ]
+    )
     return record
 
 

@@ -6,7 +6,7 @@ import hashlib
 import operator
 from typing import Any
 
-from outplay import contract, notation
+from outplay import contract, history, notation
 from outplay.copying import duplicate
 from outplay.fingerprints import position_fingerprint, value_fingerprint
 from outplay.game import Game
@@ -46,6 +46,19 @@ class Bridge:
         child.play(self._moves[ply][move])
         return player_number(child)
 
+    def suggest(self, ply: int, luck: int) -> int:
+        self._moves[ply] = [playout_move(self._positions[ply], luck)]
+        return 1
+
+    def copy(self, ply: int) -> int:
+        self._child_of(ply)
+        return 0
+
+    def advance(self, ply: int, move: int) -> int:
+        game = self._positions[ply]
+        contract.play(game, self._moves[ply][move])
+        return player_number(game)
+
     def give_turn(self, ply: int) -> int:
         child = self._child_of(ply)
         return player_number(child) if child.hint_null_move() else NOBODY
@@ -65,6 +78,10 @@ class Bridge:
     def priority(self, ply: int, move: int) -> float:
         game = self._positions[ply]
         return contract.as_number(game, "hint_priority", game.hint_priority(self._moves[ply][move]))
+
+    def prior(self, ply: int, move: int) -> float:
+        game = self._positions[ply]
+        return contract.as_number(game, "hint_prior", game.hint_prior(self._moves[ply][move]))
 
     def gain(self, ply: int, move: int) -> float:
         game = self._positions[ply]
@@ -95,7 +112,7 @@ class Bridge:
         data = (
             value_fingerprint(game.hint_key()) if self._has_key else position_fingerprint(game, self._ignored)
         )
-        return int.from_bytes(hashlib.blake2b(data, digest_size=8).digest(), "little", signed=True)
+        return _digest(data)
 
     def stash(self, ply: int) -> int:
         self._stashed.append(self._positions[ply])
@@ -106,12 +123,30 @@ class Bridge:
         return 0
 
     def move_code(self, ply: int, move: int) -> int:
+        # A tree that is kept for the next search holds these, so they must not depend on the order of asking.
+        chosen = self._moves[ply][move]
+        if type(chosen) is int and abs(chosen) < 1 << 63:
+            return chosen
         if len(self._codes) > MAX_MOVE_CODES:
             self._codes.clear()
         try:
-            return self._codes.setdefault(self._moves[ply][move], len(self._codes))
+            if chosen not in self._codes:
+                self._codes[chosen] = _digest(value_fingerprint(chosen))
         except TypeError:
             return move
+        return self._codes[chosen]
+
+
+def _digest(data: bytes) -> int:
+    return int.from_bytes(hashlib.blake2b(data, digest_size=8).digest(), "little", signed=True)
+
+
+def playout_move(game: Game, luck: int) -> Any:
+    """What `hint_playout_move` gives. A move that it tries and takes back must not stay in the history."""
+    played = history.history_of(game)
+    move = game.hint_playout_move(luck & (1 << 63) - 1)
+    history.set_history(game, played)
+    return move
 
 
 def player_number(game: Game) -> int:

@@ -10,10 +10,14 @@ __kernel__ = True
 
 FUNCTIONS = (
     "generate",
+    "suggest",
     "play",
+    "copy",
+    "advance",
     "payoff",
     "evaluate",
     "priority",
+    "prior",
     "probability",
     "bound",
     "gain",
@@ -59,6 +63,18 @@ class BridgedNode(Node):
 
     def _play(self, move: int, child: Self) -> int:
         return ask_int(_python("play"), self.ply, move)
+
+    def _copy_to(self, child: Self) -> None:
+        ask_int(_python("copy"), self.ply)
+
+    def _advance(self, move: int) -> int:
+        return ask_int(_python("advance"), self.ply, move)
+
+    def suggest(self, luck: int) -> None:
+        self.count = ask_int(_python("suggest"), self.ply, luck)
+
+    def prior(self, move: int) -> float:
+        return ask_float(_python("prior"), self.ply, move) if self.has("hint_prior") else 0.0
 
     def _payoff(self, player: int) -> float:
         return ask_float(_python("payoff"), self.ply, player)

@@ -72,6 +72,15 @@ class NativeNode(Node):
         self.size = positions.repack(self._game(), self.size)
         return count
 
+    @inline
+    def suggest(self, luck: int) -> None:
+        game = self._begin("hint_playout_move", listing=True)
+        move = positions.rule(game, "hint_playout_move", positions.natural(luck))
+        positions.put_move(machine(Walk).moves, self.first, move)
+        if positions.moves_use_arena():
+            self.arena_kept = positions.arena_top()
+        self.count, self.size = 1, positions.repack(self._game(), self.size)
+
     def _has_moves(self) -> bool:
         if positions.moves_have_effects():
             return self.generate() > 0
@@ -90,9 +99,17 @@ class NativeNode(Node):
     @inline
     def _play(self, move: int, child: Self) -> int:
         self._copy_to(child)
-        positions.rule(child._begin("play"), "play", self._move(move))
-        child.size = positions.repack(child._game(), child.size)
-        return positions.as_player(child._game().player, NOBODY)
+        return child._make(self._move(move))
+
+    @inline
+    def _advance(self, move: int) -> int:
+        return self._make(self._move(move))
+
+    @inline
+    def _make(self, move: Any) -> int:
+        positions.rule(self._begin("play"), "play", move)
+        self.size = positions.repack(self._game(), self.size)
+        return positions.as_player(self._game().player, NOBODY)
 
     @inline
     def _give_turn(self, child: Self) -> int:
@@ -110,6 +127,10 @@ class NativeNode(Node):
     @inline
     def priority(self, move: int) -> float:
         return self._number("hint_priority", self._move(move))
+
+    @inline
+    def prior(self, move: int) -> float:
+        return self._number("hint_prior", self._move(move)) if self.has("hint_prior") else 0.0
 
     @inline
     def probability(self, move: int) -> float:

@@ -21,6 +21,8 @@ NOBODY = -2
 """Stands for a `player` that is not an integer."""
 NULL_MOVE = -1
 """The `step` of a node that `hint_null_move` made."""
+NO_STEP = -2
+"""The `step` of a node that is a copy of its parent."""
 
 
 class Source(enum.Enum):
@@ -29,6 +31,8 @@ class Source(enum.Enum):
     LEGAL = "moves"
     CANDIDATES = "hint_candidates"
     NOISY = "hint_noisy_moves"
+    PLAYOUT = "hint_playout_move"
+    """Gives one move. A line holds the random number that chose it, instead of its place."""
 
 
 SOURCES = tuple(Source)
@@ -74,7 +78,7 @@ class Walk(Machine):
     """For the bridge, a bit for each of `HINTS` that the game gives."""
 
 
-SETTINGS = ("hint_repetition", "hint_reductions", "hint_margin")
+SETTINGS = ("hint_repetition", "hint_reductions", "hint_margin", "hint_rave")
 """The hints that are attributes, and count as given when they are true."""
 METHODS = (
     "hint_key",
@@ -87,6 +91,8 @@ METHODS = (
     "hint_threatened",
     "hint_null_move",
     "hint_remaining",
+    "hint_playout_move",
+    "hint_prior",
     "probability",
 )
 HINTS = (*SETTINGS, *METHODS)
@@ -146,6 +152,19 @@ class Node(Struct):
         child.ply, child.step, child.first = self.ply + 1, NULL_MOVE, self.first + self.count
         child.player = self._give_turn(child)
         return None if child.player == NOBODY else child
+
+    @inline
+    def copy(self) -> Self:
+        """The same position in the next node, to `advance` in."""
+        child = self.offset(1)
+        child.ply, child.step, child.first, child.player = self.ply + 1, NO_STEP, self.first, self.player
+        self._copy_to(child)
+        return child
+
+    @inline
+    def advance(self, move: int) -> None:
+        """Play a listed move in place. Whoever does so must keep the line, for `Session.line_to_root`."""
+        self.player = self._advance(move)
 
     @inline
     def offset(self, plies: int) -> Self:
@@ -208,6 +227,13 @@ class Node(Struct):
     def priority(self, move: int) -> float:
         raise NotImplementedError
 
+    def prior(self, move: int) -> float:
+        raise NotImplementedError
+
+    def suggest(self, luck: int) -> None:
+        """List only the move that `hint_playout_move` gives."""
+        raise NotImplementedError
+
     def probability(self, move: int) -> float:
         raise NotImplementedError
 
@@ -237,6 +263,12 @@ class Node(Struct):
         raise NotImplementedError
 
     def _play(self, move: int, child: Self) -> int:
+        raise NotImplementedError
+
+    def _copy_to(self, child: Self) -> None:
+        raise NotImplementedError
+
+    def _advance(self, move: int) -> int:
         raise NotImplementedError
 
     def _give_turn(self, child: Self) -> int:

@@ -28,7 +28,7 @@ def ask(probe: Probe, node: NativeNode) -> None:
         probe.number = node._evaluate(argument)
     elif question == "hint_key":
         probe.whole = node.key() + node.has("hint_repetition")
-        probe.whole += node.has("hint_reductions") + node.has("hint_margin")
+        probe.whole += node.has("hint_reductions") + node.has("hint_margin") + node.has("hint_rave")
     elif question == "hint_drawn":
         probe.whole = node.is_drawn()
     elif question == "hint_threatened":
@@ -39,6 +39,11 @@ def ask(probe: Probe, node: NativeNode) -> None:
         probe.whole = node.after_null_move() is not None
     elif question == "hint_remaining" and node.has("hint_remaining"):
         probe.number = node.remaining()
+    elif question == "hint_prior":
+        probe.number = node.prior(argument)
+    elif question == "hint_playout_move" and node.has("hint_playout_move"):
+        node.suggest(argument)
+        probe.whole = node.count
     elif question == "probability":
         probe.number = node.probability(argument)
     elif question == "hint_priority" and node.has("hint_priority"):

@@ -13,9 +13,10 @@ from outplay.errors import GameError
 from outplay.fingerprints import fingerprint, position_fingerprint
 from outplay.game import Game
 from outplay.rules import catalogue, surroundings
-from outplay.rules.bridge import Bridge, player_number
+from outplay.rules.bridge import Bridge, player_number, playout_move
 from outplay.rules.bridged import FUNCTIONS
 from outplay.rules.node import (
+    NO_STEP,
     NULL_MOVE,
     QUESTIONS,
     BadChances,
@@ -26,6 +27,8 @@ from outplay.rules.node import (
 from outplay.rules.workspace import Steps, Workspace
 
 Answer = TypeVar("Answer")
+_REPLAYED = ("play", "hint_null_move", "hint_playout_move")
+"""The questions that replaying the line has already put to Python."""
 
 
 class Session:
@@ -79,9 +82,14 @@ class Session:
         position, moves = spare or (duplicate(self.game, self._unread.copy()), None)
         line: list[Any] = []
         for source, index in steps:
-            if index == NULL_MOVE:  # only on the way to a fault
+            if source is Source.PLAYOUT:  # this and the next are only on the way to a fault
+                line.append(playout_move(position, index))
+                contract.play(position, line[-1])
+                continue
+            if index == NULL_MOVE:
                 position.hint_null_move()
                 moves = None
+            if index in (NULL_MOVE, NO_STEP):
                 continue
             if line or moves is None or source is not Source.LEGAL:
                 moves = notation.legal_moves(position, source.value)
@@ -120,14 +128,14 @@ class Session:
                 if method != "hint_bounds":
                     notation.legal_moves(position)
                 getattr(contract, method.removeprefix("hint_"))(position, player)
-        elif method in ("hint_priority", "hint_gain", "probability"):
+        elif method in ("hint_priority", "hint_gain", "hint_prior", "probability"):
             for move in notation.legal_moves(position):
                 contract.as_number(position, method, getattr(position, method)(move))
         elif method == "hint_remaining":
             contract.as_number(position, method, position.hint_remaining())
         elif method in ("hint_key", "hint_drawn", "hint_threatened"):
             getattr(position, method)()
-        elif method not in ("play", "hint_null_move") and notation.legal_moves(position, method):
+        elif method not in _REPLAYED and notation.legal_moves(position, method):
             contract.mover(position)
 
 

@@ -18,7 +18,7 @@ from outplay.copying import duplicate
 from outplay.errors import GameError
 from outplay.game import CHANCE, Game
 from outplay.history import unrecorded
-from outplay.rules.bridge import player_number
+from outplay.rules.bridge import player_number, playout_move
 from outplay.rules.layout import Layout
 from outplay.rules.node import NODE_SIZE, QUESTIONS
 from outplay.rules.probe import Probe
@@ -93,7 +93,9 @@ class Verifier:
             raise self._difference(f"{compiled!r:.80} for {python!r:.80}")
 
     def _compare_list(self, game: Game, method: str) -> list[Any]:
-        moves = self._ask(method, lambda: notation.legal_moves(game, method))
+        return self._compare_moves(self._ask(method, lambda: notation.legal_moves(game, method)))
+
+    def _compare_moves(self, moves: list[Any]) -> list[Any]:
         kind, stack = self._layout.move, self._probe.moves
         compiled = [decode(kind, stack + index * kind.size) for index in range(self._probe.whole)]
         self._expect(compiled, [as_decoded(kind, move) for move in moves])
@@ -133,9 +135,14 @@ class Verifier:
         for method in ("hint_candidates", "hint_noisy_moves"):
             if contract.overrides(game, method) and game.player != CHANCE:
                 self._compare_list(game, method)
+        if contract.overrides(game, "hint_playout_move") and game.player != CHANCE:
+            luck = self._random.getrandbits(63)
+            self._compare_moves([self._ask("hint_playout_move", lambda: playout_move(game, luck), luck)])
         moves = self._compare_list(game, "moves")
         choice = self._random.randrange(len(moves))
-        for method in ("probability",) if game.player == CHANCE else ("hint_priority", "hint_gain"):
+        for method in (
+            ("probability",) if game.player == CHANCE else ("hint_priority", "hint_gain", "hint_prior")
+        ):
             if contract.overrides(game, method):
                 self._compare_number(game, method, moves[choice], choice)
         self._ask("play", lambda: game.play(moves[choice]), choice)

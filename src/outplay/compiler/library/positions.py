@@ -157,6 +157,12 @@ def moves_use_arena(b: Builder) -> Value:
     return Const(any(t.references(move_type(b.facts))))
 
 
+@intrinsic(int)
+def natural(b: Builder, value: Value) -> Value:
+    """A word without its top bit. The rules then know that it is not negative, and divide it more quickly."""
+    return Runtime(t.Int(0, (1 << 63) - 1), (b.op(f"and i64 {word(b, value)}, {(1 << 63) - 1}"),))
+
+
 @intrinsic(float)
 def as_float(b: Builder, value: Value) -> Value:
     def convert_member(member: Value) -> Value:
