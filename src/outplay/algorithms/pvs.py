@@ -3,7 +3,7 @@
 For a game that opts in it is also selective: see `selectivity`.
 """
 
-from outplay.algorithms import ordering, selectivity, table, verdicts
+from outplay.algorithms import replies, selectivity, table, verdicts
 from outplay.algorithms.quiescence import quiesce
 from outplay.algorithms.scores import DECIDED, INFINITE, estimate_of, estimate_score, finished_score, shifted
 from outplay.algorithms.state import NO_ANCHOR, NO_MOVE, Search
@@ -35,6 +35,9 @@ def pvs(search: Search, node: Node, depth: int, alpha: Wide, beta: Wide, expects
     if bound is not None:
         return bound
 
+    if selectivity.is_on(search, node):
+        selectivity.size_up(search, node)  # while the table's bucket comes from memory
+
     # 2. The table may answer. It is not asked on the principal variation, which would be cut short.
     entry, favourite = table.look_up(search, key, depth)
     known = verdicts.from_entry(search, node, entry, beta) if beta - alpha == 1 else None
@@ -46,7 +49,7 @@ def pvs(search: Search, node: Node, depth: int, alpha: Wide, beta: Wide, expects
     # 3. A selective search may give up on a position that looks far too good for the opponent to allow.
     extension = 0
     if selectivity.is_on(search, node):
-        guess = selectivity.size_up(search, node, table.find(search, key))
+        guess = selectivity.best_guess(search, node, table.find(search, key))
         cut = early_cut(search, node, depth, beta, guess) if beta - alpha == 1 else None
         if cut is not None:
             search.estimates += 1
@@ -91,7 +94,7 @@ def search_moves(
     best, best_move, estimates, tried = -INFINITE, NO_MOVE, search.estimates, 0
     principal, selective = beta - alpha > 1, selectivity.is_on(search, node)
     for turn in range(1 if node.ply == 0 and search.only_move != NO_MOVE else node.count):
-        choice = ordering.next_choice(search, node, turn, favourite)
+        choice = replies.next_choice(search, node, turn, favourite)
         move = choice.move
         if (node.ply == 0 and search.skipping and search.skipped[move]) or (
             move == favourite and extension == LEAVE_OUT
@@ -109,7 +112,7 @@ def search_moves(
             if may_prune and selectivity.is_futile(search, node, choice, depth, tried, alpha, forcing):
                 search.estimates += 1
                 continue
-            ordering.note_move(search, node, choice)
+            replies.note_move(search, node, choice)
             child_depth += selectivity.extension(
                 search, node, move, forcing, move == favourite and extension > 0
             )
@@ -138,7 +141,7 @@ def search_moves(
                 search.score, search.move = score, move
             if score >= beta:
                 search.estimates += estimates - before  # a cut rests on this move alone
-                ordering.learn(search, node, turn, depth)
+                replies.learn(search, node, turn, depth)
                 break
             alpha = score
     return best, best_move
@@ -167,7 +170,7 @@ def early_cut(search: Search, node: Node, depth: int, beta: Wide, guess: float) 
     child = node.after_null_move()
     if child is None:
         return None
-    ordering.note_null_move(search, node)
+    replies.note_null_move(search, node)
     shallower = depth - selectivity.null_move_reduction(search, node, depth, lead)
     anchor = search.anchor
     score = child_score(search, node, child, shallower, beta - 1, beta, False)

@@ -1,6 +1,6 @@
 """Past its depth `pvs` follows only noisy moves, so as not to judge a position in mid-exchange."""
 
-from outplay.algorithms import ordering, selectivity, table, verdicts
+from outplay.algorithms import ordering, replies, selectivity, table, verdicts
 from outplay.algorithms.scores import DECIDED, INFINITE, estimate_score, finished_score, shifted
 from outplay.algorithms.state import NO_MOVE, Search
 from outplay.compiler.library.primitives import inline, prefetch
@@ -27,10 +27,6 @@ def quiesce(search: Search, node: Node, plies: int, alpha: Wide, beta: Wide) -> 
     bound = verdicts.from_bounds(search, node, alpha, beta) if follows else None
     if bound is not None:
         return bound
-    if uses_table and beta - alpha == 1:
-        known = verdicts.from_entry(search, node, table.look_up(search, key, 0)[0], beta)
-        if known is not None:
-            return known
 
     # The mover may stay quiet and take the estimate, unless a threat has to be met.
     best, estimate = -INFINITE, 0.0
@@ -41,10 +37,14 @@ def quiesce(search: Search, node: Node, plies: int, alpha: Wide, beta: Wide) -> 
         best = estimate_score(estimate)
         if not node.has("hint_noisy_moves") or best >= beta or plies == QUIESCENCE_PLIES:
             return best
+    if uses_table and beta - alpha == 1:  # by now its bucket has come from memory
+        known = verdicts.from_entry(search, node, table.look_up(search, key, 0)[0], beta)
+        if known is not None:
+            return known
     if not follows or (node.generate() if threatened else node.generate(Source.NOISY)) == 0:
         return best
 
-    ordering.rank_moves(search, node, NO_MOVE)
+    replies.rank_noisy_moves(search, node)
     for turn in range(node.count):
         choice = ordering.pick(search, node, turn, node.count)
         if selectivity.is_on(search, node) and best > -DECIDED:

@@ -6,7 +6,7 @@ Each rule is a bet that is usually right. Distances between estimates are counte
 
 import math
 
-from outplay.algorithms import ordering, table
+from outplay.algorithms import replies, table
 from outplay.algorithms.scores import DECIDED, INFINITE, estimate_of, estimate_score
 from outplay.algorithms.state import NO_MOVE, Choice, Search
 from outplay.compiler.library.primitives import inline
@@ -32,15 +32,21 @@ def is_on(search: Search, node: Node) -> bool:
 
 
 @inline
-def size_up(search: Search, node: Node, entry: table.Entry | None) -> float:
-    """Note the node's estimate, and give the best guess at its value: minus infinity under a threat."""
+def size_up(search: Search, node: Node) -> None:
+    """Note the node's estimate: minus infinity under a threat, when no bet is placed on it."""
     frame = search.frames[node.ply]
     if node.is_threatened() or not (node.has("hint_margin") or node.has("hint_null_move")):
         frame.estimate, frame.improving = -math.inf, not node.has("hint_margin")
-        return -math.inf
-    guess = frame.estimate = search.sign(node) * node.evaluate(search.viewpoint)
-    frame.improving = node.ply < 2 or guess > search.frames[node.ply - 2].estimate
-    if entry is not None and entry.ending == 0:
+    else:
+        frame.estimate = search.sign(node) * node.evaluate(search.viewpoint)
+        frame.improving = node.ply < 2 or frame.estimate > search.frames[node.ply - 2].estimate
+
+
+@inline
+def best_guess(search: Search, node: Node, entry: table.Entry | None) -> float:
+    """The estimate, corrected by what an earlier search of any depth found."""
+    guess = search.frames[node.ply].estimate
+    if entry is not None and entry.ending == 0 and guess > -math.inf:
         found = estimate_of(entry.score())
         if entry.flags & (table.LOWER if found > guess else table.UPPER):
             return found
@@ -88,7 +94,7 @@ def extension(search: Search, node: Node, move: int, forcing: bool, singular: bo
 @inline
 def is_too_late(search: Search, node: Node, choice: Choice, depth: int, tried: int) -> bool:
     """Near the leaves, once many moves have failed the quiet ones that are left will fail too."""
-    if not (node.has("hint_reductions") and node.has("hint_margin")) or ordering.is_tactical(node, choice):
+    if not (node.has("hint_reductions") and node.has("hint_margin")) or replies.is_tactical(node, choice):
         return False
     return tried >= (3 + depth * depth) >> (0 if search.frames[node.ply].improving else 1)
 
@@ -103,7 +109,7 @@ def is_futile(
     search: Search, node: Node, choice: Choice, depth: int, tried: int, alpha: Wide, forcing: bool
 ) -> bool:
     """Whether the move gives too much away, or could hardly bring the estimate up to alpha."""
-    if not node.has("hint_margin") or depth > PRUNING_DEPTH or ordering.is_tactical(node, choice):
+    if not node.has("hint_margin") or depth > PRUNING_DEPTH or replies.is_tactical(node, choice):
         return False
     left = max(depth - int(_usual_reduction(depth, tried)), 0) if node.has("hint_reductions") else depth
     estimate = search.frames[node.ply].estimate
@@ -132,10 +138,10 @@ def reduction(
         not node.has("hint_reductions")
         or depth < 3
         or tried <= principal
-        or ordering.is_tactical(node, choice)
+        or replies.is_tactical(node, choice)
     ):
         return 0
-    plies = _usual_reduction(depth, tried) - ordering.reputation(choice)
+    plies = _usual_reduction(depth, tried) - replies.reputation(choice)
     plies += expects_cut - principal - forcing + 0.7 * (not search.frames[node.ply].improving)
     return min(int(plies), depth - 2)
 
@@ -146,6 +152,6 @@ def noisy_hope(search: Search, node: Node, choice: Choice, estimate: float, thre
     if not (node.has("hint_gain") and node.has("hint_margin")):
         return INFINITE
     if threatened:
-        return INFINITE if ordering.is_tactical(node, choice) else -INFINITE
+        return INFINITE if replies.is_tactical(node, choice) else -INFINITE
     gain = -1.0 if choice.rank < 0 else node.gain(choice.move)
     return -INFINITE if gain < 0 else estimate_score(estimate + gain + 2 * search.margin)

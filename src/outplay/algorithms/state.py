@@ -45,6 +45,8 @@ class Frame(Struct):
     estimate: float
     context: int
     """Where the replies to the move being tried here have their history."""
+    tactical: int
+    """How many of its moves are tried before any is ranked by history."""
     improving: bool
     """Whether the estimate is better than two plies ago."""
 

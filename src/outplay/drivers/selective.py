@@ -12,7 +12,7 @@ import math
 import weakref
 
 from outplay import contract
-from outplay.algorithms.ordering import REPLIES_SIZE
+from outplay.algorithms.replies import REPLIES_SIZE
 from outplay.algorithms.state import LINE_ROOM, Frame
 from outplay.compiler.structs import point
 from outplay.drivers import deepening
