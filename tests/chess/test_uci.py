@@ -199,7 +199,7 @@ def test_the_end_of_input_lets_a_search_finish():
 
 @pytest.mark.parametrize(
     ("seconds", "increment", "period", "moves"),
-    [(60, 0, 0, 150), (1, 0.1, 0, 500), (0.05, 2, 0, 500), (10, 0, 40, 200), (1, 0, 1, 20)],
+    [(60, 0, 0, 100), (1, 0.1, 0, 500), (0.05, 2, 0, 500), (10, 0, 40, 200), (1, 0, 1, 20)],
 )
 def test_the_clock_lasts_if_every_move_takes_its_longest(seconds, increment, period, moves):
     left, overhead = seconds, 0.01

@@ -13,7 +13,7 @@ from outplay.game import Game
 from outplay.notation import quoted
 from outplay.protocols.uci.output import complain
 
-MOVES_AHEAD = 24
+MOVES_AHEAD = 30
 AIM_SHARE = 0.6
 """A depth begun after this share of a move's budget would seldom finish within it."""
 LONGEST_SHARE = 2.5
