@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Mapping
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, TextIO
 
 from sgfmill import sgf, sgf_grammar, sgf_properties
 
-from outplay import history, notation
+from outplay import history, notation, records
 from outplay.copying import duplicate
-from outplay.errors import NotationError
+from outplay.errors import ArgumentError, NotationError
 from outplay.games.go import handicap, positions, sgf_syntax, text
 from outplay.games.go.board import BLACK, EMPTY, PASS, WHITE
 from outplay.games.go.sgf_syntax import Node
@@ -58,8 +59,15 @@ def _record(start: Go, nodes: list[Node], line: int, number: int) -> Record:
     return Record(line, label or f"game {number}", game, number=number, start=first, tags=tags)
 
 
-def first_game(data: bytes) -> list[Node]:
-    for _, nodes in sgf_syntax.games(iter([data])):
+def first_game_in(path: str) -> list[Node]:
+    if not Path(path).is_file():
+        raise ArgumentError(f"there is no file {notation.quoted(path)}")
+    with records._opened(str(Path(path).absolute())) as file:
+        return _first_game(_chunks(file))
+
+
+def _first_game(chunks: Iterator[bytes]) -> list[Node]:
+    for _, nodes in sgf_syntax.games(chunks):
         if isinstance(nodes, NotationError):
             raise nodes
         return nodes
@@ -67,7 +75,7 @@ def first_game(data: bytes) -> list[Node]:
 
 
 def read_text(game: Go, record: str) -> None:
-    for _ in replay(game, first_game(record.encode("utf-8", "replace"))):
+    for _ in replay(game, _first_game(iter([record.encode("utf-8", "replace")]))):
         pass
 
 
@@ -147,7 +155,9 @@ def _move(game: Go, value: bytes) -> int:
 def _points(game: Go, name: str, value: bytes) -> list[int]:
     """One point, or a rectangle given by two corners."""
     try:
-        corners = [game.coordinates(move) for part in value.split(b":") if (move := _move(game, part)) != PASS]
+        corners = [
+            game.coordinates(move) for part in value.split(b":") if (move := _move(game, part)) != PASS
+        ]
     except NotationError as error:
         raise NotationError(f"{name}[{_shown(value)}]: {error}") from None
     if not corners:
@@ -180,7 +190,9 @@ def write(end: Go, record: Mapping[str, Any]) -> str:
     root.set("RE", _result(record))
     for name, player in zip(("PB", "PW"), record["players"], strict=True):
         root.set(name, player.encode("utf-8", "replace").decode())
-    first = type(end)(end.size, end.komi, end.handicap if end.handicap <= handicap.most_fixed(end.size) else 0)
+    first = type(end)(
+        end.size, end.komi, end.handicap if end.handicap <= handicap.most_fixed(end.size) else 0
+    )
     positions.read(first, end.preface)
     if stones := positions.stones_on(first):
         black, white = ([end.coordinates(p) for p in stones if stones[p] == side] for side in (BLACK, WHITE))

@@ -32,10 +32,14 @@ class Status:
                 colour = game.colours[chain]
                 lost[chain] += owners[chain] == colour ^ 1
                 if end.colours[chain] == colour:
-                    stalled[chain] += EMPTY in (owners[point] for point in end.liberties_of(end.chains[chain]))
+                    stalled[chain] += EMPTY in (
+                        owners[point] for point in end.liberties_of(end.chains[chain])
+                    )
         for chain in chains:
             is_dead, in_seki = lost[chain] > DEAD * playouts, 2 * stalled[chain] > playouts
-            (self.dead if is_dead else self.seki if in_seki else self.alive).append(sorted(game.stones_of(chain)))
+            (self.dead if is_dead else self.seki if in_seki else self.alive).append(
+                sorted(game.stones_of(chain))
+            )
 
     def black_margin(self) -> float:
         """By area, once the dead stones are off the board."""

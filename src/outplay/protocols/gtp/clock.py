@@ -52,6 +52,10 @@ class Clock:
         overtime = _usable(self.period) / self.period_stones if self.period else 0
         return _usable(self._left) / max(moves_ahead, FEWEST_MOVES_AHEAD) + overtime
 
+    def patience(self) -> float:
+        """Seconds that can be spared, once, for something other than thought."""
+        return max(self.allowance(0), _usable(self._left) / 4)
+
 
 def _usable(seconds: float) -> float:
     return max(seconds * (1 - RESERVE_SHARE) - RESERVE_SECONDS, 0)

@@ -30,7 +30,10 @@ def whole(word: str) -> int:
 
 
 def real(word: str) -> float:
-    if not re.fullmatch(r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?", word) or abs(float(word)) >= 1e9:
+    if (
+        not re.fullmatch(r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?", word)
+        or abs(float(word)) >= 1e9
+    ):
         raise Refusal(SYNTAX_ERROR)
     return float(word)
 
@@ -45,3 +48,9 @@ def vertex(word: str) -> str:
     if word.lower() != "pass" and not VERTEX.fullmatch(word):
         raise Refusal(SYNTAX_ERROR)
     return word
+
+
+def seconds(word: str) -> float:
+    if real(word) < 0:
+        raise Refusal(SYNTAX_ERROR)
+    return float(word)
