@@ -43,7 +43,7 @@ class Engine:
     ) -> Result:
         """The best move found within the first limit reached; with no limit, within a second.
 
-        `on_progress` is called with the result of each finished depth.
+        `on_progress` is called with the result of each finished depth, or from `mcts` a few times a second.
         """
         limits = Limits.checked(time, depth, nodes)
         check_threads(threads)
@@ -76,6 +76,7 @@ class Engine:
         """Forget everything that earlier searches learnt."""
         with self._exclusive():
             self._memory.table.clear()
+            self._memory.tree.forget()
 
     def stop(self) -> None:
         """Make the running search return its best answer so far. Safe from any thread or signal handler."""
@@ -114,6 +115,7 @@ def _spare_engine() -> Iterator[Engine]:
         yield engine
     finally:
         engine._memory.table.disown()
+        engine._memory.tree.forget()
         _spares[:] = [engine]
 
 

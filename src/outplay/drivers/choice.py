@@ -12,7 +12,16 @@ from outplay.algorithms import expectiminimax, maxn, pvs, retrograde, solver, te
 from outplay.algorithms import perft as counting
 from outplay.algorithms.graph import GraphFull
 from outplay.algorithms.state import MAX_PLAYERS, FoundCycle, NotFinite
-from outplay.drivers import backwards, deepening, expectation, fixed_depth, levels, solving
+from outplay.drivers import (
+    backwards,
+    deepening,
+    expectation,
+    fixed_depth,
+    levels,
+    sampling,
+    selective,
+    solving,
+)
 from outplay.drivers.job import Finding, Job
 from outplay.drivers.limits import DEFAULT_SECONDS, Limits
 from outplay.drivers.shape import Shape, shape_of
@@ -33,12 +42,14 @@ _KERNELS: dict[str, tuple[catalogue.Entry, fixed_depth.Reader]] = {
 _TEXTBOOK = ("minimax", "negamax", "alphabeta")
 # Without chance and with two opposed players these are textbook searches, which rank wins above estimates.
 _IN_A_DUEL = {"expectiminimax": "alphabeta", "paranoid": "alphabeta", "maxn": "minimax"}
-ALGORITHMS = ("auto", *_KERNELS)
+ALGORITHMS = ("auto", *_KERNELS, "mcts")
+PROOF_SHARE = 1 / 3
+"""Of the time, before `auto` turns to `mcts` for a game without `evaluate`."""
 SHORT_PROOF_NODES = 300_000
 
 
 def check_algorithm(algorithm: str) -> None:
-    if algorithm in ("mcts", "puct"):
+    if algorithm == "puct":
         raise ArgumentError(
             f"the algorithm {algorithm} is not supported yet. Choose from: {', '.join(ALGORITHMS)}."
         )
@@ -51,7 +62,7 @@ def _fitting(shape: Shape) -> str:
 
 
 def _require_sound(job: Job, algorithm: str, shape: Shape) -> None:
-    general = algorithm in ("auto", "maxn", "paranoid") or (
+    general = algorithm in ("auto", "maxn", "paranoid", "mcts") or (
         algorithm == "expectiminimax" and shape.has_one_value
     )
     if not general and not shape.is_duel:
@@ -92,36 +103,74 @@ def _explained(job: Job) -> Iterator[None]:
 def search(job: Job, algorithm: str, level: int | None, seed: int | None) -> Result:
     if job.limits == Limits() and (algorithm not in _TEXTBOOK or level is not None):
         job.limits = Limits(time=DEFAULT_SECONDS)
-    job.exact_depth = job.limits.only_depth or level not in (None, 10)
-    if level is not None:
-        job.limits = job.limits.tightened(levels.LEVELS[level].depth, levels.LEVELS[level].nodes)
+    asked = job.limits
 
     def work(shape: Shape) -> Result:
         _require_sound(job, algorithm, shape)
+        job.limits, open_ended = asked, algorithm == "auto" and asked.depth is None
         name = _fitting(shape) if algorithm == "auto" else algorithm
+        if open_ended and sampling.is_guided(job.game):
+            name = "mcts"
         if job.is_finished:
             return job.final_result(name, shape.is_duel)
-        kind = _IN_A_DUEL.get(name, name) if shape.is_duel else name
-        entry, read = _KERNELS[kind]
-        if kind == "paranoid" and not shape.has_one_value:
-            read = functools.partial(_without_proof, read)
-        if algorithm == "auto" and shape.players == 1 and not shape.chance:
-            read = expectation.keeping_shortest(read)
-
-        def drive(job: Job) -> Result:
-            if kind not in _TEXTBOOK:
-                job.use_table()
-            if kind == "pvs":
-                best = deepening.deepen(job)
-            else:
-                best = (fixed_depth.once if name in _TEXTBOOK else fixed_depth.deepen)(job, read)
-            if level is not None and kind not in _TEXTBOOK:
-                best = levels.choose(job, best, read, levels.LEVELS[level].blur, seed)
-            return job.result(best)
-
-        return job.run(name, entry, drive, shape.chance)
+        if name == "mcts":
+            return sampling.search(job, shape, levels.LEVELS[level or 10].simulations, seed)
+        if open_ended and level in (None, 10) and _is_blind(job, shape):
+            return _prove_or_sample(job, shape, seed)
+        job.memory.tree.release()
+        return _look_ahead(job, algorithm, shape, level, seed)
 
     return _by_shape(job, work)
+
+
+def _is_blind(job: Job, shape: Shape) -> bool:
+    """Whether a search that stops short of the end learns nothing. Playouts seldom solve a puzzle."""
+    return not contract.overrides(job.game, "evaluate") and (shape.players > 1 or shape.chance)
+
+
+def _prove_or_sample(job: Job, shape: Shape, seed: int | None) -> Result:
+    """Look for a proof first. The table and the tree share the memory, so that both last to the next move."""
+    job.memory.tree.reserve()
+    whole = job.limits
+    job.limits = whole if whole.time is None else dataclasses.replace(whole, time=whole.time * PROOF_SHARE)
+    result = _look_ahead(job, "auto", shape, None, seed)
+    job.limits = whole
+    if result.exact or job.memory.stop_flag.value:
+        return result
+    if result.outcome is None:
+        return sampling.search(job, shape, None, seed) if whole.time != 0 and whole.nodes != 0 else result
+    if whole.time is None:
+        return result
+    longer = _look_ahead(job, "auto", shape, None, seed)  # the outcome is proven, but the margin may grow
+    if longer.outcome is not None and longer.depth >= result.depth:
+        return longer
+    return dataclasses.replace(result, nodes=longer.nodes, seconds=longer.seconds)
+
+
+def _look_ahead(job: Job, algorithm: str, shape: Shape, level: int | None, seed: int | None) -> Result:
+    job.exact_depth = job.limits.only_depth or level not in (None, 10)
+    if level is not None:
+        job.limits = job.limits.tightened(levels.LEVELS[level].depth, levels.LEVELS[level].nodes)
+    name = _fitting(shape) if algorithm == "auto" else algorithm
+    kind = _IN_A_DUEL.get(name, name) if shape.is_duel else name
+    entry, read = _KERNELS[kind]
+    if kind == "paranoid" and not shape.has_one_value:
+        read = functools.partial(_without_proof, read)
+    if algorithm == "auto" and shape.players == 1 and not shape.chance:
+        read = expectation.keeping_shortest(read)
+
+    def drive(job: Job) -> Result:
+        if kind not in _TEXTBOOK:
+            job.use_table()
+        if kind == "pvs":
+            best = selective.deepen(job)
+        else:
+            best = (fixed_depth.once if name in _TEXTBOOK else fixed_depth.deepen)(job, read)
+        if level is not None and kind not in _TEXTBOOK:
+            best = levels.choose(job, best, read, levels.LEVELS[level].blur, seed)
+        return job.result(best)
+
+    return job.run(name, entry, drive, shape.chance)
 
 
 def _without_proof(read: fixed_depth.Reader, job: Job, depth: int) -> Finding:
@@ -130,6 +179,8 @@ def _without_proof(read: fixed_depth.Reader, job: Job, depth: int) -> Finding:
 
 
 def solve(job: Job) -> Result:
+    job.memory.tree.release()
+
     def work(shape: Shape) -> Result:
         if job.is_finished:
             return job.final_result("solver" if shape.is_duel else _fitting(shape), shape.is_duel)

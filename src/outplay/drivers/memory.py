@@ -1,4 +1,4 @@
-"""An engine's memory: the table, and the stacks that a search works in."""
+"""An engine's memory: the table, the Monte Carlo tree, and the stacks that a search works in."""
 
 from __future__ import annotations
 
@@ -15,11 +15,14 @@ from outplay.algorithms.ordering import HISTORY_SIZE
 from outplay.algorithms.state import LINE_ROOM, MAX_PLAYERS, WRITES_LOGGED, Choice, Search
 from outplay.algorithms.table import BUCKET_SIZE
 from outplay.compiler.structs import point
+from outplay.drivers.tree_memory import TreeMemory
 from outplay.errors import ArgumentError, LimitError
 from outplay.rules.node import MAX_MOVES
 from outplay.rules.workspace import Region, Workspace
 
 HUGE_PAGE = 2 << 20
+SHARE_BESIDE_A_TREE = 4
+"""The table keeps one part in this many while a Monte Carlo tree has the rest."""
 _PARTS = {
     "killers": 2 * LINE_ROOM * 8,
     "history": HISTORY_SIZE * 4,
@@ -78,13 +81,29 @@ class Table:
         self._format, self._owner = entry_format, owner
         self._search.age += 1
 
+    def divide(self) -> tuple[int, int]:
+        """Shrink the table, and give the address and the size of the memory that this frees."""
+        search, buckets = self._search, max(self.size // BUCKET_SIZE // SHARE_BESIDE_A_TREE, 1)
+        if search.buckets != buckets:
+            self.clear()
+            search.buckets = buckets
+        return search.table + buckets * BUCKET_SIZE, self.size - buckets * BUCKET_SIZE
+
+    def unite(self, touched: int) -> None:
+        """Take back what `divide` freed, of which so many bytes were written to."""
+        search = self._search
+        if (kept := search.buckets * BUCKET_SIZE) < self.size:
+            self.clear()
+            ctypes.memset(search.table + kept, 0, min(touched, self.size - kept))
+            search.buckets = self.size // BUCKET_SIZE
+
     def disown(self) -> None:
         self._owner = None
 
     def clear(self) -> None:
         search = self._search
         if search.writes > WRITES_LOGGED:
-            ctypes.memset(search.table, 0, self.size)
+            ctypes.memset(search.table, 0, search.buckets * BUCKET_SIZE)
         else:
             memory, origin, blank = self._region.memory, self._region.address, bytes(BUCKET_SIZE)
             for address in self._log[: search.writes]:
@@ -111,6 +130,7 @@ class Memory:
         self.line = (ctypes.c_int32 * LINE_ROOM).from_address(self._addresses["lines"])
         self.vector = (ctypes.c_double * MAX_PLAYERS).from_address(self._addresses["vectors"])
         self.table = Table(self.search, table_size, self._addresses["written"])
+        self.tree = TreeMemory(self.table)
 
     def forget_ordering(self) -> None:
         ctypes.memset(self._stacks.address, 0, _PARTS["killers"] + _PARTS["history"])

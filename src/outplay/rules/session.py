@@ -57,13 +57,17 @@ class Session:
         walk.bridge, walk.hints = ctypes.addressof(self._addresses), self._bridge.hints
         workspace.begin(b"", 0, 0, player_number(game))
 
-    def identity(self) -> object:
-        """Equal for two sessions only if what one learnt about positions holds for the other."""
+    def identity(self, keyed: bool = True) -> object:
+        """Equal for two sessions only if what one learnt about positions holds for the other.
+
+        `keyed` is false for a caller that compares whole positions, rather than their keys.
+        """
         game = self.game
         if self.compiled:
             return self._kernel, _Identical(self._shared), game.draw_payoff, game.players
         # A key hint leaves out the constants, and here nothing says which attributes those are.
-        start = position_fingerprint(game) if contract.overrides(game, "hint_key") else self._constants_before
+        keyed = keyed and contract.overrides(game, "hint_key")
+        start = position_fingerprint(game) if keyed else self._constants_before
         return self._kernel, type(game), surroundings.code_fingerprint(type(game)), start
 
     def run(self) -> None:

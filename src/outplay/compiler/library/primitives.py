@@ -99,6 +99,13 @@ def bits_float(b: Builder, value: Value) -> Value:
 
 
 @procedure
+def move_bytes(b: Builder, target: Value, source: Value, size: Value) -> None:
+    """The two places may overlap."""
+    operands = f"ptr {pointer(b, target)}", f"ptr {pointer(b, source)}", f"i64 {word(b, size)}"
+    b.external("void", "llvm.memmove.p0.p0.i64", *operands, "i1 false")
+
+
+@procedure
 def prefetch(b: Builder, address: Value) -> None:
     b.external("void", "llvm.prefetch.p0", f"ptr {pointer(b, address)}", "i32 0", "i32 3", "i32 1")
 

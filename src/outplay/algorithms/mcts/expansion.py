@@ -1,0 +1,90 @@
+"""Gives a leaf of the tree its moves."""
+
+import math
+
+from outplay.algorithms.mcts.tree import (
+    BRANCH_SIZE,
+    EVEN,
+    LEFT_OUT,
+    OPEN,
+    SPREAD_UNIT,
+    UNTRIED,
+    WORD,
+    Branch,
+    Edge,
+    Tree,
+    advice_of,
+    code_of,
+    is_guided,
+)
+from outplay.algorithms.state import Search
+from outplay.compiler.library.primitives import inline, view
+from outplay.game import CHANCE
+from outplay.rules.node import BadNumber, Node, Source
+
+__kernel__ = True
+
+PATIENCE = 1
+GUIDED_PATIENCE = 4
+"""Hints go with wide games, whose branches are large."""
+DOUBLINGS = 8
+"""How often patience doubles as the memory fills, so that the last of it goes to the likeliest lines."""
+LARGEST_PRIOR = 30_000.0
+
+
+@inline
+def set_patience(tree: Tree, node: Node) -> None:
+    tree.patience = (GUIDED_PATIENCE if is_guided(node) else PATIENCE) << DOUBLINGS * tree.used // tree.size
+
+
+def expand(search: Search, tree: Tree, node: Node, parent: Edge) -> bool:
+    """List the moves of an unfinished position and give it a branch. False if there is no room."""
+    if not (tree.is_duel and node.has("hint_candidates") and node.generate(Source.CANDIDATES) > 0):
+        node.generate()
+    end = tree.used + BRANCH_SIZE + node.count * tree.stride
+    if end > tree.size or node.count == 0:
+        return False
+    branch, tree.touched = view(Branch, tree.start, tree.used), max(tree.touched, end)
+    branch.count, branch.player, branch.source = node.count, node.player, node.source
+    branch.decided = branch.best = branch.parent = 0
+    if node.has("hint_repetition") and not search.allows_chance:
+        branch.key = node.key()
+    for move in range(node.count):
+        edge = tree.edge(branch, move)
+        # The random part sets the order of first visits.
+        edge.worth, edge.mean, edge.spread = UNTRIED + tree.fraction(), 0.0, SPREAD_UNIT
+        edge.visits = edge.branch = edge.plies = 0
+        edge.outcome, edge.exact = OPEN, False
+        for player in range(0 if tree.is_duel else search.players):
+            tree.means(edge)[player] = 0.0
+        if is_guided(node) and node.player != CHANCE:
+            _advise(tree, node, move, edge)
+    if node.player == CHANCE:
+        _weigh(tree, node, branch)
+    # Only now does it join the tree, since a limit may have stopped the search meanwhile.
+    parent.branch, tree.used = tree.used // WORD, end
+    set_patience(tree, node)
+    return True
+
+
+@inline
+def _advise(tree: Tree, node: Node, move: int, edge: Edge) -> None:
+    advice, prior = advice_of(edge), node.prior(move)
+    if prior != prior:
+        raise BadNumber
+    advice.prior = LEFT_OUT if prior == -math.inf else round(max(min(prior, LARGEST_PRIOR), -LARGEST_PRIOR))
+    advice.code = code_of(node, move) if node.has("hint_rave") else 0
+    advice.pooled_reward, advice.pooled_visits = (edge.worth - UNTRIED) / 1024, 0
+    if node.has("hint_prior"):
+        tree.tick()
+
+
+@inline
+def _weigh(tree: Tree, node: Node, branch: Branch) -> None:
+    node.total_weight()  # which checks them
+    for move in range(node.count):
+        edge = tree.edge(branch, move)
+        edge.worth = node.weight(move)
+        if edge.worth == 0:
+            edge.outcome, edge.exact = EVEN, True
+            branch.decided += 1

@@ -1,0 +1,143 @@
+"""Which move a simulation follows, and which is played in the end.
+
+A simulation never follows a move whose value is known, so each brings a proof nearer.
+"""
+
+import math
+
+from outplay.algorithms.mcts.tree import (
+    EVEN,
+    LEFT_OUT,
+    LOST,
+    OPEN,
+    SPREAD_UNIT,
+    Branch,
+    Edge,
+    Tree,
+    advice_of,
+    is_guided,
+)
+from outplay.compiler.library.primitives import float_bits, inline
+from outplay.game import CHANCE
+from outplay.rules.node import Node
+
+__kernel__ = True
+
+EXPLORATION = 0.7
+RAVE_EXPLORATION = 0.02
+RAVE_EQUIVALENCE = 3000
+"""The visits at which a move's own results count as much as any number of pooled ones."""
+EVEN_PRIOR = 10
+"""The playouts, half of them won, that a guided move starts with."""
+ONE_SIDED, ONE_SIDED_VISITS = 0.45, 64
+HOPELESS = 0.25
+
+
+@inline
+def plays_for_the_win(tree: Tree, node: Node) -> bool:
+    """A duel is played for its outcome, until that is so clear that only the margin tells moves apart."""
+    root = tree.root()
+    if not tree.is_duel or root.outcome != OPEN:
+        return False
+    return is_guided(node) or root.visits < ONE_SIDED_VISITS or abs(root.worth - 0.5) < ONE_SIDED
+
+
+@inline
+def select(tree: Tree, node: Node, branch: Branch, visits: int, for_the_win: bool) -> int:
+    if branch.player == CHANCE:
+        return _by_chance(tree, branch)
+    exploration = RAVE_EXPLORATION if for_the_win and node.has("hint_rave") else EXPLORATION
+    boldness = math.sqrt(_logarithm(visits + 1)) * (exploration / SPREAD_UNIT)
+    if for_the_win and not is_guided(node):
+        return _by_worth(tree, branch, boldness)
+    return _by_promise(tree, node, branch, boldness, for_the_win)
+
+
+@inline
+def _logarithm(number: int) -> float:
+    """Within 0.06, from a float's exponent and fraction read as one number."""
+    return (float_bits(float(number)) - (1023 << 52)) * (math.log(2) / (1 << 52))
+
+
+@inline
+def _by_worth(tree: Tree, branch: Branch, boldness: float) -> int:
+    """UCB1: the usual case of `_by_promise`, with nothing to ask of each move."""
+    chosen, highest = 0, -math.inf
+    for move in range(branch.count):
+        edge = tree.edge(branch, move)
+        promise = edge.worth + boldness * edge.spread
+        chosen = move if promise > highest else chosen
+        highest = promise if promise > highest else highest
+    return chosen
+
+
+@inline
+def _by_promise(tree: Tree, node: Node, branch: Branch, boldness: float, for_the_win: bool) -> int:
+    # Where the outcome is known, the moves that share it may still differ in margin.
+    rival = tree.edge(branch, branch.best).outcome if tree.is_decided(branch) else OPEN
+    chosen, highest = 0, -math.inf
+    for move in range(branch.count):
+        edge = tree.edge(branch, move)
+        if edge.outcome != OPEN and (edge.exact or edge.outcome != rival):
+            continue
+        promise = edge.worth if for_the_win or edge.visits == 0 else tree.share(edge.mean, branch.player)
+        if is_guided(node):
+            promise = _advised(edge, promise)
+        promise += boldness * edge.spread
+        if promise > highest:
+            chosen, highest = move, promise
+    return chosen
+
+
+@inline
+def _advised(edge: Edge, reward: float) -> float:
+    """A move's own results and its prior, blended with pooled results, which count less as its own grow."""
+    advice = advice_of(edge)
+    prior = 0 if advice.prior == LEFT_OUT else advice.prior
+    own = float(edge.visits + EVEN_PRIOR + abs(prior))
+    won = reward * edge.visits + (EVEN_PRIOR / 2 + max(prior, 0))
+    trust = 1 + advice.pooled_visits * (1 / RAVE_EQUIVALENCE)
+    blend = (won * trust + advice.pooled_reward) / (own * trust + advice.pooled_visits)
+    return blend - 1000 if advice.prior == LEFT_OUT else blend
+
+
+def _by_chance(tree: Tree, branch: Branch) -> int:
+    total = 0.0
+    for move in range(branch.count):
+        total += tree.edge(branch, move).worth if tree.edge(branch, move).outcome == OPEN else 0.0
+    left, chosen = total * tree.fraction(), 0
+    for move in range(branch.count):
+        edge = tree.edge(branch, move)
+        if edge.outcome == OPEN and left >= 0:
+            left, chosen = left - edge.worth, move
+    return chosen
+
+
+@inline
+def falls_short(edge: Edge, known: Edge, for_the_win: bool) -> bool:
+    """Whether an open move looks no better than one whose value is known."""
+    return known.outcome == EVEN and (edge.worth <= 0.5 if for_the_win else edge.mean <= known.mean)
+
+
+def preferred(tree: Tree, node: Node, branch: Branch) -> int:
+    """The move to play: the best that is proven, or the most visited."""
+    if tree.is_decided(branch):
+        return branch.best
+    chosen, highest = 0, -math.inf
+    for move in range(branch.count):
+        edge = tree.edge(branch, move)
+        if edge.outcome == OPEN:
+            merit = edge.worth if tree.is_duel else tree.share(edge.mean, branch.player)
+            if is_guided(node):
+                merit = _advised(edge, merit)
+            elif edge.visits == 0:
+                merit = 0.0
+            if edge.visits + merit / 2 > highest:
+                chosen, highest = move, edge.visits + merit / 2
+    if branch.decided == 0:
+        return chosen
+    edge, known = tree.edge(branch, chosen), tree.edge(branch, branch.best)
+    if known.outcome == LOST:
+        futile = is_guided(node) and advice_of(edge).prior == LEFT_OUT and edge.worth < HOPELESS
+        return branch.best if futile else chosen
+    return branch.best if edge.visits == 0 or falls_short(edge, known, tree.is_duel) else chosen

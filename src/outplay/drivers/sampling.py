@@ -1,0 +1,164 @@
+"""Drives `mcts`: keeps or plants the tree, runs simulations, and reads the answer."""
+
+from __future__ import annotations
+
+import ctypes
+import dataclasses
+import math
+import random
+
+from outplay import contract, notation
+from outplay.algorithms.mcts import simulation
+from outplay.algorithms.mcts.tree import EVEN, LOST, OPEN, WON, Edge
+from outplay.drivers.job import Finding, Job
+from outplay.drivers.shape import Shape
+from outplay.drivers.tree_memory import LONGEST_PLAYOUT
+from outplay.errors import GameError
+from outplay.game import CHANCE, Game
+from outplay.result import Outcome, Result, RootMove
+from outplay.rules.node import MAX_PLIES, SOURCES
+
+DEFAULT_PLAYOUT = 2048
+SIMULATIONS_AT_DEPTH_0 = 100
+"""Each move of `depth` doubles them."""
+FIRST_REPORT = 64
+REPORT_SECONDS = 0.25
+TRIMMED_PER_SECOND = 1 << 30
+"""Bytes. A tree that would take much of the time allowed to trim is dropped."""
+
+_OUTCOMES: dict[int, Outcome] = {LOST: "loss", EVEN: "draw", WON: "win"}
+
+
+def is_guided(game: Game) -> bool:
+    return bool(game.hint_rave) or contract.overrides(game, "hint_prior")
+
+
+def search(job: Job, shape: Shape, simulations: int | None, seed: int | None) -> Result:
+    """`simulations` is a level's allowance, which a kept tree would add to."""
+    depth = job.limits.depth
+    job.limits = job.limits.tightened(None, simulations)
+    if depth is not None:
+        job.limits = job.limits.tightened(None, SIMULATIONS_AT_DEPTH_0 << min(depth, 48) if depth else 0)
+    limit = _playout_limit(job.game)
+
+    def drive(job: Job) -> Result:
+        memory, tree = job.memory.tree, job.memory.tree.tree
+        job.search.graph, job.search.nodes = ctypes.addressof(tree), 0
+        job.session.line_to_root = memory.trail
+        tree.playout_limit, tree.depth_limit = limit, MAX_PLIES if depth is None else min(depth, MAX_PLIES)
+        tree.dice, tree.countdown, tree.deepest = random.Random(seed).getrandbits(63), 0, 0
+        if simulations is not None:
+            memory.forget()
+        try:
+            _find_root(job, shape)
+            return _grow(job)
+        except simulation.Inconstant:
+            memory.forget()
+            raise GameError(
+                f"{type(job.game).__name__}.moves() is not the same each time "
+                f"{contract.place(job.session.asked_position())}; `outplay check` can say why"
+            ) from None
+
+    return job.run("mcts", simulation.run, drive, shape.chance)
+
+
+def _playout_limit(game: Game) -> int:
+    limit = DEFAULT_PLAYOUT if game.hint_playout_limit is None else game.hint_playout_limit
+    if type(limit) is not int or not 0 <= limit <= LONGEST_PLAYOUT:
+        raise GameError(
+            f"{type(game).__name__}.hint_playout_limit must be None or a whole number "
+            f"from 0 to {LONGEST_PLAYOUT:,}, not {limit!r}"
+        )
+    return limit
+
+
+def _find_root(job: Job, shape: Shape) -> None:
+    memory, tree, game = job.memory.tree, job.memory.tree.tree, job.game
+    owner = job.session.identity(keyed=False), shape, is_guided(game), game.draw_payoff, tree.playout_limit
+    plies = memory.follow(game, owner)
+    hurried = job.limits.time is not None and 4 * tree.used > job.limits.time * TRIMMED_PER_SECOND
+    if plies is None or (plies > 0 and hurried):
+        memory.plant(game, owner, shape.is_duel, is_guided(game), len(job.moves))
+    elif plies > 0:
+        tree.task = simulation.TRIM
+        job.session.run()
+    tree.floor, tree.ceiling = -math.inf, math.inf
+    if shape.is_duel and contract.overrides(game, "hint_bounds"):
+        low, high = contract.bounds(job.start, 0)
+        tree.floor, tree.ceiling = (-high, -low) if job.player else (low, high)
+
+
+def _grow(job: Job) -> Result:
+    """Reports come at doubling counts of simulations, and then a few times a second."""
+    memory, batch = job.memory.tree, FIRST_REPORT
+    while True:
+        memory.tree.task = simulation.GROW
+        job.limit_nodes(None if job.progress is None else batch)
+        is_over = not job.ask() or memory.root().exact or job.is_spent
+        result = _read(job)
+        if job.progress is not None and job.search.nodes > 0:
+            job.progress(result)
+        if is_over or job.progress is None:
+            return result
+        batch = max(min(result.nodes, int(result.nodes * REPORT_SECONDS / max(result.seconds, 1e-9))), 1)
+
+
+def _read(job: Job) -> Result:
+    memory, tree, root = job.memory.tree, job.memory.tree.tree, job.memory.tree.root()
+    memory.win_rate = 0.5
+    if root.branch == 0 or (root.visits == 0 and root.outcome == OPEN):
+        return job.result(job.guess())
+    tree.task = simulation.TRACE
+    job.session.run()
+    steps, branch = memory.trail(), memory.below(root)
+    depth = min(max(tree.deepest, len(steps)), tree.depth_limit)
+    if branch.player == CHANCE:
+        values = memory.means(root, job.game.players)
+        return job.result(Finding([], values[0], depth, root.exact, values=values))
+    chosen = memory.edge(branch, steps[0][1])
+    finding = Finding(steps, 0.0, depth, root.exact)
+    if tree.is_duel:
+        _judge_duel(job, finding, chosen)
+    else:
+        finding.values = memory.means(chosen if chosen.visits else root, job.game.players)
+    finding.value = finding.values[job.player]
+    return dataclasses.replace(job.result(finding), root_moves=_root_moves(job))
+
+
+def _judge_duel(job: Job, finding: Finding, chosen: Edge) -> None:
+    memory, root = job.memory.tree, job.memory.tree.root()
+    edge, owner = (chosen, job.player) if chosen.visits else (root, memory.tree.root_owner)
+    finding.values = _both_values(job, edge, owner)
+    if chosen.outcome != OPEN:
+        memory.win_rate = (chosen.outcome - LOST) / 2
+    elif chosen.visits:
+        memory.win_rate = chosen.worth
+    if root.outcome != OPEN:
+        finding.outcome = _OUTCOMES[chosen.outcome]
+        finding.plies = None if chosen.outcome == EVEN else chosen.plies + 1
+        # Reading the payoffs spares player 1's the rounding of a subtraction.
+        end = job.replay(finding.steps)[1]
+        is_finished = not notation.legal_moves(end)
+        finding.values = tuple(
+            contract.payoff(end, player) if is_finished else float(end.draw_payoff) for player in (0, 1)
+        )
+
+
+def _both_values(job: Job, edge: Edge, owner: int) -> tuple[float, float]:
+    first = -edge.mean if owner else edge.mean
+    return first + 0.0, job.memory.tree.tree.payoff_sum - first
+
+
+def _root_moves(job: Job) -> tuple[RootMove, ...]:
+    memory = job.memory.tree
+    branch = memory.below(memory.root())
+    listed = notation.legal_moves(job.start, SOURCES[branch.source].value) if branch.source else job.moves
+    seen = []
+    for index, move in enumerate(listed):
+        edge = memory.edge(branch, index)
+        value = _both_values(job, edge, job.player)[job.player] if memory.tree.is_duel else edge.mean
+        seen.append(RootMove(move, edge.visits, value if edge.visits else None))
+    if not branch.source:
+        return tuple(seen)
+    by_move = {entry.move: entry for entry in seen}
+    return tuple(by_move.get(move, RootMove(move, 0, None)) for move in job.moves)
