@@ -1,0 +1,192 @@
+"""Monte Carlo tree search beside OpenSpiel's C++ `MCTSBot`, on one thread.
+
+python benchmarks/mcts.py [--parts speed simulations time] [--games N] [--workers 2]
+
+Both sides run one uniformly random playout for each simulation and back up proofs. For speed and for equal
+simulations Go and Hex are stripped of their RAVE, priors and playout policies; for equal time they are as shipped.
+"""
+
+import argparse
+import concurrent.futures
+import math
+import random
+import statistics
+import time
+from collections.abc import Callable
+from typing import NamedTuple
+
+import pyspiel
+from common import heading, reference_data, row
+
+import outplay
+from outplay.games.go.rules import Rules
+from outplay.games.hex import Hex
+
+PEER_EXPLORATION = 2**0.5
+"""For returns from -1 to 1, the same as our 0.7 for rewards from 0 to 1."""
+PEER_MEMORY_MB = 1000
+OPENING_MOVES = 2
+
+
+class PlainHex(Hex):
+    hint_rave = False
+
+    def hint_playout_move(self, luck):
+        return self._any_cell(luck)
+
+
+def plain_go():
+    game = Rules(size=9)
+    game.hint_playout_limit = 2 * 9 * 9  # where OpenSpiel ends a game
+    return game
+
+
+def users_connect_four():
+    return outplay.load(str(reference_data() / "games" / "connect_four.py"))
+
+
+class Workload(NamedTuple):
+    plain: Callable[[], outplay.Game]
+    peer: str
+    target: int
+    simulations: int
+    """For timing: OpenSpiel takes about a second over them."""
+
+
+WORKLOADS = {
+    "connect4": Workload(lambda: outplay.load("connect4"), "connect_four", 10, 100_000),
+    "othello": Workload(lambda: outplay.load("othello"), "othello", 20, 5_000),
+    "go": Workload(plain_go, "go(board_size=9,komi=7.5)", 6, 10_000),
+    "hex": Workload(PlainHex, "hex(board_size=11)", 5, 20_000),
+    "connect_four.py": Workload(users_connect_four, "connect_four", 3, 100_000),
+}
+MATCHED = ("connect4", "othello", "hex")
+
+
+def peer_bot(game, simulations, seed):
+    evaluator = pyspiel.RandomRolloutEvaluator(1, seed)
+    return pyspiel.MCTSBot(game, evaluator, PEER_EXPLORATION, simulations, PEER_MEMORY_MB, True, seed, False)
+
+
+def peer_search(state, simulations, seed):
+    """OpenSpiel's move, and its simulations a second."""
+    bot = peer_bot(state.get_game(), max(simulations, 2), seed)
+    began = time.process_time()
+    root = bot.mcts_search(state)
+    return root.best_child().action, root.explore_count / max(time.process_time() - began, 1e-6)
+
+
+def speed(names, rounds, scale):
+    """The same number of simulations from the start, in turn, so that the trees grow as deep."""
+    heading(
+        "Game", "Simulations", "Outplay, a second", "OpenSpiel, a second", "Ratio (least to most)", "Target"
+    )
+    engine = outplay.Engine()
+    for name in names:
+        workload = WORKLOADS[name]
+        game, simulations = workload.plain(), max(int(workload.simulations * scale), 2)
+        state = pyspiel.load_game(workload.peer).new_initial_state()
+        assert engine.search(game, algorithm="mcts", nodes=1).compiled
+        ours, theirs = [], []
+        for seed in range(rounds):
+            engine.clear()
+            began = time.process_time()
+            result = engine.search(game, algorithm="mcts", nodes=simulations, seed=seed)
+            ours.append(result.nodes / (time.process_time() - began))
+            theirs.append(peer_search(state, simulations, seed)[1])
+        ratios = [one / other for one, other in zip(ours, theirs, strict=True)]
+        rates = (f"{statistics.median(rates):,.0f}" for rates in (ours, theirs))
+        spread = f"{statistics.median(ratios):.1f} ({min(ratios):.1f} to {max(ratios):.1f})"
+        row(name, f"{simulations:,}", *rates, spread, workload.target)
+
+
+def action_text(name, state, action):
+    return str(action + 1) if name == "connect4" else state.action_to_string(state.current_player(), action)
+
+
+def play(name, number, simulations, seconds):
+    """One game: our score, and the seconds that each side took. Two games share each random opening."""
+    game = outplay.load(name) if seconds else WORKLOADS[name].plain()
+    state = pyspiel.load_game(WORKLOADS[name].peer).new_initial_state()
+    engine, dice, our_side = outplay.Engine(), random.Random(number // 2), number % 2
+    engine.search(game, algorithm="mcts", nodes=1)
+    peer_rate, spent = peer_search(state, 200, number)[1], [0.0, 0.0]
+    while not state.is_terminal():
+        actions = {action_text(name, state, action): action for action in state.legal_actions()}
+        is_ours, seed, began = (
+            game.player == our_side,
+            1000 * number + state.move_number(),
+            time.process_time(),
+        )
+        if state.move_number() < OPENING_MOVES:
+            text = dice.choice(sorted(actions))
+        elif is_ours:
+            if not seconds:
+                engine.clear()  # a kept tree would be more simulations
+            result = engine.search(game, algorithm="mcts", nodes=simulations, time=seconds, seed=seed)
+            text = game.format_move(result.move)
+        else:
+            # OpenSpiel is given as many simulations as fill the time at the speed of its last move.
+            action, peer_rate = peer_search(state, simulations or int(peer_rate * seconds), seed)
+            text = action_text(name, state, action)
+        spent[not is_ours] += time.process_time() - began
+        game.play(game.parse_move(text))
+        state.apply_action(actions[text])
+    assert not list(game.moves()), "the two programs disagree on the rules"
+    return (state.returns()[our_side] + 1) / 2, *spent
+
+
+def wilson_interval(score, games):
+    width = 1.96**2 / games
+    half = math.sqrt(width * score * (1 - score) + width**2 / 4)
+    return ((score + width / 2 + sign * half) / (1 + width) for sign in (-1, 1))
+
+
+def matches(names, games, workers, simulations, seconds):
+    heading(
+        "Game",
+        "Each move",
+        "Games",
+        "Won",
+        "Drawn",
+        "Lost",
+        "Score",
+        "95% interval",
+        "Seconds used, ours : theirs",
+    )
+    for name in (name for name in names if name in MATCHED):
+        arguments = [[name] * games, range(games), [simulations] * games, [seconds] * games]
+        with concurrent.futures.ProcessPoolExecutor(workers) as pool:
+            scores, ours, theirs = zip(*pool.map(play, *arguments), strict=True)
+        score = statistics.mean(scores)
+        low, high = wilson_interval(score, games)
+        counts = (scores.count(points) for points in (1, 0.5, 0))
+        allowance = f"{seconds} s" if seconds else f"{simulations:,} simulations"
+        used = f"{sum(ours):.0f} : {sum(theirs):.0f}"
+        row(name, allowance, games, *counts, f"{score:.1%}", f"{low:.1%} to {high:.1%}", used)
+
+
+def main():
+    parts = ["speed", "simulations", "time"]
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--parts", nargs="+", choices=parts, default=parts)
+    parser.add_argument(
+        "--only", nargs="+", choices=list(WORKLOADS), default=list(WORKLOADS), help="workloads"
+    )
+    parser.add_argument("--rounds", type=int, default=5, help="timings of each workload")
+    parser.add_argument("--scale", type=float, default=1, help="multiplies the simulations that are timed")
+    parser.add_argument("--games", type=int, default=60, help="in each match")
+    parser.add_argument("--simulations", type=int, default=500, help="for each move, when they are equal")
+    parser.add_argument("--seconds", type=float, default=0.03, help="for each move, when time is equal")
+    parser.add_argument("--workers", type=int, default=2, help="games played at once")
+    arguments = parser.parse_args()
+    if "speed" in arguments.parts:
+        speed(arguments.only, arguments.rounds, arguments.scale)
+    if "simulations" in arguments.parts:
+        matches(arguments.only, arguments.games, arguments.workers, arguments.simulations, None)
+    if "time" in arguments.parts:
+        matches(arguments.only, arguments.games, arguments.workers, None, arguments.seconds)
+
+
+if __name__ == "__main__":
+    main()
