@@ -115,5 +115,7 @@ def test_a_game_may_have_both_a_one_word_position_and_spaced_moves(tmp_path):
 def test_files_that_are_not_text_are_refused(tmp_path):
     with pytest.raises(outplay.NotationError, match="spreadsheet"):
         read(tmp_path, b"PK\x03\x04rest")
+    with pytest.raises(outplay.NotationError, match="binary"):
+        read(tmp_path, b"\xe8\xe5r\xa5zx\x06\xd4\0\x02\0\0\0\0" * 4)
     with pytest.raises(outplay.LimitError, match="line 1"):
         read(tmp_path, "4" * (records.LONGEST_LINE + 2))

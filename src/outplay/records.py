@@ -22,6 +22,7 @@ from outplay.game import Game
 LONGEST_LINE = 1 << 20
 LARGEST_DOCUMENT = 1 << 28
 TITLE_LINES = 6
+STRAY_NULLS = 8
 _POSITION_COLUMNS = (
     *("fen", "epd", "obf", "position", "positions", "pos"),
     *("moves", "sequence", "seq", "board", "opening", "game"),
@@ -129,6 +130,8 @@ def _opened(path: str) -> Iterator[TextIO]:
         if head.startswith(_NOT_TEXT):
             raise NotationError(f"{path} is compressed or a spreadsheet; save it as plain text or CSV")
         wide = _wide_encoding(head)
+        if not wide and head.rstrip(b"\0").count(0) > STRAY_NULLS:
+            raise NotationError(f"{path} is a binary file, not text")
         yield io.TextIOWrapper(raw, wide or "utf-8-sig", errors="replace" if wide else _STRAY_BYTES)
 
 

@@ -117,7 +117,7 @@ def _read_text(text: str, defaults: Defaults) -> Entrant:
     if kind == "random":
         _refuse_unknown(own, ())
         return Entrant(name, text, players.RandomPlayer, "random")
-    if kind not in (*choice.ALGORITHMS, "mcts", "puct"):
+    if kind not in (*choice.ALGORITHMS, "puct"):
         kinds = [
             *choice.ALGORITHMS,
             "random",

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from outplay.checking import Report
 
 MOVES_SHOWN = 60
+MOVES_TRIED_SHOWN = 5
 
 
 def json_number(value: float) -> float | None:
@@ -87,6 +88,10 @@ def result_rows(game: Game, result: Result) -> list[tuple[str, str]]:
     if game.players > 2 or not game.zero_sum:
         rows.append(("values", " ".join(map(number, result.values))))
     rows += [("line", " ".join(line))] * bool(line)
+    if tried := sorted(result.root_moves, key=lambda seen: -seen.visits)[:MOVES_TRIED_SHOWN]:
+        rows.append(
+            ("visits", ", ".join(f"{game.format_move(seen.move)}: {seen.visits:,}" for seen in tried))
+        )
     effort = f"{result.algorithm}, depth {result.depth}, {result.nodes:,} nodes in {result.seconds:.3f} s"
     if result.algorithm == "book":
         return [*rows, ("search", "none: the move is from the book")]
