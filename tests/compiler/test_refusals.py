@@ -10,6 +10,7 @@ from differential import Compiled
 
 import outplay
 from outplay.compiler.problems import Unsupported
+from outplay.games.tictactoe import TicTacToe
 
 SHARED = [0]
 calls = 0
@@ -126,23 +127,7 @@ def test_changing_what_positions_share_is_refused(case):
         Compiled([case])
 
 
-class Subtraction(outplay.Game):
-    def __init__(self):
-        self.left = 5
-        self.player = 0
-
-    def moves(self):
-        return [n for n in (1, 2) if n <= self.left]
-
-    def play(self, move):
-        self.left -= move
-        self.player = 1 - self.player
-
-    def payoff(self, player):
-        return -1 if player == self.player else 1
-
-
-class Chatty(Subtraction):
+class Chatty(TicTacToe):
     def play(self, move):
         super().play(move)
         print(end="")
@@ -152,9 +137,9 @@ def test_one_warning_gives_the_file_line_reason_and_advice():
     line = inspect.getsourcelines(Chatty)[1] + 3
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
-        assert outplay.perft(Chatty(), 3) == 7
+        assert outplay.perft(Chatty(), 2) == 72
         result = outplay.solve(Chatty())
-    assert (result.compiled, result.value) == (False, 1)
+    assert (result.compiled, result.value) == (False, 0)
     (warning,) = caught
     assert (warning.category, warning.filename, warning.lineno) == (outplay.BridgeWarning, __file__, line)
     for part in (
@@ -167,8 +152,8 @@ def test_one_warning_gives_the_file_line_reason_and_advice():
 
 
 def test_the_bridge_can_be_forced_without_a_warning(monkeypatch):
-    game = Subtraction()
+    game = TicTacToe()
     game.hint_compile = False
     assert not outplay.solve(game).compiled
     monkeypatch.setenv("OUTPLAY_COMPILE", "0")
-    assert not outplay.solve(Subtraction()).compiled
+    assert not outplay.solve(TicTacToe()).compiled

@@ -340,7 +340,7 @@ def test_a_large_constant_is_not_in_the_position(table):
     game = Counting(table)
     program = Program(game)
     program.translate([probe.ask], NativeNode)
-    assert len(Layout(program).record(game)) <= 16
+    assert len(Layout.of(program).record(game)) <= 16
 
 
 class Shuttle(outplay.Game):

@@ -79,7 +79,8 @@ def optimised(assembly: str, quick: bool = False) -> tuple[Any, Any]:
 class Code:
     """Loaded machine code. It stays loaded for the life of the process."""
 
-    def __init__(self, object_file: bytes) -> None:
+    def __init__(self, key: str, object_file: bytes) -> None:
+        self.key = key
         llvm = _llvm()
         self._engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), _target_machine(quick=True))
         self._engine.add_object_file(llvm.ObjectFileRef.from_data(object_file))
@@ -89,19 +90,25 @@ class Code:
         return _ENTRY(self._engine.get_function_address(f"entry{number}"))
 
 
+def find(key: str) -> Code | None:
+    """The code with this key, if it has been compiled before."""
+    with _lock:
+        if key not in _loaded and (object_file := cache.read(key, "code")) is not None:
+            _loaded[key] = Code(key, object_file)
+        return _loaded.get(key)
+
+
 def load(assembly: str, announce: Callable[[], None], quick: bool = False) -> Code:
     """`quick` code is neither optimised nor cached. `announce` is called before any slow work."""
     key = key_of(assembly)
     with _lock:
-        if key not in _loaded:
-            object_file = None if quick else cache.read(key, "code")
-            if object_file is None:
-                announce()
-                module, machine = optimised(assembly, quick)
-                object_file = machine.emit_object(module)
-                if _RUNTIME_HELPER.search(object_file):  # calling one that is not linked would crash
-                    raise Unsupported("its arithmetic on huge integers needs a C library", "keep to 64 bits")
-                if not quick:
-                    cache.write(key, "code", object_file)
-            _loaded[key] = Code(object_file)
+        if find(key) is None:
+            announce()
+            module, machine = optimised(assembly, quick)
+            object_file = machine.emit_object(module)
+            if _RUNTIME_HELPER.search(object_file):  # calling one that is not linked would crash
+                raise Unsupported("its arithmetic on huge integers needs a C library", "keep to 64 bits")
+            if not quick:
+                cache.write(key, "code", object_file)
+            _loaded[key] = Code(key, object_file)
         return _loaded[key]

@@ -10,7 +10,7 @@ from pathlib import Path
 
 FORMAT = b"outplay cache 2\n"
 LARGEST_SIZE = 256 << 20
-_KINDS = ("code", "verdict")
+_KINDS = ("code", "verdict", "trails")
 
 
 def directory() -> Path:

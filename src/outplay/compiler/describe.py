@@ -62,9 +62,14 @@ def _has_fixed_order(members: Iterable[Any]) -> bool:
     )
 
 
+def has_passing_order(obj: Any) -> bool:
+    """Whether it is a set whose order may be another in the next process."""
+    return isinstance(obj, set | frozenset) and not _has_fixed_order(obj)
+
+
 def entries(obj: Any) -> list[Any]:
     """A container's contents as the compiler lays them out."""
-    if isinstance(obj, set | frozenset) and not _has_fixed_order(obj):
+    if has_passing_order(obj):
         return sorted(obj, key=repr)  # the same in every process, unlike the order of hashed strings
     return list(obj.items() if isinstance(obj, dict) else obj)
 

@@ -6,10 +6,12 @@ import enum
 import operator
 import types
 from collections.abc import Callable, Hashable
-from typing import Any
+from typing import Any, NamedTuple
 
 from outplay.compiler.encode import MISSING
 from outplay.compiler.facts import is_fraction
+from outplay.compiler.origins import is_machinery
+from outplay.copying import ATOMS
 from outplay.fingerprints import fingerprint
 
 _UNCHANGING = (
@@ -20,7 +22,7 @@ _UNCHANGING = (
 
 def never_changes(obj: Any) -> bool:
     if isinstance(obj, tuple | frozenset):
-        return all(map(never_changes, obj))
+        return ATOMS.issuperset(map(type, obj)) or all(map(never_changes, obj))
     return isinstance(obj, _UNCHANGING) or obj is MISSING or is_fraction(type(obj))
 
 
@@ -31,18 +33,21 @@ def class_attribute(cls: type, name: str) -> Any:
     return MISSING
 
 
-def _is_machinery(holder: Any) -> bool:
-    """Outplay's own kernels and library do not change, and checking them would slow every search."""
-    module = holder.__name__ if isinstance(holder, types.ModuleType) else getattr(holder, "__module__", None)
-    return isinstance(module, str) and module.startswith(
-        ("outplay.compiler.", "outplay.rules.", "outplay.algorithms.")
-    )
+class Reading(NamedTuple):
+    reader: Callable[..., Any]
+    arguments: tuple[Any, ...]
+    value: Any
+    is_guard: bool
+    """Whether it is checked before every search, and not only when a process takes the code from disk."""
 
 
 class Guards:
     """They are checked before every search, so reads are kept in columns that `map` can run through."""
 
     def __init__(self) -> None:
+        self.readings: list[Reading] = []
+        self.unrepeatable = ""
+        """What the translation relied on that no reading covers, so that it holds only in this process."""
         self._known: set[Hashable] = set()
         self._columns: dict[tuple[Callable[..., Any], int], list[list[Any]]] = {}
         """For each reader and number of arguments: the values read, then each of the arguments."""
@@ -51,9 +56,8 @@ class Guards:
     def read(self, reader: Callable[..., Any], holder: Any, *arguments: Any) -> Any:
         """Read a value now, and insist later that the same reading gives it again."""
         value = reader(holder, *arguments)
-        key = (reader, id(holder), *arguments)
-        if key not in self._known and not _is_machinery(holder):
-            self._known.add(key)
+        # Outplay's own kernels and library do not change, and checking them would slow every search.
+        if not is_machinery(holder) and self._is_new(reader, (holder, *arguments), value, is_guard=True):
             if reader is class_attribute and arguments[0] in vars(holder):
                 reader, holder = types.MappingProxyType.get, vars(holder)
             row = (value, holder, *arguments)
@@ -63,6 +67,22 @@ class Guards:
             if id(value) not in self._contents and not never_changes(value):
                 self._contents[id(value)] = (value, fingerprint(value))
         return value
+
+    def note(self, reader: Callable[..., Any], *arguments: Any) -> Any:
+        """Read a value that another process must find the same, though this one does not look again."""
+        value = reader(*arguments)
+        self._is_new(reader, arguments, value, is_guard=False)
+        return value
+
+    def _is_new(
+        self, reader: Callable[..., Any], arguments: tuple[Any, ...], value: Any, is_guard: bool
+    ) -> bool:
+        key = (reader, is_guard, id(arguments[0]), *arguments[1:])
+        if key in self._known:
+            return False
+        self._known.add(key)
+        self.readings.append(Reading(reader, arguments, value, is_guard))
+        return True
 
     def hold(self) -> bool:
         for (reader, _), (values, *arguments) in self._columns.items():

@@ -7,7 +7,7 @@ translation starts again. Attributes that the rules never read play no part at a
 from __future__ import annotations
 
 import dis
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import Any
 
 from outplay.compiler import types as t
@@ -27,6 +27,12 @@ class Shared:
     """Stands for the record of constants that are supplied with each search."""
 
 
+def _held_by(obj: Any) -> Collection[Any]:
+    if isinstance(obj, CONTAINERS):
+        return [*obj.keys(), *obj.values()] if isinstance(obj, dict) else obj
+    return attributes(obj).values() if is_plain_class(obj.__class__) else ()
+
+
 def walk(root: Any) -> Iterator[Any]:
     """Everything that an object holds, directly or not; each container once."""
     pending, seen = [root], set()
@@ -37,10 +43,19 @@ def walk(root: Any) -> Iterator[Any]:
         elif id(obj) not in seen:
             seen.add(id(obj))
             yield obj
-            if isinstance(obj, CONTAINERS):
-                pending.extend([*obj.keys(), *obj.values()] if isinstance(obj, dict) else obj)
-            elif is_plain_class(obj.__class__):
-                pending.extend(attributes(obj).values())
+            pending.extend(_held_by(obj))
+
+
+def parts_of(root: Any) -> Iterator[Any]:
+    """Like `walk`, but quickly and without the numbers, strings and other atoms."""
+    pending, seen = [root], set()
+    while pending:
+        obj = pending.pop()
+        if type(obj) not in ATOMS and id(obj) not in seen:
+            seen.add(id(obj))
+            yield obj
+            if not ATOMS.issuperset(map(type, held := _held_by(obj))):
+                pending.extend(held)
 
 
 def weight(root: Any) -> int:
@@ -67,8 +82,8 @@ class Subject:
         self._shareable: dict[str, bool] = {}
         self.owners: dict[int, frozenset[str]] = {}
         for name, value in attributes(game).items():
-            for obj in walk(value):
-                if type(obj) not in ATOMS and obj is not game:
+            for obj in parts_of(value):
+                if obj is not game:
                     self.owners[id(obj)] = self.owners.get(id(obj), frozenset()) | {name}
 
     def begin(self, facts: Facts) -> None:

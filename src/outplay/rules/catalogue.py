@@ -20,7 +20,7 @@ from outplay.copying import per_class
 from outplay.errors import BridgeWarning
 from outplay.game import Game
 from outplay.history import unrecorded
-from outplay.rules import probe, surroundings
+from outplay.rules import archive, probe, surroundings
 from outplay.rules.bridged import BridgedNode
 from outplay.rules.layout import Layout
 from outplay.rules.native import NativeNode
@@ -50,10 +50,17 @@ class _Dossier:
     """What is known about one class of game."""
 
     kernels: dict[Entry, list[Kernel]] = field(default_factory=dict)
-    widened: frozenset[str] = frozenset()
+    widenings: list[tuple[Layout, str]] = field(default_factory=list)
+    """What overflowed, each with a layout of the variant in which it did."""
     refusals: dict[bytes, Unsupported] = field(default_factory=dict)
     """By the fingerprint of the code and the shape of the game that was refused."""
     warned: set[str] = field(default_factory=set)
+
+    def widened(self, game: Game) -> frozenset[str]:
+        return frozenset(name for layout, name in self.widenings if not layout.other_constants(game))
+
+    def keep(self, entry: Entry, kernel: Kernel) -> None:
+        self.kernels[entry] = [kernel, *self.kernels.get(entry, [])[: VARIANTS_KEPT - 1]]
 
 
 @per_class
@@ -81,7 +88,11 @@ def kernel_for(game: Game, entry: Entry) -> tuple[Kernel, bytes, Any]:
             return found
         with _lock:
             try:
-                return _existing(dossier, game, entry) or _compile(dossier, game, entry)
+                return (
+                    _existing(dossier, game, entry)
+                    or _recall(dossier, game, entry)
+                    or _compile(dossier, game, entry)
+                )
             except Unsupported as refusal:
                 refuse(game, refusal)
     return _bridged(entry), b"", None
@@ -98,11 +109,31 @@ def _existing(dossier: _Dossier, game: Game, entry: Entry) -> tuple[Kernel, byte
     return None
 
 
+def _recall(dossier: _Dossier, game: Game, entry: Entry) -> tuple[Kernel, bytes, Any] | None:
+    """A kernel that an earlier process translated."""
+    for plan, guards, faults, key in archive.recall(game, entry):
+        assert plan is not None
+        layout, widened = Layout(game, plan, guards, faults), dossier.widened(game)
+        try:
+            record, shared = layout.record(game), layout.shared(game)
+        except Misfit:
+            continue
+        if widened <= plan.widened and (code := backend.find(key)):
+            dossier.widenings += [(layout, name) for name in plan.widened - widened]
+            dossier.keep(entry, kernel := Kernel(code.entry(0), faults, layout))
+            return kernel, record, shared
+    return None
+
+
 @functools.cache
 def _bridged(entry: Entry) -> Kernel:
     with _lock:
+        for _, _, faults, key in archive.recall(None, entry):
+            if code := backend.find(key):
+                return Kernel(code.entry(0), faults, None)
         program = Program()
         code = backend.load(program.translate([entry], BridgedNode), lambda: log.info("Compiling the search"))
+        archive.store(entry, program, None, code.key)
         return Kernel(code.entry(0), list(program.faults), None)
 
 
@@ -114,8 +145,8 @@ def _compile(dossier: _Dossier, game: Game, entry: Entry) -> tuple[Kernel, bytes
     try:
         program = _verified(dossier, game, frozenset(varied), announce)
         assembly = program.translate([entry], NativeNode)
-        layout = Layout(program)
-        kernel = Kernel(backend.load(assembly, announce).entry(0), layout.faults, layout)
+        layout, code = Layout.of(program), backend.load(assembly, announce)
+        kernel = Kernel(code.entry(0), layout.faults, layout)
         found = kernel, layout.record(game), layout.shared(game)
     except Unsupported:
         raise
@@ -125,14 +156,16 @@ def _compile(dossier: _Dossier, game: Game, entry: Entry) -> tuple[Kernel, bytes
         if os.environ.get("OUTPLAY_DEBUG"):
             raise
         raise Unsupported(f"the compiler failed on it ({error!r:.200})", "please report this") from None
-    dossier.kernels[entry] = [kernel, *dossier.kernels.get(entry, [])[: VARIANTS_KEPT - 1]]
+    dossier.keep(entry, kernel)
+    if not varied:  # code for any value is slower, and a later process may want just one
+        archive.store(entry, program, layout, code.key)
     return found
 
 
 def _verified(dossier: _Dossier, game: Game, varied: frozenset[str], announce: Callable[[], None]) -> Program:
     """A program whose types have settled, and whose rules agree with Python's."""
     while True:
-        program = Program(game, dossier.widened | varied)
+        program = Program(game, dossier.widened(game) | varied)
         assembly = program.translate([probe.ask], NativeNode)
         key = backend.key_of(assembly)
         verdict = cache.read(key, "verdict")
@@ -142,14 +175,14 @@ def _verified(dossier: _Dossier, game: Game, varied: frozenset[str], announce: C
         if verdict == _SAME:
             return program
         widening = list(program.faults)[int(verdict)].widening
-        if widening in dossier.widened:
+        if widening in program.widened:
             raise Unsupported("its values outgrow every width")
-        dossier.widened |= {widening}
+        dossier.widenings.append((Layout.of(program), widening))
 
 
 def _verify(program: Program, assembly: str, game: Game, announce: Callable[[], None]) -> bytes:
     """`_SAME`, or the number of a fault that widening will cure. Its line may have moved by the next run."""
-    layout = Layout(program)
+    layout = Layout.of(program)
     layout.record(game)
     try:
         Verifier(layout, backend.load(assembly, announce, quick=True).entry(0), game).run()
@@ -169,9 +202,14 @@ def recover(game: Game, fault: Fault) -> None:
     """Compiled rules gave up where Python does not: compile them wider next time, or use the bridge."""
     with _lock:
         dossier = _dossier(type(game))
-        if fault.widening and fault.widening not in dossier.widened:
-            dossier.widened |= {fault.widening}
-            dossier.kernels = {}
+        kernels = [kernel for kept in dossier.kernels.values() for kernel in kept]
+        layouts = [k.layout for k in kernels if k.layout and not k.layout.other_constants(game)]
+        if layouts and fault.widening and fault.widening not in dossier.widened(game):
+            dossier.widenings.append((layouts[0], fault.widening))
+            dossier.kernels = {
+                entry: [kernel for kernel in kept if kernel.layout not in layouts]
+                for entry, kept in dossier.kernels.items()
+            }
         else:
             refuse(game, _as_refusal(fault))
 

@@ -3,52 +3,77 @@
 from __future__ import annotations
 
 import ctypes
-from typing import Any
+from typing import Any, NamedTuple
 
+from outplay.compiler import types as t
 from outplay.compiler.encode import MISSING, body_encoder
-from outplay.compiler.guards import never_changes
+from outplay.compiler.guards import Guards, never_changes
 from outplay.compiler.library import positions, sets
-from outplay.compiler.problems import Misfit
+from outplay.compiler.problems import Fault, Misfit
 from outplay.compiler.program import Program
-from outplay.compiler.subject import walk
+from outplay.compiler.subject import parts_of
 from outplay.copying import ATOMS, attributes
 from outplay.fingerprints import fingerprint
 from outplay.game import Game
 
 
+class Plan(NamedTuple):
+    """What a translation settled, without the values that it compiled in."""
+
+    position: t.Instance
+    shared: t.Instance
+    move: t.Type
+    capacity: int
+    constants: list[str]
+    """The attributes that are compiled in, or that must stay absent."""
+    follows_sets: bool
+    widened: frozenset[str]
+
+
 class Layout:
-    def __init__(self, program: Program) -> None:
+    def __init__(self, game: Game, plan: Plan, guards: Guards, faults: list[Fault]) -> None:
+        self.plan, self.faults = plan, faults
+        self.position, self.move, self.capacity = plan.position, plan.move, plan.capacity
+        self.move_size = self.move.size
+        self._guards = guards
+        self._encode_position = body_encoder(plan.position)
+        self._encode_shared = body_encoder(plan.shared)
+        self._shared_names = sorted(plan.shared.usage.fields)
+        self._shared_image: tuple[list[bytes], Any] | None = None
+        own = attributes(game)
+        self._absent = set(plan.constants) - own.keys()
+        """Members of the class, which an attribute must not start to hide."""
+        self._constants = [
+            (name, own[name], not never_changes(own[name]), self._print(own[name]))
+            for name in plan.constants
+            if name in own
+        ]
+
+    @classmethod
+    def of(cls, program: Program) -> Layout:
         subject = program.subject
         assert subject is not None
-        self.position = subject.position
-        self.move = positions.move_type(program.facts)
-        self.move_size = self.move.size
-        self.capacity = positions.capacity(subject, program.widened)
-        self.faults = list(program.faults)
-        self._guards = program.guards
-        self._encode_position = body_encoder(subject.position)
-        self._encode_shared = body_encoder(subject.shared)
-        self._shared_names = sorted(subject.shared.usage.fields)
-        self._shared_image: tuple[list[bytes], Any] | None = None
-        own = attributes(subject.game)
-        read = subject.constants - subject.changing
-        values = {name: own[name] for name in read & own.keys()}
-        self._absent = read - own.keys()
-        """Members of the class, which an attribute must not start to hide."""
-        self._follows_sets = sets.CONSTANT_ORDER_READ in program.facts.flags
-        self._constants = [
-            (name, value, not never_changes(value), self._print(value)) for name, value in values.items()
-        ]
+        plan = Plan(
+            subject.position,
+            subject.shared,
+            positions.move_type(program.facts),
+            positions.capacity(subject, program.widened),
+            sorted(subject.constants - subject.changing),
+            sets.CONSTANT_ORDER_READ in program.facts.flags,
+            program.widened,
+        )
+        return cls(subject.game, plan, program.guards, list(program.faults))
 
     def _print(self, value: Any) -> tuple[bytes, list[list[Any]]]:
         """A copy of a set can be equal but in another order, which would renumber the moves."""
-        parts = walk(value) if self._follows_sets else ()
+        parts = parts_of(value) if self.plan.follows_sets else ()
         return fingerprint(value), [list(part) for part in parts if isinstance(part, set | frozenset)]
 
     def differences(self, game: Game) -> list[str] | None:
         """The constant attributes that are not as they were compiled in; None if the code has changed."""
-        if not self._guards.hold():
-            return None
+        return self.other_constants(game) if self._guards.hold() else None
+
+    def other_constants(self, game: Game) -> list[str]:
         own = attributes(game)
         differing = list(self._absent.intersection(own))
         for index, (name, value, mutable, before) in enumerate(self._constants):

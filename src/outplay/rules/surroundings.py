@@ -8,8 +8,9 @@ import types
 from typing import Any
 
 from outplay import notation
-from outplay.compiler.frontend.calls import is_foreign
 from outplay.compiler.guards import never_changes
+from outplay.compiler.origins import is_foreign
+from outplay.compiler.portrait import cell_contents, named_globals
 from outplay.compiler.subject import walk, weight
 from outplay.copying import ATOMS, attributes, duplicate
 from outplay.fingerprints import fingerprint
@@ -45,21 +46,8 @@ def _named_by(obj: Any) -> list[Any] | None:
             *obj.__bases__,
             *(member for name, member in vars(obj).items() if name[:2] != "__" or callable(member)),
         ]
-    codes = [obj.__code__]
-    for code in codes:
-        codes.extend(constant for constant in code.co_consts if isinstance(constant, types.CodeType))
-    names = sorted({name for code in codes for name in code.co_names})
-    found = [obj.__globals__[name] for name in names if name in obj.__globals__]
-    modules = [vars(module) for module in found if isinstance(module, types.ModuleType)]
-    found += [namespace[name] for namespace in modules for name in names if name in namespace]
-    return [*found, *(obj.__defaults__ or ()), *(_content(cell) for cell in obj.__closure__ or ())]
-
-
-def _content(cell: types.CellType) -> Any:
-    try:
-        return cell.cell_contents
-    except ValueError:
-        return None
+    found = (value for _, value in named_globals(obj))
+    return [*found, *(obj.__defaults__ or ()), *map(cell_contents, obj.__closure__ or ())]
 
 
 def outline(game: Game) -> bytes:

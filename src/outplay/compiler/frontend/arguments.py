@@ -11,6 +11,7 @@ from outplay.compiler import flow, integers, values
 from outplay.compiler.builder import Builder
 from outplay.compiler.frontend import attributes, calls, containers, expressions, iteration, numbers, objects
 from outplay.compiler.library import iterators, prelude
+from outplay.compiler.origins import is_foreign, is_written_by_user
 from outplay.compiler.problems import Unsupported
 from outplay.compiler.values import Closure, Const, Keywords, Method, Pack, Stream, Value
 
@@ -107,8 +108,8 @@ def _call(b: Builder, node: ast.Call, callee: Value) -> Value:
 
 def _has_named_parameters(function: object) -> bool:
     if isinstance(function, type):
-        return not calls.is_foreign(function)
-    return objects.is_written_by_user(function) and inspect.getfullargspec(function).varargs is None
+        return not is_foreign(function)
+    return is_written_by_user(function) and inspect.getfullargspec(function).varargs is None
 
 
 def _call_by_count(

@@ -16,6 +16,7 @@ from outplay.compiler.facts import widen
 from outplay.compiler.frontend import calls, containers, iteration, names, objects, symbols
 from outplay.compiler.guards import class_attribute
 from outplay.compiler.library import registry
+from outplay.compiler.origins import is_machinery, is_written_by_user
 from outplay.compiler.problems import Unsupported
 from outplay.compiler.subject import Subject
 from outplay.compiler.values import Const, Intrinsic, Method, Runtime, Super, Value
@@ -84,6 +85,9 @@ def read_or_unset(b: Builder, holder: Value, name: str) -> Value:
         if subject is not None and (constant := _read_game_constant(b, subject, name)) is not None:
             return constant
     if (isinstance(holder, Const) or isinstance(kind, t.Symbol)) and _is_data(holder, name, member):
+        for option in symbols.possibilities(holder) or ():
+            if isinstance(option, types.ModuleType | type):
+                b.program.guards.note(getattr, option, name, MISSING)
         return symbols.tabulate(b, getattr, [holder, Const(name)])
     if member is MISSING and class_attribute(cls, "__getattr__") is not MISSING:
         raise Unsupported(f"{cls.__name__} customises attribute access", "use plain attributes")
@@ -120,11 +124,7 @@ def _read_game_constant(b: Builder, subject: Subject, name: str) -> Value | None
 
 
 def _read_namespace(b: Builder, namespace: Any, name: str) -> Value:
-    if (
-        isinstance(namespace, type)
-        and name == "__new__"
-        and not objects.is_written_by_user(namespace.__new__)
-    ):
+    if isinstance(namespace, type) and name == "__new__" and not is_written_by_user(namespace.__new__):
         return Intrinsic(lambda b, cls: objects.blank_instance(b, cls))
     if isinstance(namespace, type) and name == "_make" and issubclass(namespace, tuple):
         count = len(field_names(namespace) or ())
@@ -133,6 +133,8 @@ def _read_namespace(b: Builder, namespace: Any, name: str) -> Value:
         member = b.program.guards.read(class_attribute, namespace, name)
         if isinstance(member, classmethod) or name == "__name__":
             return Const(getattr(namespace, name))
+        if member is not MISSING and hasattr(type(member), "__get__") and not is_machinery(namespace):
+            return Const(b.program.guards.note(getattr, namespace, name))
         if namespace.__module__ != "itertools":
             return values.UNSET if member is MISSING else Const(getattr(namespace, name))
     if isinstance(namespace, type):
@@ -187,6 +189,7 @@ def _assign(b: Builder, holder: Value, name: str, value: Value) -> None:
     subject, kind, cls = _subject_of(b, holder), values.type_of(holder), objects.class_of(holder)
     member = MISSING if cls is None else class_attribute(cls, name)
     if isinstance(member, property) and member.fset is not None:
+        b.program.guards.read(class_attribute, cls, name)
         calls.call(b, Const(member.fset), [holder, value])
     elif isinstance(holder, Runtime) and isinstance(kind, t.Pointer):
         field = _field(b, holder, name)
@@ -196,7 +199,7 @@ def _assign(b: Builder, holder: Value, name: str, value: Value) -> None:
         if subject is not None:
             subject.changing.add(name)
         elif name not in kind.usage.fields:
-            default = objects.class_default(kind.cls, name)
+            default = objects.class_default(b, kind.cls, name)
             if default is not values.UNSET or kind.usage.existing:
                 b.facts.note_field(kind, name, widen(convert.lower(b, default).type))
         memory.note_write(b, holder, name)

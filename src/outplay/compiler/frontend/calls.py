@@ -6,7 +6,6 @@ import ast
 import functools
 import inspect
 import operator
-import sys
 import types
 from typing import Any
 
@@ -17,6 +16,7 @@ from outplay.compiler.builder import Builder
 from outplay.compiler.frontend import containers, expressions, functions, names, objects, symbols
 from outplay.compiler.guards import never_changes
 from outplay.compiler.library import registry
+from outplay.compiler.origins import is_foreign
 from outplay.compiler.problems import Unsupported
 from outplay.compiler.source import FunctionNode, syntax_of
 from outplay.compiler.values import (
@@ -42,16 +42,6 @@ _ADVICE = {
     "random": "make the roll a move of outplay.CHANCE",
     "numpy.random": "make the roll a move of outplay.CHANCE",
 }
-
-
-def is_foreign(obj: Any) -> bool:
-    """Whether it belongs to a library that is compiled only where `registry` says how."""
-    module = getattr(obj, "__module__", None) or "builtins"
-    package = module.partition(".")[0]
-    file = getattr(sys.modules.get(module), "__file__", None) or sys.base_prefix
-    return package == "numpy" or (
-        package in sys.stdlib_module_names and file.startswith(sys.base_prefix) and package != "__main__"
-    )
 
 
 def is_memoised(obj: Any) -> bool:

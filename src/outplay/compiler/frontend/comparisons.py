@@ -22,6 +22,7 @@ from outplay.compiler.frontend import (
     text,
 )
 from outplay.compiler.library import arrays, prelude
+from outplay.compiler.origins import is_foreign
 from outplay.compiler.problems import Unsupported
 from outplay.compiler.values import FALSE, TRUE, Const, DictView, FunctionTable, Pack, Runtime, Value
 
@@ -163,7 +164,7 @@ def _has_foreign_equality(cls: type) -> bool:
     owner = next(base for base in cls.__mro__ if "__eq__" in vars(base))
     if owner in (object, str, bytes, int, float, type(None)) or owner.__module__ == "numpy":
         return False
-    return calls.is_foreign(owner)
+    return is_foreign(owner)
 
 
 def _equal_structures(b: Builder, x: Value, y: Value) -> Value:

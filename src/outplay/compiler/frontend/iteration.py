@@ -10,6 +10,7 @@ from functools import partial
 from outplay.compiler import convert, flow, integers, memory, values
 from outplay.compiler import types as t
 from outplay.compiler.builder import Builder
+from outplay.compiler.describe import has_passing_order
 from outplay.compiler.frontend import (
     calls,
     comparisons,
@@ -104,6 +105,8 @@ def indexed(b: Builder, value: Value) -> Indexed | None:
         count = len(value.obj)
         if cls in (set, frozenset):
             b.facts.flag(sets.CONSTANT_ORDER_READ)
+            if has_passing_order(value.obj):
+                b.program.guards.unrepeatable = "the order of a set"
 
         def constant_item(index: Value) -> Value:
             if isinstance(index, Const):

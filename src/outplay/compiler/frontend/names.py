@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import builtins
-from types import CellType, FunctionType
+import sys
+from types import FunctionType
 from typing import Any
 
 from outplay.compiler import flow, values
@@ -11,6 +12,7 @@ from outplay.compiler import types as t
 from outplay.compiler.builder import Builder
 from outplay.compiler.encode import MISSING
 from outplay.compiler.frontend.liveness import Names
+from outplay.compiler.portrait import cell_contents
 from outplay.compiler.values import UNSET, Const, Scope, Value
 
 
@@ -34,11 +36,13 @@ def present(b: Builder, value: Value, what: str) -> Value:
     return value
 
 
-def _cell_contents(cell: CellType) -> Any:
-    try:
-        return cell.cell_contents
-    except ValueError:
-        return MISSING
+def _kernel_global(b: Builder, function: FunctionType, name: str) -> Any:
+    found = function.__globals__[name] if name in function.__globals__ else getattr(builtins, name)
+    if isinstance(found, int | float | tuple) and "__kernel__" in function.__globals__:
+        # A script that tunes a search sets these before it compiles.
+        module = b.program.guards.note(dict.get, sys.modules, function.__module__)
+        b.program.guards.note(getattr, module, name)
+    return found
 
 
 def read(b: Builder, name: str) -> Value:
@@ -49,14 +53,16 @@ def read(b: Builder, name: str) -> Value:
     function = b.scope.function
     if name in function.__code__.co_freevars:
         cell = (function.__closure__ or ())[function.__code__.co_freevars.index(name)]
-        found = b.program.guards.read(_cell_contents, cell)
+        found = b.program.guards.read(cell_contents, cell, MISSING)
     elif is_ours(function):
-        return Const(function.__globals__[name] if name in function.__globals__ else getattr(builtins, name))
+        return Const(_kernel_global(b, function, name))
     else:
         found = b.program.guards.read(dict.get, function.__globals__, name, MISSING)
-    if found is MISSING and not hasattr(builtins, name):
+        if found is MISSING:
+            found = b.program.guards.note(getattr, builtins, name, MISSING)
+    if found is MISSING:
         b.fail(f"{name} is not defined")
-    return Const(getattr(builtins, name) if found is MISSING else found)
+    return Const(found)
 
 
 def assign(b: Builder, name: str, value: Value) -> bool:

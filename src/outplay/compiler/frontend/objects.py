@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import abc
 import dataclasses
 import enum
 import inspect
@@ -18,6 +19,7 @@ from outplay.compiler.encode import MISSING
 from outplay.compiler.frontend import attributes, calls, containers, numbers, subscripts, symbols
 from outplay.compiler.guards import class_attribute, never_changes
 from outplay.compiler.library import arrays
+from outplay.compiler.origins import is_foreign, is_written_by_user
 from outplay.compiler.problems import Unsupported
 from outplay.compiler.values import Const, DictView, Method, Pack, Runtime, Stream, Value
 from outplay.copying import attributes as own_attributes
@@ -66,15 +68,6 @@ def value_fields(value: Value) -> list[Value] | None:
     return convert.unpack(value)
 
 
-def is_written_by_user(function: Any) -> bool:
-    """False for the standard library, and for the methods that `dataclass` and its like generate."""
-    if not isinstance(function, types.FunctionType) or calls.is_foreign(function):
-        return False
-    code = function.__code__
-    generated = "__create_fn__" in code.co_qualname or "_tuple_new" in function.__globals__
-    return not (generated and code.co_filename == "<string>")
-
-
 def special_method(b: Builder, value: Value, name: str) -> Value | None:
     cls = class_of(value)
     if cls is None or cls.__module__ == "builtins" or not is_written_by_user(class_attribute(cls, name)):
@@ -94,11 +87,23 @@ def dispatch(b: Builder, attempts: Sequence[Callable[[], Value]], otherwise: Cal
     return for_each_class(b, attempts[0](), judge)
 
 
+def _note_registrations(b: Builder, value: Value, classes: Any) -> None:
+    """A class can be registered with an abstract one, which leaves no mark on either."""
+    if isinstance(classes, tuple | types.UnionType):
+        for each in getattr(classes, "__args__", classes):
+            _note_registrations(b, value, each)
+    elif isinstance(classes, abc.ABCMeta):
+        for cls in dict.fromkeys([class_of(value), *map(type, symbols.possibilities(value) or ())]):
+            if cls is not None and not is_foreign(cls):
+                b.program.guards.note(issubclass, cls, classes)
+
+
 def is_instance(b: Builder, value: Value, classes: Value) -> Value:
     if not isinstance(classes, Const):
         raise Unsupported("it calls isinstance with classes that vary", "name the classes")
 
     def test(x: Value) -> Value:
+        _note_registrations(b, x, classes.obj)
         if isinstance(x, Const) or isinstance(values.type_of(x), t.Symbol):
             return symbols.tabulate(b, isinstance, [x, classes])
         cls = class_of(x)
@@ -165,7 +170,7 @@ def _new_instance(b: Builder, kind: t.Instance, initialise: Callable[[Value], No
     b.maybe |= unassigned
     with b.filling(made.ref):
         for name, field, offset in kind.layout():
-            default = class_default(kind.cls, name)
+            default = class_default(b, kind.cls, name)
             if default is not values.UNSET:
                 attributes.assign(b, made, name, default)
             elif t.UNSET in t.members(field):
@@ -178,9 +183,9 @@ def _new_instance(b: Builder, kind: t.Instance, initialise: Callable[[Value], No
     return made
 
 
-def class_default(cls: type, name: str) -> Value:
+def class_default(b: Builder, cls: type, name: str) -> Value:
     """What an attribute reads as until it is assigned."""
-    member = class_attribute(cls, name)
+    member = b.program.guards.read(class_attribute, cls, name)
     return values.UNSET if member is MISSING or hasattr(type(member), "__get__") else Const(member)
 
 

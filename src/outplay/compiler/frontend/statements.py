@@ -265,6 +265,8 @@ def _delete(b: Builder, target: ast.expr) -> None:
 
 
 def _import(b: Builder, node: ast.Import | ast.ImportFrom) -> None:
+    if not names.is_ours(b.scope.function):
+        b.program.guards.unrepeatable = "an import in the rules"
     namespace = dict(b.scope.function.__globals__)
     try:
         exec(compile(ast.Module([node], []), "<import>", "exec"), namespace)

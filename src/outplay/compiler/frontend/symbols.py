@@ -15,7 +15,7 @@ from typing import Any
 from outplay.compiler import convert, flow, integers, memory, values
 from outplay.compiler import types as t
 from outplay.compiler.builder import Builder
-from outplay.compiler.describe import is_numpy_scalar
+from outplay.compiler.describe import has_passing_order, is_numpy_scalar
 from outplay.compiler.guards import class_attribute
 from outplay.compiler.problems import Unsupported
 from outplay.compiler.values import Const, Runtime, Value
@@ -59,10 +59,21 @@ def _attempt(function: Callable[..., Any], arguments: Sequence[Any]) -> Any:
         return _FAILED
 
 
+def _note_passing(b: Builder, function: Any, arguments: Sequence[Any], results: Sequence[Any]) -> None:
+    """Answers that show an address, or the order of a set of strings, hold only in this process."""
+    ignores_order = function is len or all(isinstance(result, bool | set | frozenset) for result in results)
+    if not ignores_order and any(map(has_passing_order, arguments)):
+        b.program.guards.unrepeatable = "the order of a set"
+    shown = (result for result in results if isinstance(result, str))
+    if any(" at 0x" in text or "{" in text for text in shown):
+        b.program.guards.unrepeatable = "text made from an object"
+
+
 def fold(b: Builder, function: Callable[..., Any], *arguments: Any) -> Const:
     result = _attempt(function, arguments)
     if result is _FAILED:
         b.fail("an operation on constants fails")
+    _note_passing(b, function, arguments, [result])
     return Const(result)
 
 
@@ -83,6 +94,7 @@ def tabulate(b: Builder, function: Callable[..., Any], operands: Sequence[Value]
             )
         choices = [possibilities(operand) or () for operand in known]
         results = [_attempt(function, case) for case in itertools.product(*choices)]
+        _note_passing(b, function, [option for options in choices for option in options], results)
         index = "0"
         for operand, options in zip(known, choices, strict=True):
             index = b.op(f"add i64 {b.op(f'mul i64 {index}, {len(options)}')}, {_position(b, operand)}")

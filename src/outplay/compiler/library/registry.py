@@ -31,6 +31,7 @@ from outplay.compiler.frontend import (
 )
 from outplay.compiler.guards import never_changes
 from outplay.compiler.library import arrays, builtins, iterators, methods, ordered, prelude, text_methods
+from outplay.compiler.origins import is_foreign
 from outplay.compiler.problems import Unsupported
 from outplay.compiler.values import Const, Intrinsic, Method, Value
 
@@ -82,9 +83,9 @@ def call(b: Builder, function: Any, arguments: list[Value], keywords: dict[str, 
         return calls.call(b, function, arguments, keywords)
     if isinstance(function, operator.itemgetter | operator.attrgetter):
         return builtins.call_getter(b, function, *arguments)
-    if not isinstance(
-        function, type | types.FunctionType | types.BuiltinFunctionType
-    ) and not calls.is_foreign(function):
+    if not isinstance(function, type | types.FunctionType | types.BuiltinFunctionType) and not is_foreign(
+        function
+    ):
         return None
     known = all(isinstance(value, Const) and never_changes(value.obj) for value in arguments) and not keywords
     is_math = getattr(function, "__module__", None) == "math"

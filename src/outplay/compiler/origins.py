@@ -1,0 +1,50 @@
+"""Whose code a class, function or module is: a library's, Outplay's own, or else the game's."""
+
+from __future__ import annotations
+
+import sys
+import types
+from typing import Any
+
+_MACHINERY = ("outplay.compiler.", "outplay.rules.", "outplay.algorithms.")
+
+
+def module_name(obj: Any) -> str:
+    name = obj.__name__ if isinstance(obj, types.ModuleType) else getattr(obj, "__module__", None)
+    return name if isinstance(name, str) else "builtins"
+
+
+def is_library(module: str) -> bool:
+    package = module.partition(".")[0]
+    file = getattr(sys.modules.get(module), "__file__", None) or sys.base_prefix
+    return package == "numpy" or (
+        package in sys.stdlib_module_names and file.startswith(sys.base_prefix) and package != "__main__"
+    )
+
+
+def is_foreign(obj: Any) -> bool:
+    """Whether it belongs to a library that is compiled only where `registry` says how."""
+    return is_library(getattr(obj, "__module__", None) or "builtins")
+
+
+def is_written_by_user(function: Any) -> bool:
+    """False for the standard library, and for the methods that `dataclass` and its like generate."""
+    if not isinstance(function, types.FunctionType) or is_foreign(function):
+        return False
+    code = function.__code__
+    generated = "__create_fn__" in code.co_qualname or "_tuple_new" in function.__globals__
+    return not (generated and code.co_filename == "<string>")
+
+
+def is_machinery(obj: Any) -> bool:
+    """Whether it belongs to the compiler or to the kernels."""
+    return module_name(obj).startswith(_MACHINERY)
+
+
+def is_found_by_name(obj: Any) -> bool:
+    """Whether its module and its qualified name lead back to it. Nothing is imported or run to find out."""
+    found: Any = sys.modules.get(module_name(obj))
+    if not isinstance(obj, types.ModuleType):
+        for name in getattr(obj, "__qualname__", "").split("."):
+            found = getattr(found, "__dict__", {}).get(name)
+    return found is obj

@@ -1,0 +1,127 @@
+"""Compiled kernels kept on disk with all that they assumed, so that a later process need not translate.
+
+An entry is used only if every reading in its trail gives what it gave before. Anything else, including
+whatever cannot be put in a trail, means translating again, which still finds unchanged machine code.
+"""
+
+from __future__ import annotations
+
+import hashlib
+import logging
+import marshal
+import sys
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from outplay.compiler import backend, cache
+from outplay.compiler.encode import MISSING
+from outplay.compiler.guards import Guards, Reading, class_attribute, never_changes
+from outplay.compiler.portrait import Undrawable
+from outplay.compiler.problems import Fault
+from outplay.compiler.subject import Shared, parts_of
+from outplay.compiler.trail import Trail
+from outplay.copying import attributes
+from outplay.game import Game
+from outplay.rules.layout import Layout, Plan
+
+if TYPE_CHECKING:
+    from outplay.compiler.program import Program
+
+TRAILS_KEPT = 24
+"""For one kernel and class: the variants of a game, and its latest edits."""
+_KIND = "trails"
+_PACKAGE = Path(__file__).parents[1]
+
+log = logging.getLogger("outplay")
+
+
+def _digest_of_sources() -> str:
+    digest = hashlib.sha256()
+    for path in sorted(_PACKAGE.rglob("*.py")):
+        if path.is_file():
+            digest.update(hashlib.sha256(path.read_bytes()).digest())
+    return digest.hexdigest()
+
+
+_SOURCES = _digest_of_sources()
+
+
+def _begin(game: Game | None) -> Trail:
+    return Trail(type(game), (Shared, attributes(game)))
+
+
+def _key(trail: Trail, entry: Callable[..., None]) -> str:
+    python = sys.version, sys.flags.optimize
+    return backend.key_of(repr((_SOURCES, python, entry.__module__, entry.__qualname__, trail.beginning)))
+
+
+def _entries(key: str) -> list[Any]:
+    content = cache.read(key, _KIND)
+    return [] if content is None else list(marshal.loads(content))
+
+
+def _sharing(game: Game | None, plan: Plan | None, trail: Trail) -> list[tuple[str, list[str], bool, bool]]:
+    """For each attribute in the position, who else holds what can change in it: attributes, or constants."""
+    if plan is None:
+        return []
+    own = attributes(game)
+    parts = {
+        name: {id(part) for part in parts_of(own.get(name)) if not never_changes(part)}
+        for name in (*plan.position.usage.fields, *plan.shared.usage.fields)
+    }
+    return [
+        (
+            name,
+            [other for other in sorted(parts) if other != name and not parts[name].isdisjoint(parts[other])],
+            not trail.portrait.numbers.keys().isdisjoint(parts[name]),
+            name not in own and not never_changes(class_attribute(type(game), name)),
+        )
+        for name in sorted(plan.position.usage.fields)
+    ]
+
+
+def store(entry: Callable[..., None], program: Program, layout: Layout | None, code_key: str) -> None:
+    """Keep a kernel that has just been translated, unless another process could not tell if it applies."""
+    game = program.subject.game if program.subject else None
+    plan, own = layout.plan if layout else None, attributes(game)
+    try:
+        if program.guards.unrepeatable:
+            raise Undrawable(program.guards.unrepeatable)
+        trail = _begin(game)
+        for name in plan.constants if plan else ():
+            trail.lay(Reading(dict.get, (own, name, MISSING), own.get(name, MISSING), is_guard=False))
+        for reading in program.guards.readings:
+            trail.lay(reading)
+        outcome = trail.dump((plan and tuple(plan), list(program.faults)))
+        made = (trail.steps, outcome, _sharing(game, plan, trail), code_key)
+        unchanged = (layout is None or layout.differences(game) == []) and _digest_of_sources() == _SOURCES
+    except Exception as error:  # constants are the user's own objects, and may do anything when asked
+        log.debug("The translation cannot be kept: %r", error)
+        return
+    if unchanged:
+        key = _key(trail, entry)
+        others = [other for other in _entries(key) if other != made]
+        cache.write(key, _KIND, marshal.dumps([made, *others[: TRAILS_KEPT - 1]]))
+
+
+def recall(
+    game: Game | None, entry: Callable[..., None]
+) -> Iterator[tuple[Plan | None, Guards, list[Fault], str]]:
+    """The kept kernels whose assumptions hold, the latest first, each with the key of its machine code."""
+    try:
+        entries = _entries(_key(_begin(game), entry))
+    except Exception:
+        return
+    for steps, outcome, sharing, code_key in entries:
+        trail = _begin(game)
+        try:
+            if (guards := trail.follow(steps)) is None:
+                continue
+            fields, faults = trail.load(outcome)
+            plan = fields and Plan(*fields)
+            if _sharing(game, plan, trail) != sharing:
+                continue
+        except Exception:  # a reading that fails now is one more difference
+            continue
+        yield plan, guards, faults, code_key
