@@ -9,6 +9,7 @@ import pytest
 
 import outplay
 from outplay.compiler.program import Program
+from outplay.fingerprints import position_fingerprint
 from outplay.rules import probe
 from outplay.rules.layout import Layout
 from outplay.rules.native import NativeNode
@@ -190,7 +191,9 @@ class MakesANewGame(Corridor):
     ],
 )  # fmt: skip
 def test_stays_compiled(cls):
-    assert counted(cls()) == (python_width(cls()), [])
+    game = cls()
+    assert counted(game) == (python_width(cls()), [])
+    assert position_fingerprint(game) == position_fingerprint(cls())
 
 
 class OutgrowsEveryWidth(OutgrowsAWord):

@@ -14,6 +14,8 @@ from outplay.compiler import cache
 from outplay.compiler.problems import Unsupported
 
 INLINING_THRESHOLD = 1500
+PIPELINE = 2
+"""Changed whenever the same assembly would give other code, so that the cache is not used for it."""
 _ENTRY = ctypes.PYFUNCTYPE(ctypes.c_int64, ctypes.c_void_p, ctypes.c_void_p)
 """Entries are called with the interpreter lock held, and an exception that they leave set is raised."""
 
@@ -35,6 +37,7 @@ def _llvm() -> Any:
 
     llvm.initialize_native_target()
     llvm.initialize_native_asmprinter()
+    llvm.set_option("outplay", "--opt-disable=transform-warning")  # unrolling a loop is only a wish
     for name in _PYTHON_FUNCTIONS:
         llvm.add_symbol(name, ctypes.cast(getattr(ctypes.pythonapi, name), ctypes.c_void_p).value)
     return llvm
@@ -60,7 +63,9 @@ def _target_machine(quick: bool) -> Any:
 def key_of(assembly: str) -> str:
     """The assembly holds every rule and constant, so nothing that was edited can have an old key."""
     llvm = _llvm()
-    return cache.key(assembly, repr((llvm.llvm_version_info, llvm.get_process_triple(), _processor())))
+    return cache.key(
+        assembly, repr((PIPELINE, llvm.llvm_version_info, llvm.get_process_triple(), _processor()))
+    )
 
 
 def optimised(assembly: str, quick: bool = False) -> tuple[Any, Any]:
@@ -71,6 +76,7 @@ def optimised(assembly: str, quick: bool = False) -> tuple[Any, Any]:
     if not quick:
         tuning = llvm.create_pipeline_tuning_options(speed_level=3)
         tuning.inlining_threshold = INLINING_THRESHOLD
+        tuning.slp_vectorization = True
         passes = llvm.create_pass_builder(machine, tuning)
         passes.getModulePassManager().run(module, passes)
     return module, machine

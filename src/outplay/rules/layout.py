@@ -12,7 +12,7 @@ from outplay.compiler.library import positions, sets
 from outplay.compiler.problems import Fault, Misfit
 from outplay.compiler.program import Program
 from outplay.compiler.subject import parts_of
-from outplay.copying import ATOMS, attributes
+from outplay.copying import ATOMS, attributes, duplicate
 from outplay.fingerprints import fingerprint
 from outplay.game import Game
 
@@ -92,6 +92,12 @@ class Layout:
             for name, value in attributes(game).items()
             if name not in changing and type(value) not in ATOMS
         ]
+
+    def copy_in_order(self, game: Game) -> Game:
+        """A copy of a set can come out in another order, so constant sets that moves follow are shared."""
+        constants = self.unchanged_parts(game) if self.plan.follows_sets else ()
+        parts = (part for value in constants for part in parts_of(value))
+        return duplicate(game, {id(part): part for part in parts if isinstance(part, set | frozenset)})
 
     def record(self, game: Game) -> bytes:
         """Raises `Misfit`."""

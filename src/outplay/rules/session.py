@@ -78,7 +78,9 @@ class Session:
     def constants_changed(self) -> bool:
         return bool(self._constants) and fingerprint(self._constants) != self._constants_before
 
-    def replay(self, steps: Steps, spare: tuple[Game, list[Any]] | None = None) -> tuple[list[Any], Game]:
+    def replay(
+        self, steps: Steps, spare: tuple[Game, list[Any] | None] | None = None
+    ) -> tuple[list[Any], Game]:
         """The game's own moves for a line, and the position at its end.
 
         `spare` is a copy of the game that may be played on, with its legal moves.
@@ -108,9 +110,12 @@ class Session:
 
     def asked_position(self) -> Game:
         """The position that the kernel was looking at when it stopped."""
-        if not self.compiled:
+        if self._kernel.layout is None:
             return self._bridge.latest()
-        return self.replay(self.line_to_root() + self.workspace.last_question()[0])[1]
+        # Compiled code may have stopped just short of changing what it took for a constant.
+        steps = self.line_to_root() + self.workspace.last_question()[0]
+        copy = self._kernel.layout.copy_in_order(self.game)
+        return self.replay(steps, (copy, None))[1]
 
     def _explain(self, fault: Fault) -> NoReturn:
         name = type(self.game).__name__

@@ -13,7 +13,6 @@ from outplay.compiler.decode import as_decoded, decode, decode_body
 from outplay.compiler.guards import class_attribute
 from outplay.compiler.problems import Fault, Faulted, Misfit
 from outplay.compiler.source import location_of
-from outplay.compiler.subject import walk
 from outplay.copying import duplicate
 from outplay.errors import GameError
 from outplay.game import CHANCE, Game
@@ -58,9 +57,7 @@ class Verifier:
                 return
 
     def _fresh(self) -> Game:
-        """A copy of a set can come out in another order, so constant sets are shared, as in a search."""
-        parts = (part for value in self._layout.unchanged_parts(self._start) for part in walk(value))
-        return duplicate(self._start, {id(part): part for part in parts if isinstance(part, set | frozenset)})
+        return self._layout.copy_in_order(self._start)
 
     def _difference(self, detail: str) -> Faulted:
         method = unrecorded(class_attribute(type(self._start), self._method))
