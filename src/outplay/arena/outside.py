@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import math
 import random
+import re
 import time
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -74,18 +75,36 @@ class _OutsidePlayer(Player):
 
 class UciPlayer(_OutsidePlayer):
     def _greet(self, process: Process) -> None:
-        offered = set()
+        offered = {}
         process.ask("uci", self._reply_seconds)
         while (line := " ".join(process.reply().split())) != "uciok":
             if line.startswith("option name "):
-                offered.add(line.removeprefix("option name ").partition(" type ")[0].lower())
+                name, _, kind = line.removeprefix("option name ").partition(" type ")
+                offered[name.lower()] = kind
+        given = {name.lower() for name in self._settings}
+        if "uci_elo" in given and "uci_limitstrength" in offered.keys() - given:
+            process.tell("setoption name UCI_LimitStrength value true")  # or the rating would be ignored
         for name, value in self._settings.items():
-            # An engine would ignore a misspelt option, and the match would measure something else.
-            if offered and name.lower() not in offered:
-                raise ArgumentError(
-                    f"{self._command[0]} has no option {name!r}; it has: {', '.join(sorted(offered))}"
-                )
-            process.tell(f"setoption name {name} value {value}")
+            process.tell(f"setoption name {name} value {self._checked(name, value, offered)}")
+
+    def _checked(self, name: str, value: str, offered: dict[str, str]) -> str:
+        """An engine would ignore a bad option, and the match would measure something else."""
+        if offered and name.lower() not in offered:
+            raise ArgumentError(
+                f"{self._command[0]} has no option {name!r}; it has: {', '.join(sorted(offered))}"
+            )
+        kind = offered.get(name.lower(), "")
+        if kind.startswith("check"):
+            value = value.lower()
+            wanted, fits = "true or false", value in ("true", "false")
+        elif limits := re.match(r"spin .*min (-?\d+) max (-?\d+)", kind):
+            wanted = f"a whole number from {limits[1]} to {limits[2]}"
+            fits = bool(re.fullmatch(r"-?\d{1,20}", value)) and int(limits[1]) <= int(value) <= int(limits[2])
+        else:
+            return value
+        if not fits:
+            raise ArgumentError(f"{self._command[0]}'s option {name} must be {wanted}, not {quoted(value)}")
+        return value
 
     def _new_game(self, process: Process, board: Board) -> None:
         process.tell("ucinewgame")
