@@ -31,7 +31,9 @@ def move():
 
 def uci(command, words):
     if command == "uci":
-        print("id name Mock\noption name Skill Level type spin default 1 min 1 max 9\nuciok")
+        print("id name Mock\noption name Skill Level type spin default 1 min 1 max 9")
+        print("option name UCI_LimitStrength type check default false")
+        print("option name UCI_Elo type spin default 1000 min 1000 max 2000\nuciok")
     elif command == "isready":
         print("readyok")
     elif command == "position":

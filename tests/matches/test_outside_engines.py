@@ -54,6 +54,7 @@ def played(*players, **options):
             {"time": 0.25},
             ["setoption name Skill Level value 3", "go depth 2 movetime 250"],
         ),
+        ("uci", ",UCI_Elo=1500", {}, ["setoption name UCI_LimitStrength value true"]),
         ("uci", "", {"clock": "60+1"}, ["ucinewgame", "go wtime 60000 btime 60000 winc 1000 binc 1000"]),
         (
             "gtp",
@@ -95,9 +96,17 @@ def test_resigning_is_an_ordinary_loss(mock):
     assert (result.losses, result.standings[0].forfeits, games[0]["ending"]) == (2, 0, "resignation")
 
 
-def test_a_misspelt_option_is_refused(mock):
-    with pytest.raises(outplay.ArgumentError, match="no option 'Skil'"):
-        played(mock.player("uci") + ",Skil=3", lowest)
+@pytest.mark.parametrize(
+    ("option", "reason"),
+    [
+        ("Skil=3", "no option 'Skil'"),
+        ("Skill Level=10", "from 1 to 9, not '10'"),
+        ("UCI_LimitStrength=1", "true or false, not '1'"),
+    ],
+)
+def test_an_option_that_would_be_ignored_is_refused(mock, option, reason):
+    with pytest.raises(outplay.ArgumentError, match=reason):
+        played(f"{mock.player('uci')},{option}", lowest)
 
 
 def test_a_missing_engine_is_named_and_no_shell_sees_its_command(tmp_path):

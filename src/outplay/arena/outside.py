@@ -151,12 +151,14 @@ class GtpPlayer(_OutsidePlayer):
         self._send(process, "protocol_version")
 
     def _new_game(self, process: Process, board: Board) -> None:
-        size, komi = (getattr(board.game, name, None) for name in ("size", "komi"))
+        size, komi, handicap = (getattr(board.game, name, None) for name in ("size", "komi", "handicap"))
         if isinstance(size, int):
             self._require(process, f"boardsize {size}")
         self._require(process, "clear_board")
         if isinstance(komi, int | float):
             self._require(process, f"komi {komi}")
+        if isinstance(handicap, int) and handicap > 1:
+            self._require(process, f"fixed_handicap {handicap}")
         for name, value in self._settings.items():
             self._require(process, f"{name} {value}")
         # Time is optional in GTP and counted in whole seconds. It has no increment, depth or nodes.
