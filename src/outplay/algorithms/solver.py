@@ -2,7 +2,7 @@
 
 import math
 
-from outplay.algorithms import ordering, proofs
+from outplay.algorithms import lookahead, ordering, proofs
 from outplay.algorithms.state import NO_MOVE, FoundCycle, Search
 from outplay.algorithms.table import bucket_address
 from outplay.compiler.library.primitives import inline, prefetch
@@ -12,6 +12,12 @@ __kernel__ = True
 
 NO_HORIZON = MAX_PLIES + 1
 HISTORY_DEPTH = 4
+NEAR_THE_END = 6
+"""With no more moves than this remaining, the table and the ordering cost more than they save."""
+FAR_FROM_THE_END = 12
+"""From here a short search orders the moves. It goes a ply deeper for every few more that remain."""
+REMAINING_PER_PLY = 3
+DEEPEST_LOOKAHEAD = 6
 
 
 def test(search: Search, node: Node, key: int, needs_move: bool) -> float:
@@ -31,13 +37,12 @@ def test(search: Search, node: Node, key: int, needs_move: bool) -> float:
 @inline
 def test_moves(search: Search, node: Node, favourite: int) -> tuple[float, int]:
     """As `test`, and a move that gets the mover what it wants, if one does."""
-    count = node.generate(Source.CANDIDATES) if node.has("hint_candidates") else 0
-    if count == 0:
-        count = node.generate()
+    count = list_moves(node)
     if count == 0:
         return final_value(search, node), NO_MOVE
     maximising = node.player == search.viewpoint
     best, waiting = -math.inf if maximising else math.inf, 0
+    is_last_stored = is_near_the_end(node, 1)
 
     # 1. Glance at every child. One that settles the question saves searching its elder siblings.
     for move in range(count):
@@ -46,8 +51,10 @@ def test_moves(search: Search, node: Node, favourite: int) -> tuple[float, int]:
         bound = glance(search, child)
         if bound is None:
             choice = search.choices[node.first + waiting]
-            choice.move, choice.key = move, table_key(search, child)
-            prefetch(bucket_address(search, choice.key))
+            choice.move = move
+            if not is_last_stored:
+                choice.key = table_key(search, child)
+                prefetch(bucket_address(search, choice.key))
             choice.rank = ordering.FIRST if move == favourite else rank(search, node, move)
             waiting += 1
         elif (bound >= search.threshold) == maximising:
@@ -56,7 +63,7 @@ def test_moves(search: Search, node: Node, favourite: int) -> tuple[float, int]:
             best = max(best, bound) if maximising else min(best, bound)
 
     # 2. By now their buckets are on the way from memory, and the table may settle it.
-    for index in range(waiting if waiting > 1 else 0):
+    for index in range(waiting if waiting > 1 and not is_last_stored else 0):
         choice = search.choices[node.first + index]
         bound, _ = proofs.look_up(search, choice.key)
         if bound is not None and (bound >= search.threshold) == maximising:
@@ -64,19 +71,65 @@ def test_moves(search: Search, node: Node, favourite: int) -> tuple[float, int]:
 
     # 3. Search the rest, the most promising first.
     for turn in range(waiting):
+        if node.has("hint_remaining") and turn == (0 if favourite == NO_MOVE else 1):
+            look_ahead(search, node, turn, waiting)
         choice = ordering.pick(search, node, turn, waiting)
         child = node.after(choice.move)
         if node.has("hint_repetition"):
             key = child.key() ^ search.salt if seeks_quickest(search, node) else choice.key
             if search.repeats(child, key):
                 raise FoundCycle
-        found = test(search, child, choice.key, False)
+        found = finish(search, child) if is_last_stored else test(search, child, choice.key, False)
         if (found >= search.threshold) == maximising:
             if not node.has("hint_priority"):
                 ordering.reward(search, node, turn, HISTORY_DEPTH)
             return found, choice.move
         best = max(best, found) if maximising else min(best, found)
     return best, NO_MOVE
+
+
+def finish(search: Search, node: Node) -> float:
+    """As `test`, but with no table, and the moves in the game's order."""
+    count = list_moves(node)
+    if count == 0:
+        return final_value(search, node)
+    maximising = node.player == search.viewpoint
+    best = -math.inf if maximising else math.inf
+    for move in range(count):
+        search.visit()
+        child = node.after(move)
+        bound = glance(search, child)
+        if bound is None:
+            bound = finish(search, child)
+        if (bound >= search.threshold) == maximising:
+            return bound
+        best = max(best, bound) if maximising else min(best, bound)
+    return best
+
+
+@inline
+def is_near_the_end(node: Node, plies: int) -> bool:
+    """Whether it will be after so many more moves. Where positions repeat, the keys are always needed."""
+    if not node.has("hint_remaining") or node.has("hint_repetition"):
+        return False
+    return node.remaining() <= NEAR_THE_END + plies
+
+
+@inline
+def look_ahead(search: Search, node: Node, turn: int, waiting: int) -> None:
+    """Rank the moves still to be tried by a short search, if the work ahead repays one."""
+    beyond = node.remaining() - FAR_FROM_THE_END
+    if beyond >= 0 and waiting - turn > 1:
+        depth = int(min(beyond / REMAINING_PER_PLY, DEEPEST_LOOKAHEAD))
+        for index in range(turn, waiting):
+            choice = search.choices[node.first + index]
+            choice.rank = lookahead.rank(search, node, choice.move, depth, -math.inf, math.inf)
+
+
+@inline
+def list_moves(node: Node) -> int:
+    count = node.generate(Source.CANDIDATES) if node.has("hint_candidates") else 0
+    return count or node.generate()
 
 
 @inline
@@ -152,6 +205,9 @@ def follow(search: Search, node: Node, value: float, above: float, horizon: int)
 def run(search: Search, root: Node) -> None:
     search.visit()
     search.lines[0] = 0
+    if root.has("hint_remaining") and search.depth > 0:
+        search.bound = lookahead.estimate(search, root, search.depth, -math.inf, math.inf)
+        return
     if search.following:
         follow(search, root, search.tie, search.threshold, search.horizon)
         return

@@ -11,6 +11,7 @@ from outplay.result import Outcome, Result
 from outplay.rules.workspace import Steps
 
 QUICKEST_WIN_NODES = 100_000
+DEEPEST_GUESS = 9
 
 
 def solve(job: Job) -> Result:
@@ -19,8 +20,13 @@ def solve(job: Job) -> Result:
     search.horizon, search.following = NO_HORIZON, False
     low, high = contract.bounds(job.start, job.player)
     steps: Steps = []
+    guess = _first_guess(job)
     while low < high:
-        search.threshold = _next_threshold(low, high, game.draw_payoff)
+        search.threshold = (
+            _next_threshold(low, high, game.draw_payoff)
+            if guess is None
+            else min(max(guess, math.nextafter(low, math.inf)), high)
+        )
         if not job.ask():
             return job.result(_unfinished(job, steps, low, high))
         if search.bound >= search.threshold:
@@ -36,6 +42,18 @@ def solve(job: Job) -> Result:
     outcome = _outcome_of_line(job, line) if complete else _outcome(job, low, low)
     plies = None if outcome == "draw" else len(line) if complete else search.deepest
     return job.result(Finding(line or steps, low, max(search.deepest, len(line)), True, outcome, plies))
+
+
+def _first_guess(job: Job) -> float | None:
+    """A short search's estimate, for a game that says how far its end is."""
+    search, guess = job.search, None
+    if contract.overrides(job.game, "hint_remaining"):
+        remaining = contract.as_number(job.start, "hint_remaining", job.start.hint_remaining())
+        search.depth = int(max(1, min(remaining / 2 - 3, DEEPEST_GUESS)))
+        if job.ask():
+            guess = search.bound
+    search.depth = 0
+    return guess
 
 
 def _next_threshold(low: float, high: float, draw: float) -> float:
