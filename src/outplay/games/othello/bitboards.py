@@ -15,8 +15,9 @@ FULL = (1 << 64) - 1
 PASS = 64
 """The move that stands for a pass. Any other is a square's number."""
 
-_INNER_COLUMNS = 0x7E7E7E7E7E7E7E7E
-_LINES = ((1, _INNER_COLUMNS), (7, _INNER_COLUMNS), (8, FULL), (9, _INNER_COLUMNS))
+_INNER_COLUMNS, _INNER_ROWS = 0x7E7E7E7E7E7E7E7E, 0x00FFFFFFFFFFFF00
+_INNER = _INNER_COLUMNS & _INNER_ROWS
+_LINES = ((1, _INNER_COLUMNS), (7, _INNER), (8, _INNER_ROWS), (9, _INNER))
 """Each line's step, and where a disc can be turned along it. No run of those wraps round an edge."""
 _RAYS = tuple(
     (sum(1 << step * n for n in range(1, 8)), sum(1 << 63 - step * n for n in range(1, 8)), turnable)
@@ -63,3 +64,60 @@ def turned(mine: int, theirs: int, square: int) -> int:
         end = 1 << ((stops | 1).bit_length() - 1 & 63) & stops & mine
         discs |= run | (ray & between & -end)
     return discs
+
+
+def stable(mine: int, theirs: int, board: int) -> tuple[int, int]:
+    """Some of each player's discs that can never be turned.
+
+    Along each of its four lines such a disc is on the rim, or in a full line, or beside another of its own.
+    """
+    empty = board & ~(mine | theirs)
+    across, rising, down, falling = (
+        _sheltered(empty, board, 1, _INNER_COLUMNS),
+        _sheltered(empty, board, 7, _INNER_COLUMNS),
+        _sheltered(empty, board, 8, FULL),
+        _sheltered(empty, board, 9, _INNER_COLUMNS),
+    )
+
+    def grown(discs: int, known: int) -> int:
+        discs &= (across | known << 1 | known >> 1) & FULL
+        discs &= (rising | known << 7 | known >> 7) & FULL
+        discs &= (down | known << 8 | known >> 8) & FULL
+        return discs & (falling | known << 9 | known >> 9)
+
+    own = other = 0
+    while True:
+        more_own, more_other = grown(mine, own), grown(theirs, other)
+        if more_own | more_other == own | other:
+            return own, other
+        own, other = more_own, more_other
+
+
+def _sheltered(empty: int, board: int, step: int, turnable: int) -> int:
+    """The squares that are on the rim of this line, or that have no empty square anywhere along it."""
+    inner = (board << step) & board >> step & turnable & board
+    pairs = inner & inner >> step
+    fours = pairs & pairs >> 2 * step
+    later = empty | (empty << step) & inner
+    later |= (later << 2 * step) & (pairs << step) & FULL
+    later |= (later << 4 * step) & (fours << 3 * step) & FULL
+    earlier = empty | empty >> step & inner
+    earlier |= earlier >> 2 * step & pairs
+    earlier |= earlier >> 4 * step & fours
+    return board & ~(inner & (later | earlier))
+
+
+def neighbours(bits: int) -> int:
+    """The squares that touch any of these, and perhaps these too."""
+    row = bits | (bits << 1) & 0xFEFEFEFEFEFEFEFE | bits >> 1 & 0x7F7F7F7F7F7F7F7F
+    return row | (row << 8) & FULL | row >> 8
+
+
+def quarter_turn(bits: int) -> int:
+    """The full board turned through a right angle: reflected in a diagonal, then upside down."""
+    for shift, mask in ((7, 0x00AA00AA00AA00AA), (14, 0x0000CCCC0000CCCC), (28, 0x00000000F0F0F0F0)):
+        swapped = (bits ^ bits >> shift) & mask
+        bits = bits ^ swapped ^ swapped << shift
+    for shift, mask in ((8, 0x00FF00FF00FF00FF), (16, 0x0000FFFF0000FFFF), (32, 0x00000000FFFFFFFF)):
+        bits = bits >> shift & mask | (bits & mask) << shift
+    return bits

@@ -1,31 +1,52 @@
 """Othello's rules, and what it tells the searches."""
 
-from collections.abc import Iterator
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, TextIO
 
 from outplay import history, notation
 from outplay.errors import ArgumentError, NotationError
 from outplay.game import Game
+from outplay.games.othello import patterns
 from outplay.games.othello import text as writing
-from outplay.games.othello.bitboards import PASS, playable, squares, turned
+from outplay.games.othello.bitboards import PASS, neighbours, playable, squares, stable, turned
+
+if TYPE_CHECKING:
+    from outplay.records import Record
 
 SIZES = (4, 6, 8)
+STABILITY_EMPTIES = 6
+"""With fewer empty squares, searching is quicker than looking for stable discs."""
+A, B, C, D, E = 16, 2, 12, 4, 6
+
+
+def _after(mine: int, theirs: int, move: int) -> tuple[int, int]:
+    if move == PASS:
+        return mine, theirs
+    discs = turned(mine, theirs, move)
+    return mine | discs | 1 << (move & 63), theirs ^ discs
 
 
 class Othello(Game):
     """Trap lines of discs to turn them, and end with the most. A move is a square, such as d3, or pass."""
 
     hint_repetition = False
+    _sides = ("Black", "White")
 
     def __init__(self, size: int = 8) -> None:
         if type(size) is not int or size not in SIZES:
             raise ArgumentError(f"size must be 4, 6 or 8, not {size!r}")
         self.size = size
+        self.cells = size * size
         self.board = sum(((1 << size) - 1) << 8 * row for row in range(size))
         self.corners = (1 | 1 << size - 1) * (1 | 1 << 8 * (size - 1))
-        self.centre = 0x303 << 9 * (size // 2 - 1)
+        half = size // 2
+        quarter = sum(((1 << half) - 1) << 8 * row for row in range(half))
+        self.quarters = tuple(quarter << half * shift for shift in (0, 1, 8, 9))
 
-        self.mine = 0x102 << 9 * (size // 2 - 1)
-        self.theirs = self.centre ^ self.mine
+        self.mine = 0x102 << 9 * (half - 1)
+        self.theirs = 0x201 << 9 * (half - 1)
         self.player = 0
 
     def moves(self) -> Iterator[int]:
@@ -36,26 +57,90 @@ class Othello(Game):
             yield PASS
 
     def play(self, move: int) -> None:
-        mine, theirs = self.mine, self.theirs
-        if move != PASS:
-            discs = turned(mine, theirs, move)
-            mine, theirs = mine | discs | 1 << (move & 63), theirs ^ discs
-        self.mine, self.theirs = theirs, mine
+        self.theirs, self.mine = _after(self.mine, self.theirs, move)
         self.player ^= 1
 
+    def _result(self, mine: int, theirs: int) -> int:
+        own, other = mine.bit_count(), theirs.bit_count()
+        return self.cells - 2 * other if own > other else 2 * own - self.cells if own < other else 0
+
     def payoff(self, player: int) -> int:
-        mine, theirs, cells = self.mine.bit_count(), self.theirs.bit_count(), self.size * self.size
-        lead = cells - 2 * theirs if mine > theirs else 2 * mine - cells if mine < theirs else 0
+        lead = self._result(self.mine, self.theirs)
         return lead if player == self.player else -lead
 
     def evaluate(self, player: int) -> float:
-        mine, theirs = self.mine, self.theirs
-        lead = playable(mine, theirs, self.board).bit_count() - playable(theirs, mine, self.board).bit_count()
-        lead += 6 * ((mine & self.corners).bit_count() - (theirs & self.corners).bit_count())
+        lead = patterns.estimate(self.mine, self.theirs) if self.size == 8 else self._small_estimate()
+        lead = max(1.0 - self.cells, min(lead, self.cells - 1.0))
         return lead if player == self.player else -lead
+
+    def _small_estimate(self) -> float:
+        mine, theirs = self.mine, self.theirs
+        own, other = stable(mine, theirs, self.board)
+        return (self._worth(mine, theirs, own) - self._worth(theirs, mine, other)) * self.size / 16
+
+    def _worth(self, mine: int, theirs: int, safe: int) -> int:
+        exposed = mine & ~safe & neighbours(self.corners & self._empty())
+        worth = 3 * playable(mine, theirs, self.board).bit_count() - 2 * exposed.bit_count()
+        return worth + 2 * safe.bit_count() + 8 * (mine & self.corners).bit_count()
+
+    def _empty(self) -> int:
+        return self.board & ~(self.mine | self.theirs)
+
+    def _odd_quarters(self) -> int:
+        """Whoever starts on a region with an odd number of empty squares can hope for its last move too."""
+        odd = 0
+        for quarter in self.quarters:
+            odd |= quarter if (self._empty() & quarter).bit_count() & 1 else 0
+        return odd
 
     def hint_key(self) -> tuple[int, int]:
         return self.mine, self.theirs
+
+    def hint_remaining(self) -> int:
+        return self._empty().bit_count()
+
+    def hint_candidates(self) -> Iterator[int]:
+        """All of them, but those in odd quarters first."""
+        options, odd = playable(self.mine, self.theirs, self.board), self._odd_quarters()
+        yield from squares(options & odd)
+        yield from squares(options & ~odd)
+        if not options and playable(self.theirs, self.mine, self.board):
+            yield PASS
+
+    def hint_priority(self, move: int) -> float:
+        """Fewest replies first, now and later. It is on the scale of the estimates."""
+        mine, theirs = _after(self.mine, self.theirs, move)
+        square = 1 << (move & 63)
+        replies = playable(theirs, mine, self.board)
+        openings = neighbours(mine) & self._empty() & ~square
+        priority = (
+            -A * (replies.bit_count() + (replies & self.corners).bit_count()) - B * openings.bit_count()
+        )
+        priority += C * (square & self.corners != 0) + D * (square & self._odd_quarters() != 0)
+        priority -= E * (square & neighbours(self.corners & self._empty() & ~square) != 0)
+        return priority / 8
+
+    def hint_bounds(self, player: int) -> tuple[int, int]:
+        low, high = self._mover_bounds()
+        return (low, high) if player == self.player else (-high, -low)
+
+    def _mover_bounds(self) -> tuple[int, int]:
+        empty = self._empty()
+        if empty.bit_count() == 1:
+            result = self._last_move((empty.bit_length() - 1) & 63)
+            return result, result
+        if empty.bit_count() < STABILITY_EMPTIES:
+            return -self.cells, self.cells
+        own, other = stable(self.mine, self.theirs, self.board)
+        return 2 * own.bit_count() - self.cells, self.cells - 2 * other.bit_count()
+
+    def _last_move(self, square: int) -> int:
+        lead = 2 * self.mine.bit_count() + 1 - self.cells
+        if discs := turned(self.mine, self.theirs, square):
+            return lead + 2 * discs.bit_count() + 1
+        if discs := turned(self.theirs, self.mine, square):
+            return lead - 2 * discs.bit_count() - 1
+        return lead + 1 if lead > 0 else lead - 1
 
     def format_move(self, move: int) -> str:
         return writing.move_name(move)
@@ -77,22 +162,34 @@ class Othello(Game):
             self._play_transcript(writing.transcript_words(text))
 
     def _set_board(self, black: int, white: int, player: int) -> None:
-        if vacant := self.centre & ~(black | white):
-            name = writing.move_name(next(squares(vacant)))
-            raise NotationError(f"{name} is empty, but the four centre squares are filled from the start")
         self.mine, self.theirs = (white, black) if player else (black, white)
         self.player = player
         history.set_history(self, None)
 
-    def _play_transcript(self, words: list[str]) -> None:
-        for number, word in enumerate(words, 1):
+    def _play_transcript(self, words: Sequence[str], movers: Sequence[int] = ()) -> None:
+        for index, word in enumerate(words):
             if word.lower() not in writing.PASS_WORDS and PASS in self.moves():
                 self.play(PASS)
             try:
-                self.play(self.parse_move(word))
+                move = self.parse_move(word)
+                if movers and movers[index] != self.player:
+                    raise NotationError(
+                        f"{notation.quoted(word)} is out of turn: {self._sides[self.player]} moves"
+                    )
             except NotationError as error:
-                error.args = (f"move {number}: {error}",)
+                error.args = (f"move {index + 1}: {error}",)
                 raise
+            self.play(move)
+
+    def _read_records(self, head: str, file: TextIO) -> Iterator[Record]:
+        from outplay.games.othello import files
+
+        return files.read(self, head, file)
+
+    def _format_record(self, record: Mapping[str, Any]) -> str:
+        from outplay.games.othello import files
+
+        return files.match_record(self, record)
 
     def _rows(self) -> list[str]:
         black, white = (self.theirs, self.mine) if self.player else (self.mine, self.theirs)

@@ -7,7 +7,7 @@ from outplay.games.othello.bitboards import PASS
 from outplay.notation import quoted
 
 PASS_WORDS = ("pass", "pa", "ps", "--")
-_BLACK, _WHITE, _EMPTY = "xb*#\u25cf", "ow0\u25cb", "-._e"
+_BLACK, _WHITE, _EMPTY = "xb*\u25cf", "ow\u25cb", "-._"
 _SIDES = {"black": 0, "white": 1} | dict.fromkeys(_BLACK, 0) | dict.fromkeys(_WHITE, 1)
 _SEPARATORS = re.compile(r"[\s/|,]")
 
@@ -29,14 +29,15 @@ def named_move(text: str, size: int) -> int:
 
 def transcript_words(text: str) -> list[str]:
     """The moves of `f5d6c3` or `1. F5 D6 2. C3`. Whatever else is there is kept, to be refused."""
-    words = re.findall(r"\d+\.+|[a-z]\d+(?=\d\.)|[a-z]\d|pass|pa|ps|--|[^\s,;-]+", text, re.IGNORECASE)
+    words = re.findall(r"\d+\.+|[a-z]\d+|pass|pa|ps|--|[^\s,;+-]+", text, re.IGNORECASE)
     return [word for word in words if not re.fullmatch(r"\d+\.+", word)]
 
 
 def is_board(text: str) -> bool:
-    """Whether the text is meant as a board. Moves have digits; scores after a board follow a `;`."""
-    marks = _SEPARATORS.sub("", text.partition(";")[0])
-    return len(marks) > 8 and len(re.findall(r"[a-h][1-8]", marks, re.IGNORECASE)) < 2
+    """Whether the text is meant as a board, even if it has mistakes."""
+    marks = _SEPARATORS.sub("", text.partition(";")[0].lower())
+    known = sum(mark in _BLACK + _WHITE + _EMPTY for mark in marks)
+    return known > max(len(marks) // 2, 4) and not re.match(r"[a-h]?\d", marks)
 
 
 def read_board(text: str, size: int) -> tuple[int, int, int]:
@@ -57,6 +58,8 @@ def read_board(text: str, size: int) -> tuple[int, int, int]:
         raise NotationError(f"the board has {len(cells)} squares, not {size * size}{advice}")
     if side not in _SIDES:
         raise NotationError(f"the player to move must be X or O, not {side!r}")
+    if not cells.strip(_EMPTY):
+        raise NotationError("the board has no discs")
     black, white = (
         sum(1 << 8 * (place // size) + place % size for place, mark in enumerate(cells) if mark in colour)
         for colour in (_BLACK, _WHITE)
