@@ -70,10 +70,12 @@ class Chess(Game):
         self._lift(side, kind, origin)
         self._put(side, move >> 12 & 7 or kind, target)
 
-        lost = self.castling & (bb.bit(target) | (bb.RANKS[7 * side] if kind == KING else bb.bit(origin)))
-        if lost:
-            self.key ^= keys.castling(self.castling) ^ keys.castling(self.castling ^ lost)
-            self.castling ^= lost
+        disturbed = bb.bit(target) | (bb.RANKS[7 * side] if kind == KING else bb.bit(origin))
+        if self.castling & disturbed:
+            # Written so that it has all 64 bits from any start, and one compilation serves every position.
+            kept = (self.castling | disturbed) ^ disturbed
+            self.key ^= keys.castling(self.castling) ^ keys.castling(kept)
+            self.castling = kept
         self._change_sides()
         self._find_checkers()
         if kind == PAWN and origin ^ target == 16:
