@@ -42,7 +42,10 @@ class Game:
     hint_rave: bool = False
     """Whether a move's worth hardly depends on when it is played, so that `mcts` may pool what it sees."""
     hint_playout_limit: int | None = None
-    """After this many moves a playout of `mcts` stops, and `evaluate` stands in for the payoff."""
+    """After this many moves a playout of `mcts` stops, and `evaluate` stands in for the payoff.
+
+    It also tells `solve` that lines can go on and on, so that it deepens step by step.
+    """
     hint_compile: bool = True
     """False runs the rules as Python, where `print` and a debugger work."""
 

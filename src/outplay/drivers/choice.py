@@ -197,6 +197,8 @@ def _solve_duel(job: Job) -> Result:
         job.limit_nodes(nodes)
         return job.result(deepening.deepen(job))
 
+    if job.game.hint_playout_limit is not None:  # its lines go on and on, and depth first would get lost
+        return job.run("pvs", pvs.run, functools.partial(deepen, None))
     try:
         return job.run("solver", solver.run, solving.solve)
     except (FoundCycle, TooDeep) as obstacle:
