@@ -7,6 +7,8 @@ import pytest
 from commands import answers, run, write_race
 
 import outplay
+from outplay.compiler.program import Program
+from outplay.rules import probe
 
 EDITS = [
     ({}, -1),
@@ -74,3 +76,17 @@ def test_processes_may_fill_one_cache_at_once(tmp_path, cache, monkeypatch):
     processes = [subprocess.Popen(command, stdout=subprocess.PIPE, text=True) for _ in range(4)]
     assert {process.communicate()[0].splitlines()[0] for process in processes} == {"move   1"}
     assert not list((tmp_path / "cache").glob("*.partial"))
+
+
+def test_further_kernels_go_on_from_the_verified_rules(tmp_path, monkeypatch):
+    translated, translate = [], Program.translate
+
+    def noting(program, entries, node_class):
+        translated.extend(entries)
+        return translate(program, entries, node_class)
+
+    monkeypatch.setattr(Program, "translate", noting)
+    path = write_race(tmp_path, 7)
+    assert outplay.perft(outplay.load(path), 2) == 4
+    assert outplay.search(outplay.load(path, position="2"), algorithm="negamax").move == 2
+    assert (translated.count(probe.ask), len(translated)) == (1, 3)

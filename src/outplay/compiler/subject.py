@@ -80,11 +80,21 @@ class Subject:
         """The attributes whose values are compiled in."""
         self._widened = widened
         self._shareable: dict[str, bool] = {}
+        self._find_owners()
+
+    def _find_owners(self) -> None:
         self.owners: dict[int, frozenset[str]] = {}
-        for name, value in attributes(game).items():
+        for name, value in attributes(self.game).items():
             for obj in parts_of(value):
-                if obj is not game:
+                if obj is not self.game:
                     self.owners[id(obj)] = self.owners.get(id(obj), frozenset()) | {name}
+
+    def move_to(self, game: Any) -> bool:
+        """Go on with another position of this game. False if its attributes share objects in another way."""
+        before = {names for names in self.owners.values() if len(names) > 1}
+        self.game = game
+        self._find_owners()
+        return before >= {names for names in self.owners.values() if len(names) > 1}
 
     def begin(self, facts: Facts) -> None:
         """Give fresh facts the types of the attributes known to change."""

@@ -16,7 +16,7 @@ from outplay.compiler import backend, cache
 from outplay.compiler.problems import Fault, Faulted, Location, Misfit, Unsupported
 from outplay.compiler.program import Program
 from outplay.compiler.source import location_of
-from outplay.copying import per_class
+from outplay.copying import attributes, per_class
 from outplay.errors import BridgeWarning
 from outplay.game import Game
 from outplay.history import unrecorded
@@ -46,6 +46,23 @@ class Kernel:
 
 
 @dataclass
+class _Settled:
+    """The latest translation, whose verified facts serve for further kernels of the same game."""
+
+    program: Program
+    layout: Layout
+    constants: dict[str, Any]
+    """Facts know these by their identity, so equal ones will not do."""
+
+    def resume(self, game: Game, widened: frozenset[str]) -> Program | None:
+        own, subject = attributes(game), self.program.subject
+        assert subject is not None
+        identical = all(own.get(name) is value for name, value in self.constants.items())
+        unchanged = identical and self.program.widened == widened and self.layout.differences(game) == []
+        return self.program if unchanged and self.layout.fitted(game) and subject.move_to(game) else None
+
+
+@dataclass
 class _Dossier:
     """What is known about one class of game."""
 
@@ -55,6 +72,7 @@ class _Dossier:
     refusals: dict[bytes, Unsupported] = field(default_factory=dict)
     """By the fingerprint of the code and the shape of the game that was refused."""
     warned: set[str] = field(default_factory=set)
+    settled: _Settled | None = None
 
     def widened(self, game: Game) -> frozenset[str]:
         return frozenset(name for layout, name in self.widenings if not layout.other_constants(game))
@@ -101,11 +119,8 @@ def kernel_for(game: Game, entry: Entry) -> tuple[Kernel, bytes, Any]:
 def _existing(dossier: _Dossier, game: Game, entry: Entry) -> tuple[Kernel, bytes, Any] | None:
     for kernel in dossier.kernels.get(entry, ()):
         assert kernel.layout is not None
-        if kernel.layout.differences(game) == []:
-            try:
-                return kernel, kernel.layout.record(game), kernel.layout.shared(game)
-            except Misfit:
-                continue
+        if kernel.layout.differences(game) == [] and (data := kernel.layout.fitted(game)):
+            return kernel, *data
     return None
 
 
@@ -114,14 +129,10 @@ def _recall(dossier: _Dossier, game: Game, entry: Entry) -> tuple[Kernel, bytes,
     for plan, guards, faults, key in archive.recall(game, entry):
         assert plan is not None
         layout, widened = Layout(game, plan, guards, faults), dossier.widened(game)
-        try:
-            record, shared = layout.record(game), layout.shared(game)
-        except Misfit:
-            continue
-        if widened <= plan.widened and (code := backend.find(key)):
+        if widened <= plan.widened and (data := layout.fitted(game)) and (code := backend.find(key)):
             dossier.widenings += [(layout, name) for name in plan.widened - widened]
             dossier.keep(entry, kernel := Kernel(code.entry(0), faults, layout))
-            return kernel, record, shared
+            return kernel, *data
     return None
 
 
@@ -142,8 +153,10 @@ def _compile(dossier: _Dossier, game: Game, entry: Entry) -> tuple[Kernel, bytes
     differing = [name for k in variants if k.layout for name in k.layout.differences(game) or ()]
     varied = {f"constant {name}" for name in differing if differing.count(name) >= VARIANTS_BEFORE_SHARING}
     announce = functools.cache(lambda: log.info("Compiling %s", type(game).__name__))
+    settled, dossier.settled = dossier.settled, None  # a translation that fails leaves its facts half grown
     try:
-        program = _verified(dossier, game, frozenset(varied), announce)
+        program = settled.resume(game, dossier.widened(game) | varied) if settled else None
+        program = program or _verified(dossier, game, frozenset(varied), announce)
         assembly = program.translate([entry], NativeNode)
         layout, code = Layout.of(program), backend.load(assembly, announce)
         kernel = Kernel(code.entry(0), layout.faults, layout)
@@ -157,6 +170,8 @@ def _compile(dossier: _Dossier, game: Game, entry: Entry) -> tuple[Kernel, bytes
             raise
         raise Unsupported(f"the compiler failed on it ({error!r:.200})", "please report this") from None
     dossier.keep(entry, kernel)
+    constants = {name: attributes(game).get(name) for name in layout.plan.constants}
+    dossier.settled = _Settled(program, layout, constants)
     if not varied:  # code for any value is slower, and a later process may want just one
         archive.store(entry, program, layout, code.key)
     return found

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ctypes
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from outplay.compiler import types as t
@@ -15,6 +16,8 @@ from outplay.compiler.subject import parts_of
 from outplay.copying import ATOMS, attributes, duplicate
 from outplay.fingerprints import fingerprint
 from outplay.game import Game
+
+_NOTHING = object()
 
 
 class Plan(NamedTuple):
@@ -30,6 +33,27 @@ class Plan(NamedTuple):
     widened: frozenset[str]
 
 
+class _Held:
+    """A value as it once was. One that cannot change is known again by its identity alone."""
+
+    def __init__(self, value: Any, describe: Callable[[Any], object]) -> None:
+        self._describe, self._description = describe, describe(value)
+        self._unchanging = value if never_changes(value) else _NOTHING
+
+    def matches(self, value: Any) -> bool:
+        if value is self._unchanging:
+            return True
+        same = self._describe(value) == self._description
+        if same and self._unchanging is not _NOTHING:
+            self._unchanging = value
+        return same
+
+
+def _with_order(value: Any) -> object:
+    """A copy of a set can be equal but in another order, which would renumber the moves."""
+    return fingerprint(value), [list(part) for part in parts_of(value) if isinstance(part, set | frozenset)]
+
+
 class Layout:
     def __init__(self, game: Game, plan: Plan, guards: Guards, faults: list[Fault]) -> None:
         self.plan, self.faults = plan, faults
@@ -39,15 +63,11 @@ class Layout:
         self._encode_position = body_encoder(plan.position)
         self._encode_shared = body_encoder(plan.shared)
         self._shared_names = sorted(plan.shared.usage.fields)
-        self._shared_image: tuple[list[bytes], Any] | None = None
-        own = attributes(game)
+        self._shared_image: tuple[list[_Held], Any] | None = None
+        own, describe = attributes(game), _with_order if plan.follows_sets else fingerprint
         self._absent = set(plan.constants) - own.keys()
         """Members of the class, which an attribute must not start to hide."""
-        self._constants = [
-            (name, own[name], not never_changes(own[name]), self._print(own[name]))
-            for name in plan.constants
-            if name in own
-        ]
+        self._constants = {name: _Held(own[name], describe) for name in plan.constants if name in own}
 
     @classmethod
     def of(cls, program: Program) -> Layout:
@@ -64,25 +84,16 @@ class Layout:
         )
         return cls(subject.game, plan, program.guards, list(program.faults))
 
-    def _print(self, value: Any) -> tuple[bytes, list[list[Any]]]:
-        """A copy of a set can be equal but in another order, which would renumber the moves."""
-        parts = parts_of(value) if self.plan.follows_sets else ()
-        return fingerprint(value), [list(part) for part in parts if isinstance(part, set | frozenset)]
-
     def differences(self, game: Game) -> list[str] | None:
         """The constant attributes that are not as they were compiled in; None if the code has changed."""
         return self.other_constants(game) if self._guards.hold() else None
 
     def other_constants(self, game: Game) -> list[str]:
         own = attributes(game)
-        differing = list(self._absent.intersection(own))
-        for index, (name, value, mutable, before) in enumerate(self._constants):
-            if (now := own.get(name, MISSING)) is not value or mutable:
-                if self._print(now) != before:
-                    differing.append(name)
-                elif not mutable:
-                    self._constants[index] = (name, now, mutable, before)  # so identity settles it next time
-        return differing
+        differing = [
+            name for name, held in self._constants.items() if not held.matches(own.get(name, MISSING))
+        ]
+        return [*self._absent.intersection(own), *differing]
 
     def unchanged_parts(self, game: Game) -> list[Any]:
         """The attributes that the rules never change, which a copy of the game can therefore share."""
@@ -106,11 +117,19 @@ class Layout:
             raise Misfit(f"the position takes {len(record):,} bytes")
         return record
 
+    def fitted(self, game: Game) -> tuple[bytes, Any] | None:
+        """The game's record and its shared constants, if their types are those that were compiled for."""
+        try:
+            return self.record(game), self.shared(game)
+        except Misfit:
+            return None
+
     def shared(self, game: Game) -> Any:
         """A buffer of the constants that are not compiled in: the same object while they stay the same."""
-        prints = [fingerprint(getattr(game, name, MISSING)) for name in self._shared_names]
+        values = [getattr(game, name, MISSING) for name in self._shared_names]
         image = self._shared_image
-        if image is None or image[0] != prints:
+        if image is None or not all(map(_Held.matches, image[0], values)):
             data = self._encode_shared(game)
-            image = self._shared_image = (prints, ctypes.create_string_buffer(data, len(data) + 8))
+            held = [_Held(value, fingerprint) for value in values]
+            image = self._shared_image = (held, ctypes.create_string_buffer(data, len(data) + 8))
         return image[1]
