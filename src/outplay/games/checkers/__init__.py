@@ -1,0 +1,5 @@
+"""English checkers."""
+
+from outplay.games.checkers.rules import Checkers
+
+__all__ = ["Checkers"]

@@ -1,0 +1,118 @@
+"""Portable Draughts Notation. `1-0` is a win for Black, who moves first."""
+
+from __future__ import annotations
+
+import io
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, TextIO
+
+from outplay.copying import duplicate
+from outplay.errors import NotationError, OutplayError
+from outplay.games import portable
+from outplay.games.checkers import notation
+from outplay.games.checkers.rules import Checkers
+from outplay.notation import quoted
+from outplay.records import Record
+
+ENGLISH = "21"
+
+_RESULTS = rf"{portable.RESULTS}|2-0|0-2|1-1|0-0"
+_OTHER_GAMES = {
+    "0": "chess",
+    "20": "international draughts",
+    "22": "Italian draughts",
+    "23": "pool checkers",
+    "24": "Spanish draughts",
+    "25": "Russian draughts",
+    "26": "Brazilian draughts",
+    "27": "Canadian draughts",
+    "28": "Portuguese draughts",
+    "29": "Czech draughts",
+    "30": "Turkish draughts",
+    "31": "Thai draughts",
+    "40": "Frisian draughts",
+}
+
+
+def is_pdn(head: str) -> bool:
+    return portable.has_tags(head) or re.search(r"(?m)^\W*(\{|1 ?\.\s*\d+ ?[-xX]|1 ?\.\.)", head) is not None
+
+
+def read(start: Checkers, file: TextIO) -> Iterator[Record]:
+    for transcript in portable.scan(file, _RESULTS):
+        first = duplicate(start)
+        game: Checkers | OutplayError
+        try:
+            _set_up(first, transcript)
+            game = _replayed(duplicate(first), transcript)
+        except NotationError as error:
+            game = error
+        text = game.format_position() if isinstance(game, Checkers) else transcript.tag("Event") or ""
+        tags = transcript.tags
+        if transcript.result and transcript.tag("Result") is None:
+            tags["Result"] = transcript.result
+        own_start = first if transcript.tag("FEN") else None
+        yield Record(transcript.line, text, game, number=transcript.number, start=own_start, tags=tags)
+
+
+def play_text(game: Checkers, text: str) -> None:
+    """Play a list of moves, or one whole game."""
+    listed = text if portable.has_tags(text) else " ".join(text.replace(";", " ").split())
+    transcripts = list(portable.scan(io.StringIO(listed), _RESULTS))
+    if len(transcripts) > 1:
+        raise NotationError(f"{quoted(text)} holds {len(transcripts)} games, and a position is one")
+    if not transcripts:
+        raise NotationError(
+            f"cannot read {quoted(text)}: give a FEN such as B:W21-32:B1-12, or moves such as 11-15 23-18"
+        )
+    _set_up(game, transcripts[0])
+    _replayed(game, transcripts[0])
+
+
+def _set_up(game: Checkers, transcript: portable.Transcript) -> None:
+    if transcript.fault:
+        raise NotationError(transcript.fault)
+    kind = (transcript.tag("GameType") or ENGLISH).split(",")[0].strip()
+    if kind not in (ENGLISH, "?"):
+        name = _OTHER_GAMES.get(kind, "another game")
+        raise NotationError(f"GameType {quoted(kind)} is {name}; only English checkers ({ENGLISH}) is played")
+    if fen := transcript.tag("FEN"):
+        notation.set_fen(game, fen)
+
+
+def _replayed(game: Checkers, transcript: portable.Transcript) -> Checkers:
+    for ply, word in enumerate(_whole_moves(transcript.words), game.player):
+        try:
+            move = game.parse_move(word)
+        except NotationError as error:
+            error.args = (f"move {ply // 2 + 1} for {notation.COLOURS[game.player]}: {error}",)
+            raise
+        game.play(move)
+    return game
+
+
+def _whole_moves(words: Iterable[portable.Word]) -> list[str]:
+    """Some programs pad moves into columns, as in `9- 6`."""
+    return re.sub(r"(?<=\d) ?([-xX:]) ?(?=\d)", r"\1", " ".join(word.text for word in words)).split()
+
+
+def write(start: Checkers, tags: Mapping[str, str], moves: Iterable[str | portable.Annotated]) -> str:
+    """A game from `start`, with the tags that a reader needs added to the given ones."""
+    header = dict(tags)
+    names = {name.lower(): name for name in header}
+    result = header.setdefault(names.get("result", "Result"), "*")
+    header.setdefault(names.get("gametype", "GameType"), ENGLISH)
+    if (fen := start.format_position()) != Checkers().format_position():
+        header.setdefault(names.get("fen", "FEN"), fen)
+    return portable.write(header, moves, result if re.fullmatch(_RESULTS, result) else "*", start.player)
+
+
+def write_match_game(record: Mapping[str, Any]) -> str:
+    start = Checkers()
+    if record["position"]:
+        start.parse_position(record["position"])
+    (black, white), places = record["players"], record["places"]
+    result = "1-0" if places[0] < places[1] else "0-1" if places[0] > places[1] else "1/2-1/2"
+    tags = {"Event": "Outplay match", "Round": str(record["number"]), "Black": black, "White": white}
+    return write(start, {**tags, "Result": result, "Termination": record["ending"]}, record["moves"])
