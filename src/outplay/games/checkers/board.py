@@ -86,13 +86,13 @@ def jumps(start: int, first: int, last: int, prey: int, empty: int) -> Iterator[
             step = STEPS[direction & 3]
             if prey & single(at + step) and empty & single(at + 2 * step):
                 prey ^= single(at + step)
-                at, hops = at + 2 * step & 63, (hops << 2 | direction & 3) & 0xFFFFF
+                at, hops = at + 2 * step & 63, (hops & 0x3FFFF) << 2 | direction & 3
                 direction, just_landed = first, True
             else:
                 direction = (direction & 3) + 1
         else:
             if just_landed:
-                yield start | at << 6 | hops << 12
+                yield start & 63 | (at & 63) << 6 | (hops & 0xFFFFF) << 12
             step = STEPS[hops & 3]
             prey |= single(at - step)
             at, hops, direction, just_landed = at - 2 * step & 63, hops >> 2, (hops & 3) + 1, False

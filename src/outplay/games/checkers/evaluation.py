@@ -1,8 +1,8 @@
 """An estimate in hundredths of a man: a weighted sum of terms and of patterns of men.
 
 Each side is judged as if it were Black. Every weight has one value for a full board and one for an empty
-board, and the number of pieces mixes them. `tools/fit_checkers.py` fits the weights; it calls `men_terms`,
-`king_terms` and `patterns` on whole arrays of positions, so they do not branch.
+board, and the number of pieces mixes them. `tools/fit_checkers.py` fits the weights; it calls the functions
+for terms and patterns on whole arrays of positions, so they do not branch.
 """
 
 from __future__ import annotations
@@ -17,14 +17,17 @@ from outplay.games.checkers.board import BOARD, BOTTOM_ROW, TOP_ROW, mask_of, tu
 if TYPE_CHECKING:
     from outplay.games.checkers.rules import Checkers
 
+Terms = tuple[tuple[int, int, int, int], ...]
+"""In fours, since the compiler unrolls loops of that length."""
+
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
 ALL_PIECES = 24
-MEN_TERMS = 16
+FIRST_KING_TERM, FIRST_CHASE_TERM, TERMS = 16, 32, 40
 PATTERN_SIZE = 3**8
 WINDOWS = (0, 1, 2, 9, 10)
 """The first bits of the patches of 4 by 4 squares. The other side's five make up the nine on the board."""
 
-_TERNARY = tuple(int(f"{bits:b}", 3) for bits in range(256))
+TERNARY = tuple(int(f"{bits:b}", 3) for bits in range(256))
 _ROW_BITS = tuple(mask_of(at + 1 for at in range(32) if at // 4 >> place & 1) for place in range(3))
 _FAR_HALF = mask_of(range(17, 33))
 _LEFT = mask_of(at + 1 for at in range(32) if at % 4 < 2)
@@ -59,7 +62,7 @@ def _safe_steps(theirs: int, their_kings: int, empty: int) -> tuple[int, int, in
     )
 
 
-def men_terms(own: int, theirs: int, kings: int, to_move: int) -> tuple[int, ...]:
+def men_terms(own: int, theirs: int, kings: int, to_move: int) -> Terms:
     men, empty = own & ~kings, BOARD ^ (own | theirs)
     count, their_count = own.bit_count(), theirs.bit_count()
     safe_4, safe_5, _, _ = _safe_steps(theirs, theirs & kings, empty)
@@ -71,71 +74,100 @@ def men_terms(own: int, theirs: int, kings: int, to_move: int) -> tuple[int, ...
     for _ in range(3):
         open_road |= ((open_road & safe_4) >> 4 | (open_road & safe_5) >> 5) & BOARD
 
-    threats = theirs & (own << 4 & empty >> 4 | own << 5 & empty >> 5)
     ahead = count > their_count
-    return (
+    material = (
         men.bit_count(),
         ahead * 1,
         ahead * (count - their_count & 15) * 8 // (their_count + 1),  # a lead grows with each exchange
-        sum([(men & rows).bit_count() << place for place, rows in enumerate(_ROW_BITS)]),
+        (theirs & (own << 4 & empty >> 4 | own << 5 & empty >> 5)).bit_count(),  # threats
+    )
+    placing = (
+        sum((men & rows).bit_count() << (place & 3) for place, rows in enumerate(_ROW_BITS)),
         (men & TOP_ROW).bit_count(),
         abs(2 * (men & _LEFT).bit_count() - men.bit_count()),
+        (men & _FAR_HALF & ~free).bit_count(),
+    )
+    freedom = (
         (men << 4 & empty).bit_count() + (men << 5 & empty).bit_count(),
         safe_moves,
-        (men & _FAR_HALF & ~free).bit_count(),
         (men & open_road).bit_count(),
         (men & open_road != 0) * (own & kings == 0) * 1,
+    )
+    turn = (
         to_move,
         to_move * (safe_moves == 0) * (own & kings == 0),
         to_move * (safe_moves == 1) * (own & kings == 0),
-        threats.bit_count(),
         to_move * (count == their_count) * (((own | theirs) & _ODD_ROWS).bit_count() & 1),  # the opposition
     )
+    return material, placing, freedom, turn
 
 
-def king_terms(own: int, theirs: int, kings: int, to_move: int) -> tuple[int, ...]:
-    """All zero for a side with no king."""
+def king_terms(own: int, theirs: int, kings: int, to_move: int) -> Terms:
     mine, empty = own & kings, BOARD ^ (own | theirs)
     their_men = theirs & ~kings
-    ahead, behind = own.bit_count() > theirs.bit_count(), own.bit_count() < theirs.bit_count()
     down_4, down_5, up_4, up_5 = _safe_steps(theirs, theirs & kings, empty)
     reach = (mine << 4 & down_4 | mine << 5 & down_5 | mine >> 4 & up_4 | mine >> 5 & up_5) & BOARD
     trapped = mine & ~(down_4 >> 4 | down_5 >> 5 | up_4 << 4 | up_5 << 5)
-    near = _spread(_spread(theirs))
-    fairly_near = _spread(_spread(near))
-    centred, cornered = (mine & _CENTRE).bit_count(), (mine & _DOUBLE_CORNERS).bit_count()
-    return (
+    material = (
         mine.bit_count(),
         (mine != 0) * 1,
         (mine != 0) * (theirs & kings == 0) * 1,
-        centred,
-        cornered,
+        (theirs & (mine >> 4 & empty << 4 | mine >> 5 & empty << 5)).bit_count(),  # threats backwards
+    )
+    edges = (
         (mine & _SIDES).bit_count(),
         (mine & _SINGLE_CORNERS).bit_count(),
         (mine & BOTTOM_ROW).bit_count(),
         (mine & TOP_ROW).bit_count(),
+    )
+    freedom = (
+        (mine & _CENTRE).bit_count(),
         reach.bit_count(),
         trapped.bit_count(),
         to_move * (mine != 0) * (trapped == mine),
-        (theirs & (mine >> 4 & empty << 4 | mine >> 5 & empty << 5)).bit_count(),
-        (their_men & _up(mine | reach)).bit_count(),  # men that a king is coming up behind
-        (mine != 0) * (their_men & _FAR_HALF & ~BOTTOM_ROW).bit_count(),
-        (mine & _down(own) | mine & _up(own)).bit_count(),
-        (mine & near).bit_count(),
-        ahead * mine.bit_count(),
-        ahead * (mine & near).bit_count(),
-        ahead * (mine & fairly_near).bit_count(),
-        ahead * centred,
-        behind * centred,
-        behind * cornered,
     )
+    company = (
+        (their_men & _up(mine | reach)).bit_count(),  # men that a king is coming up behind
+        (mine != 0) * (their_men & _FAR_HALF).bit_count(),
+        (mine & (_down(own) | _up(own))).bit_count(),
+        (mine & _spread(_spread(theirs))).bit_count(),
+    )
+    return material, edges, freedom, company
+
+
+def chase_terms(own: int, theirs: int, kings: int) -> Terms:
+    """Kings close in when their side is ahead, and make for a double corner when it is behind."""
+    mine, lead = own & kings, own.bit_count() - theirs.bit_count()
+    hunters, hunted = mine * (lead > 0), mine * (lead < 0)
+    near = _spread(_spread(theirs))
+    hunting = (
+        hunters.bit_count(),
+        (hunters & near).bit_count(),
+        (hunters & _spread(_spread(near))).bit_count(),
+        (hunters & _CENTRE).bit_count(),
+    )
+    hiding = (
+        (mine & _DOUBLE_CORNERS).bit_count(),
+        (hunted & _DOUBLE_CORNERS).bit_count(),
+        (hunted & _CENTRE).bit_count(),
+        (_spread(hunted) & ~_spread(theirs)).bit_count(),
+    )
+    return hunting, hiding
+
+
+def _weighted(terms: Terms, weights: Sequence[int], first: int) -> int:
+    total = 0
+    for row, group in enumerate(terms):
+        for column, term in enumerate(group):
+            total += term * weights[first + 4 * row + column]
+    return total
 
 
 def _in_window(pieces: int, first_bit: int) -> int:
     return (pieces >> first_bit) & 0x33 | (pieces >> first_bit + 7) & 0xCC
 
 
-def pattern(own_men: int, their_men: int, window: int, ternary: Sequence[int] = _TERNARY) -> int:
+def pattern(own_men: int, their_men: int, window: int, ternary: Sequence[int] = TERNARY) -> int:
     """The place in the table of what stands in one window."""
     own, theirs = _in_window(own_men, WINDOWS[window]), _in_window(their_men, WINDOWS[window])
     return window * PATTERN_SIZE + ternary[own] + 2 * ternary[theirs]
@@ -144,12 +176,10 @@ def pattern(own_men: int, their_men: int, window: int, ternary: Sequence[int] = 
 def _side(
     own: int, theirs: int, kings: int, to_move: int, weights: Sequence[int], table: Sequence[int]
 ) -> int:
-    total = 0
-    for index, term in enumerate(men_terms(own, theirs, kings, to_move)):
-        total += term * weights[index]
+    total = _weighted(men_terms(own, theirs, kings, to_move), weights, 0)
     if own & kings:
-        for index, term in enumerate(king_terms(own, theirs, kings, to_move)):
-            total += term * weights[MEN_TERMS + index]
+        total += _weighted(king_terms(own, theirs, kings, to_move), weights, FIRST_KING_TERM)
+        total += _weighted(chase_terms(own, theirs, kings), weights, FIRST_CHASE_TERM)
     for window in range(len(WINDOWS)):
         total += table[pattern(own & ~kings, theirs & ~kings, window)]
     return total

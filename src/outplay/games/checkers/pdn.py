@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, TextIO
 
 from outplay.copying import duplicate
-from outplay.errors import NotationError, OutplayError
+from outplay.errors import NotationError
 from outplay.games import portable
 from outplay.games.checkers import notation
 from outplay.games.checkers.rules import Checkers
@@ -18,6 +18,7 @@ from outplay.records import Record
 ENGLISH = "21"
 
 _RESULTS = rf"{portable.RESULTS}|2-0|0-2|1-1|0-0"
+_PADDED = re.compile(r"\d[-xX:] \d.*|.?\d [-xX:](\d.*)?")
 _OTHER_GAMES = {
     "0": "chess",
     "20": "international draughts",
@@ -40,20 +41,25 @@ def is_pdn(head: str) -> bool:
 
 
 def read(start: Checkers, file: TextIO) -> Iterator[Record]:
-    for transcript in portable.scan(file, _RESULTS):
-        first = duplicate(start)
-        game: Checkers | OutplayError
-        try:
-            _set_up(first, transcript)
-            game = _replayed(duplicate(first), transcript)
-        except NotationError as error:
-            game = error
-        text = game.format_position() if isinstance(game, Checkers) else transcript.tag("Event") or ""
-        tags = transcript.tags
-        if transcript.result and transcript.tag("Result") is None:
-            tags["Result"] = transcript.result
-        own_start = first if transcript.tag("FEN") else None
-        yield Record(transcript.line, text, game, number=transcript.number, start=own_start, tags=tags)
+    return (_record(start, transcript) for transcript in portable.scan(file, _RESULTS))
+
+
+def _record(start: Checkers, transcript: portable.Transcript) -> Record:
+    names = [name for side in notation.COLOURS if (name := transcript.tag(side)) not in (None, "", "?")]
+    label = f"game {transcript.number}" + (f": {names[0]} v {names[1]}" if len(names) == 2 else "")
+    tags, first, line = transcript.tags, duplicate(start), transcript.line
+    if transcript.result and transcript.tag("Result") is None:
+        tags["Result"] = transcript.result
+    try:
+        _set_up(first, transcript)
+        game = duplicate(first)
+        for ply, word in enumerate(_whole_moves(transcript.words), game.player):
+            line = word.line
+            _play(game, word.text, ply)
+    except NotationError as error:
+        return Record(line, label, error, number=transcript.number, tags=tags)
+    own_start = first if transcript.tag("FEN") else None
+    return Record(transcript.line, label, game, number=transcript.number, start=own_start, tags=tags)
 
 
 def play_text(game: Checkers, text: str) -> None:
@@ -67,7 +73,8 @@ def play_text(game: Checkers, text: str) -> None:
             f"cannot read {quoted(text)}: give a FEN such as B:W21-32:B1-12, or moves such as 11-15 23-18"
         )
     _set_up(game, transcripts[0])
-    _replayed(game, transcripts[0])
+    for ply, word in enumerate(_whole_moves(transcripts[0].words), game.player):
+        _play(game, word.text, ply)
 
 
 def _set_up(game: Checkers, transcript: portable.Transcript) -> None:
@@ -81,20 +88,24 @@ def _set_up(game: Checkers, transcript: portable.Transcript) -> None:
         notation.set_fen(game, fen)
 
 
-def _replayed(game: Checkers, transcript: portable.Transcript) -> Checkers:
-    for ply, word in enumerate(_whole_moves(transcript.words), game.player):
-        try:
-            move = game.parse_move(word)
-        except NotationError as error:
-            error.args = (f"move {ply // 2 + 1} for {notation.COLOURS[game.player]}: {error}",)
-            raise
-        game.play(move)
-    return game
+def _play(game: Checkers, text: str, ply: int) -> None:
+    try:
+        move = game.parse_move(text)
+    except NotationError as error:
+        error.args = (f"move {ply // 2 + 1} for {notation.COLOURS[game.player]}: {error}",)
+        raise
+    game.play(move)
 
 
-def _whole_moves(words: Iterable[portable.Word]) -> list[str]:
+def _whole_moves(words: Iterable[portable.Word]) -> list[portable.Word]:
     """Some programs pad moves into columns, as in `9- 6`."""
-    return re.sub(r"(?<=\d) ?([-xX:]) ?(?=\d)", r"\1", " ".join(word.text for word in words)).split()
+    moves: list[portable.Word] = []
+    for word in words:
+        if moves and _PADDED.fullmatch(f"{moves[-1].text[-2:]} {word.text}"):
+            moves[-1] = moves[-1]._replace(text=moves[-1].text + word.text)
+        else:
+            moves.append(word)
+    return moves
 
 
 def write(start: Checkers, tags: Mapping[str, str], moves: Iterable[str | portable.Annotated]) -> str:

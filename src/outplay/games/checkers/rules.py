@@ -93,6 +93,9 @@ class Checkers(Game):
             index -= 2
         return found
 
+    def hint_bounds(self, player: int) -> tuple[int, int]:
+        return -1, 1
+
     def hint_key(self) -> tuple[int, int, int]:
         return self.black, self.white, self.kings
 

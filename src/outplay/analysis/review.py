@@ -1,0 +1,204 @@
+"""Goes through the moves of any game, and says what each was worth and which were mistakes."""
+
+from __future__ import annotations
+
+import contextlib
+import dataclasses
+import math
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any, Literal
+
+from outplay import contract, history, loading, notation
+from outplay.analysis.scales import Scale
+from outplay.arena.endings import Endings
+from outplay.copying import duplicate
+from outplay.drivers.job import outcome_of
+from outplay.drivers.shape import shape_of
+from outplay.errors import NotationError, OutplayError
+from outplay.fingerprints import position_fingerprint
+from outplay.game import CHANCE, Game
+from outplay.result import Outcome, Result
+
+Judgement = Literal["inaccuracy", "mistake", "blunder"]
+
+THRESHOLDS: Mapping[Judgement, float] = {"blunder": 0.35, "mistake": 0.2, "inaccuracy": 0.1}
+"""The least that each gives away, where an even game is 0 and a won one is 1."""
+
+_STANDING: Mapping[Outcome, float] = {"win": 1, "draw": 0, "loss": -1}
+_FOR_OPPONENT: Mapping[Outcome | None, Outcome] = {"win": "loss", "draw": "draw", "loss": "win"}
+_SAMPLERS = ("mcts", "puct")
+
+
+@dataclasses.dataclass(frozen=True)
+class Worth:
+    """What a move is worth to the player who makes it."""
+
+    line: tuple[Any, ...]
+    """The move, and the play expected after it."""
+    value: float
+    exact: bool = False
+    outcome: Outcome | None = None
+    plies: int | None = None
+    is_payoff: bool = True
+    """Whether the value is on the scale of payoffs, and not that of `evaluate`."""
+
+
+@dataclasses.dataclass(frozen=True)
+class Note:
+    ply: int
+    """From 1, counting chance moves."""
+    position: Game
+    """Before the move."""
+    played: Worth
+    best: Worth
+    judgement: Judgement | None = None
+
+    @property
+    def is_best(self) -> bool:
+        return self.best is self.played
+
+    @property
+    def loss(self) -> float | None:
+        """None between a proven result and an estimate, which are not on one scale."""
+        if self.is_best:
+            return 0.0
+        comparable = self.best.is_payoff == self.played.is_payoff or "draw" in self._outcomes
+        return self.best.value - self.played.value if comparable else None
+
+    @property
+    def _outcomes(self) -> tuple[Outcome | None, Outcome | None]:
+        return self.best.outcome, self.played.outcome
+
+    @property
+    def reason(self) -> str | None:
+        match self._outcomes if self.judgement else None:
+            case ("win", "draw" | "loss") | ("draw", "loss"):
+                return f"throws away the {self.best.outcome}"
+            case ("win", None):
+                return "misses a forced win"
+            case (None, "loss"):
+                return "allows a forced loss"
+        return None
+
+
+def origin(game: Game, fresh: Game, text: str = "", start: Game | None = None) -> tuple[Game, list[Any]]:
+    """Where the moves that were played on a game began, and those moves. `text` is what it was read from."""
+    moves = history.moves_played(game)
+    if start is not None or not moves:
+        return duplicate(start or game), moves[len(history.moves_played(start)) :]
+    for candidate in _possible_starts(fresh, text, len(moves)):
+        if _leads_to(candidate, moves, game):
+            return candidate, moves
+    raise NotationError("cannot tell where its moves start: give that position, and the moves with --moves")
+
+
+def _possible_starts(fresh: Game, text: str, moves: int) -> Iterator[Game]:
+    """A position may be a board and then moves, perhaps with a word between them."""
+    yield duplicate(fresh)
+    for dropped in (moves, moves + 1):
+        with contextlib.suppress(OutplayError):
+            yield loading.set_up(duplicate(fresh), "".join(text.rsplit(None, dropped)[:1]))
+
+
+def _leads_to(start: Game, moves: Sequence[Any], end: Game) -> bool:
+    game = duplicate(start)
+    for move in moves:
+        if move not in notation.legal_moves(game):
+            return False
+        game.play(move)
+    # Listing moves may fill a game's caches, so equal positions need not have equal attributes.
+    same = position_fingerprint(game) == position_fingerprint(end)
+    return same or game.format_position() == end.format_position()
+
+
+class Reviewer:
+    """Reviews one game. `search` takes a position and a depth, and applies any other limits itself."""
+
+    def __init__(
+        self, start: Game, scale: Scale, search: Callable[[Game, int | None], Result], depth: int | None
+    ) -> None:
+        self._start, self._scale, self._search, self._depth = start, scale, search, depth
+        self._is_duel, self._endings = shape_of(start).is_duel, Endings(start)
+        self._seen = Counter[bytes]()
+        self._searched: dict[Any, Result] = {}
+        """What followed each move that was tried from the last position."""
+
+    def notes(self, moves: Sequence[Any]) -> Iterator[Note]:
+        """One for each move that a player chose."""
+        game = duplicate(self._start)
+        for ply, move in enumerate(moves, 1):
+            # Without a depth to keep to, the search that valued the last move also finds the best reply.
+            known = self._searched.get(moves[ply - 2]) if ply > 1 and self._depth is None else None
+            self._searched = {}
+            self._seen[self._endings.key(game)] += 1
+            if game.player != CHANCE:
+                yield self._note(ply, game, move, known or self._search(game, self._depth))
+            game = _after(game, move)
+
+    def _note(self, ply: int, game: Game, move: Any, result: Result) -> Note:
+        best = self._if_ending(game, result.move) or self._worth(result, game.player)
+        if result.move == move:
+            return Note(ply, game, best, best)
+        played = self._worth_of_move(game, move)
+        if self._judgement(best, played) and not best.outcome and not best.exact:
+            # The played move has had a search to itself. The other gets the same before anyone is blamed.
+            best = self._worth_of_move(game, result.move)
+        if self._rank(best) <= self._rank(played):
+            return Note(ply, game, played, played)
+        return Note(ply, game, played, best, self._judgement(best, played))
+
+    def _worth_of_move(self, game: Game, move: Any) -> Worth:
+        if ending := self._if_ending(game, move):
+            return ending
+        depth = None if self._depth is None else max(self._depth - 1, 0)
+        result = self._searched[move] = self._search(_after(game, move), depth)
+        after = self._worth(result, game.player)
+        return dataclasses.replace(after, line=(move, *after.line), plies=after.plies and after.plies + 1)
+
+    def _if_ending(self, game: Game, move: Any) -> Worth | None:
+        after, player = _after(game, move), game.player
+        ending = self._endings.of(after, self._seen)
+        if ending is None:
+            return None
+        if ending != "finished":
+            return Worth((move,), game.draw_payoff, True, "draw" if self._is_duel else None)
+        value = contract.payoff(after, player)
+        outcome = outcome_of(value, contract.payoff(after, 1 - player)) if self._is_duel else None
+        return Worth((move,), value, True, outcome, 1 if outcome in ("win", "loss") else None)
+
+    def _worth(self, result: Result, player: int) -> Worth:
+        outcome = result.outcome if result.player == player else _FOR_OPPONENT.get(result.outcome)
+        is_payoff = not self._is_duel or result.exact or bool(outcome) or result.algorithm in _SAMPLERS
+        return Worth(result.line, result.values[player], result.exact, outcome, result.plies, is_payoff)
+
+    def _rank(self, worth: Worth) -> tuple[float, float, float]:
+        side = _STANDING[worth.outcome or "draw"]
+        return side, worth.value, -side * (worth.plies or 0)
+
+    def _judgement(self, best: Worth, played: Worth) -> Judgement | None:
+        if self._rank(best)[:2] <= self._rank(played)[:2]:
+            return None
+        if best.outcome == played.outcome and math.isclose(best.value, played.value, rel_tol=1e-6):
+            return None
+        is_certain = best.exact and played.exact
+        if best.outcome and played.outcome:
+            return "blunder" if best.outcome != played.outcome else "inaccuracy" if is_certain else None
+        if self._is_duel:
+            given_away = self._standing(best) - self._standing(played)
+        else:
+            given_away = self._scale.share(best.value - played.value)
+        found = next((name for name, least in THRESHOLDS.items() if given_away >= least), None)
+        is_worse = is_certain or best.outcome == "win" or played.outcome == "loss"
+        return found or ("inaccuracy" if is_worse else None)
+
+    def _standing(self, worth: Worth) -> float:
+        return (
+            _STANDING[worth.outcome] if worth.outcome else self._scale.standing(worth.value, worth.is_payoff)
+        )
+
+
+def _after(game: Game, move: Any) -> Game:
+    after = duplicate(game)
+    contract.play(after, move)
+    return after

@@ -1,0 +1,58 @@
+"""`review`. The engine is imported only once the command runs."""
+
+from __future__ import annotations
+
+from typing import Annotated
+
+import typer
+
+from outplay.cli.answering import Request
+from outplay.cli.options import (
+    Algorithm,
+    Depth,
+    GameName,
+    Json,
+    Level,
+    Moves,
+    Nodes,
+    Position,
+    PositionOption,
+    Seed,
+    TableSize,
+    Threads,
+)
+
+DEFAULT_SECONDS = 0.2
+
+
+def review(
+    game: GameName,
+    text: Position = None,
+    position: PositionOption = None,
+    moves: Moves = None,
+    file: Annotated[
+        str | None, typer.Option(metavar="PATH", help="Review each game in this file; - is standard input.")
+    ] = None,
+    time: Annotated[
+        float | None, typer.Option(metavar="SECONDS", help=f"For each search: {DEFAULT_SECONDS} by default.")
+    ] = None,
+    depth: Depth = None,
+    nodes: Nodes = None,
+    level: Level = None,
+    algorithm: Algorithm = "auto",
+    threads: Threads = 1,
+    seed: Seed = None,
+    table_mb: TableSize = 96,
+    out: Annotated[
+        str | None, typer.Option(metavar="PATH", help="Write annotated PGN (chess) or PDN (checkers) here.")
+    ] = None,
+    json: Json = False,
+) -> None:
+    """Give each move's value and the best alternative, and mark the mistakes."""
+    from outplay.cli.review_report import Report
+
+    if (time, depth, nodes, level) == (None,) * 4:
+        time = DEFAULT_SECONDS
+    options = {"time": time, "nodes": nodes, "level": level, "algorithm": algorithm, "threads": threads}
+    request = Request(game, text, position, moves, file, json)
+    Report(request, table_mb, depth, {**options, "seed": seed}).run(out)
