@@ -102,6 +102,11 @@ def test_a_file_with_good_and_bad_games(tmp_path):
     assert (last.start.format_position(), last.game.format_position()) == ("W:W18:B1", "W:W14:B6")
 
 
+def test_a_problem_may_leave_a_man_uncrowned():
+    game = load('[FEN "W:W1,18:B2"]')
+    assert [game.format_move(move)[:2] for move in game.moves()] == ["18", "18"]
+
+
 def test_a_file_of_positions(tmp_path):
     path = tmp_path / "positions.txt"
     path.write_text("W:W18,19:B1\nB:W30:B1,40\n11-15 23-18\nB:W30:B1,2\n")

@@ -136,33 +136,24 @@ def test_a_third_occurrence_draws_but_leaves_moves():
 
 
 def test_draws_agree_with_counting():
-    dice, endings = random.Random(2), Counter()
-    for _ in range(40):
+    dice, endings = random.Random(2), set()
+    for _ in range(30):
         game = load("B:WK32,K28,21:BK1,K5,12")
-        seen, quiet = Counter([game.format_position()]), 0
-        for _ in range(200):
-            calm = [
-                m
-                for m in game.moves()
-                if not played(game.format_position(), game.format_move(m)).hint_threatened()
-            ]
-            if not calm:
-                break
-            move = dice.choice(calm)
-            start = game.format_move(move).partition("-")[0]
-            quiet = (
-                quiet + 1
-                if f"K{start}" in game.format_position().replace(":B", ",").replace(":W", ",").split(",")
-                else 0
-            )
+        seen, quiet, ending = Counter([game.format_position()]), 0, None
+        while not ending and (moves := list(game.moves())):
+            move = dice.choice(moves)
+            if dice.random() < 0.99:  # mostly each side's kings keep to its own half
+                moves = [m for m in moves if sum(board.route(m)) in (range(24), range(43, 64))[game.player]]
+                move = dice.choice(moves or [move])
+            men, count = (game.black | game.white) & ~game.kings, (game.black | game.white).bit_count()
             game.play(move)
+            pieces = game.black | game.white
+            quiet = quiet + 1 if (pieces & ~game.kings, pieces.bit_count()) == (men, count) else 0
             seen[game.format_position()] += 1
             ending = "limit" if quiet >= 80 else "repetition" if seen[game.format_position()] >= 3 else None
             assert game.hint_drawn() == bool(ending)
-            if ending:
-                endings[ending] += 1
-                break
-    assert endings["limit"] and endings["repetition"]
+        endings.add(ending)
+    assert {"limit", "repetition"} <= endings
 
 
 def test_the_search_saves_a_lost_game_by_repeating():
@@ -181,10 +172,12 @@ def test_the_estimate_is_the_same_for_either_colour():
         assert game.evaluate(0) == -game.evaluate(1) == other.evaluate(1)
 
 
-def test_a_forced_capture_is_followed_past_the_depth():
-    game = load("W:W32,27,24,22:B20,15,10,7")  # 27-23 gives a man and takes two back
-    assert game.format_move(outplay.search(game, nodes=50_000).move) == "27-23"
-    assert outplay.search(played("B:W18,22,32:B10,1,2", ""), depth=1).value > -50
+def test_forced_captures_are_followed_past_the_depth():
+    game = load("W:W32,28,23,19:B20,11,9,5")
+    game.play(game.parse_move("28-24"))
+    game.play(game.parse_move("20x27"))
+    result = outplay.search(game, depth=1)
+    assert " ".join(map(game.format_move, result.line)) == "19-15 11x18 23x14 9x18 32x23x14"
 
 
 @pytest.mark.parametrize("position", ["B:WK1:BK29,K30", "B:WK1,K5:BK29,K30,K31", "B:WK1,K32:BK4,K12,K29"])

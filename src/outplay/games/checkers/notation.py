@@ -68,10 +68,11 @@ def is_fen(text: str) -> bool:
     return re.match(r"""(FEN\b)?[\s"'“”]*[A-Z?]+\s*:""", text, re.IGNORECASE) is not None
 
 
-def set_fen(game: Checkers, text: str) -> None:
+def set_fen(game: Checkers, text: str, allows_uncrowned: bool = False) -> None:
+    """Published problems sometimes leave a man on its crowning row, where it can never move."""
     try:
         player, pieces, kings = _read_fen(text)
-        _check_possible(player, pieces, kings)
+        _check_possible(player, pieces, board.BOARD if allows_uncrowned else kings)
     except NotationError as error:
         raise NotationError(f"cannot use the position {quoted(text)}: {error}") from None
     (game.black, game.white), game.kings, game.player, game.quiet = pieces, kings, player, 0
@@ -99,7 +100,7 @@ def _read_fen(text: str) -> tuple[int, list[int], int]:
 
 def _listed(field: str) -> Iterator[tuple[int, bool]]:
     tidy = re.sub(r"K\s+", "K", re.sub(r"[-\u2013\u2212]", "-", " ".join(field.split())))
-    for item in re.findall(r"[^\s,]+", re.sub(" ?- ?", "-", tidy)):
+    for item in filter(None, map(str.strip, re.sub(" ?- ?", "-", tidy).split(","))):
         if (entry := re.fullmatch(r"(K?)(\d{1,9})(?:-\1?(\d{1,9}))?", item)) is None:
             raise NotationError(f"{quoted(item)} is not a square such as 9, a king such as K9, or a range")
         first, last = int(entry[2]), int(entry[3] or entry[2])

@@ -13,7 +13,7 @@ from outplay.games import portable
 from outplay.games.checkers import notation
 from outplay.games.checkers.rules import Checkers
 from outplay.notation import quoted
-from outplay.records import Record
+from outplay.records import Record, Table
 
 ENGLISH = "21"
 
@@ -36,11 +36,20 @@ _OTHER_GAMES = {
 }
 
 
-def is_pdn(head: str) -> bool:
+def _is_pdn(head: str) -> bool:
     return portable.has_tags(head) or re.search(r"(?m)^\W*(\{|1 ?\.\s*\d+ ?[-xX]|1 ?\.\.)", head) is not None
 
 
-def read(start: Checkers, file: TextIO) -> Iterator[Record]:
+class _Positions(Table):
+    def _delimiter(self, line: str) -> str | None:
+        """The commas of a FEN do not part columns, even in one that is faulty."""
+        found = super()._delimiter(line)
+        return "\t" if found == "," and notation.is_fen(line) and not line.startswith('"') else found
+
+
+def read(start: Checkers, head: str, file: TextIO) -> Iterator[Record]:
+    if not _is_pdn(head):
+        return _Positions(start).records(file)
     return (_record(start, transcript) for transcript in portable.scan(file, _RESULTS))
 
 
@@ -53,7 +62,7 @@ def _record(start: Checkers, transcript: portable.Transcript) -> Record:
     try:
         _set_up(first, transcript)
         game = duplicate(first)
-        for ply, word in enumerate(_whole_moves(transcript.words), game.player):
+        for ply, word in enumerate(_whole_moves(transcript.words)):
             line = word.line
             _play(game, word.text, ply)
     except NotationError as error:
@@ -73,7 +82,7 @@ def play_text(game: Checkers, text: str) -> None:
             f"cannot read {quoted(text)}: give a FEN such as B:W21-32:B1-12, or moves such as 11-15 23-18"
         )
     _set_up(game, transcripts[0])
-    for ply, word in enumerate(_whole_moves(transcripts[0].words), game.player):
+    for ply, word in enumerate(_whole_moves(transcripts[0].words)):
         _play(game, word.text, ply)
 
 
@@ -85,7 +94,7 @@ def _set_up(game: Checkers, transcript: portable.Transcript) -> None:
         name = _OTHER_GAMES.get(kind, "another game")
         raise NotationError(f"GameType {quoted(kind)} is {name}; only English checkers ({ENGLISH}) is played")
     if fen := transcript.tag("FEN"):
-        notation.set_fen(game, fen)
+        notation.set_fen(game, fen, allows_uncrowned=True)
 
 
 def _play(game: Checkers, text: str, ply: int) -> None:
@@ -116,7 +125,7 @@ def write(start: Checkers, tags: Mapping[str, str], moves: Iterable[str | portab
     header.setdefault(names.get("gametype", "GameType"), ENGLISH)
     if (fen := start.format_position()) != Checkers().format_position():
         header.setdefault(names.get("fen", "FEN"), fen)
-    return portable.write(header, moves, result if re.fullmatch(_RESULTS, result) else "*", start.player)
+    return portable.write(header, moves, result if re.fullmatch(_RESULTS, result) else "*")
 
 
 def write_match_game(record: Mapping[str, Any]) -> str:

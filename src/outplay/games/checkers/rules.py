@@ -129,10 +129,10 @@ class Checkers(Game):
 
             pdn.play_text(self, text)
 
-    def _read_records(self, head: str, file: TextIO) -> Iterator[Record] | None:
+    def _read_records(self, head: str, file: TextIO) -> Iterator[Record]:
         from outplay.games.checkers import pdn
 
-        return pdn.read(self, file) if pdn.is_pdn(head) else None
+        return pdn.read(self, head, file)
 
     def _format_record(self, record: Mapping[str, Any]) -> str:
         from outplay.games.checkers import pdn
