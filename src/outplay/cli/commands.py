@@ -8,7 +8,16 @@ import typer
 
 import outplay
 from outplay import contract, loading, notation
-from outplay.cli import answering, engine_commands, live, match_command, terminal, thinking, wording
+from outplay.cli import (
+    answering,
+    engine_commands,
+    live,
+    match_command,
+    reviewing,
+    terminal,
+    thinking,
+    wording,
+)
 from outplay.cli.answering import Answer, Request
 from outplay.cli.options import (
     Algorithm,
@@ -180,6 +189,7 @@ def play(
     playing.Table(start, playing.read_seats(seats, start.players), options, book).play()
 
 
+app.command()(reviewing.review)
 app.command()(match_command.match)
 app.command()(engine_commands.uci)
 app.command()(engine_commands.gtp)
