@@ -68,7 +68,8 @@ class Record:
     """What it says that `perft` gives, by depth."""
 
     def place(self, path: str) -> str:
-        return f"{path}, line {self.line}" + ("" if self.number is None else f", game {self.number}")
+        file = "standard input" if path == "-" else path
+        return f"{file}, line {self.line}" + ("" if self.number is None else f", game {self.number}")
 
 
 @dataclasses.dataclass(frozen=True)

@@ -161,3 +161,11 @@ def test_dask_is_imported_only_for_workers():
         imported = run(*command, env={"PYTHONPROFILEIMPORTTIME": "1"}).stderr
         assert "dask" not in imported
         assert "--help" not in command or not ("llvmlite" in imported or "numpy" in imported)
+
+
+def test_a_record_keeps_its_moves_on_a_worker(cluster):
+    """Black is a queen down, and can draw only because the position has been seen twice."""
+    record = '[FEN "k7/8/8/8/8/8/8/1Q5K w - - 0 1"]\n\n1. Kh2 Ka7 2. Kh1 Ka8 3. Kh2 Ka7 4. Kh1 *\n'
+    command = ("best", "chess", "--depth", 2, "--file", "-", "--scheduler", cluster[0])
+    (answer,) = answers(*command, stdin=record)
+    assert (answer["move"], answer["value"], answer["game_number"]) == ("a7a8", 0, 1)
