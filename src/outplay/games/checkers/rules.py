@@ -21,6 +21,7 @@ class Checkers(Game):
 
     hint_repetition = 3
     hint_reductions = True
+    hint_margin = 40
     _sides = notation.COLOURS
 
     def __init__(self) -> None:
