@@ -11,6 +11,7 @@ from outplay.rules.node import Node
 __kernel__ = True
 
 _PLACES = 1 << 14
+"""Among moves that rank alike, the game's order decides."""
 
 
 def estimate(search: Search, node: Node, depth: int, alpha: float, beta: float) -> float:
@@ -23,7 +24,7 @@ def estimate(search: Search, node: Node, depth: int, alpha: float, beta: float) 
     for move in range(node.count if depth > 1 else 0):
         choice = search.choices[node.first + move]
         choice.move = move
-        choice.rank = rank(search, node, move, depth // 3 - 1, -math.inf, math.inf)
+        choice.rank = rank(search, node, move, depth // 3 - 1)
     best = -math.inf
     for turn in range(node.count):
         move = ordering.pick(search, node, turn, node.count).move if depth > 1 else turn
@@ -43,9 +44,9 @@ def after(search: Search, node: Node, move: int, depth: int, alpha: float, beta:
 
 
 @inline
-def rank(search: Search, node: Node, move: int, depth: int, alpha: float, beta: float) -> int:
+def rank(search: Search, node: Node, move: int, depth: int) -> int:
     """By the move's priority, plus its estimate unless the depth is negative."""
     promise = node.priority(move) if node.has("hint_priority") else 0.0
     if depth >= 0:
-        promise += after(search, node, move, depth, alpha, beta)
+        promise += after(search, node, move, depth, -math.inf, math.inf)
     return rank_of(promise) >> 32 << 32 | max(_PLACES - move, 0)

@@ -12,25 +12,29 @@ __kernel__ = True
 
 NO_HORIZON = MAX_PLIES + 1
 HISTORY_DEPTH = 4
-NEAR_THE_END = 6
-"""With no more moves than this remaining, the table and the ordering cost more than they save."""
-FAR_FROM_THE_END = 12
+UNORDERED = 6
+"""With no more moves than this remaining, ordering them costs more than it saves."""
+UNSTORED = 7
+"""The same for the table."""
+FAR_FROM_THE_END = 13
 """From here a short search orders the moves. It goes a ply deeper for every few more that remain."""
 REMAINING_PER_PLY = 3
 DEEPEST_LOOKAHEAD = 6
 
 
-def test(search: Search, node: Node, key: int, needs_move: bool) -> float:
+def test(search: Search, node: Node, key: int, is_stored: bool, needs_move: bool) -> float:
     """A bound on the value: a lower one if it is at least the threshold, else an upper one.
 
-    With `needs_move` the table may not answer, so that `search.move` is left at the move found.
+    The key is read only if `is_stored`. With `needs_move` the table may not answer, so that
+    `search.move` is left at the move found.
     """
-    known, favourite = proofs.look_up(search, key)
+    known, favourite = proofs.look_up(search, key) if is_stored else (None, NO_MOVE)
     if known is not None and not needs_move:
         return known
     nodes = search.nodes
     bound, search.move = test_moves(search, node, favourite)
-    proofs.save(search, key, bound, search.move, search.nodes - nodes)
+    if is_stored:
+        proofs.save(search, key, bound, search.move, search.nodes - nodes)
     return bound
 
 
@@ -42,7 +46,7 @@ def test_moves(search: Search, node: Node, favourite: int) -> tuple[float, int]:
         return final_value(search, node), NO_MOVE
     maximising = node.player == search.viewpoint
     best, waiting = -math.inf if maximising else math.inf, 0
-    is_last_stored = is_near_the_end(node, 1)
+    are_stored, are_ordered = not ends_within(node, UNSTORED + 1), not ends_within(node, UNORDERED + 1)
 
     # 1. Glance at every child. One that settles the question saves searching its elder siblings.
     for move in range(count):
@@ -52,7 +56,7 @@ def test_moves(search: Search, node: Node, favourite: int) -> tuple[float, int]:
         if bound is None:
             choice = search.choices[node.first + waiting]
             choice.move = move
-            if not is_last_stored:
+            if are_stored:
                 choice.key = table_key(search, child)
                 prefetch(bucket_address(search, choice.key))
             choice.rank = ordering.FIRST if move == favourite else rank(search, node, move)
@@ -63,7 +67,7 @@ def test_moves(search: Search, node: Node, favourite: int) -> tuple[float, int]:
             best = max(best, bound) if maximising else min(best, bound)
 
     # 2. By now their buckets are on the way from memory, and the table may settle it.
-    for index in range(waiting if waiting > 1 and not is_last_stored else 0):
+    for index in range(waiting if waiting > 1 and are_stored else 0):
         choice = search.choices[node.first + index]
         bound, _ = proofs.look_up(search, choice.key)
         if bound is not None and (bound >= search.threshold) == maximising:
@@ -79,7 +83,7 @@ def test_moves(search: Search, node: Node, favourite: int) -> tuple[float, int]:
             key = child.key() ^ search.salt if seeks_quickest(search, node) else choice.key
             if search.repeats(child, key):
                 raise FoundCycle
-        found = finish(search, child) if is_last_stored else test(search, child, choice.key, False)
+        found = test(search, child, choice.key, are_stored, False) if are_ordered else finish(search, child)
         if (found >= search.threshold) == maximising:
             if not node.has("hint_priority"):
                 ordering.reward(search, node, turn, HISTORY_DEPTH)
@@ -108,11 +112,9 @@ def finish(search: Search, node: Node) -> float:
 
 
 @inline
-def is_near_the_end(node: Node, plies: int) -> bool:
-    """Whether it will be after so many more moves. Where positions repeat, the keys are always needed."""
-    if not node.has("hint_remaining") or node.has("hint_repetition"):
-        return False
-    return node.remaining() <= NEAR_THE_END + plies
+def ends_within(node: Node, moves: int) -> bool:
+    """Never where positions can repeat, since their keys are then needed to the end."""
+    return node.has("hint_remaining") and not node.has("hint_repetition") and node.remaining() <= moves
 
 
 @inline
@@ -123,7 +125,7 @@ def look_ahead(search: Search, node: Node, turn: int, waiting: int) -> None:
         depth = int(min(beyond / REMAINING_PER_PLY, DEEPEST_LOOKAHEAD))
         for index in range(turn, waiting):
             choice = search.choices[node.first + index]
-            choice.rank = lookahead.rank(search, node, choice.move, depth, -math.inf, math.inf)
+            choice.rank = lookahead.rank(search, node, choice.move, depth)
 
 
 @inline
@@ -180,7 +182,7 @@ def rank(search: Search, node: Node, move: int) -> int:
 
 def ask(search: Search, node: Node) -> int:
     search.repeats(node, node.key() ^ search.salt)
-    search.bound = test(search, node, table_key(search, node), True)
+    search.bound = test(search, node, table_key(search, node), True, True)
     return search.move
 
 
@@ -203,6 +205,7 @@ def follow(search: Search, node: Node, value: float, above: float, horizon: int)
 
 
 def run(search: Search, root: Node) -> None:
+    """Given a depth, only guess the value."""
     search.visit()
     search.lines[0] = 0
     if root.has("hint_remaining") and search.depth > 0:

@@ -12,6 +12,8 @@ from outplay.rules.workspace import Steps
 
 QUICKEST_WIN_NODES = 100_000
 DEEPEST_GUESS = 9
+TESTS_FROM_GUESS = 12
+"""Each test steps on from the last bound. If so many have not found the value, the guess was a bad one."""
 
 
 def solve(job: Job) -> Result:
@@ -20,13 +22,13 @@ def solve(job: Job) -> Result:
     search.horizon, search.following = NO_HORIZON, False
     low, high = contract.bounds(job.start, job.player)
     steps: Steps = []
-    guess = _first_guess(job)
+    guess, tests = _first_guess(job), 0
     while low < high:
-        search.threshold = (
-            _next_threshold(low, high, game.draw_payoff)
-            if guess is None
-            else min(max(guess, math.nextafter(low, math.inf)), high)
-        )
+        tests += 1
+        if guess is None or tests > TESTS_FROM_GUESS:
+            search.threshold = _next_threshold(low, high, game.draw_payoff)
+        else:
+            search.threshold = min(max(guess, math.nextafter(low, math.inf)), high)
         if not job.ask():
             return job.result(_unfinished(job, steps, low, high))
         if search.bound >= search.threshold:
@@ -49,7 +51,7 @@ def _first_guess(job: Job) -> float | None:
     search, guess = job.search, None
     if contract.overrides(job.game, "hint_remaining"):
         remaining = contract.as_number(job.start, "hint_remaining", job.start.hint_remaining())
-        search.depth = int(max(1, min(remaining / 2 - 3, DEEPEST_GUESS)))
+        search.depth = int(max(1, min(remaining / 2 - 2, DEEPEST_GUESS)))
         if job.ask():
             guess = search.bound
     search.depth = 0

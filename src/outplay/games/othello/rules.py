@@ -16,9 +16,8 @@ if TYPE_CHECKING:
     from outplay.records import Record
 
 SIZES = (4, 6, 8)
-STABILITY_EMPTIES = 6
+STABILITY_EMPTIES = 8
 """With fewer empty squares, searching is quicker than looking for stable discs."""
-A, B, C, D, E = 16, 2, 12, 4, 6
 
 
 def _after(mine: int, theirs: int, move: int) -> tuple[int, int]:
@@ -60,12 +59,9 @@ class Othello(Game):
         self.theirs, self.mine = _after(self.mine, self.theirs, move)
         self.player ^= 1
 
-    def _result(self, mine: int, theirs: int) -> int:
-        own, other = mine.bit_count(), theirs.bit_count()
-        return self.cells - 2 * other if own > other else 2 * own - self.cells if own < other else 0
-
     def payoff(self, player: int) -> int:
-        lead = self._result(self.mine, self.theirs)
+        own, other = self.mine.bit_count(), self.theirs.bit_count()
+        lead = self.cells - 2 * other if own > other else 2 * own - self.cells if own < other else 0
         return lead if player == self.player else -lead
 
     def evaluate(self, player: int) -> float:
@@ -74,6 +70,7 @@ class Othello(Game):
         return lead if player == self.player else -lead
 
     def _small_estimate(self) -> float:
+        """The patterns fit only the full board, so this counts moves, corners and stable discs."""
         mine, theirs = self.mine, self.theirs
         own, other = stable(mine, theirs, self.board)
         return (self._worth(mine, theirs, own) - self._worth(theirs, mine, other)) * self.size / 16
@@ -108,17 +105,14 @@ class Othello(Game):
             yield PASS
 
     def hint_priority(self, move: int) -> float:
-        """Fewest replies first, now and later. It is on the scale of the estimates."""
+        """Fewest replies first, now and later; then corners and odd quarters. It is in discs."""
         mine, theirs = _after(self.mine, self.theirs, move)
-        square = 1 << (move & 63)
+        square, empty = 1 << (move & 63), self.board & ~(mine | theirs)
         replies = playable(theirs, mine, self.board)
-        openings = neighbours(mine) & self._empty() & ~square
-        priority = (
-            -A * (replies.bit_count() + (replies & self.corners).bit_count()) - B * openings.bit_count()
-        )
-        priority += C * (square & self.corners != 0) + D * (square & self._odd_quarters() != 0)
-        priority -= E * (square & neighbours(self.corners & self._empty() & ~square) != 0)
-        return priority / 8
+        cost = 10 * (replies.bit_count() + (replies & self.corners).bit_count())
+        cost += (neighbours(mine) & empty).bit_count() + 3 * (square & neighbours(self.corners & empty) != 0)
+        gain = 6 * (square & self.corners != 0) + 2 * (square & self._odd_quarters() != 0)
+        return (gain - cost) / 4
 
     def hint_bounds(self, player: int) -> tuple[int, int]:
         low, high = self._mover_bounds()
@@ -135,6 +129,7 @@ class Othello(Game):
         return 2 * own.bit_count() - self.cells, self.cells - 2 * other.bit_count()
 
     def _last_move(self, square: int) -> int:
+        """The mover takes the last square if it can; otherwise the opponent does, or it stays empty."""
         lead = 2 * self.mine.bit_count() + 1 - self.cells
         if discs := turned(self.mine, self.theirs, square):
             return lead + 2 * discs.bit_count() + 1
