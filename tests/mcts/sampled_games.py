@@ -72,7 +72,7 @@ class Trap(outplay.Game):
         self.turns += 1
         if self.divides:
             self.total += move
-            self.total += 1 // (self.total - 250) // 2 * 0
+            self.total += 0 // (self.total - 215)
         elif move == 9:
             self.total *= 11 if self.turns > 20 else 2
         self.player = 1 - self.player

@@ -9,7 +9,7 @@ from typing import Any
 
 from outplay import notation
 from outplay.compiler.guards import never_changes
-from outplay.compiler.origins import is_foreign
+from outplay.compiler.origins import is_foreign, module_name
 from outplay.compiler.portrait import cell_contents, named_globals
 from outplay.compiler.subject import walk, weight
 from outplay.copying import ATOMS, attributes, duplicate
@@ -28,10 +28,17 @@ def code_fingerprint(cls: type, caches: bool = True) -> bytes:
         if id(obj) in seen or obj is Game or (type(obj) is dict and not caches):
             continue
         seen.add(id(obj))
-        named = _named_by(obj)
+        named = [] if _is_another_packages(obj, cls) else _named_by(obj)
         digest.update(fingerprint(obj) if named is None else id(getattr(obj, "__code__", obj)).to_bytes(8))
         pending.extend(named or ())
     return digest.digest()
+
+
+def _is_another_packages(obj: Any, cls: type) -> bool:
+    """An installed function's globals can reach a whole program, as pytest's do from an `assert`."""
+    if not isinstance(obj, types.FunctionType) or "-packages" not in obj.__code__.co_filename:
+        return False
+    return module_name(obj).split(".")[0] not in {module_name(base).split(".")[0] for base in cls.__mro__}
 
 
 def _named_by(obj: Any) -> list[Any] | None:
