@@ -1,5 +1,6 @@
 """The disk cache never serves old rules, and is never needed."""
 
+import os
 import subprocess
 import sys
 
@@ -17,6 +18,36 @@ EDITS = [
     ({"steps": (1, 5)}, -1),
     ({"last": 3}, -3),
 ]
+
+CLIMB = """
+import sys, warnings
+import outplay
+from outplay.compiler.program import Program
+
+class Climb(outplay.Game):
+    def __init__(self):
+        self.cells, self.steps, self.player = [0] * 10, 0, 0
+
+    def moves(self):
+        return range(2 if self.steps == 0 else self.steps < 210)
+
+    def play(self, move):
+        self.steps += 1
+        self.cells[0] += 1000 * (self.steps == 200)  # later than any playout that verifies it
+
+    def payoff(self, player):
+        return 0
+
+warnings.simplefilter("error")
+translated, translate = set(), Program.translate
+Program.translate = lambda *arguments: translated.add("translated") or translate(*arguments)
+for step in sys.argv[1:]:
+    if step == "search":
+        print(outplay.search(Climb(), algorithm="negamax").compiled)
+    else:
+        print(outplay.perft(Climb(), 1 if step == "near" else 205))
+print(*translated)
+"""
 
 
 @pytest.fixture
@@ -76,6 +107,20 @@ def test_processes_may_fill_one_cache_at_once(tmp_path, cache, monkeypatch):
     processes = [subprocess.Popen(command, stdout=subprocess.PIPE, text=True) for _ in range(4)]
     assert {process.communicate()[0].splitlines()[0] for process in processes} == {"move   1"}
     assert not list((tmp_path / "cache").glob("*.partial"))
+
+
+def test_a_widening_met_in_a_search_is_remembered_for_each_kernel(tmp_path, cache):
+    script = tmp_path / "climb.py"
+    script.write_text(CLIMB)
+
+    def output(*steps):
+        command = [sys.executable, script, *steps]
+        return subprocess.run(command, env=os.environ | cache, capture_output=True, text=True).stdout.split()
+
+    assert output("near", "search") == ["2", "True", "translated"]
+    assert output("search") == ["True"]
+    assert output("near", "search", "far") == ["2", "True", "2", "translated"]
+    assert output("far") == ["2"]
 
 
 def test_further_kernels_go_on_from_the_verified_rules(tmp_path, monkeypatch):

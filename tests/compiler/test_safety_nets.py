@@ -8,9 +8,10 @@ import numpy as np
 import pytest
 
 import outplay
+from outplay.algorithms import perft
 from outplay.compiler.program import Program
 from outplay.fingerprints import position_fingerprint
-from outplay.rules import probe
+from outplay.rules import catalogue, probe
 from outplay.rules.layout import Layout
 from outplay.rules.native import NativeNode
 
@@ -194,6 +195,23 @@ def test_stays_compiled(cls):
     game = cls()
     assert counted(game) == (python_width(cls()), [])
     assert position_fingerprint(game) == position_fingerprint(cls())
+
+
+class Steep(OutgrowsAByte):
+    def __init__(self, rise):
+        super().__init__()
+        self.rise = rise
+
+    def surprise(self):
+        self.cells[3] += self.rise
+
+
+def test_a_variant_that_needs_no_widening_is_spared_it():
+    sizes = []
+    for game in (Steep(1000), Steep(5)):
+        assert counted(game) == (game.rise, [])
+        sizes.append(len(catalogue.kernel_for(game, perft.run)[1]))
+    assert sizes[0] - sizes[1] == 7 * len(game.cells)
 
 
 class OutgrowsEveryWidth(OutgrowsAWord):

@@ -13,7 +13,6 @@ from typing import Any
 from outplay.compiler import cache
 from outplay.compiler.problems import Unsupported
 
-INLINING_THRESHOLD = 1500
 PIPELINE = 2
 """Changed whenever the same assembly would give other code, so that the cache is not used for it."""
 _ENTRY = ctypes.PYFUNCTYPE(ctypes.c_int64, ctypes.c_void_p, ctypes.c_void_p)
@@ -75,7 +74,6 @@ def optimised(assembly: str, quick: bool = False) -> tuple[Any, Any]:
     module.verify()
     if not quick:
         tuning = llvm.create_pipeline_tuning_options(speed_level=3)
-        tuning.inlining_threshold = INLINING_THRESHOLD
         tuning.slp_vectorization = True
         passes = llvm.create_pass_builder(machine, tuning)
         passes.getModulePassManager().run(module, passes)

@@ -134,6 +134,7 @@ class Portrait:
         self._drawn = {(id(obj), followed) for obj in self.objects for followed in (False, True)}
         self._pending: deque[tuple[Any, bool]] = deque()
         self._following = False
+        self._runs_unasked = functools.cache(_runs_unasked)
         self._hash = hashlib.blake2b(digest_size=16)
 
     def add(self, obj: Any) -> bytes:
@@ -209,7 +210,7 @@ class Portrait:
         members = {name: member for name, member in vars(cls).items() if name not in _NO_PART_OF_THE_RULES}
         outline = [(name, type(member).__qualname__) for name, member in members.items()]
         if cls not in self._game_classes:
-            self._following |= _runs_unasked(cls)
+            self._following |= self._runs_unasked(cls)
         elif not self._following:  # translation notes each ordinary member of the game that it reads
             members = {name: member for name, member in members.items() if _is_special(name)}
         return outline, self._all([type(cls), *cls.__bases__]), self._pairs(members.items())
@@ -224,6 +225,7 @@ class Portrait:
             return obj.shape, obj.strides, repr(obj.dtype), obj.flags.writeable, obj.tobytes()
         if cls in self._game_classes:
             raise Undrawable("a constant that holds a game")
+        self._following |= self._runs_unasked(cls)
         return self._native_part(obj), self._pairs(attributes(obj).items())
 
     def _native_part(self, obj: Any) -> Any:

@@ -66,12 +66,20 @@ class Trail:
         step = self.dump((reading.reader, reading.arguments, reading.is_guard))
         self.steps.append((step, self.portrait.add(reading.value)))
 
-    def follow(self, steps: Sequence[Step]) -> Guards | None:
-        """Make the readings again, and give their guards if every value is as it was."""
+    def follow(self, steps: Sequence[Step], found: dict[tuple[bytes, bytes], bytes]) -> Guards | None:
+        """Make the readings again, and give their guards if every value is as it was.
+
+        `found` gathers where each step led from each digest, which rules out most other trails unread.
+        """
+        starts = [self.beginning, *(digest for _, digest in steps)]
+        legs = [((start, step), digest) for start, (step, digest) in zip(starts, steps, strict=False)]
+        if any(found.get(leg, digest) != digest for leg, digest in legs):
+            return None
         guards = Guards()
-        for step, digest in steps:
-            reader, arguments, is_guard = self.load(step)
-            if self.portrait.add((guards.read if is_guard else operator.call)(reader, *arguments)) != digest:
+        for leg, digest in legs:
+            reader, arguments, is_guard = self.load(leg[1])
+            found[leg] = self.portrait.add((guards.read if is_guard else operator.call)(reader, *arguments))
+            if found[leg] != digest:
                 return None
         return guards
 

@@ -9,6 +9,7 @@ from __future__ import annotations
 import hashlib
 import logging
 import marshal
+import os
 import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -36,12 +37,18 @@ _PACKAGE = Path(__file__).parents[1]
 log = logging.getLogger("outplay")
 
 
-def _digest_of_sources() -> str:
-    digest = hashlib.sha256()
-    for path in sorted(_PACKAGE.rglob("*.py")):
-        if path.is_file():
-            digest.update(hashlib.sha256(path.read_bytes()).digest())
-    return digest.hexdigest()
+def _digest_of_sources() -> str | None:
+    """None where Outplay's own files cannot be read, as in a zip archive."""
+    digest, walk = hashlib.sha256(), os.walk(_PACKAGE, followlinks=True)
+    paths = sorted(
+        os.path.join(folder, name) for folder, _, names in walk for name in names if name[-3:] == ".py"
+    )
+    try:
+        for path in paths:
+            digest.update(hashlib.sha256(Path(path).read_bytes()).digest())
+    except OSError:
+        return None
+    return digest.hexdigest() if paths else None
 
 
 _SOURCES = _digest_of_sources()
@@ -99,7 +106,7 @@ def store(entry: Callable[..., None], program: Program, layout: Layout | None, c
     except Exception as error:  # constants are the user's own objects, and may do anything when asked
         log.debug("The translation cannot be kept: %r", error)
         return
-    if unchanged:
+    if unchanged and _SOURCES is not None:
         key = _key(trail, entry)
         others = [other for other in _entries(key) if other != made]
         cache.write(key, _KIND, marshal.dumps([made, *others[: TRAILS_KEPT - 1]]))
@@ -113,10 +120,11 @@ def recall(
         entries = _entries(_key(_begin(game), entry))
     except Exception:
         return
+    found: dict[tuple[bytes, bytes], bytes] = {}
     for steps, outcome, sharing, code_key in entries:
         trail = _begin(game)
         try:
-            if (guards := trail.follow(steps)) is None:
+            if (guards := trail.follow(steps, found)) is None:
                 continue
             fields, faults = trail.load(outcome)
             plan = fields and Plan(*fields)

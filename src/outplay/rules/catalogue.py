@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from outplay.compiler import backend, cache
+from outplay.compiler.guards import Guards
 from outplay.compiler.problems import Fault, Faulted, Location, Misfit, Unsupported
 from outplay.compiler.program import Program
 from outplay.compiler.source import location_of
@@ -22,7 +23,7 @@ from outplay.game import Game
 from outplay.history import unrecorded
 from outplay.rules import archive, probe, surroundings
 from outplay.rules.bridged import BridgedNode
-from outplay.rules.layout import Layout
+from outplay.rules.layout import Layout, Plan
 from outplay.rules.native import NativeNode
 from outplay.rules.verification import Verifier
 
@@ -67,15 +68,20 @@ class _Dossier:
     """What is known about one class of game."""
 
     kernels: dict[Entry, list[Kernel]] = field(default_factory=dict)
-    widenings: list[tuple[Layout, str]] = field(default_factory=list)
-    """What overflowed, each with a layout of the variant in which it did."""
+    widenings: list[tuple[Layout, frozenset[str]]] = field(default_factory=list)
+    """What overflowed, with a layout that knows the variant. A large board must not slow a small one."""
     refusals: dict[bytes, Unsupported] = field(default_factory=dict)
     """By the fingerprint of the code and the shape of the game that was refused."""
     warned: set[str] = field(default_factory=set)
     settled: _Settled | None = None
 
     def widened(self, game: Game) -> frozenset[str]:
-        return frozenset(name for layout, name in self.widenings if not layout.other_constants(game))
+        found = (names for layout, names in self.widenings if not layout.other_constants(game))
+        return frozenset().union(*found)
+
+    def widen(self, game: Game, plan: Plan, names: frozenset[str]) -> None:
+        if not names <= self.widened(game):
+            self.widenings.append((Layout(game, plan, Guards(), []), names))
 
     def keep(self, entry: Entry, kernel: Kernel) -> None:
         self.kernels[entry] = [kernel, *self.kernels.get(entry, [])[: VARIANTS_KEPT - 1]]
@@ -130,7 +136,7 @@ def _recall(dossier: _Dossier, game: Game, entry: Entry) -> tuple[Kernel, bytes,
         assert plan is not None
         layout, widened = Layout(game, plan, guards, faults), dossier.widened(game)
         if widened <= plan.widened and (data := layout.fitted(game)) and (code := backend.find(key)):
-            dossier.widenings += [(layout, name) for name in plan.widened - widened]
+            dossier.widen(game, plan, plan.widened)
             dossier.keep(entry, kernel := Kernel(code.entry(0), faults, layout))
             return kernel, *data
     return None
@@ -172,7 +178,8 @@ def _compile(dossier: _Dossier, game: Game, entry: Entry) -> tuple[Kernel, bytes
     dossier.keep(entry, kernel)
     constants = {name: attributes(game).get(name) for name in layout.plan.constants}
     dossier.settled = _Settled(program, layout, constants)
-    if not varied:  # code for any value is slower, and a later process may want just one
+    # Code for any value of a constant is slower, and a later process may want just one.
+    if not any(name.startswith("constant ") for name in program.widened):
         archive.store(entry, program, layout, code.key)
     return found
 
@@ -192,7 +199,7 @@ def _verified(dossier: _Dossier, game: Game, varied: frozenset[str], announce: C
         widening = list(program.faults)[int(verdict)].widening
         if widening in program.widened:
             raise Unsupported("its values outgrow every width")
-        dossier.widenings.append((Layout.of(program), widening))
+        dossier.widen(game, Layout.of(program).plan, program.widened | {widening})
 
 
 def _verify(program: Program, assembly: str, game: Game, announce: Callable[[], None]) -> bytes:
@@ -217,16 +224,19 @@ def recover(game: Game, fault: Fault) -> None:
     """Compiled rules gave up where Python does not: compile them wider next time, or use the bridge."""
     with _lock:
         dossier = _dossier(type(game))
-        kernels = [kernel for kept in dossier.kernels.values() for kernel in kept]
-        layouts = [k.layout for k in kernels if k.layout and not k.layout.other_constants(game)]
-        if layouts and fault.widening and fault.widening not in dossier.widened(game):
-            dossier.widenings.append((layouts[0], fault.widening))
-            dossier.kernels = {
-                entry: [kernel for kernel in kept if kernel.layout not in layouts]
-                for entry, kept in dossier.kernels.items()
-            }
-        else:
+        layouts = [kernel.layout for kept in dossier.kernels.values() for kernel in kept if kernel.layout]
+        at_fault = next((each for each in layouts if any(fault is own for own in each.faults)), None)
+        if at_fault is None and fault.widening in dossier.widened(game):
+            return  # another thread met it first
+        if at_fault is None or not fault.widening or fault.widening in at_fault.plan.widened:
             refuse(game, _as_refusal(fault))
+            return
+        dossier.widen(game, at_fault.plan, at_fault.plan.widened | {fault.widening})
+        narrow = [at_fault, *(layout for layout in layouts if not layout.other_constants(game))]
+        dossier.kernels = {
+            entry: [kernel for kernel in kept if kernel.layout not in narrow]
+            for entry, kept in dossier.kernels.items()
+        }
 
 
 def refuse(game: Game, refusal: Unsupported) -> None:
