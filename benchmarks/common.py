@@ -1,6 +1,8 @@
 """What the benchmarks share: the reference data's place, timing and printing."""
 
+import math
 import os
+import shutil
 import sys
 import time
 from collections.abc import Callable
@@ -29,3 +31,33 @@ def heading(*titles: str) -> None:
 
 def row(*cells: object) -> None:
     print("| " + " | ".join(map(str, cells)) + " |", flush=True)
+
+
+def program(name: str) -> str:
+    """A peer's executable. Debian keeps its games off the path."""
+    found = shutil.which(name) or shutil.which(name, path="/usr/games")
+    return found or sys.exit(f"Install {name} to run this.")
+
+
+def share(hits: float, count: int) -> str:
+    """A proportion with its 95% Wilson interval."""
+    centre = (hits + 1.92) / (count + 3.84)
+    half = 1.96 * math.sqrt(hits * (count - hits) / count + 0.96) / (count + 3.84)
+    return f"{hits / count:.1%} ({centre - half:.1%} to {centre + half:.1%})"
+
+
+MATCH_TITLES = ("Match", "Games", "Wins, draws, losses", "Score", "95% interval", "Elo", "Forfeits")
+
+
+def match_row(name: str, result: Any) -> None:
+    """The first player's result, for `outplay.match`."""
+    low, high = (1 / (1 + 10 ** (-elo / 400)) for elo in (result.elo_low, result.elo_high))
+    row(
+        name,
+        result.games,
+        f"{result.wins}, {result.draws}, {result.losses}",
+        f"{(result.wins + result.draws / 2) / result.games:.1%}",
+        f"{low:.1%} to {high:.1%}",
+        f"{result.elo:+.0f}",
+        sum(player.forfeits for player in result.standings),
+    )

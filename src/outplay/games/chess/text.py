@@ -75,7 +75,7 @@ def read_position(game: Chess, text: str) -> None:
     cut = words.index("moves") if "moves" in words else len(words)
     if words[:1] == ["startpos"]:
         start, moves = START, words[1 + (cut == 1) :]
-    elif words and ("/" in words[0] or words[1:2] in (["w"], ["b"])):
+    elif words and ("/" in words[0] or words[1:2] in (["/"], ["w"], ["b"])):
         start, moves = " ".join(words[:cut]), words[cut + 1 :]
     else:
         start, moves = START, words[cut == 0 :]
