@@ -12,10 +12,10 @@ from outplay.drivers.job import Job
 from outplay.result import Result
 from outplay.rules import catalogue
 
-REACH, SELECTIVE_REACH = 1.6, 1.3
+REACH, SELECTIVE_REACH = 1.6, 1.2
 """In the time that `pvs` takes over a depth, the solver sees about this many times as far."""
-LATEST_HANDOVER = 0.25
-"""As a share of the time or nodes. The rest allows for a position that is harder than most."""
+TIME_SHARE, NODE_SHARE = 0.25, 0.025
+"""The most that `pvs` may have spent by then. The solver's nodes are many, and cheap."""
 MOST_REMAINING = 40
 """Further from the end, watching each depth would only cost time."""
 
@@ -54,8 +54,8 @@ def search(job: Job, deepen: Callable[[], Result]) -> Result:
 
 
 def _is_early(job: Job, result: Result) -> bool:
-    spent = ((result.seconds, job.limits.time), (result.nodes, job.limits.nodes))
-    return all(limit is None or used < LATEST_HANDOVER * limit for used, limit in spent)
+    needs = ((result.seconds / TIME_SHARE, job.limits.time), (result.nodes / NODE_SHARE, job.limits.nodes))
+    return all(limit is None or needed < limit for needed, limit in needs)
 
 
 def _better(searched: Result, solved: Result) -> Result:
