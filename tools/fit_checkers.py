@@ -153,9 +153,9 @@ def play(student: Student, wanted: int, depth: int, dice: np.random.Generator) -
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--rounds", type=int, default=8)
+    parser.add_argument("--rounds", type=int, default=6)
     parser.add_argument(
-        "--positions", type=int, default=1_000_000, help="in the last round; fewer in the first"
+        "--positions", type=int, default=600_000, help="in the last round; fewer in the first"
     )
     parser.add_argument("--depth", type=int, default=4, help="of the search that plays")
     parser.add_argument("--resume", action="store_true", help="start from the present weights")
