@@ -21,14 +21,12 @@ _PIECE = 1 << 16
 _LONGEST_TOKEN = 1 << 12
 _QUOTED = r"""["“”](?P<value>(?:\\.|[^\\]){0,4000}?\\?)["“”]"""
 _TAG = rf"""\[\s*(?P<name>\w+)(?:\s*{_QUOTED}\s*|\s(?P<bare>[^\]\["“”\n]*))\]"""
-_TOKEN = 1 << 12
-_TAG = r"""\[\s*(?P<name>\w+)(?:\s*["“”](?P<value>(?:\\"|.)*?)["“”]\s*|\s+(?P<bare>[^\]["“”]*))\]"""
-_TAG = _TAG.replace(r'(?:\\"|.)*?', r"(?:\\.|[^\\])*?\\?")
 _TOKEN = re.compile(
     rf"(?P<tag>{_TAG})|(?P<broken>\[[^\]\n]*\]?)|(?P<number>\d+ ?[.…]+)|\$\d*|[!?.…]+"
     r"|(?P<mark>[{}();])|(?P<word>[^\s{}()\[;$,.…]{1,1000})"
 )
 _TAG_LINE = re.compile(rf"^[ \t]*{_TAG}", re.MULTILINE)
+_COMMENT_WORD = re.compile(r"\S*\[%[^\]\n]*\]\S*|\S+")  # a command such as [%eval 0.3] stays on one line
 _INVISIBLE = re.compile("[\ufeff\u200b\x1a\x00]")
 _DASHES = str.maketrans(dict.fromkeys("\u2010\u2011\u2013\u2014\u2212", "-"))
 
@@ -235,7 +233,7 @@ def _move_text(moves: Iterable[str | Annotated], first_ply: int) -> Iterator[str
         number = f"{ply // 2 + 1}. " if ply % 2 == 0 else f"{ply // 2 + 1}... " if interrupted else ""
         yield number + move.word + (f" ${move.glyph}" if move.glyph else "")
         if move.comment:
-            yield from f"{{{re.sub('[{}]', '', move.comment)}}}".split()
+            yield from _COMMENT_WORD.findall("{" + re.sub("[{}]", "", move.comment).strip() + "}")
         if tokens := list(_move_text(move.variation, ply)):
             tokens[0] = f"({tokens[0]}"
             tokens[-1] += ")"
