@@ -1,7 +1,7 @@
 """Fit Othello's pattern weights to games that the engine plays against itself.
 
 It starts from no knowledge. Each round plays with the weights so far, labels every position with a blend of
-the searched values that follow it, and fits new weights by least squares. The whole takes about 7 minutes.
+the searched values that follow it, and fits new weights by least squares. The whole takes about 6 minutes.
 """
 
 import argparse

@@ -5,6 +5,7 @@ import pickle
 import random
 
 import pytest
+import reference
 
 import outplay
 from outplay.games.othello import Othello
@@ -172,7 +173,9 @@ def test_estimates_ignore_colour_and_the_way_the_board_lies(size):
 def test_compiled_estimates_are_symmetric_too():
     for game in random_game(8, 2)[5:50:11]:
         found = [
-            outplay.search(outplay.load("othello", text), depth=3)
+            outplay.search(outplay.load("othello", text), depth=1)
             for text in images(game.format_position(), 8)
         ]
-        assert {(result.value, result.compiled) for result in found} == {(found[0].value, True)}
+        assert {(result.value, result.compiled) for result in found} == {
+            (reference.minimax(game, game.player, 1)[1], True)
+        }

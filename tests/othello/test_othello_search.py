@@ -10,6 +10,7 @@ import reference
 
 import outplay
 from outplay import records
+from outplay.drivers import endgame
 from outplay.games.othello import Othello
 
 
@@ -79,15 +80,27 @@ def test_a_solve_that_runs_out_of_time_still_gives_a_move():
     reference.assert_legal(Othello(), result)
 
 
-def test_a_search_to_a_depth_is_plain_minimax():
-    for game in endings(40, 3):
+def test_on_a_small_board_a_search_to_a_depth_is_plain_minimax():
+    for game in endings(22, 3, size=6):
         assert outplay.search(game, depth=3).value == reference.minimax(game, game.player, 3)[1]
 
 
-def test_a_search_plays_the_end_exactly():
-    for game in endings(12, 6):
-        result = outplay.search(game, time=60)
-        assert (result.exact, result.value) == (True, outplay.solve(game).value)
+@pytest.mark.parametrize("limit", [{"time": 60}, {"nodes": 10**8}, {"depth": 15}])
+def test_a_search_plays_the_end_exactly(limit):
+    for game in endings(15, 4):
+        reports = []
+        result = outplay.search(game, **limit, on_progress=reports.append)
+        assert (result.exact, result.value, reports[-1]) == (True, outplay.solve(game).value, result)
+        assert reference.assert_legal(game, result).payoff(game.player) == result.value
+        assert result.depth <= limit.get("depth", 30)
+
+
+def test_a_search_keeps_its_own_move_if_the_solver_cannot_finish(monkeypatch):
+    monkeypatch.setattr(endgame, "SELECTIVE_REACH", 10)
+    game = next(endings(30, 1))
+    result = outplay.search(game, nodes=200_000)
+    assert (result.exact, result.depth, result.nodes) == (False, 3, 200_000)
+    assert result.line == outplay.search(game, depth=3).line
 
 
 def test_estimates_foretell_the_result():

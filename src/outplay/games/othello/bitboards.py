@@ -6,7 +6,7 @@
     :                       :
     8 56 57 58 59 60 61 62 63
 
-Each direction is worked without branches, so that the compiler can do all four lines at once.
+The four lines through a square get the very same steps, so that one vector instruction can serve them all.
 """
 
 from collections.abc import Iterator
@@ -72,12 +72,7 @@ def stable(mine: int, theirs: int, board: int) -> tuple[int, int]:
     Along each of its four lines such a disc is on the rim, or in a full line, or beside another of its own.
     """
     empty = board & ~(mine | theirs)
-    across, rising, down, falling = (
-        _sheltered(empty, board, 1, _INNER_COLUMNS),
-        _sheltered(empty, board, 7, _INNER_COLUMNS),
-        _sheltered(empty, board, 8, FULL),
-        _sheltered(empty, board, 9, _INNER_COLUMNS),
-    )
+    across, rising, down, falling = [_sheltered(empty, board, step, turnable) for step, turnable in _LINES]
 
     def grown(discs: int, known: int) -> int:
         discs &= (across | known << 1 | known >> 1) & FULL

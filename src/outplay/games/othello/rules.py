@@ -43,6 +43,9 @@ class Othello(Game):
         half = size // 2
         quarter = sum(((1 << half) - 1) << 8 * row for row in range(half))
         self.quarters = tuple(quarter << half * shift for shift in (0, 1, 8, 9))
+        # Only the fitted estimates are good enough to prune by.
+        self.hint_reductions = size == 8
+        self.hint_margin = 5 if size == 8 else 0
 
         self.mine = 0x102 << 9 * (half - 1)
         self.theirs = 0x201 << 9 * (half - 1)
@@ -119,6 +122,7 @@ class Othello(Game):
         return (low, high) if player == self.player else (-high, -low)
 
     def _mover_bounds(self) -> tuple[int, int]:
+        """Each player ends with at least the discs that can no longer be turned."""
         empty = self._empty()
         if empty.bit_count() == 1:
             result = self._last_move((empty.bit_length() - 1) & 63)
