@@ -1,0 +1,44 @@
+"""`outplay serve`: the web page."""
+
+import importlib.util
+import ipaddress
+import sys
+from typing import Annotated
+
+import typer
+
+from outplay.cli import terminal
+from outplay.errors import OutplayError
+
+SWITCH_SECONDS = 0.0005
+
+
+def serve(
+    games: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="[GAME]...", help="Games to offer beside the built-in ones, as in my_game.py."
+        ),
+    ] = None,
+    host: Annotated[
+        str, typer.Option(metavar="ADDRESS", help="Where to listen. 0.0.0.0 lets other machines in.")
+    ] = "127.0.0.1",
+    port: Annotated[int, typer.Option(metavar="N", min=0, max=65535, help="0 takes any free port.")] = 8000,
+    allow_host: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="Another host name to answer to.")
+    ] = None,
+) -> None:
+    """Play in the browser, and step through a search."""
+    if not all(map(importlib.util.find_spec, ("fastapi", "uvicorn"))):
+        raise OutplayError('serve needs the web extra: in Outplay\'s folder, run pip install ".[web]"')
+    from outplay.web import app, server
+
+    with server.listen(host, port) as listener:
+        is_local = ipaddress.ip_address(listener.getsockname()[0]).is_loopback
+        made = app.create_app(games or [], [host, *(allow_host or [])], any_address=not is_local)
+        if not is_local:
+            terminal.note("warning: there is no password, so anyone who can reach this port can use the page")
+        print(f"Outplay is at {server.address(listener)} (Ctrl-C stops it)", flush=True)
+        # A request takes the interpreter lock dozens of times, each behind any rules that run as Python.
+        sys.setswitchinterval(SWITCH_SECONDS)
+        server.prepare(made).run([listener])

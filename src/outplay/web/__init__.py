@@ -1,0 +1,1 @@
+"""The page behind `outplay serve`. Nothing here is public, the routes included."""

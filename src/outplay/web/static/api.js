@@ -1,0 +1,34 @@
+// Talks to the server. Every failure is an Error whose message is fit to show.
+
+async function send(path, body, signal) {
+  const options = { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };
+  const response = await fetch(path, { ...(body === undefined ? {} : options), signal }).catch(lost);
+  if (response.ok) return response;
+  const answer = await response.json().catch(() => ({}));
+  throw new Error(answer.error ?? `The server answered with status ${response.status}.`);
+}
+
+function lost(error) {
+  throw error.name === "AbortError" ? error : new Error("The server does not answer. Is outplay serve still running?");
+}
+
+export async function ask(path, body, signal) {
+  return (await send(path, body, signal)).json();
+}
+
+/** Each object of an answer that comes a line at a time. */
+export async function* follow(path, body, signal) {
+  const reader = (await send(path, body, signal)).body.pipeThrough(new TextDecoderStream()).getReader();
+  let pending = "";
+  for (;;) {
+    const { value, done } = await reader.read().catch(lost);
+    if (done) return;
+    const lines = (pending + value).split("\n");
+    pending = lines.pop();
+    for (const line of lines) {
+      const message = JSON.parse(line);
+      if (message.error) throw new Error(message.error);
+      yield message;
+    }
+  }
+}
