@@ -37,12 +37,15 @@ def attributes(obj: Any) -> dict[str, Any]:
     return {**own, **{name: getattr(obj, name) for name in slots if hasattr(obj, name)}} if slots else own
 
 
+def is_native(cls: type) -> bool:
+    """Whether it is written in C, so that its objects may hold more than their attributes."""
+    return cls.__flags__ & (_HEAP_TYPE | _IMMUTABLE_TYPE) != _HEAP_TYPE
+
+
 @per_class
 def is_plain_class(cls: type) -> bool:
     """Whether its objects are nothing but their attributes."""
-    in_python = all(
-        base.__flags__ & (_HEAP_TYPE | _IMMUTABLE_TYPE) == _HEAP_TYPE for base in cls.__mro__[:-1]
-    )
+    in_python = not any(map(is_native, cls.__mro__[:-1]))
     hooks = any(getattr(cls, name, None) is not getattr(object, name, None) for name in _COPY_HOOKS)
     return in_python and not hooks and cls is not object
 

@@ -10,17 +10,17 @@ from typing import Any
 
 from outplay.copying import attributes, is_plain_class
 
-_SCALARS = frozenset({int, float, bool, str, bytes, complex, type(None)})
-_MARSHAL_WITHOUT_IDENTITY = 2
+SCALARS = frozenset({int, float, bool, str, bytes, complex, type(None)})
+MARSHAL_WITHOUT_IDENTITY = 2
 _NAMED = (type, types.FunctionType, types.BuiltinFunctionType, types.ModuleType, types.CodeType)
 
 
 def fingerprint(obj: Any) -> bytes:
     """For a constant, where the order of a dict matters because loops follow it."""
     try:
-        return marshal.dumps(obj, _MARSHAL_WITHOUT_IDENTITY) + _array_shape(obj)
+        return marshal.dumps(obj, MARSHAL_WITHOUT_IDENTITY) + _array_shape(obj)
     except ValueError:
-        return marshal.dumps(_flatten(obj, [], ordered=True), _MARSHAL_WITHOUT_IDENTITY)
+        return marshal.dumps(_flatten(obj, [], ordered=True), MARSHAL_WITHOUT_IDENTITY)
 
 
 def _array_shape(obj: Any) -> bytes:
@@ -30,21 +30,21 @@ def _array_shape(obj: Any) -> bytes:
 def position_fingerprint(game: Any, ignored: frozenset[str] = frozenset()) -> bytes:
     path = [id(game)]
     fields = [
-        (name, value if type(value) in _SCALARS else _flatten(value, path, ordered=False))
+        (name, value if type(value) in SCALARS else _flatten(value, path, ordered=False))
         for name, value in sorted(attributes(game).items())
         if name not in ignored
     ]
-    return marshal.dumps(fields, _MARSHAL_WITHOUT_IDENTITY)
+    return marshal.dumps(fields, MARSHAL_WITHOUT_IDENTITY)
 
 
 def value_fingerprint(obj: Any) -> bytes:
-    return marshal.dumps(_flatten(obj, [], ordered=False), _MARSHAL_WITHOUT_IDENTITY)
+    return marshal.dumps(_flatten(obj, [], ordered=False), MARSHAL_WITHOUT_IDENTITY)
 
 
 def _flatten(obj: Any, path: list[int], ordered: bool) -> Any:
     """The same data, made only of what `marshal` writes."""
     cls = type(obj)
-    if cls in _SCALARS or ((cls is list or cls is tuple) and _SCALARS.issuperset(map(type, obj))):
+    if cls in SCALARS or ((cls is list or cls is tuple) and SCALARS.issuperset(map(type, obj))):
         return obj
     if id(obj) in path:
         return ..., path.index(id(obj))
@@ -63,7 +63,7 @@ def _contents(obj: Any, path: list[int], ordered: bool) -> Any:
         isinstance(obj, dict) and cls.__name__ in ("defaultdict", "Counter")
     ):
         items = [_flatten(item, path, ordered) for item in (obj.items() if isinstance(obj, dict) else obj)]
-        return items if ordered else sorted(marshal.dumps(item, _MARSHAL_WITHOUT_IDENTITY) for item in items)
+        return items if ordered else sorted(marshal.dumps(item, MARSHAL_WITHOUT_IDENTITY) for item in items)
     if isinstance(obj, enum.Enum):
         return obj.name, repr(obj.value)
     if isinstance(obj, _NAMED) or cls is object:

@@ -23,13 +23,10 @@ from typing import Any
 
 from outplay.compiler import origins
 from outplay.compiler.describe import entries, is_array
-from outplay.copying import attributes
+from outplay.copying import attributes, is_native
+from outplay.fingerprints import MARSHAL_WITHOUT_IDENTITY, SCALARS
 
 MOST_OBJECTS = 1 << 20
-SCALARS = frozenset({int, float, bool, str, bytes, complex, type(None)})
-
-_MARSHAL_WITHOUT_IDENTITY = 2
-_IMMUTABLE_TYPE, _HEAP_TYPE = 1 << 8, 1 << 9
 _NO_PART_OF_THE_RULES = frozenset({
     "__dict__", "__weakref__", "__doc__", "__annotations__", "__annotate_func__", "__annotations_cache__",
     "__slotnames__", "__orig_bases__", "__parameters__", "__type_params__", "_abc_impl",
@@ -93,10 +90,6 @@ def _code_data(constant: Any) -> Any:
     ]
 
 
-def _is_native(cls: type) -> bool:
-    return cls.__flags__ & (_HEAP_TYPE | _IMMUTABLE_TYPE) != _HEAP_TYPE
-
-
 def _is_special(name: str) -> bool:
     return name[:1] == name[-1:] == "_"
 
@@ -119,7 +112,7 @@ def _library_name(obj: Any) -> tuple[str, str, str] | None:
     if not origins.is_library(module) and not origins.is_machinery(obj):
         return None
     is_ufunc = type(obj).__name__ == "ufunc"
-    if is_ufunc or origins.is_found_by_name(obj) or (isinstance(obj, type) and _is_native(obj)):
+    if is_ufunc or origins.is_found_by_name(obj) or (isinstance(obj, type) and is_native(obj)):
         version = sys.modules["numpy"].__version__ if is_ufunc or module.startswith("numpy") else ""
         return module, getattr(obj, "__qualname__", obj.__name__), version
     return None
@@ -147,7 +140,7 @@ class Portrait:
         return self._hash.digest()
 
     def _write(self, data: Any) -> None:
-        self._hash.update(marshal.dumps(data, _MARSHAL_WITHOUT_IDENTITY))
+        self._hash.update(marshal.dumps(data, MARSHAL_WITHOUT_IDENTITY))
 
     def _number(self, obj: Any) -> int:
         if id(obj) not in self.numbers:
@@ -205,7 +198,7 @@ class Portrait:
         return drawn
 
     def _class(self, cls: type) -> Any:
-        if _is_native(cls):
+        if is_native(cls):
             raise Undrawable(cls)
         members = {name: member for name, member in vars(cls).items() if name not in _NO_PART_OF_THE_RULES}
         outline = [(name, type(member).__qualname__) for name, member in members.items()]
@@ -230,7 +223,7 @@ class Portrait:
 
     def _native_part(self, obj: Any) -> Any:
         """What an object holds besides its attributes."""
-        base: Any = next(filter(_is_native, type(obj).__mro__))
+        base: Any = next(filter(is_native, type(obj).__mro__))
         if base is object:
             return None
         if base in (int, float, str, bytes, tuple):

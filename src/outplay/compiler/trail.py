@@ -22,8 +22,9 @@ from outplay.compiler import types as t
 from outplay.compiler.encode import MISSING
 from outplay.compiler.facts import is_fraction
 from outplay.compiler.guards import Guards, Reading, class_attribute
-from outplay.compiler.portrait import SCALARS, Portrait, Undrawable, cell_contents
+from outplay.compiler.portrait import Portrait, Undrawable, cell_contents
 from outplay.compiler.problems import Fault, Location
+from outplay.fingerprints import SCALARS
 
 Step = tuple[bytes, bytes]
 """A pickled reading, and the digest after it."""
