@@ -291,6 +291,31 @@ def test_falls_to_the_bridge(cls):
     assert categories.count(outplay.BridgeWarning) == 1
 
 
+class WatchesARow(OutgrowsAByte):
+    def __init__(self, aliased):
+        super().__init__()
+        self.watched = self.cells if aliased else list(self.cells)
+
+    def surprise(self):
+        self.cells[0] += 4
+
+    def width(self):
+        return self.watched[0] + 1
+
+
+class WatchesAnArray(WatchesARow):
+    def __init__(self, aliased):
+        super().__init__(aliased)
+        self.cells = np.zeros(4, int)
+        self.watched = self.cells if aliased else self.cells.copy()
+
+
+@pytest.mark.parametrize("cls", [WatchesARow, WatchesAnArray])
+def test_an_attribute_that_is_only_read_sees_changes_made_through_another(cls):
+    assert counted(cls(aliased=False)) == (1, [])
+    assert counted(cls(aliased=True)) == (5, [outplay.BridgeWarning])
+
+
 class IndexesPastTheEnd(OutgrowsAByte):
     def surprise(self):
         self.cells[self.steps] = 1

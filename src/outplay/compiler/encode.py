@@ -8,7 +8,7 @@ from __future__ import annotations
 import functools
 import struct
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from typing import Any
 
 from outplay.compiler import types as t
@@ -23,10 +23,18 @@ _INTEGER_CODES = {1: "b", 2: "h", 4: "i", 8: "q"}
 class Image:
     """A block of memory being filled in. It refers only to itself, so it works at any address."""
 
-    def __init__(self, size: int) -> None:
+    def __init__(self, size: int, constants: Container[int]) -> None:
         self.data = bytearray(size)
-        self.seen: set[int] = set()
+        self._constants = constants
+        self._seen: dict[int, bool] = {}
         self.arrays: list[Any] = []
+
+    def claim(self, obj: Any, changed: bool) -> None:
+        """Each place gets its own copy of an object, so one that is changed may have only one place."""
+        key = id(obj)
+        if self._seen.get(key) or (changed and (key in self._seen or key in self._constants)):
+            raise Misfit(f"one {type(obj).__name__} is in two places at once, as in [[0] * 3] * 3")
+        self._seen[key] = changed
 
     def refer(self, slot: int, size: int, marked: bool = False) -> int:
         """Add room at the end, and point the slot at it."""
@@ -126,13 +134,14 @@ def _tuple_writer(kind: t.Tuple) -> Writer:
 def _body_writer(kind: t.Mutable) -> Writer:
     write_contents = _sequence_writer(kind) if isinstance(kind, t.Sequence) else _instance_writer(kind)
 
-    def write_once(image: Image, obj: Any, at: int) -> None:
-        if id(obj) in image.seen:
-            raise Misfit(f"one {type(obj).__name__} is in two places at once, as in [[0] * 3] * 3")
-        image.seen.add(id(obj))
+    changed = kind.usage.mutated_at is not None
+
+    def write(image: Image, obj: Any, at: int) -> None:
+        image.claim(obj, changed)
         write_contents(image, obj, at)
 
-    return write_contents if kind.usage.mutated_at is None else write_once
+    unchanging = isinstance(kind, t.Sequence) and kind.cls in (tuple, frozenset, str)
+    return write_contents if unchanging and not changed else write
 
 
 def _instance_writer(kind: t.Mutable) -> Writer:
@@ -173,7 +182,8 @@ def _sequence_writer(kind: t.Sequence) -> Writer:
 def _write_array(kind: t.Array, image: Image, array: Any, at: int) -> None:
     import numpy
 
-    if kind.usage.mutated_at is not None:
+    image.claim(array, changed := kind.usage.mutated_at is not None)
+    if changed:
         if any(numpy.may_share_memory(array, other) for other in image.arrays):
             raise Misfit("two arrays share their memory")
         image.arrays.append(array)
@@ -193,8 +203,8 @@ def contiguous_strides(shape: tuple[int, ...], itemsize: int) -> list[int]:
     return strides
 
 
-def _fill(write: Writer, size: int, obj: Any) -> bytes:
-    image = Image(size)
+def _fill(write: Writer, size: int, obj: Any, constants: Container[int] = ()) -> bytes:
+    image = Image(size, constants)
     write(image, obj, 0)
     return bytes(image.data)
 
@@ -203,6 +213,6 @@ def encode(kind: t.Type, obj: Any) -> bytes:
     return _fill(_slot_writer(kind), kind.size, obj)
 
 
-def body_encoder(kind: t.Mutable) -> Callable[[Any], bytes]:
-    """For a type whose facts have settled."""
+def body_encoder(kind: t.Mutable) -> Callable[..., bytes]:
+    """For a type whose facts have settled. It takes the object, and optionally the ids of the constants."""
     return functools.partial(_fill, _body_writer(kind), kind.body_size)

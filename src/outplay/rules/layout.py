@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ctypes
+import operator
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
@@ -64,6 +65,7 @@ class Layout:
         self._encode_shared = body_encoder(plan.shared)
         self._shared_names = sorted(plan.shared.usage.fields)
         self._shared_image: tuple[list[_Held], Any] | None = None
+        self._parts: tuple[list[Any], dict[int, Any]] = ([], {})
         own, describe = attributes(game), _with_order if plan.follows_sets else fingerprint
         self._absent = set(plan.constants) - own.keys()
         """Members of the class, which an attribute must not start to hide."""
@@ -112,10 +114,21 @@ class Layout:
 
     def record(self, game: Game) -> bytes:
         """Raises `Misfit`."""
-        record = self._encode_position(game)
+        record = self._encode_position(game, self._constant_parts(game))
         if len(record) > min(self.capacity, positions.LARGEST_POSITION):
             raise Misfit(f"the position takes {len(record):,} bytes")
         return record
+
+    def _constant_parts(self, game: Game) -> dict[int, Any]:
+        """Another game of the class may hold one list both as a constant and in its position."""
+        own = attributes(game)
+        values = [own.get(name) for name in (*self._constants, *self._shared_names)]
+        values = [value for value in values if type(value) not in ATOMS]
+        known, parts = self._parts
+        if len(known) != len(values) or not all(map(operator.is_, known, values)):
+            parts = {id(part): part for part in parts_of(values)}
+            self._parts = values, parts
+        return parts
 
     def fitted(self, game: Game) -> tuple[bytes, Any] | None:
         """The game's record and its shared constants, if their types are those that were compiled for."""
