@@ -2,8 +2,9 @@
 
 python benchmarks/mcts.py [--parts speed simulations time] [--games N] [--workers 2]
 
-Both sides run one uniformly random playout for each simulation and back up proofs. For speed and for equal
-simulations Go and Hex are stripped of their RAVE, priors and playout policies; for equal time they are as shipped.
+Both sides run one uniformly random playout for each simulation, and back up proofs. For speed and for
+equal simulations Go and Hex are stripped of their RAVE, priors and playout policies; for equal time Hex
+is as shipped.
 """
 
 import argparse

@@ -1,6 +1,6 @@
 """What a search returns."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 Outcome = Literal["win", "draw", "loss"]
@@ -47,5 +47,5 @@ class Result:
     """The algorithm that ran."""
     compiled: bool
     """Whether the rules ran as native code rather than through the bridge to Python."""
-    root_moves: tuple[RootMove, ...] = ()
+    root_moves: tuple[RootMove, ...] = field(default=(), repr=False)
     """From `mcts`, every legal move in the game's order. Empty for the other algorithms."""

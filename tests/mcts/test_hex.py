@@ -5,6 +5,7 @@ import pickle
 import random
 
 import pytest
+from sampled_games import in_python
 
 import outplay
 from outplay.games.hex import Hex
@@ -24,7 +25,7 @@ def winning_openings(size, answer):
 def test_the_short_diagonal_wins_and_the_acute_corners_lose():
     sampled = winning_openings(3, lambda game: outplay.search(game, nodes=100_000, seed=1))
     assert sampled >= {"c1", "b2", "a3"} and not sampled & {"a1", "c3"}
-    assert winning_openings(3, outplay.solve) == sampled
+    assert winning_openings(3, lambda game: outplay.solve(in_python(game))) == sampled
 
 
 @pytest.mark.parametrize(("size", "swap"), [(1, False), (2, True), (5, True), (11, False), (19, False)])
@@ -61,8 +62,7 @@ def test_a_swap_mirrors_the_stone_and_is_offered_once():
 
 
 def test_with_the_swap_rule_the_second_player_wins():
-    game = Hex(2, swap=True)
-    game.hint_compile = False
+    game = in_python(Hex(2, swap=True))
     assert outplay.solve(game).outcome == outplay.search(game, nodes=1000).outcome == "loss"
 
 

@@ -47,7 +47,8 @@ def test_a_kalah_win_that_needs_an_extra_turn():
 @pytest.mark.parametrize("position", ["0,0/2/0", "0,8/6/0", "8,0/0/1"])
 def test_with_dice_and_cycles_it_converges_on_the_solvers_move(position):
     game = outplay.load("pig:target=10", position=position)
-    solved, sampled = outplay.solve(game), mcts(game, nodes=200_000)
+    sampled = mcts(game, nodes=200_000)
+    solved = outplay.solve(in_python(game))
     assert sampled.move == solved.move
     assert sampled.value == pytest.approx(solved.value, abs=0.1)
     assert sum(sampled.values) == pytest.approx(0, abs=1e-9)

@@ -45,6 +45,7 @@ _IN_A_DUEL = {"expectiminimax": "alphabeta", "paranoid": "alphabeta", "maxn": "m
 ALGORITHMS = ("auto", *_KERNELS, "mcts")
 PROOF_SHARE = 1 / 3
 """Of the time, before `auto` turns to `mcts` for a game without `evaluate`."""
+LONGEST_PROOF_SECONDS = 60
 SHORT_PROOF_NODES = 300_000
 
 
@@ -132,10 +133,11 @@ def _prove_or_sample(job: Job, shape: Shape, seed: int | None) -> Result:
     """Look for a proof first. The table and the tree share the memory, so that both last to the next move."""
     job.memory.tree.reserve()
     whole = job.limits
-    job.limits = whole if whole.time is None else dataclasses.replace(whole, time=whole.time * PROOF_SHARE)
+    if whole.time is not None:
+        job.limits = dataclasses.replace(whole, time=min(whole.time * PROOF_SHARE, LONGEST_PROOF_SECONDS))
     result = _look_ahead(job, "auto", shape, None, seed)
-    job.limits = whole
-    if result.exact or job.memory.stop_flag.value:
+    was_cut_short, job.limits = job.is_spent, whole
+    if result.exact or not was_cut_short or job.memory.stop_flag.value:
         return result
     if result.outcome is None:
         return sampling.search(job, shape, None, seed) if whole.time != 0 and whole.nodes != 0 else result

@@ -40,6 +40,7 @@ def search(job: Job, shape: Shape, simulations: int | None, seed: int | None) ->
     if depth is not None:
         job.limits = job.limits.tightened(None, SIMULATIONS_AT_DEPTH_0 << min(depth, 48) if depth else 0)
     limit = _playout_limit(job.game)
+    job.memory.tree.reserve()
 
     def drive(job: Job) -> Result:
         memory, tree = job.memory.tree, job.memory.tree.tree
@@ -78,7 +79,8 @@ def _find_root(job: Job, shape: Shape) -> None:
     plies = memory.follow(game, owner)
     hurried = job.limits.time is not None and 4 * tree.used > job.limits.time * TRIMMED_PER_SECOND
     if plies is None or (plies > 0 and hurried):
-        memory.plant(game, owner, shape.is_duel, is_guided(game), len(job.moves))
+        memory.lay_out(game.players, shape.is_duel, is_guided(game), job.session.move_size)
+        memory.plant(game, owner, len(job.moves))
     elif plies > 0:
         tree.task = simulation.TRIM
         job.session.run()

@@ -14,7 +14,7 @@ from outplay.compiler.structs import point
 from outplay.copying import duplicate
 from outplay.fingerprints import position_fingerprint
 from outplay.game import Game
-from outplay.rules.node import MAX_PLIES, SOURCES, Source
+from outplay.rules.node import LARGEST_KEPT_MOVE, MAX_PLIES, SOURCES, Source
 from outplay.rules.workspace import Region, Steps
 
 if TYPE_CHECKING:
@@ -80,13 +80,19 @@ class TreeMemory:
         steps = (ctypes.c_int64 * self.tree.length).from_address(getattr(self.tree, "trail"))  # noqa: B009
         return [(Source.PLAYOUT, step) if step < 0 else (SOURCES[step & 3], step >> 2) for step in steps]
 
-    def plant(self, game: Game, owner: Any, is_duel: bool, is_guided: bool, root_moves: int) -> None:
-        """Start an empty tree. The root's moves get their room however small the table is."""
+    def lay_out(self, players: int, is_duel: bool, is_guided: bool, move_size: int) -> None:
         tree = self.tree
         tree.is_duel, tree.means_offset = is_duel, layout.EDGE_SIZE + layout.ADVICE_SIZE * is_guided
-        tree.stride = tree.means_offset + (0 if is_duel else WORD * game.players)
+        tree.move_offset = tree.means_offset + (0 if is_duel else WORD * players)
+        tree.stride = tree.move_offset + (
+            -(-move_size // WORD) * WORD if move_size <= LARGEST_KEPT_MOVE else 0
+        )
+
+    def plant(self, game: Game, owner: Any, root_moves: int) -> None:
+        """Start an empty tree. The root's moves get their room however small the table is."""
+        tree = self.tree
         tree.start, size = self._table.divide()
-        if size < (needed := self._room_for(root_moves)):
+        if size < (needed := BRANCH_SIZE + (root_moves + 1) * tree.stride):
             self._annex = Region(needed)
             tree.start, size = self._annex.address, needed
         tree.size, tree.used = min(size, layout.LARGEST_TREE), tree.stride
@@ -99,15 +105,12 @@ class TreeMemory:
         tree.typical_margin = tree.typical_estimate = 0
         self._owner, self._root = owner, duplicate(game)
 
-    def _room_for(self, root_moves: int) -> int:
-        return BRANCH_SIZE + (root_moves + 1) * self.tree.stride
-
     def follow(self, game: Game, owner: Any) -> int | None:
         """Move the root down to this position, if the tree has it. Gives the number of moves between."""
-        position, edge = self._root, self.root() if self._root else None
-        if position is None or edge is None or owner != self._owner:
+        position, self._root = self._root, None
+        if position is None or owner != self._owner:
             return None
-        self._root, mover = None, self.tree.root_owner
+        edge, mover = self.root(), self.tree.root_owner
         moves = history.moves_played(game)[len(history.moves_played(position)) :]
         for move in moves:
             if edge.branch == 0:

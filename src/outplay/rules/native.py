@@ -3,9 +3,10 @@
 from typing import Any, Self
 
 from outplay.compiler.library import positions
-from outplay.compiler.library.primitives import address_of, inline, machine, view
+from outplay.compiler.library.primitives import address_of, inline, machine, move_bytes, view
 from outplay.compiler.structs import Buffer
 from outplay.rules.node import (
+    LARGEST_KEPT_MOVE,
     MAX_MOVES,
     NOBODY,
     NODE_SIZE,
@@ -104,6 +105,20 @@ class NativeNode(Node):
     @inline
     def _advance(self, move: int) -> int:
         return self._make(self._move(move))
+
+    @inline
+    def can_keep_moves(self) -> bool:
+        is_plain = not positions.moves_use_arena() and positions.move_size() <= LARGEST_KEPT_MOVE
+        return is_plain and not positions.moves_have_effects()
+
+    @inline
+    def keep(self, move: int, address: int) -> None:
+        size = positions.move_size()
+        move_bytes(address, machine(Walk).moves + (self.first + move) * size, size)
+
+    @inline
+    def _advance_kept(self, address: int) -> int:
+        return self._make(positions.get_move(address, 0))
 
     @inline
     def _make(self, move: Any) -> int:

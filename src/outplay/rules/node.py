@@ -19,6 +19,7 @@ MAX_PLIES = 2048
 MAX_MOVES = notation.MAX_MOVES
 NOBODY = -2
 """Stands for a `player` that is not an integer."""
+LARGEST_KEPT_MOVE = 16
 NULL_MOVE = -1
 """The `step` of a node that `hint_null_move` made."""
 NO_STEP = -2
@@ -167,6 +168,11 @@ class Node(Struct):
         self.player = self._advance(move)
 
     @inline
+    def advance_kept(self, address: int) -> None:
+        """Likewise for a move that `keep` has stored, which spares listing the moves."""
+        self.player = self._advance_kept(address)
+
+    @inline
     def offset(self, plies: int) -> Self:
         return view(self.__class__, self, plies * self._stride())
 
@@ -227,6 +233,13 @@ class Node(Struct):
     def priority(self, move: int) -> float:
         raise NotImplementedError
 
+    def can_keep_moves(self) -> bool:
+        """Whether a move is a few plain bytes, which can be played without listing the moves first."""
+        return False
+
+    def keep(self, move: int, address: int) -> None:
+        raise NotImplementedError
+
     def prior(self, move: int) -> float:
         raise NotImplementedError
 
@@ -269,6 +282,9 @@ class Node(Struct):
         raise NotImplementedError
 
     def _advance(self, move: int) -> int:
+        raise NotImplementedError
+
+    def _advance_kept(self, address: int) -> int:
         raise NotImplementedError
 
     def _give_turn(self, child: Self) -> int:

@@ -39,6 +39,7 @@ class Session:
         walk, layout = workspace.walk, self._kernel.layout
         walk.players = game.players
         self.compiled = layout is not None
+        self.move_size = 0 if layout is None else layout.move_size
         self.line_to_root: Callable[[], Steps] = list
         """How the kernel's root was reached, if it is not the game's own position."""
         self._constants: dict[str, Any] = {}

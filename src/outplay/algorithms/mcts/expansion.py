@@ -18,7 +18,7 @@ from outplay.algorithms.mcts.tree import (
     is_guided,
 )
 from outplay.algorithms.state import Search
-from outplay.compiler.library.primitives import inline, view
+from outplay.compiler.library.primitives import address_of, inline, view
 from outplay.game import CHANCE
 from outplay.rules.node import BadNumber, Node, Source
 
@@ -57,6 +57,8 @@ def expand(search: Search, tree: Tree, node: Node, parent: Edge) -> bool:
         edge.outcome, edge.exact = OPEN, False
         for player in range(0 if tree.is_duel else search.players):
             tree.means(edge)[player] = 0.0
+        if node.can_keep_moves():
+            node.keep(move, address_of(edge) + tree.move_offset)
         if is_guided(node) and node.player != CHANCE:
             _advise(tree, node, move, edge)
     if node.player == CHANCE:

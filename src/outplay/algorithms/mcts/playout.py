@@ -3,7 +3,7 @@
 import math
 
 from outplay.algorithms.leaves import DRAWN, ESTIMATED, FINISHED, leaf_value
-from outplay.algorithms.mcts.tree import EVEN, LOST, OPEN, WON, Tree
+from outplay.algorithms.mcts.tree import EVEN, LOST, OPEN, WON, Tree, code_of
 from outplay.algorithms.state import Search
 from outplay.compiler.library.primitives import inline, multiply_high
 from outplay.game import CHANCE
@@ -36,7 +36,10 @@ def play_out(tree: Tree, node: Node) -> int:
             is_weighted = node.has("probability") and node.player == CHANCE
             move = _roll(tree, node) if is_weighted else multiply_high(tree.luck(), node.count)
             tree.note(4 * move)
-        tree.advance(node, move)
+        if node.has("hint_rave"):
+            tree.note_code(code_of(node, move), node.player)
+        node.advance(move)
+        tree.tick()
 
 
 def _roll(tree: Tree, node: Node) -> int:

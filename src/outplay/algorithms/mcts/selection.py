@@ -31,6 +31,7 @@ EVEN_PRIOR = 10
 """The playouts, half of them won, that a guided move starts with."""
 ONE_SIDED, ONE_SIDED_VISITS = 0.45, 64
 HOPELESS = 0.25
+_ROOTS = tuple(math.sqrt(math.log((4 + step % 4) / 4 * 2 ** (step // 4))) for step in range(4 * 32))
 
 
 @inline
@@ -47,16 +48,16 @@ def select(tree: Tree, node: Node, branch: Branch, visits: int, for_the_win: boo
     if branch.player == CHANCE:
         return _by_chance(tree, branch)
     exploration = RAVE_EXPLORATION if for_the_win and node.has("hint_rave") else EXPLORATION
-    boldness = math.sqrt(_logarithm(visits + 1)) * (exploration / SPREAD_UNIT)
+    boldness = _root_of_logarithm(visits + 1) * (exploration / SPREAD_UNIT)
     if for_the_win and not is_guided(node):
         return _by_worth(tree, branch, boldness)
     return _by_promise(tree, node, branch, boldness, for_the_win)
 
 
 @inline
-def _logarithm(number: int) -> float:
-    """Within 0.06, from a float's exponent and fraction read as one number."""
-    return (float_bits(float(number)) - (1023 << 52)) * (math.log(2) / (1 << 52))
+def _root_of_logarithm(number: int) -> float:
+    """Looked up by the number's exponent and next two bits, since every step down the tree waits for it."""
+    return _ROOTS[(float_bits(float(number)) >> 50) - (1023 << 2)]
 
 
 @inline

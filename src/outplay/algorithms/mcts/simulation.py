@@ -2,15 +2,16 @@
 
 from outplay.algorithms.leaves import DRAWN, ESTIMATED
 from outplay.algorithms.mcts import backup, expansion, playout, proofs, selection
-from outplay.algorithms.mcts.tree import BRANCH_SIZE, Tree, trim
+from outplay.algorithms.mcts.tree import BRANCH_SIZE, Branch, Edge, Tree, advice_of, trim
 from outplay.algorithms.state import Search
-from outplay.compiler.library.primitives import address_of, inline, view
+from outplay.compiler.library.primitives import address_of, inline, prefetch, view
 from outplay.game import CHANCE
 from outplay.rules.node import MAX_PLIES, Node, Source
 
 __kernel__ = True
 
 GROW, TRIM, TRACE = range(3)
+PREFETCHED_LINES = 5
 
 
 class Inconstant(Exception):
@@ -57,19 +58,35 @@ def _descend(search: Search, tree: Tree, node: Node, for_the_win: bool) -> int:
             is_due = edge.visits >= tree.patience and tree.used + BRANCH_SIZE + tree.stride <= tree.size
             if not ((is_due or tree.length == 0) and expansion.expand(search, tree, node, edge)):
                 break
-        elif node.has("hint_candidates") and tree.below(edge).source != 0:
-            node.generate(Source.CANDIDATES)
-        else:
-            node.generate()
+        elif not node.can_keep_moves():
+            _list_again(node, tree.below(edge))
         branch = tree.below(edge)
-        if node.count != branch.count:
-            raise Inconstant
         move = selection.select(tree, node, branch, edge.visits, for_the_win)
         edge, turns = tree.edge(branch, move), turns + (branch.player != CHANCE)
         tree.note(4 * move + branch.source)
         tree.path[tree.length] = address_of(edge)
-        tree.advance(node, move)
+        _follow(tree, node, edge, move)
     return turns
+
+
+@inline
+def _list_again(node: Node, branch: Branch) -> None:
+    narrowed = node.has("hint_candidates") and branch.source != 0
+    if (node.generate(Source.CANDIDATES) if narrowed else node.generate()) != branch.count:
+        raise Inconstant
+
+
+@inline
+def _follow(tree: Tree, node: Node, edge: Edge, move: int) -> None:
+    for line in range(PREFETCHED_LINES):
+        prefetch(address_of(tree.below(edge)) + 64 * line)
+    if node.has("hint_rave"):
+        tree.note_code(advice_of(edge).code, node.player)
+    if node.can_keep_moves():
+        node.advance_kept(address_of(edge) + tree.move_offset)
+    else:
+        node.advance(move)
+    tree.tick()
 
 
 @inline

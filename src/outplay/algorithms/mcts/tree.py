@@ -2,7 +2,8 @@
 
 A position that has been expanded is a `Branch`, followed by a slot for each of its moves:
 
-    | Branch | slot | slot | ... |        slot:  | Edge | Advice, if hints guide | means, unless a duel |
+    | Branch | slot | slot | ... |
+    a slot:  | Edge | Advice, if hints guide | every player's mean, unless a duel | the move, if it is small |
 
 Branches are laid down one after another, so a child always lies beyond its parent. The tree keeps no
 positions: each simulation plays its way down from a copy of the root.
@@ -85,6 +86,7 @@ class Tree(Struct):
     stride: int
     """The size of a slot."""
     means_offset: int
+    move_offset: int
     playout_limit: int
 
     # The question
@@ -194,16 +196,13 @@ class Tree(Struct):
 
     @inline
     def note(self, step: int) -> None:
+        """A move goes in the trail before the rules are asked about it, in case they fail."""
         self.trail[self.length] = step
         self.length += 1
 
     @inline
-    def advance(self, node: Node, move: int) -> None:
-        """Play the move that was just noted."""
-        if node.has("hint_rave"):
-            self.played[self.length - 1] = code_of(node, move) << 8 | node.player + 1
-        node.advance(move)
-        self.tick()
+    def note_code(self, code: int, player: int) -> None:
+        self.played[self.length - 1] = code << 8 | player + 1
 
 
 @inline

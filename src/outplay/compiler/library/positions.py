@@ -129,6 +129,11 @@ def moves_have_effects(b: Builder) -> Value:
     return Const("moves have effects" in b.facts.flags)
 
 
+@intrinsic(int)
+def move_size(b: Builder) -> Value:
+    return Const(move_type(b.facts).size)
+
+
 def _move_slot(b: Builder, stack: Value, index: Value) -> str:
     size = move_type(b.facts).size
     return b.op(f"getelementptr inbounds [{size} x i8], ptr {pointer(b, stack)}, i64 {word(b, index)}")
