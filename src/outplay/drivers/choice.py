@@ -15,6 +15,7 @@ from outplay.algorithms.state import MAX_PLAYERS, FoundCycle, NotFinite
 from outplay.drivers import (
     backwards,
     deepening,
+    endgame,
     expectation,
     fixed_depth,
     levels,
@@ -172,7 +173,8 @@ def _look_ahead(job: Job, algorithm: str, shape: Shape, level: int | None, seed:
             best = levels.choose(job, best, read, levels.LEVELS[level].blur, seed)
         return job.result(best)
 
-    return job.run(name, entry, drive, shape.chance)
+    run = functools.partial(job.run, name, entry, drive, shape.chance)
+    return endgame.search(job, run) if kind == "pvs" and level in (None, 10) else run()
 
 
 def _without_proof(read: fixed_depth.Reader, job: Job, depth: int) -> Finding:
