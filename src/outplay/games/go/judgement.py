@@ -69,7 +69,8 @@ def black_lead(game: Rules) -> float:
         for chain in game.chains_in_atari(colour):
             risk = (2 if colour == game.player else 6) * game.lengths[chain]
             quarters += risk if colour == WHITE else -risk
-    return max(-game.area, min(quarters / 4, game.area))
+    most = 4 * game.area - 1  # so that ending the game with the whole board is better than going on
+    return max(-most, min(quarters, most)) / 4
 
 
 def urgency(game: Rules, move: int) -> int:
@@ -82,5 +83,8 @@ def urgency(game: Rules, move: int) -> int:
     for chain in game.chains_beside(move):
         if game.colours[chain] != player:
             score += (40 if game.liberty_counts[chain] == 1 else 3) * game.lengths[chain]
+    for step in game.steps:
+        if game.colours[move + step] == EMPTY and tactics.count_beside(game, move + step, EMPTY) == 1:
+            score += 10 * (tactics.count_beside(game, move + step, player ^ 1) == 0)  # it closes an eye
     liberties = tactics.liberties_after(game, move, player)
     return score + 4 * tactics.count_beside(game, move, EMPTY) + (2 * liberties if liberties > 1 else -30)
