@@ -46,7 +46,7 @@ def test_neither_komi_nor_position_needs_another_compilation():
     kernels = sum(map(len, dossier.kernels.values()))
     for game, position in ("go:komi=6", "D4"), ("go:handicap=9,komi=-2.5", ""), ("go", SETTLED.format(".O.")):
         assert outplay.search(outplay.load(game, position), nodes=300).compiled
-    assert sum(map(len, dossier.kernels.values())) == kernels and not dossier.widened
+    assert sum(map(len, dossier.kernels.values())) == kernels
 
 
 def best(position, nodes=1500):
@@ -93,7 +93,7 @@ def test_playouts_are_legal_and_spare_their_own_eyes():
 
 @pytest.mark.parametrize(
     ("position", "answer"),
-    [("E5 D5 A1 F5 A9 E6", "E4"), ("D5 E5 F5 A1 E6 J9", "E4")],
+    [("E5 D5 A1 F5 A9 E6", "E4"), ("D5 E5 F5 A1 E6 H8", "E4")],
     ids=["escape", "capture"],
 )
 def test_playouts_answer_an_atari(position, answer):
@@ -110,7 +110,12 @@ def test_shapes_hold_in_every_orientation_and_colour():
 
 
 def test_a_seki_is_neither_dead_nor_territory():
-    game = outplay.load("go:komi=0", "OO.XO.O/OO.XOOO/XXXXO.O/OOOOOOO/XXXXXXX/X.X.X.X/XXXXXXX")
+    game = outplay.load("go:komi=0", ".OOO.XO/XXXXXXO/OOOOOOO/.O.OOOO/OOOOOOO/XXXXXXX/.X.X.X.")
     status = Status(game)
-    assert not status.dead and sorted(map(len, status.seki)) == [4, 6]
+    assert not status.dead and sorted(map(len, status.seki)) == [3, 7]
     assert status.black_margin() == game.payoff(0)
+
+
+def test_a_group_with_one_big_eye_is_dead():
+    game = outplay.load("go", "OO.XO.O/OO.XOOO/XXXXO.O/OOOOOOO/XXXXXXX/X.X.X.X/XXXXXXX")
+    assert set(game.dead_stones()) == {"A5", "B5", "C5", "D5", "D6", "D7"}

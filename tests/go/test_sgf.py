@@ -93,6 +93,7 @@ def test_names_are_decoded_as_stated(read):
     [
         ("(;SZ[9];B[aa];W[b", "truncated"),
         ("(;SZ[9];B[aa]", "truncated"),
+        ("(;SZ[9];B[aa]C[A good", "truncated"),
         ("(;SZ[9];B[aa]?;W[bb])", "malformed at '?"),
         ("(;SZ[9];B[aa];W[aa])", "move 2, W[aa]: 'A9' is illegal"),
         ("(;SZ[9];B[kk])", "move 1, B[kk]: that is no point of a 9x9 board"),

@@ -50,6 +50,8 @@ class Board(Game):
         self.empties = list(self.points())
         """Every point, the first `empty_count` being the empty ones."""
         self.empty_count = self.area
+        self.captured = 0
+        """How many stones the latest one took. Their points are the last of the empty ones."""
         self.places = [0] * cells
         """Where each point is in `empties`."""
         for place, point in enumerate(self.empties):
@@ -137,6 +139,7 @@ class Board(Game):
     def put(self, point: int, colour: int) -> None:
         """Place a stone, and remove the opposing chains that it leaves without liberties."""
         self.empty_count -= 1
+        self.captured = 0
         self._move_to_place(point, self.empty_count)
         self._change(point, colour, 1)
         self.colours[point] = colour
@@ -199,6 +202,7 @@ class Board(Game):
         for stone in self.stones_of(chain):
             self._move_to_place(stone, self.empty_count)
             self.empty_count += 1
+            self.captured += 1
             self._change(stone, colour, -1)
             self.colours[stone], self.chains[stone] = EMPTY, self.no_chain
             for step in self.steps:

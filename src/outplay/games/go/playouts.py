@@ -50,6 +50,10 @@ def _suggestions(game: Rules, rule: int) -> list[int]:
                 middle = tactics.vital_point(game, game.last + step)
                 if middle is not None:
                     points.append(middle)
+        if game.captured <= tactics.LARGEST_SACRIFICE:
+            for place in range(game.empty_count - game.captured, game.empty_count):
+                if tactics.count_beside(game, game.empties[place], EMPTY) > 2:
+                    points.append(game.empties[place])
     elif rule == SHAPES:
         for step in game.ring:
             if game.colours[game.last + step] == EMPTY and makes_shape(game, game.last + step):
@@ -64,7 +68,10 @@ def _add_fight(game: Rules, chain: int, points: list[int]) -> None:
     """The moves that take or save a chain with one or two liberties."""
     owner, count = game.colours[chain], game.liberty_counts[chain]
     for liberty in game.liberties_of(chain):
-        if count == 1 or tactics.liberties_after(game, liberty, owner) > 2:
+        if count == 1 or (
+            not tactics.is_eye(game, liberty, game.player)
+            and tactics.liberties_after(game, liberty, owner) > 2
+        ):
             points.append(liberty)
     if owner == game.player:
         for stone in game.stones_of(chain):

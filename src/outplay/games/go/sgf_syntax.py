@@ -55,6 +55,11 @@ def games(chunks: Iterator[bytes]) -> Iterator[tuple[int, list[Node] | NotationE
 def _best_reading(data: bytes, start: int) -> _Reading:
     """Files often state no charset, or the wrong one. A wrong reading fails, or loses a bracket."""
     _, end = sgf_grammar.tokenise(data, start)
+    following = _ROOT.search(data, start + 1, end)
+    if following and data.rfind(b"[", start, following.start()) > data.rfind(b"]", start, following.start()):
+        end = (
+            following.start()
+        )  # the game was cut off inside a value, which has swallowed the next one's start
     plain = _read(data[start:end], data[end : end + 20])
     if isinstance(plain.main_line, list) and not _SUSPECT.search(data, start, end):
         return plain
@@ -80,7 +85,7 @@ def _read(data: bytes, rest: bytes) -> _Reading:
         return _Reading(len(data), list(sgf_grammar.main_sequence_iter(sgf_grammar.parse_sgf_game(data))))
     except ValueError as error:
         unread = rest.strip().decode("ascii", "replace")
-        if unread and not unread.startswith("["):
+        if unread and not unread.startswith(("[", "(")):
             return _Reading(len(data), NotationError(f"the SGF is malformed at {unread!r}"))
         if unread or "end of" in str(error):
             return _Reading(len(data), NotationError("the SGF is truncated: a bracket is never closed"))
