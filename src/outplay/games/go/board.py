@@ -20,7 +20,7 @@ BLACK, WHITE, EMPTY, EDGE = range(4)
 PASS = 0
 SMALLEST, LARGEST = 2, 19
 FULL = (1 << 64) - 1
-KEYS = tuple(key >> 2 for key in zobrist(2 * (LARGEST + 1) ** 2))
+KEYS: tuple[int, ...] = tuple(key >> 2 for key in zobrist(2 * (LARGEST + 1) ** 2))
 """At `2 * point + colour`."""
 
 

@@ -32,6 +32,7 @@ class Rules(Board):
     """Go without any knowledge of good play. Its playouts are uniformly random."""
 
     hint_repetition = False
+    hint_playout_limit: int
 
     def __init__(self, size: int = 9, komi: float = 7.5) -> None:
         self.komi = checked_komi(komi)

@@ -10,8 +10,8 @@ from outplay.games.go.board import BLACK, EDGE, EMPTY, WHITE, Board
 
 _DRAWINGS = """
     bend round   bend, free   bend, joined  bend at two   cut     cut, backed  push through
-    ? ? ?        ? . ?        ? . ?         ? . ?         ? o ?   ? O ?        o o o
-    . * .        . * .        . * X         . * .         o * O   O * O        O * O
+    ? ? ?        ? . ?        ? . ?         ? . ?         ? o ?   ? X ?        o o o
+    . * .        . * .        . * X         . * .         o * O   ? * O        O * O
     X O X        . O X        ? O X         O O X         ? O X   ? O X        ? X ?
 
     chase        block        descend       cut under     jump under
