@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
-OWN_GAMES = []
+OWN_GAMES = ["Matches", "Pawns", "Faulty", "Hostile"]
 
 
 @pytest.fixture(scope="session")

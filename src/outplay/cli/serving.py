@@ -2,7 +2,9 @@
 
 import importlib.util
 import ipaddress
+import os
 import sys
+import threading
 from typing import Annotated
 
 import typer
@@ -38,7 +40,15 @@ def serve(
         made = app.create_app(games or [], [host, *(allow_host or [])], any_address=not is_local)
         if not is_local:
             terminal.note("warning: there is no password, so anyone who can reach this port can use the page")
-        print(f"Outplay is at {server.address(listener)} (Ctrl-C stops it)", flush=True)
         # A request takes the interpreter lock dozens of times, each behind any rules that run as Python.
         sys.setswitchinterval(SWITCH_SECONDS)
-        server.prepare(made).run([listener])
+        serving = threading.Thread(target=server.prepare(made).run, args=([listener],), daemon=True)
+        try:
+            serving.start()
+            print(f"Outplay is at {server.address(listener)} (Ctrl-C stops it)", flush=True)
+            while serving.is_alive():
+                serving.join(0.5)  # on Windows, a wait without a limit is deaf to Ctrl-C
+        except KeyboardInterrupt:
+            # Nothing is unsaved, and an orderly exit would free the memory that running searches use.
+            os._exit(0)
+    raise OutplayError("the server stopped unexpectedly")

@@ -13,8 +13,9 @@ from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
 from outplay.errors import OutplayError
-from outplay.web import limits
+from outplay.web import limits, play
 from outplay.web.lanes import Lane
+from outplay.web.menu import Menu
 from outplay.web.problems import Refusal, in_words
 from outplay.web.safety import Guard
 
@@ -25,11 +26,13 @@ def create_app(
     games: Collection[str] = (), names: Collection[str] = (), any_address: bool = False
 ) -> FastAPI:
     app = FastAPI(openapi_url=None)
+    app.state.menu = Menu(games)
     app.state.searches = Lane(limits.SEARCHES, limits.PATIENCE_SECONDS)
-    app.state.rules = Lane(4, limits.RULES_SECONDS)
+    app.state.rules = Lane(limits.RULES_AT_ONCE, limits.RULES_SECONDS)
     app.add_middleware(Guard, names=names, any_address=any_address)
     for kind in (OutplayError, RequestValidationError, HTTPException):
         app.add_exception_handler(kind, _refused)
+    app.include_router(play.router)
     app.get("/")(lambda: FileResponse(STATIC / "index.html"))
     app.get("/lab")(lambda: FileResponse(STATIC / "lab.html"))
     mimetypes.add_type("text/javascript", ".js")  # Windows may have it registered as plain text

@@ -1,0 +1,155 @@
+"""The built-in games' boards, as data. A row is a list of cells, and a cell is its name and its mark."""
+
+from __future__ import annotations
+
+import contextlib
+import re
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
+
+from outplay import loading
+from outplay.cli import wording
+from outplay.game import CHANCE, Game
+from outplay.games.chess import boards as python_chess
+from outplay.games.go import handicap
+from outplay.games.go import text as go_text
+from outplay.games.hex import EMPTY, LETTERS, LINKED, LOOSE
+from outplay.web import pictures
+from outplay.web.pictures import Picture
+
+WIDEST_TREE = 32
+DEEPEST_TREE = 8
+
+
+def _rows(marks: Iterable[Sequence[str]], name: Callable[[int, int], str]) -> list[list[tuple[str, str]]]:
+    return [[(name(x, y), mark.strip(".-")) for x, mark in enumerate(row)] for y, row in enumerate(marks)]
+
+
+def _one_click(game: Game) -> Callable[[Any], list[str]]:
+    return lambda move: [] if (word := game.format_move(move)) in ("pass", "swap") else [word]
+
+
+def _tictactoe(game: Any) -> Picture:
+    marks = [re.sub(r"\d", ".", line).split() for line in str(game).splitlines()]
+    rows = _rows(marks, lambda x, y: str(3 * y + x + 1))
+    return Picture({"kind": "tictactoe", "rows": rows}, _one_click(game), sides=("X", "O"), unit=1)
+
+
+def _connect4(game: Any) -> Picture:
+    rows = _rows([line.split() for line in str(game).splitlines()[:-1]], lambda x, y: str(x + 1))
+    return Picture({"kind": "connect4", "rows": rows}, _one_click(game), sides=("Red", "Yellow"), unit=0.3)
+
+
+def _kalah(game: Any) -> Picture:
+    board = {"kind": "kalah", "sides": [game.ring[: game.pits + 1], game.ring[game.pits + 1 :]]}
+    return Picture(board, lambda move: [f"{game.player}:{move}"], sides=("South", "North"), unit=10)
+
+
+def _othello(game: Any) -> Picture:
+    marks = re.findall("." * game.size, game.format_position().split()[0])
+    rows = _rows(marks, lambda x, y: f"{LETTERS[x]}{y + 1}")
+    return Picture({"kind": "othello", "rows": rows}, _one_click(game), unit=20)
+
+
+def _checkers(game: Any) -> Picture:
+    marks = {
+        int(square): side[0] if king else side[0].lower()
+        for side in game.format_position().split(":")[1:]
+        for king, square in re.findall(r"(K?)(\d+)", side)
+    }
+    squares = [[4 * y + x // 2 + 1 if (x + y) % 2 else 0 for x in range(8)] for y in range(8)]
+    rows = [[(str(square or ""), marks.get(square, "")) for square in row] for row in squares]
+    board = {"kind": "checkers", "rows": rows}
+    return Picture(board, lambda move: re.split("[-x]", game.format_move(move)), unit=250)
+
+
+def _chess(game: Any) -> Picture:
+    ranks = re.sub(r"\d", lambda gap: "." * int(gap[0]), game.format_position().split()[0]).split("/")
+    rows = _rows(ranks, lambda x, y: f"{LETTERS[x]}{8 - y}")
+    board = {"kind": "chess", "rows": rows, "checked": "Kk"[game.player] if game.hint_threatened() else None}
+    picture = Picture(board, lambda move: re.findall(r"[a-h]\d", game.format_move(move)), unit=500)
+    with contextlib.suppress(python_chess.MissingExtraError):
+        converted = python_chess.board_at(game)
+        picture.label = lambda move: converted.san(python_chess.unpacked(move))
+    return picture
+
+
+def _go(game: Any) -> Picture:
+    rows = _rows(go_text.diagram(game).split("/"), lambda x, y: f"{go_text.COLUMNS[x]}{game.size - y}")
+    stars = handicap.fixed(game, min(handicap.most_fixed(game.size), 9 if game.size > 13 else 5))
+    board = {"kind": "go", "rows": rows, "stars": list(map(game.format_move, stars)), "komi": game.komi}
+    return Picture(board, _one_click(game), unit=2 * game.size)
+
+
+def _hex(game: Any) -> Picture:
+    span = range(1, game.size + 1)
+    flags = [[game.cells[y * game.stride + x] for x in span] for y in span]
+    marks = [["." if f == EMPTY else "X" if f & (LOOSE | LINKED) else "O" for f in row] for row in flags]
+    rows = _rows(marks, lambda x, y: f"{LETTERS[x]}{y + 1}")
+    return Picture({"kind": "hex", "rows": rows}, _one_click(game), sides=("Red", "Blue"), unit=0.8)
+
+
+def _pig(game: Any) -> Picture:
+    board = {"kind": "pig", **{name: getattr(game, name) for name in ("scores", "pot", "roller", "target")}}
+    return Picture(board, sides=("Red", "Blue"), unit=0.8)
+
+
+def _tree(game: Any) -> Picture:
+    """As many whole levels as fit, from the root if that reaches the mover's choices."""
+    shape, nodes = game.shape, []
+    for root in (0, game.node):
+        level, nodes, leaves = [root], [root], 0
+        for _ in range(DEEPEST_TREE):
+            leaves += sum(len(shape.children_of(node)) == 0 for node in level)
+            level = [child for node in level for child in shape.children_of(node).tolist()]
+            if leaves + len(level) > WIDEST_TREE:
+                break
+            nodes += level
+        if {game.node, *shape.children_of(game.node).tolist()} <= set(nodes):
+            break
+    board = {"kind": "tree", "here": str(game.node), "nodes": [_tree_node(shape, node) for node in nodes]}
+    children = shape.children_of(game.node).tolist()
+    return Picture(
+        board,
+        lambda move: [str(children[move - 1])] if children[move - 1] in nodes else [],
+        sides=tuple(name or f"Player {player}" for player, name in enumerate(shape.player_names)),
+    )
+
+
+def _tree_node(shape: Any, node: int) -> dict[str, Any]:
+    is_leaf, mover = len(shape.children_of(node)) == 0, int(shape.movers[node])
+    payoffs = shape.values[node, : 1 if shape.lone_numbers else None].tolist()
+    return {
+        "name": str(node),
+        "parent": str(shape.parents[node]),
+        "label": shape.words_to(node)[-1] if node else "",
+        "mover": None if mover == CHANCE else mover,
+        "payoffs": list(map(wording.number, payoffs)) if is_leaf else None,
+    }
+
+
+_DRAWERS = {
+    loading.built_in(draw.__name__[1:]): draw
+    for draw in (_tictactoe, _connect4, _kalah, _othello, _checkers, _chess, _go, _hex, _pig, _tree)
+}
+_RULES = ("moves", "play", "format_move", "format_position", "__str__")
+
+
+def built_in(game: Game) -> Picture | None:
+    """A subclass that keeps the rules, perhaps to try its own `evaluate`, keeps the board too."""
+    for base, draw in _DRAWERS.items():
+        if isinstance(game, base) and all(getattr(type(game), n) is getattr(base, n) for n in _RULES):
+            return draw(game)
+    return None
+
+
+def picture_of(game: Game) -> Picture:
+    picture = pictures.grid(game) or built_in(game) or pictures.text(game)
+    numbered = tuple(f"Player {player}" for player in range(game.players))
+    picture.sides = picture.sides or wording.side_names(game) or numbered
+    return picture
+
+
+def label_of(game: Game, move: Any) -> str:
+    label = _chess(game).label if _DRAWERS.get(type(game)) is _chess else None
+    return (label or game.format_move)(move)

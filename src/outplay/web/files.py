@@ -1,0 +1,127 @@
+"""Loads and saves positions and records, with the readers and writers that the command line uses."""
+
+from __future__ import annotations
+
+import contextlib
+import itertools
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from pydantic import Base64Bytes, Field
+
+from outplay import history, loading, notation, records
+from outplay.arena import export
+from outplay.copying import duplicate
+from outplay.errors import NotationError, OutplayError
+from outplay.game import Game
+from outplay.games.chess.boards import MissingExtraError
+from outplay.web import boards, limits
+from outplay.web.menu import Menu
+from outplay.web.positions import Course, Place, Setting, check_size, step
+from outplay.web.problems import Refusal
+
+_SUFFIXES = {"chess": "pgn", "checkers": "pdn", "go": "sgf", "othello": "pgn"}
+
+
+class Upload(Setting):
+    text: str = ""
+    file: Base64Bytes | None = None
+    """As bytes, because the readers work out the encoding."""
+    number: int = Field(default=1, ge=1, le=limits.RECORD_NUMBER)
+
+
+class Download(Place):
+    players: list[str] = []
+
+
+def load(menu: Menu, upload: Upload) -> dict[str, Any]:
+    fresh = menu.offer(upload.game).make(upload.parameters)
+    record, has_more = _read(fresh, upload)
+    if isinstance(record.game, OutplayError):
+        raise Refusal(f"line {record.line}: {record.game}")
+    end, moves = record.game, history.moves_played(record.game)
+    check_size("", len(moves))
+    for start in _possible_starts(record):
+        with contextlib.suppress(NotationError):
+            game = loading.set_up(duplicate(fresh), start)
+            steps = list(_replay(game, moves))
+            if len(steps) == len(moves) and game.format_position() == end.format_position():
+                break
+    else:
+        start, steps = end.format_position(), []
+    check_size(start, 0)
+    return {"start": start, "steps": steps, "has_more": has_more}
+
+
+def _read(fresh: Game, upload: Upload) -> tuple[records.Record, bool]:
+    """Typed text is one position if it can be; otherwise it is read as a file."""
+    content, typed = upload.file, None
+    if content is None:
+        content = upload.text.encode(errors="replace")
+        if upload.number == 1 and upload.text.strip() and len(upload.text) <= limits.TEXT_CHARACTERS:
+            try:
+                return records.Record(1, upload.text, loading.set_up(duplicate(fresh), upload.text)), False
+            except NotationError as error:
+                typed = error if "\n" not in upload.text.strip() and "[" not in upload.text else None
+    with tempfile.TemporaryDirectory(prefix="outplay-") as folder:
+        path = Path(folder, "upload")
+        path.write_bytes(content)
+        try:
+            found = list(itertools.islice(records.read(str(path), fresh), upload.number + 1))
+        except OutplayError as error:
+            raise Refusal(str(error).replace(str(path), "the file")) from None
+    if len(found) < upload.number:
+        raise Refusal(f"the last record is number {len(found)}" if found else "there is nothing to load")
+    if typed and isinstance(found[0].game, OutplayError):
+        raise typed
+    return found[upload.number - 1], len(found) > upload.number
+
+
+def _possible_starts(record: records.Record) -> Iterator[str]:
+    """Where the moves in the game's history may have begun. Replaying them tells which is right."""
+    end = record.game
+    if record.start is not None:
+        yield record.start.format_position()
+    for kept in (getattr(end, "_start_fen", None), getattr(end, "preface", None)):
+        if isinstance(kept, str):
+            yield kept
+    if isinstance(tree := getattr(getattr(end, "shape", None), "text", None), str):
+        yield tree
+    if history.moves_played(end):
+        yield ""
+    else:
+        yield record.text
+
+
+def _replay(game: Game, moves: list[Any]) -> Iterator[dict[str, Any]]:
+    for move in moves:
+        if move not in notation.legal_moves(game):
+            return
+        yield step(game, move)
+        game.play(move)
+
+
+def save(menu: Menu, download: Download) -> dict[str, Any]:
+    course = Course(menu, download)
+    game, payoffs = course.game, course.payoffs()
+    record = {
+        "number": 1,
+        "players": [*download.players, *["?"] * game.players][: game.players],
+        "position": download.start,
+        "moves": download.moves,
+        "payoffs": payoffs,
+        "places": [1 + sum(other > payoff for other in payoffs) for payoff in payoffs],
+        "ending": course.ending or "unterminated",
+    }
+    saved = {"position": game.format_position()}
+    suffix = _SUFFIXES.get(boards.picture_of(game).board["kind"], "txt")
+    try:
+        text = export.record_text(menu.offer(download.game).make(download.parameters), record)
+    except MissingExtraError:
+        text, suffix = " ".join([download.start or "startpos", "moves", *download.moves]), "txt"
+    if not course.ending:  # the writers are for matches, where equal places mean a draw
+        text = text.replace("1/2-1/2", "*").replace('[Termination "normal"]', '[Termination "unterminated"]')
+    text = text.replace('[Event "Outplay match"]', '[Event "Outplay game"]')
+    return {**saved, "record": f"{text.rstrip()}\n", "name": f"{download.game}.{suffix}"}

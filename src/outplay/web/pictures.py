@@ -1,0 +1,72 @@
+"""What the page needs to draw any game: a user's grid or text, or a built-in game's board."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Hashable, Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from outplay import notation
+from outplay.cli import wording
+from outplay.copying import duplicate
+from outplay.errors import GameError
+from outplay.game import Game
+from outplay.web import limits
+
+LONGEST_MARK = 12
+_TERMINAL_STYLE = re.compile(r"\x1b\[[0-9;]*m")
+
+
+@dataclass
+class Picture:
+    board: dict[str, Any]
+    """`kind` chooses the drawing in static/boards."""
+    clicks: Callable[[Any], list[str]] = lambda move: []
+    """The cells to click, in turn, for a move. A move without any gets a button."""
+    label: Callable[[Any], str] | None = None
+    """A move as people write it, if that is not `format_move`."""
+    sides: tuple[str, ...] = ()
+    unit: float | None = None
+    """A lead that counts as large, for the graph."""
+
+
+def text(game: Game) -> Picture:
+    drawn = _TERMINAL_STYLE.sub("", wording.drawing(game))
+    return Picture({"kind": "text", "text": drawn[: limits.TEXT_CHARACTERS]})
+
+
+def grid(game: Game) -> Picture | None:
+    """From `hint_grid`, if the game has one."""
+    given = getattr(duplicate(game), "hint_grid", lambda: None)()
+    if given is None:
+        return None
+    names: dict[Hashable, str] = {}
+    rows: list[list[tuple[str | None, str]]] = []
+    count = 0
+    for row in _items(game, given):
+        rows.append([])
+        for cell in _items(game, row):
+            if (count := count + 1) > limits.CELLS:
+                raise _bad_grid(game, f"gives more than the limit of {limits.CELLS:,} cells")
+            mark, *target = cell if isinstance(cell, tuple) else (cell,)
+            if len(target) > 1 or not all(isinstance(move, Hashable) for move in target):
+                raise _bad_grid(game, f"gives the cell {cell!r:.60}; write a mark or (mark, move)")
+            name = names.setdefault(target[0], notation.plain_text(target[0])) if target else None
+            rows[-1].append((name, "" if mark is None else str(mark)[:LONGEST_MARK]))
+
+    def clicks(move: Any) -> list[str]:
+        parts = move if isinstance(move, tuple) and move not in names else (move,)
+        return [names[part] for part in parts] if all(part in names for part in parts) else []
+
+    return Picture({"kind": "grid", "rows": rows}, clicks) if any(rows) else None
+
+
+def _items(game: Game, given: Any) -> Iterable[Any]:
+    if not isinstance(given, Iterable):
+        raise _bad_grid(game, f"must give rows of cells, not {given!r:.60}")
+    return given
+
+
+def _bad_grid(game: Game, fault: str) -> GameError:
+    return GameError(f"{type(game).__name__}.hint_grid() {fault}")

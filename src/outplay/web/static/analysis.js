@@ -1,0 +1,67 @@
+// The engine's opinion of a position, and the graph of the game's course.
+
+import { kindOf } from "./boards/kinds.js";
+import { byId, html, svg } from "./dom.js";
+
+const [WIDTH, HEIGHT, MARGIN] = [280, 84, 6];
+const FEWEST_PLIES = 10;
+const compact = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
+const plain = new Intl.NumberFormat("en", { maximumFractionDigits: 2, signDisplay: "exceptZero" });
+const signed = (value) => (value === null ? "∞" : plain.format(value).replace("-", "−"));
+
+function verdict(finding, { sides, board }) {
+  const { winner, plies, values, exact } = finding;
+  if (winner !== null) return [`${sides[winner]} wins`, plies ? `in ${plies} ${plies === 1 ? "ply" : "plies"}` : ""];
+  if (finding.is_draw) return ["Draw", "with best play"];
+  const certainty = exact ? ", exactly" : "";
+  if (!finding.is_duel) return [values.map(signed).join("  "), `${values.length > 1 ? "for each player" : "expected"}${certainty}`];
+  return [signed(values[0] && values[0] / (kindOf(board.kind).pawn ?? 1)), `for ${sides[0]}${certainty}`];
+}
+
+function effort({ algorithm, depth, nodes, compiled }) {
+  const unit = algorithm === "mcts" ? "playouts" : "nodes";
+  return `${algorithm} · depth ${depth} · ${compact.format(nodes)} ${unit}${compiled ? "" : " · as Python"}`;
+}
+
+export function showFinding(finding, view) {
+  const [value, note] = view.ending ? ["Game over", ""] : finding ? verdict(finding, view) : ["–", ""];
+  const [best, ...rest] = finding?.line ?? [];
+  byId("value").textContent = value;
+  byId("value-note").textContent = note;
+  byId("line").replaceChildren(...(best ? [html("b", {}, best), ` ${rest.join(" ")}`] : []));
+  byId("effort").textContent = view.ending ? `Payoffs: ${view.ending.payoffs.join(", ")}` : finding ? effort(finding) : "";
+}
+
+export function showDelay(text) {
+  byId("effort").textContent = text;
+}
+
+/** `findings` has a gap wherever a position has not been looked at. */
+export function showGraph(findings, ply, plies, { sides, unit }, onPick) {
+  const known = findings.flatMap((finding, index) => (finding ? [{ ...finding, index }] : []));
+  const largest = Math.max(1e-9, ...known.filter(({ winner }) => winner === null).map(({ lead }) => Math.abs(lead)));
+  const standing = ({ winner, lead }) => {
+    if (winner !== null && sides.length === 2) return 1 - 2 * winner;
+    return 0.92 * Math.tanh(lead / (unit ?? largest));
+  };
+  const step = (WIDTH - 2 * MARGIN) / Math.max(plies, FEWEST_PLIES);
+  const points = known.map((finding) => [MARGIN + step * finding.index, HEIGHT / 2 - (HEIGHT / 2 - MARGIN) * standing(finding)]);
+  const here = points[known.findIndex(({ index }) => index === ply)];
+  const pick = ({ clientX, currentTarget }) => {
+    const { left, width } = currentTarget.getBoundingClientRect();
+    onPick(Math.max(0, Math.min(plies, Math.round((((clientX - left) / width) * WIDTH - MARGIN) / step))));
+  };
+  const graph = svg(
+    "svg",
+    { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img", "aria-label": `How ${sides[0]} has stood, move by move`, onclick: pick },
+    svg("path", { class: "axis", d: `M0 ${HEIGHT / 2}H${WIDTH}` }),
+    points.length > 1 && [
+      svg("polygon", { class: "area", points: [[points[0][0], HEIGHT / 2], ...points, [points.at(-1)[0], HEIGHT / 2]] }),
+      svg("polyline", { class: "curve", points }),
+    ],
+    svg("text", { x: MARGIN, y: 14 }, sides[0]),
+    sides.length === 2 && svg("text", { x: MARGIN, y: HEIGHT - 7 }, sides[1]),
+    here && svg("circle", { cx: here[0], cy: here[1], r: 3.5 }),
+  );
+  byId("graph").replaceChildren(graph);
+}

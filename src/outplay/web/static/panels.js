@@ -1,0 +1,68 @@
+// The list of games, the settings and the list of moves.
+
+import { kindOf } from "./boards/kinds.js";
+import { token } from "./boards/pieces.js";
+import { byId, html } from "./dom.js";
+
+export const CHANCE = -1;
+const MOST_COLUMNS = 4;
+
+export function showGames(games, current, onPick) {
+  const link = ({ key, title }) => {
+    const onclick = (event) => {
+      if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+      event.preventDefault();
+      onPick(key);
+    };
+    return html("a", { href: `?game=${encodeURIComponent(key)}`, onclick }, token(kindOf(key).icon()), title);
+  };
+  const list = byId("games");
+  if (!list.children.length) list.append(...games.map(link));
+  games.forEach(({ key }, n) => (list.children[n].ariaCurrent = key === current ? "true" : null));
+  const chosen = list.querySelector("[aria-current]");
+  list.scrollLeft = chosen.offsetLeft - (list.clientWidth - chosen.offsetWidth) / 2;
+}
+
+/** A level's value is the level and the seconds that it may take. */
+export function showLevels() {
+  const limited = [1, 2, 3, 4, 5, 6, 7, 8, 9].map((level) => html("option", { value: `${level},3` }, String(level)));
+  const full = [1, 5, 30].map((seconds) => html("option", { value: `10,${seconds}` }, `10, for ${seconds} s`));
+  byId("level").replaceChildren(...limited, ...full);
+}
+
+export function showSides(sides, side) {
+  const options = [...sides.entries(), ...(sides.length > 1 ? [["all", sides.length > 2 ? "Everyone" : "Both"]] : []), ["none", "Nobody"]];
+  const select = byId("side");
+  if (select.textContent !== options.map(([, name]) => name).join("")) {
+    select.replaceChildren(...options.map(([value, name]) => html("option", { value }, name)));
+  }
+  select.value = side;
+}
+
+export function showParameters(parameters, values, onChange) {
+  const field = ({ name, label, lowest, highest, step, default: usual }) => {
+    const [value, isSwitch] = [values[name] ?? usual, typeof usual === "boolean"];
+    const kind = isSwitch ? { type: "checkbox", checked: Boolean(value) } : { type: "number", min: lowest, max: highest, step, value };
+    const onchange = ({ target }) => onChange(name, Number(isSwitch ? target.checked : target.value || usual));
+    return html("label", {}, label, html("input", { ...kind, name, onchange }));
+  };
+  byId("parameters").replaceChildren(...parameters.map(field));
+}
+
+/** A row to a round and a column to a player. Extra turns and dice join the move before them. */
+export function showMoves(steps, ply, players, onPick) {
+  const [columns, rows] = [Math.min(players, MOST_COLUMNS), []];
+  let column = 0;
+  steps.forEach(({ label, player }, index) => {
+    const next = player === CHANCE ? column : player % columns;
+    if (!rows.length || next < column || (players === 1 && player !== CHANCE)) {
+      rows.push(Array.from({ length: columns }, () => html("span")));
+    }
+    column = next;
+    const traits = { class: player === CHANCE && "chance", "aria-current": index + 1 === ply && "true", tabindex: -1 };
+    rows.at(-1)[column].append(html("button", { ...traits, onclick: () => onPick(index + 1) }, label));
+  });
+  const list = byId("moves");
+  list.replaceChildren(...rows.map((cells, n) => html("li", {}, html("span", {}, `${n + 1}.`), cells)));
+  list.scrollTop = (list.querySelector("[aria-current]")?.offsetTop ?? 0) - list.clientHeight / 2;
+}
