@@ -10,6 +10,7 @@ import shlex
 import shutil
 import subprocess
 import sys
+import warnings
 
 from common import heading, row, timed
 
@@ -64,6 +65,7 @@ def speed(arguments: argparse.Namespace) -> None:
 
 def match(arguments: argparse.Namespace) -> None:
     limit = f"nodes={arguments.nodes}" if arguments.nodes else f"time={arguments.time}"
+    warnings.filterwarnings("ignore", "the openings run out")  # both players vary by themselves
     result, seconds = timed(
         outplay.match,
         "go:size=9,komi=7.5",

@@ -64,6 +64,11 @@ def test_it_does_not_play_on_in_a_settled_game():
     assert best(SETTLED.format("...")) == "pass"
 
 
+def test_the_loser_does_not_fill_its_own_territory():
+    rows = ["XXXXXO...", "X.X.XO...", "XXXXXO...", *["XXXXXOOOO"] * 4, "X.X.XO.O.", "XXXXXOOOO"]
+    assert best("/".join(rows) + " pass") == "pass"
+
+
 def test_it_captures_a_dead_stone_before_it_passes():
     game = outplay.load("go", SETTLED.format(".O.") + " white pass")
     assert game.payoff(0) < 0 and game.dead_stones() == ["B5"]
@@ -86,7 +91,7 @@ def test_playouts_are_legal_and_spare_their_own_eyes():
         while moves := list(game.moves()):
             move = game.hint_playout_move(dice.getrandbits(63))
             assert move in moves
-            assert game.hint_prior(move) > -math.inf
+            assert game.passes or game.hint_prior(move) > -math.inf
             game.play(move)
         assert size == 2 or game.empty_count < size * size / 3
 

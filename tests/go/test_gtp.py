@@ -157,6 +157,12 @@ def test_either_colour_may_be_asked_at_any_time():
     assert ask("play b pass", "play w pass", "play b A1", "undo") == "="
 
 
+def test_a_pass_out_of_turn_is_still_an_offer_to_end_the_game():
+    ask = engine(nodes=300)
+    assert ask("play b C3", "play w G7", "play b C7", "reg_genmove w") != "= pass"
+    assert ask("play b pass", "genmove w") == "= pass"
+
+
 def test_a_lost_game_is_resigned_or_ended_by_a_pass():
     thick = [*WALLS, *(line.replace("E", "D").replace("F", "G") for line in WALLS), "play b B2", "komi -60"]
     assert engine(nodes=600)(*thick, "genmove w") == "= resign"

@@ -26,13 +26,23 @@ def promise(game: Rules, move: int) -> float:
             score += CAPTURE + worth if liberties == 1 else ATARI * (liberties == 2)
         elif liberties == 1:
             saved = max(saved, ESCAPE + worth)
-    if not saved and tactics.is_eye(game, move, player):
+    if not saved and (tactics.is_eye(game, move, player) or _only_delays_the_end(game, move)):
         return -math.inf
     if tactics.is_self_atari(game, move, player):
         return SACRIFICE if tactics.is_sacrifice(game, move, player) else BLUNDER
     if saved:
         score += saved if tactics.liberties_after(game, move, player) > 2 else RUNNING
     return score + SHAPE * makes_shape(game, move) + _promise_of_place(game, move)
+
+
+def _only_delays_the_end(game: Rules, point: int) -> bool:
+    """Whether the opponent has passed, late in the game, and the point lies among the mover's own stones."""
+    if game.passes == 0 or 2 * game.empty_count > game.area:
+        return False
+    colours = 0
+    for step in game.ring:
+        colours |= 1 << (game.colours[point + step] & 3)
+    return colours & 3 == 1 << (game.player & 1)
 
 
 def _promise_of_place(game: Rules, point: int) -> int:

@@ -69,6 +69,8 @@ class GoBoard(Board[Go]):
         super().__init__(game)
         self._resigns = resigns
         self._status: tuple[Go, Status] | None = None
+        self._pass: tuple[Go, int] | None = None
+        """The position after the latest pass, and whose it was. One out of turn leaves no other trace."""
 
     def empty(self, size: int) -> Go:
         if not SMALLEST <= size <= LARGEST:
@@ -96,9 +98,10 @@ class GoBoard(Board[Go]):
 
     def choose(self, colour: int, thinker: Thinker, clock: Clock) -> str:
         game = duplicate(self.game)
-        if game.player != colour or game.passes >= 2:
-            # A turn that the opponent was never given is no offer to end the game.
-            game.player, game.passes = colour, int(game.passes >= 2)
+        # A turn that the opponent was never given is no offer to end the game.
+        offered = game.passes > (game.player != colour) or self._pass == (self.game, colour ^ 1)
+        if (game.player, game.passes) != (colour, offered):
+            game.player, game.passes = colour, int(offered)
             history.set_history(game, None)
         choice = thinker.choose(game, self.size, clock, game.empty_count / 3)
         if choice.win_rate is not None and choice.win_rate < HOPELESS:
@@ -110,7 +113,9 @@ class GoBoard(Board[Go]):
         return game.format_move(choice.move)
 
     def _play(self, game: Go, colour: int, word: str) -> None:
-        positions.play_as(game, colour, text.read_vertex(game, word))
+        positions.play_as(game, colour, move := text.read_vertex(game, word))
+        if move == PASS:
+            self._pass = game, colour
 
 
 class OthelloBoard(Board[Game]):
