@@ -164,7 +164,7 @@ def test_a_pass_out_of_turn_is_still_an_offer_to_end_the_game():
 
 
 def test_a_lost_game_is_resigned_or_ended_by_a_pass():
-    thick = [*WALLS, *(line.replace("E", "D").replace("F", "G") for line in WALLS), "play b B2", "komi -60"]
+    thick = [*WALLS, *(line.replace("E", "D").replace("F", "G") for line in WALLS), "play b B2", "komi -90"]
     assert engine(nodes=600)(*thick, "genmove w") == "= resign"
     assert engine(nodes=600, resigns=False)(*thick, "genmove w") != "= resign"
     more = [f"play b B{row}" for row in range(4, 9)]

@@ -17,7 +17,7 @@ from outplay.protocols.gtp.words import ILLEGAL_MOVE, Refusal
 
 Played = TypeVar("Played", bound=Game)
 
-HOPELESS = 0.03
+HOPELESS = 0.05
 UNACCEPTABLE_SIZE = "unacceptable size"
 
 
