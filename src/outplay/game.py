@@ -142,6 +142,10 @@ class Game:
         """Whether a rule, such as a move limit, has drawn a game that still has moves."""
         return False
 
+    def hint_grid(self) -> Iterable[Iterable[Any]] | None:
+        """Rows of cells for `outplay serve` to draw. A cell is a mark, or `(mark, move)` to be clickable."""
+        return None
+
 
 def _start_if_needed(game: Game) -> Game | None:
     """A game's own `format_move` may look at the position, so writing its moves means replaying them."""

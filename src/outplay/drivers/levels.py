@@ -24,7 +24,7 @@ class Level(NamedTuple):
 # Spaced by matches at Connect Four (benchmarks/levels.py), for each to score about two thirds against the
 # one below. Level 2 blurs the most: it already gains by seeing a threat, which level 1 cannot.
 LEVELS = {
-    1: Level(1, 2_000, 1.5, 6),
+    1: Level(1, 2_000, 1.5, 3),
     2: Level(2, 4_000, 2.5, 16),
     3: Level(3, 8_000, 1.0, 40),
     4: Level(4, 16_000, 0.7, 100),
