@@ -65,7 +65,7 @@ def test_it_does_not_play_on_in_a_settled_game():
 
 
 def test_the_loser_does_not_fill_its_own_territory():
-    rows = ["XXXXXOO..", "X.X.XOO..", "XXXXXOO..", *["XXXXXOOOO"] * 4, "X.X.XO.O.", "XXXXXOOOO"]
+    rows = ["XXXXXO...", "X.X.XO...", "XXXXXO...", *["XXXXXOOOO"] * 4, "X.X.XO.O.", "XXXXXOOOO"]
     assert best("/".join(rows) + " pass") == "pass"
 
 

@@ -36,12 +36,15 @@ def promise(game: Rules, move: int) -> float:
 
 
 def _only_delays_the_end(game: Rules, point: int) -> bool:
-    """Whether the opponent has passed, late in the game, and the point lies among the mover's own stones."""
+    """Whether the opponent has passed, late in the game, and only the mover's stones are in sight."""
     if game.passes == 0 or 2 * game.empty_count > game.area:
         return False
     colours = 0
     for step in game.ring:
-        colours |= 1 << (game.colours[point + step] & 3)
+        seen = point + step
+        while game.colours[seen] == EMPTY:
+            seen += step
+        colours |= 1 << (game.colours[seen] & 3)
     return colours & 3 == 1 << (game.player & 1)
 
 
