@@ -5,7 +5,7 @@ With two players that is expectiminimax, and with more it is the paranoid search
 
 import math
 
-from outplay.algorithms import leaves, ordering, table
+from outplay.algorithms import leaves, ordering, remarks, table
 from outplay.algorithms.scores import PLY_BITS, estimate_score, rank_of, value_of
 from outplay.algorithms.state import NO_ANCHOR, NO_MOVE, Search
 from outplay.compiler.library.primitives import inline, low_word, view
@@ -33,12 +33,14 @@ def value(search: Search, node: Node, depth: int, alpha: float, beta: float) -> 
     """Exact inside the window, and outside it a bound on that side."""
     key = node.key() if depth > 0 or not search.allows_chance else 0
     how = leaves.ending(search, node, key, depth)
-    if how != leaves.GOES_ON:
+    if how == remarks.GOES_ON:
+        found = inner_value(search, node, key, depth, alpha, beta)
+    else:
         found = leaves.leaf_value(search, node, how, search.viewpoint)
-        if how == leaves.FINISHED and search.players == 2:
+        if how == remarks.FINISHED and search.players == 2:
             search.payoff_sum = found + node.payoff(1 - search.viewpoint)
-        return found
-    return inner_value(search, node, key, depth, alpha, beta)
+    search.record_value(node, depth, found, alpha, beta)
+    return found
 
 
 def inner_value(search: Search, node: Node, key: int, depth: int, alpha: float, beta: float) -> float:
@@ -52,6 +54,7 @@ def inner_value(search: Search, node: Node, key: int, depth: int, alpha: float, 
         wanted = table.LOWER if known >= beta else table.UPPER if known <= alpha else table.EXACT
         if entry.flags & wanted == wanted and (wanted != table.EXACT or search.depth - depth != node.ply):
             search.estimates += entry.flags & table.PROVEN == 0
+            search.remark(node, remarks.TABLE)
             return known
 
     estimates, outer_anchor = search.estimates, search.anchor
@@ -96,6 +99,7 @@ def choose(
             search.extend_line(node, move)
             if found >= ceiling:
                 ordering.reward(search, node, turn, depth)
+                search.remark(node, remarks.CUT)
                 break
     return sign * best, best_move
 
@@ -147,8 +151,10 @@ def pruned_average(
             )
             roll.low, roll.high = least, most
             if most <= low:
+                search.remark(node, remarks.CUT)
                 return min((highest + slack) / total_weight, alpha)
             if least >= high:
+                search.remark(node, remarks.CUT)
                 return max((lowest - slack) / total_weight, beta)
             total += 0.0 if probing else roll.weight * least
     return total / total_weight
@@ -167,13 +173,17 @@ def narrow(
     if node.player == CHANCE or (high > roll.high if maximising else low < roll.low):
         return roll.low, roll.high  # no reply could give a cut
     key = node.key()
-    if leaves.ending(search, node, key, depth) != leaves.GOES_ON:
+    how = leaves.ending(search, node, key, depth)
+    search.remark(node, remarks.PROBED)
+    if how != remarks.GOES_ON:
+        search.record_value(node, depth, roll.low if maximising else roll.high, low, high)
         return roll.low, roll.high
     ordering.rank_moves(search, node, table.look_up(search, leaves.table_key(search, key, depth), depth)[1])
     reply = node.after(ordering.pick(search, node, 0, node.count).move)
     found = value(
         search, reply, depth - 1, -math.inf if maximising else low, high if maximising else math.inf
     )
+    search.record_value(node, depth, found, low, high)
     held = min(max(found, roll.low), roll.high)
     return (held, roll.high) if maximising else (roll.low, held)
 

@@ -2,6 +2,7 @@
 
 import math
 
+from outplay.algorithms.remarks import DRAWN, ESTIMATED, FINISHED, GOES_ON
 from outplay.algorithms.state import FoundCycle, NotFinite, Search
 from outplay.compiler.library.primitives import inline
 from outplay.game import CHANCE
@@ -9,7 +10,6 @@ from outplay.rules.node import Node, mix
 
 __kernel__ = True
 
-GOES_ON, FINISHED, DRAWN, ESTIMATED = range(4)
 LONGEST_FREE_RUN = 64
 
 
@@ -35,6 +35,7 @@ def ending(search: Search, node: Node, key: int, depth: int) -> int:
 
 @inline
 def leaf_value(search: Search, node: Node, how: int, player: int) -> float:
+    search.remark(node, how)
     if how == DRAWN:
         return search.draw_payoff
     value = node.payoff(player) if how == FINISHED else node.evaluate(player)

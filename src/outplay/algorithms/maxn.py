@@ -1,6 +1,6 @@
 """Max^n: each player takes the move that is best for themselves, and chance averages."""
 
-from outplay.algorithms import leaves
+from outplay.algorithms import leaves, remarks
 from outplay.algorithms.state import NO_ANCHOR, NO_MOVE, Search
 from outplay.algorithms.table import BUCKET_SIZE, bucket_address, bucket_to_write
 from outplay.compiler.library.primitives import inline, view
@@ -52,13 +52,14 @@ def maxn(search: Search, node: Node, depth: int) -> None:
     """Leaves every player's value in the vector of the node's ply."""
     own, key = vector_of(search, node.ply), node.key()
     how = leaves.ending(search, node, key, depth)
-    if how != leaves.GOES_ON:
+    if how != remarks.GOES_ON:
         for player in range(search.players):
             own[player] = leaves.leaf_value(search, node, how, player)
         return
     entry = look_up(search, key, depth)
     if entry is not None and node.ply > 0:
         search.estimates += not entry.proven
+        search.remark(node, remarks.TABLE)
         copy(search, own, view(Vector, entry, HEADER_SIZE))
         return
 
@@ -85,6 +86,7 @@ def choose(search: Search, node: Node, depth: int) -> int:
         if node.ply == 0 and search.only_move != NO_MOVE and move != search.only_move:
             continue
         maxn(search, node.after(move), depth - 1)
+        search.record_vector(node.offset(1), depth - 1)
         if best_move == NO_MOVE or child[node.player] > own[node.player]:
             best_move = move
             copy(search, own, child)
@@ -102,6 +104,7 @@ def average(search: Search, node: Node, depth: int) -> None:
         weight = node.weight(move)
         if weight > 0:
             maxn(search, node.after(move), depth)
+            search.record_vector(node.offset(1), depth)
             for player in range(search.players):
                 own[player] += weight * child[player]
     for player in range(search.players):

@@ -3,7 +3,7 @@
 For a game that opts in it is also selective: see `selectivity`.
 """
 
-from outplay.algorithms import replies, selectivity, table, verdicts
+from outplay.algorithms import remarks, replies, selectivity, table, verdicts
 from outplay.algorithms.quiescence import quiesce
 from outplay.algorithms.scores import DECIDED, INFINITE, estimate_of, estimate_score, finished_score, shifted
 from outplay.algorithms.state import NO_ANCHOR, NO_MOVE, Search
@@ -28,11 +28,14 @@ def pvs(search: Search, node: Node, depth: int, alpha: Wide, beta: Wide, expects
 
     # 1. The line may end here. Where most nodes are pruned, listing the moves can wait.
     if node.is_over() if selectivity.is_offered(node) else node.generate() == 0:
+        search.remark(node, remarks.FINISHED)
         return search.sign(node) * finished_score(search, node, node.ply)
     if verdicts.is_drawn(search, node, key):
+        search.remark(node, remarks.DRAWN)
         return search.sign(node) * estimate_score(search.draw_payoff)
     bound = verdicts.from_bounds(search, node, alpha, beta)
     if bound is not None:
+        search.remark(node, remarks.BOUNDS)
         return bound
 
     if selectivity.is_on(search, node):
@@ -53,6 +56,7 @@ def pvs(search: Search, node: Node, depth: int, alpha: Wide, beta: Wide, expects
         cut = early_cut(search, node, depth, beta, guess) if beta - alpha == 1 else None
         if cut is not None:
             search.estimates += 1
+            search.remark(node, remarks.FAR_AHEAD)
             return cut
         node.generate()
         if favourite == NO_MOVE and depth >= selectivity.UNGUIDED_DEPTH and node.has("hint_reductions"):
@@ -60,7 +64,9 @@ def pvs(search: Search, node: Node, depth: int, alpha: Wide, beta: Wide, expects
         bar = selectivity.singular_bar(search, node, key, depth)
         if bar is not None:
             rivals = best_rival(search, node, depth, bar, favourite, expects_cut)
+            search.remark_trials(node)
             if rivals >= bar >= beta:
+                search.remark(node, remarks.TWO_CUTS)
                 return bar  # two moves cut, so one of them will hold
             extension = 1 if rivals < bar else 0
     elif selectivity.is_offered(node):
@@ -104,6 +110,7 @@ def search_moves(
         may_prune = selective and node.ply > 0 and best > -DECIDED
         if may_prune and selectivity.is_too_late(search, node, choice, depth, tried):
             search.estimates += 1
+            search.remark(node, remarks.LATE)
             break
         child = node.after(move)
         child_depth, reduction = depth - 1, 0
@@ -111,6 +118,7 @@ def search_moves(
             forcing = child.is_threatened()
             if may_prune and selectivity.is_futile(search, node, choice, depth, tried, alpha, forcing):
                 search.estimates += 1
+                search.remark_futile(node, move)
                 continue
             replies.note_move(search, node, choice)
             child_depth += selectivity.extension(
@@ -132,6 +140,7 @@ def search_moves(
             score = child_score(search, node, child, child_depth, alpha, beta, not (principal or expects_cut))
         tried += 1
 
+        search.remark_best(node, score > best)
         best = max(best, score)
         if score > alpha:
             best_move = move
@@ -142,6 +151,7 @@ def search_moves(
             if score >= beta:
                 search.estimates += estimates - before  # a cut rests on this move alone
                 replies.learn(search, node, turn, depth)
+                search.remark(node, remarks.CUT)
                 break
             alpha = score
     return best, best_move
@@ -153,7 +163,9 @@ def child_score(
 ) -> Wide:
     """An extra turn keeps the score's sign and the window as they are."""
     same = search.sign(child) == search.sign(node)
-    score = pvs(search, child, depth, alpha if same else -beta, beta if same else -alpha, expects_cut)
+    low, high = alpha if same else -beta, beta if same else -alpha
+    score = pvs(search, child, depth, low, high, expects_cut)
+    search.record(child, depth, score, low, high)
     return score if same else -score
 
 

@@ -1,6 +1,6 @@
 """Past its depth `pvs` follows only noisy moves, so as not to judge a position in mid-exchange."""
 
-from outplay.algorithms import ordering, replies, selectivity, table, verdicts
+from outplay.algorithms import ordering, remarks, replies, selectivity, table, verdicts
 from outplay.algorithms.scores import DECIDED, INFINITE, estimate_score, finished_score, shifted
 from outplay.algorithms.state import NO_MOVE, Search
 from outplay.compiler.library.primitives import inline, prefetch
@@ -21,11 +21,14 @@ def quiesce(search: Search, node: Node, plies: int, alpha: Wide, beta: Wide) -> 
     if uses_table:
         prefetch(table.bucket_address(search, key ^ search.salt))
     if node.is_over():
+        search.remark(node, remarks.FINISHED)
         return search.sign(node) * finished_score(search, node, node.ply)
     if verdicts.is_drawn(search, node, key):
+        search.remark(node, remarks.DRAWN)
         return search.sign(node) * estimate_score(search.draw_payoff)
     bound = verdicts.from_bounds(search, node, alpha, beta) if follows else None
     if bound is not None:
+        search.remark(node, remarks.BOUNDS)
         return bound
 
     # The mover may stay quiet and take the estimate, unless a threat has to be met.
@@ -35,6 +38,7 @@ def quiesce(search: Search, node: Node, plies: int, alpha: Wide, beta: Wide) -> 
         search.estimates += 1
         estimate = search.sign(node) * node.evaluate(search.viewpoint)
         best = estimate_score(estimate)
+        search.remark(node, remarks.ESTIMATED)
         if not node.has("hint_noisy_moves") or best >= beta or plies == QUIESCENCE_PLIES:
             return best
     if uses_table and beta - alpha == 1:  # by now its bucket has come from memory
@@ -51,15 +55,18 @@ def quiesce(search: Search, node: Node, plies: int, alpha: Wide, beta: Wide) -> 
             hope = selectivity.noisy_hope(search, node, choice, estimate, threatened)
             if hope <= max(alpha, best):
                 search.estimates += 1
+                search.remark_futile(node, choice.move)
                 best = max(best, hope)
                 continue
         move = choice.move
         score = child_score(search, node, node.after(move), plies + 1, max(alpha, best), beta)
+        search.remark_best(node, score > best)
         if score > best:
             best = score
             if beta - alpha > 1:
                 search.extend_line(node, move)
             if score >= beta:
+                search.remark(node, remarks.CUT)
                 break
     if uses_table and table.find(search, key) is None:
         flags = verdicts.flags(search, node, best, alpha, beta, False)
@@ -70,5 +77,7 @@ def quiesce(search: Search, node: Node, plies: int, alpha: Wide, beta: Wide) -> 
 @inline
 def child_score(search: Search, node: Node, child: Node, plies: int, alpha: Wide, beta: Wide) -> Wide:
     same = search.sign(child) == search.sign(node)
-    score = quiesce(search, child, plies, alpha if same else -beta, beta if same else -alpha)
+    low, high = alpha if same else -beta, beta if same else -alpha
+    score = quiesce(search, child, plies, low, high)
+    search.record(child, -plies, score, low, high)
     return score if same else -score

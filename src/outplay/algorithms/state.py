@@ -122,6 +122,11 @@ class Search(Walk):
     exact_depth: bool
     """Use only table entries of the very depth wanted, so that the value is plain minimax's."""
 
+    # For `explain`
+    tape: int
+    """The address of a recorded search's `Tape`."""
+    orders_moves: bool
+
     @inline
     def visit(self) -> None:
         if self.nodes >= self.next_poll:
@@ -180,3 +185,33 @@ class Search(Walk):
     @inline
     def sign(self, node: Node) -> int:
         return 1 if node.player == self.viewpoint else -1
+
+    # These compile to nothing. Only `RecordedSearch`, whose kernels are compiled apart, fills them in.
+
+    @inline
+    def record(self, node: Node, depth: int, score: Wide, alpha: Wide = 0, beta: Wide = 0) -> None:
+        """The search of a node is over. Without a window its score is exact."""
+
+    @inline
+    def record_value(self, node: Node, depth: int, value: float, alpha: float, beta: float) -> None:
+        pass
+
+    @inline
+    def record_vector(self, node: Node, depth: int) -> None:
+        pass
+
+    @inline
+    def remark(self, node: Node, remark: int) -> None:
+        """One of `remarks`. A later one replaces it."""
+
+    @inline
+    def remark_best(self, node: Node, is_best: bool) -> None:
+        """Whether the child just searched is the best so far, where `extend_line` would not say."""
+
+    @inline
+    def remark_futile(self, node: Node, move: int) -> None:
+        pass
+
+    @inline
+    def remark_trials(self, node: Node) -> None:
+        """The children searched so far were only a trial, and the search proper starts now."""

@@ -3,6 +3,7 @@
 They try moves in the game's order to a fixed depth, with no table, so they match a tree worked by hand.
 """
 
+from outplay.algorithms import remarks
 from outplay.algorithms.scores import INFINITE, estimate_score, finished_score
 from outplay.algorithms.state import Search
 from outplay.compiler.structs import Wide
@@ -16,10 +17,13 @@ def leaf_score(search: Search, node: Node, depth: int) -> Wide | None:
     search.enter(node)
     finished = node.generate() == 0 if depth > 0 else node.is_over()
     if finished:
+        search.remark(node, remarks.FINISHED)
         return finished_score(search, node, 0)
     if search.is_draw(node):
+        search.remark(node, remarks.DRAWN)
         return estimate_score(search.draw_payoff)
     if depth == 0:
+        search.remark(node, remarks.ESTIMATED)
         search.estimates += 1
         return estimate_score(node.evaluate(search.viewpoint))
     return None
@@ -33,7 +37,9 @@ def minimax(search: Search, node: Node, depth: int) -> Wide:
     maximising = node.player == search.viewpoint
     best = -INFINITE if maximising else INFINITE
     for move in range(node.count):
-        score = minimax(search, node.after(move), depth - 1)
+        child = node.after(move)
+        score = minimax(search, child, depth - 1)
+        search.record(child, depth - 1, score)
         if score > best if maximising else score < best:
             best = score
             search.extend_line(node, move)
@@ -49,6 +55,7 @@ def negamax(search: Search, node: Node, depth: int) -> Wide:
     for move in range(node.count):
         child = node.after(move)
         score = negamax(search, child, depth - 1)
+        search.record(child, depth - 1, score)
         if search.sign(child) != search.sign(node):
             score = -score
         if score > best:
@@ -69,7 +76,9 @@ def alphabeta(search: Search, node: Node, depth: int, alpha: Wide, beta: Wide) -
     maximising = node.player == search.viewpoint
     best = -INFINITE if maximising else INFINITE
     for move in range(node.count):
-        score = alphabeta(search, node.after(move), depth - 1, alpha, beta)
+        child = node.after(move)
+        score = alphabeta(search, child, depth - 1, alpha, beta)
+        search.record(child, depth - 1, score, alpha, beta)
         if score > best if maximising else score < best:
             best = score
             search.extend_line(node, move)
@@ -78,6 +87,7 @@ def alphabeta(search: Search, node: Node, depth: int, alpha: Wide, beta: Wide) -
         else:
             beta = min(beta, best)
         if alpha >= beta:
+            search.remark(node, remarks.CUT)
             break
     return best
 

@@ -1,6 +1,6 @@
 """What settles a node of `pvs` or its quiescence without a search, and what a search has settled."""
 
-from outplay.algorithms import table
+from outplay.algorithms import remarks, table
 from outplay.algorithms.scores import DECIDED, WIN, estimate_score, shifted
 from outplay.algorithms.state import BEFORE_ROOT, Search
 from outplay.compiler.library.primitives import inline
@@ -46,6 +46,7 @@ def from_entry(search: Search, node: Node, entry: table.Entry | None, beta: Wide
     if not entry.flags & (table.LOWER if score >= beta else table.UPPER):
         return None
     search.estimates += entry.flags & table.PROVEN == 0
+    search.remark(node, remarks.TABLE)
     return score
 
 

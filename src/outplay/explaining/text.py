@@ -1,0 +1,104 @@
+"""A trace for the terminal."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from outplay.explaining.account import Account, RootLine
+from outplay.explaining.visits import LOWER, UPPER, Visit, walk
+from outplay.explaining.words import ALPHA, BETA, Words, is_null_window, shortened
+
+MOST_MOVES = 40
+LONGEST_LINE = 12
+MOVES_NAMED = 6
+IN_ASCII = str.maketrans(
+    {ALPHA: "alpha", BETA: "beta", "∞": "inf", "≥": ">=", "≤": "<=", "→": "->", "…": "..."}
+    | dict(zip("├└│─", "+`|-", strict=True))
+)
+
+
+def report(account: Account) -> str:
+    parts = [[account.headline], _moves(account), list(_tree(account)), [*_key(account), *account.notes()]]
+    return "\n\n".join("\n".join(part) for part in parts if part)
+
+
+def table(rows: Sequence[Sequence[str]], right: Sequence[int] = ()) -> list[str]:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    cells = (
+        (cell.rjust(widths[at]) if at in right else cell.ljust(widths[at]) for at, cell in enumerate(row))
+        for row in rows
+    )
+    return ["  ".join(row).rstrip() for row in cells]
+
+
+def move_rows(account: Account, most: int) -> list[list[str]]:
+    """A header, and a row for each of the first moves and the best."""
+    words = account.words
+    value = "Mean" if words.is_sampled else "Value"
+    whose = f"{value} for {words.name(words.viewpoint)}" if words.has_sides else f"{value}s"
+    shown = [each for place, each in enumerate(account.moves) if place < most or each.visit.is_best]
+    rows = [["Move", whose, "Visits" if words.is_sampled else "Nodes", "Line"]]
+    rows += [_move_row(words, each) for each in shown]
+    if more := len(account.moves) + account.moves_left_out - len(shown):
+        rows.append([f"{more:,} more", "", "", ""])
+    return rows
+
+
+def _move_row(words: Words, each: RootLine) -> list[str]:
+    visit = each.visit
+    value = words.skip(visit) if visit.skipped else words.value(visit) or "unfinished"
+    remark = " (a bound)" if visit.bound in (LOWER, UPPER) else " (proven)" * (visit.ending == "proven")
+    line = [*map(shortened, each.line[:LONGEST_LINE]), *["…"] * (len(each.line) > LONGEST_LINE)]
+    return [words.label(visit) + " *" * visit.is_best, value + remark, f"{each.nodes:,}", " ".join(line)]
+
+
+def _moves(account: Account) -> list[str]:
+    return table(move_rows(account, MOST_MOVES), right=[2]) if account.moves else []
+
+
+def _tree(account: Account) -> Iterator[str]:
+    visits = list(walk(account.root))
+    width = max(len(f"{visit.order or ''}") for visit, _, _ in visits)
+    margins = {account.root: ""}
+    for visit, parent, _ in visits:
+        branch = ""
+        if parent is not None:
+            is_last = visit is parent.children[-1]
+            branch = margins[parent] + ("└─ " if is_last else "├─ ")
+            margins[visit] = margins[parent] + ("   " if is_last else "│  ")
+        order = f"{visit.order or '':>{width}}  " if width else ""
+        yield order + branch + _described(account.words, visit, parent)
+
+
+def _described(words: Words, visit: Visit, parent: Visit | None) -> str:
+    is_inner = words.role(visit) != "leaf"
+    own = " ".join(filter(None, [words.name(visit.player) * is_inner, words.value(visit)]))
+    label = words.label(visit) if visit.count == 1 else _listed(visit)
+    head = ": ".join(filter(None, [label, own])) + " *" * (visit.is_principal and parent is not None)
+    notes = [words.skip(visit)] * bool(visit.skipped) + words.notes(visit)
+    return "  ".join(filter(None, [head, _window(words, visit) * is_inner, f"({', '.join(notes)})" * bool(notes)]))
+
+
+def _listed(visit: Visit) -> str:
+    more = f" and {visit.count - MOVES_NAMED:,} more" * (visit.count > MOVES_NAMED)
+    return " ".join(map(shortened, visit.moves[:MOVES_NAMED])) + more
+
+
+def _window(words: Words, visit: Visit) -> str:
+    first, last = words.narrowed(visit, None), words.narrowed(visit, visit.score)
+    if first is None or last is None or is_null_window(visit):
+        return words.window(visit, None)
+    ends = (
+        f"{name} {words.score(start)}" + f"→{words.score(end)}" * (start != end)
+        for name, start, end in zip((ALPHA, BETA), first, last, strict=True)
+    )
+    return ", ".join(ends)
+
+
+def _key(account: Account) -> list[str]:
+    if not account.root.children:
+        return []
+    if account.words.is_sampled:
+        return ["* marks the best line. Values are the means of the simulations, unless proven."]
+    has_bounds = any(visit.bound in (LOWER, UPPER) for visit, _, _ in walk(account.root))
+    return ["The first column is the order of the visits, and * marks the best line." + " ≤ and ≥ mark bounds." * has_bounds]
