@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from outplay.arena.matches import match
     from outplay.checking import check
     from outplay.engine import Engine, perft, search, solve
+    from outplay.explaining import explain
 
 __all__ = [
     "CHANCE",
@@ -36,6 +37,7 @@ __all__ = [
     "OutplayError",
     "Result",
     "check",
+    "explain",
     "from_easyai",
     "from_openspiel",
     "load",
@@ -49,6 +51,7 @@ __all__ = [
 # Imported on first use, so that defining a game or asking for help does not load the compiler.
 _DEFERRED = dict.fromkeys(["Engine", "perft", "search", "solve"], "outplay.engine") | {
     "check": "outplay.checking",
+    "explain": "outplay.explaining",
     "match": "outplay.arena.matches",
 }
 

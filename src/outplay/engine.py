@@ -9,7 +9,7 @@ from typing import Any
 
 from outplay import contract
 from outplay.drivers import choice
-from outplay.drivers.job import Job
+from outplay.drivers.job import Job, Progress
 from outplay.drivers.limits import Limits, check_threads, whole_number
 from outplay.drivers.memory import Memory, table_bytes
 from outplay.errors import ArgumentError, OutplayError
@@ -26,6 +26,7 @@ class Engine:
         self._memory = Memory(table_bytes(table_mb))
         self._lock = threading.Lock()
         self._thread: int | None = None
+        self._new_job: Callable[[Memory, Game, Limits, Progress | None], Job] = Job
 
     def search(
         self,
@@ -53,7 +54,8 @@ class Engine:
         level = None if level is None else whole_number("level", level, 1, 10)
         seed = None if seed is None else whole_number("seed", seed, -(1 << 127))
         with self._running(game):
-            return choice.search(Job(self._memory, game, limits, on_progress), algorithm, level, seed)
+            job = self._new_job(self._memory, game, limits, on_progress)
+            return choice.search(job, algorithm, level, seed)
 
     def solve(
         self,

@@ -146,6 +146,11 @@ class Game:
         """Rows of cells for `outplay serve` to draw. A cell is a mark, or `(mark, move)` to be clickable."""
         return None
 
+    def _repr_html_(self) -> str | None:
+        from outplay.notebook import game_html
+
+        return game_html(self)
+
 
 def _start_if_needed(game: Game) -> Game | None:
     """A game's own `format_move` may look at the position, so writing its moves means replaying them."""

@@ -49,3 +49,8 @@ class Result:
     """Whether the rules ran as native code rather than through the bridge to Python."""
     root_moves: tuple[RootMove, ...] = field(default=(), repr=False)
     """From `mcts`, every legal move in the game's order. Empty for the other algorithms."""
+
+    def _repr_html_(self) -> str:
+        from outplay.notebook import result_html
+
+        return result_html(self)

@@ -33,11 +33,11 @@ def value(search: Search, node: Node, depth: int, alpha: float, beta: float) -> 
     """Exact inside the window, and outside it a bound on that side."""
     key = node.key() if depth > 0 or not search.allows_chance else 0
     how = leaves.ending(search, node, key, depth)
-    if how == remarks.GOES_ON:
+    if how == leaves.GOES_ON:
         found = inner_value(search, node, key, depth, alpha, beta)
     else:
         found = leaves.leaf_value(search, node, how, search.viewpoint)
-        if how == remarks.FINISHED and search.players == 2:
+        if how == leaves.FINISHED and search.players == 2:
             search.payoff_sum = found + node.payoff(1 - search.viewpoint)
     search.record_value(node, depth, found, alpha, beta)
     return found
@@ -175,7 +175,7 @@ def narrow(
     key = node.key()
     how = leaves.ending(search, node, key, depth)
     search.remark(node, remarks.PROBED)
-    if how != remarks.GOES_ON:
+    if how != leaves.GOES_ON:
         search.record_value(node, depth, roll.low if maximising else roll.high, low, high)
         return roll.low, roll.high
     ordering.rank_moves(search, node, table.look_up(search, leaves.table_key(search, key, depth), depth)[1])

@@ -2,7 +2,7 @@
 
 import ctypes
 
-from outplay.algorithms import leaves, remarks
+from outplay.algorithms import leaves
 from outplay.algorithms.state import Search
 from outplay.compiler.library.primitives import inline, multiply_high, view
 from outplay.compiler.structs import Buffer, Half, Struct, struct
@@ -117,14 +117,14 @@ def explore(search: Search, graph: Graph, root: Node) -> None:
 @inline
 def expand(search: Search, graph: Graph, number: int, node: Node) -> None:
     graph.load(number, node)
-    how = remarks.FINISHED if node.generate() == 0 else remarks.DRAWN
+    how = leaves.FINISHED if node.generate() == 0 else leaves.DRAWN
     goes_on = node.count > 0 and (number == 0 or not node.is_drawn())
     if 2 * (graph.count + node.count) > graph.index_size:
         raise IndexFull
     for player in range(search.players):
         start = (
             node.payoff(player)
-            if how == remarks.FINISHED and not search.allows_chance
+            if how == leaves.FINISHED and not search.allows_chance
             else leaves.leaf_value(search, node, how, player)
         )
         graph.values[number * search.players + player] = start

@@ -2,7 +2,7 @@
 
 import math
 
-from outplay.algorithms.remarks import DRAWN, ESTIMATED, FINISHED, GOES_ON
+from outplay.algorithms import remarks
 from outplay.algorithms.state import FoundCycle, NotFinite, Search
 from outplay.compiler.library.primitives import inline
 from outplay.game import CHANCE
@@ -10,6 +10,7 @@ from outplay.rules.node import Node, mix
 
 __kernel__ = True
 
+GOES_ON, FINISHED, DRAWN, ESTIMATED = remarks.GOES_ON, remarks.FINISHED, remarks.DRAWN, remarks.ESTIMATED
 LONGEST_FREE_RUN = 64
 
 

@@ -52,7 +52,7 @@ def maxn(search: Search, node: Node, depth: int) -> None:
     """Leaves every player's value in the vector of the node's ply."""
     own, key = vector_of(search, node.ply), node.key()
     how = leaves.ending(search, node, key, depth)
-    if how != remarks.GOES_ON:
+    if how != leaves.GOES_ON:
         for player in range(search.players):
             own[player] = leaves.leaf_value(search, node, how, player)
         return

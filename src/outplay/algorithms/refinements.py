@@ -25,16 +25,20 @@ def refined(search: Search, node: Node, depth: int, alpha: Wide, beta: Wide) -> 
         known = entry.score()
         wanted = table.LOWER if known >= beta else table.UPPER if known <= alpha else table.EXACT
         if entry.flags & wanted == wanted:
+            search.estimates += entry.flags & table.PROVEN == 0
             return known
 
-    outer_anchor, search.anchor = search.anchor, NO_ANCHOR
+    estimates, outer_anchor, search.anchor = search.estimates, search.anchor, NO_ANCHOR
     score, move = choose(search, node, depth, alpha, beta, favourite)
-    table.save(search, key, depth, verdicts.flags(search, node, score, alpha, beta, False), score, move)
+    flags = verdicts.flags(search, node, score, alpha, beta, search.estimates == estimates)
+    table.save(search, key, depth, flags, score, move)
     search.anchor = min(search.anchor, outer_anchor)
     return score
 
 
-def choose(search: Search, node: Node, depth: int, alpha: Wide, beta: Wide, favourite: int) -> tuple[Wide, int]:
+def choose(
+    search: Search, node: Node, depth: int, alpha: Wide, beta: Wide, favourite: int
+) -> tuple[Wide, int]:
     maximising = node.player == search.viewpoint
     best, best_move = -INFINITE if maximising else INFINITE, NO_MOVE
     if search.orders_moves:

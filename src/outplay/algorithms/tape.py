@@ -99,7 +99,9 @@ class Tape(Struct):
             if not is_open and self.at(mark.parent).moved_to != NOWHERE:
                 parent = self.at(mark.parent)
                 is_on_line = parent.is_on_line and parent.best == mark.order and mark.size > 0
-                stays = (is_on_line and kept < 3 * quarter) or (mark.ply <= self.horizon and kept < 2 * quarter)
+                stays = (is_on_line and kept < 3 * quarter) or (
+                    mark.ply <= self.horizon and kept < 2 * quarter
+                )
             mark.is_on_line = is_on_line or (mark.ply == 1 and kept < 2 * quarter)
             mark.moved_to = kept if stays else NOWHERE
             kept += stays

@@ -13,7 +13,7 @@ from outplay.errors import OutplayError
 
 _FLAG = re.compile(r"--(?![xo-]{15})[a-z][a-z-]*(=.*)?|-[a-z]?|--", re.DOTALL)
 _SPRT_WORD = re.compile(r"((elo[01]|alpha|beta)=)?[-+]?[\d.]+")
-_SWITCHES = ("--json", "--help", "--version", "--resign", "--no-resign", "--")
+_SWITCHES = ("--json", "--compare", "--help", "--version", "--resign", "--no-resign", "--")
 
 
 def _with_dashed_position(arguments: list[str]) -> list[str]:

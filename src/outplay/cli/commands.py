@@ -11,9 +11,11 @@ from outplay import contract, loading, notation
 from outplay.cli import (
     answering,
     engine_commands,
+    explain_command,
     live,
     match_command,
     reviewing,
+    serving,
     terminal,
     thinking,
     wording,
@@ -190,7 +192,9 @@ def play(
 
 
 app.command()(reviewing.review)
+app.command()(explain_command.explain)
 app.command()(match_command.match)
+app.command()(serving.serve)
 app.command()(engine_commands.uci)
 app.command()(engine_commands.gtp)
 

@@ -143,6 +143,10 @@ class Job:
     def _elapsed(self) -> int:
         return time.perf_counter_ns() - self._origin
 
+    @property
+    def seconds(self) -> float:
+        return self._elapsed() / 1e9
+
     def limit_nodes(self, more: int | None) -> None:
         """Allow only so many more nodes, within the job's own limit."""
         own = NEVER if self.limits.nodes is None else min(self.limits.nodes, NEVER)
@@ -235,7 +239,7 @@ class Job:
             plies=finding.plies,
             depth=finding.depth,
             nodes=max(self.search.nodes, 1),
-            seconds=self._elapsed() / 1e9,
+            seconds=self.seconds,
             algorithm=self._algorithm,
             compiled=self.session.compiled,
         )

@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-import functools
 from collections.abc import Callable
 from typing import Any
 
-from outplay import engine
-from outplay.drivers import choice
-from outplay.drivers.limits import Limits, check_threads, whole_number
-from outplay.errors import ArgumentError
-from outplay.explaining import account
+from outplay.drivers.job import Job
+from outplay.drivers.limits import whole_number
+from outplay.engine import Engine, _spare_engine
+from outplay.explaining import account, written
 from outplay.explaining.job import RecordedJob
 from outplay.explaining.trace import DEFAULT_BUDGET, Trace
 from outplay.game import Game
@@ -35,13 +33,30 @@ def explain(
 ) -> Trace:
     """Do what `search` does, and keep the tree. A written tree gets `alphabeta` unless told otherwise.
 
-    A tree of more than `budget` nodes is summarised. By default each form has a budget that keeps it readable.
+    A tree of more than `budget` nodes is summarised. By default each form has a budget to suit it.
     """
+    limits: dict[str, Any] = {"time": time, "depth": depth, "nodes": nodes, "level": level}
+    others = {"threads": threads, "seed": seed, "model": model, "on_progress": on_progress}
+    with _spare_engine() as engine:
+        return explain_with(engine, game, algorithm, budget, **limits, **others)
+
+
+def explain_with(
+    engine: Engine, game: Game, algorithm: str | None, budget: int | None, **options: Any
+) -> Trace:
+    """`options` are those of `Engine.search`. Nothing else may use the engine meanwhile."""
     kept = DEFAULT_BUDGET if budget is None else whole_number("budget", budget, 1, LARGEST_BUDGET)
     if algorithm is None:
-        algorithm = account.usual_algorithm(game) if level is None else "auto"
-    limits = Limits.checked(time, depth, nodes)
-    with engine._spare_engine() as spare, spare._running(game):
-        job = RecordedJob(kept, spare._memory, game, limits, on_progress)
-        result = choice.search(job, algorithm, level, seed)
-        return Trace(account.gather(job, result, kept), is_budget_chosen=budget is not None)
+        algorithm = written.usual_algorithm(game) if options.get("level") is None else "auto"
+    jobs: list[RecordedJob] = []
+
+    def new_job(*question: Any) -> RecordedJob:
+        jobs.append(RecordedJob(kept, *question))
+        return jobs[0]
+
+    engine._new_job = new_job
+    try:
+        result = engine.search(game, algorithm=algorithm, **options)
+    finally:
+        engine._new_job = Job
+    return Trace(account.gather(jobs[0], result, kept), is_budget_chosen=budget is not None)

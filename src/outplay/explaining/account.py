@@ -15,7 +15,7 @@ from outplay.explaining import naming, reading, sampled
 from outplay.explaining.job import Pass, RecordedJob
 from outplay.explaining.visits import EXACT, Visit, summarised, walk
 from outplay.explaining.words import Words, clean, counted
-from outplay.game import CHANCE, Game
+from outplay.game import Game
 from outplay.games.tree import Tree
 from outplay.result import Result
 
@@ -48,7 +48,9 @@ class Account:
 
     def within(self, budget: int) -> Account:
         budget = min(budget, self.budget)
-        return dataclasses.replace(self, root=summarised(self.root, budget, self.words.is_sampled), budget=budget)
+        return dataclasses.replace(
+            self, root=summarised(self.root, budget, self.words.is_sampled), budget=budget
+        )
 
     @property
     def is_summarised(self) -> bool:
@@ -83,7 +85,9 @@ class Account:
             notes.append("The limit allowed no search, so the move is the game's own first guess.")
         if self.is_summarised:
             kept = "the most visited nodes" if self.words.is_sampled else "the upper plies"
-            notes.append(f"Summarised within a budget of {counted(self.budget, 'node')}: the best line and {kept}.")
+            notes.append(
+                f"Summarised within a budget of {counted(self.budget, 'node')}: the best line and {kept}."
+            )
         return notes
 
 
@@ -160,7 +164,9 @@ def _root_lines(whole: Visit, shown: Visit, start: naming.Place, is_sampled: boo
         name = start.name(visit.index, visit.source)
         if name in lines or len(lines) < MOST_ROOT_MOVES or visit.is_best:
             nodes = visit.size + (lines[name].nodes if name in lines else 0)
-            last = dataclasses.replace(visit, move=name, bound=bounds.get(visit.order, visit.bound), children=[])
+            last = dataclasses.replace(
+                visit, move=name, bound=bounds.get(visit.order, visit.bound), children=[]
+            )
             last.probability = start.probability(visit.index)
             lines[name] = RootLine(last, start.spelt([visit, *visit.best_line()]), nodes)
     for index in range(len(start.moves()) if whole.is_whole else 0):
@@ -168,10 +174,3 @@ def _root_lines(whole: Visit, shown: Visit, start: naming.Place, is_sampled: boo
             reason = "untried" if is_sampled else whole.ending or "impossible"
             lines[name] = RootLine(Visit(index, move=name, skipped=reason), [name], 0)
     return list(lines.values())
-
-
-def usual_algorithm(game: Game) -> str:
-    """A written tree is explained as a textbook would, if it is the kind that alpha-beta is for."""
-    if not isinstance(game, Tree) or game.players != 2 or not game.zero_sum:
-        return "auto"
-    return "auto" if (game.shape.movers == CHANCE).any() else "alphabeta"

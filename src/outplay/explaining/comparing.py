@@ -2,23 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import contextlib
+import dataclasses
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from outplay import contract
 from outplay.algorithms import refinements, textbook
 from outplay.drivers import choice, fixed_depth
-from outplay.drivers.job import Job, split_score
+from outplay.drivers.job import Answer, Job, split_score
 from outplay.drivers.limits import Limits
 from outplay.drivers.memory import Memory
-from outplay.drivers.shape import Shape
+from outplay.drivers.shape import shape_of
 from outplay.errors import ArgumentError
 from outplay.game import Game
 from outplay.rules import catalogue
+from outplay.rules.node import FoundChance
 
 ROW_SECONDS = 5.0
-SIZING = Limits(time=2.0, nodes=5_000_000)
-"""Without a depth, the rows go as deep as minimax gets within these."""
+SIZING_SHARE, SIZING_NODES = 0.4, 5_000_000
 
 
 @dataclass(frozen=True)
@@ -57,52 +59,53 @@ def compare(game: Game, table_bytes: int, limits: Limits) -> Iterator[Row]:
     if limits.depth == 0:
         raise ArgumentError("a comparison needs a depth of 1 or more")
     each = Limits(ROW_SECONDS if limits.time is None else limits.time, None, limits.nodes)
-    depth = limits.depth
-    if depth is None:
-        sizing = Limits(min(SIZING.time or 0, each.time or 0), None, SIZING.nodes).tightened(None, limits.nodes)
-        depth = max(choice.search(_duel(memory, game, sizing), "minimax", None, None).depth, 1)
+    depth = limits.depth or _depth_to_suit(memory, game, each)
     for method in METHODS:
-        yield _measure(_duel(memory, game, each), method, min(depth, fixed_depth.WHOLE_TREE))
+        row = _measure(Job(memory, game, each, None), method, min(depth, fixed_depth.WHOLE_TREE))
+        depth = row.depth
+        yield row
 
 
-def _duel(memory: Memory, game: Game, limits: Limits) -> Job:
-    job = Job(memory, game, limits, None)
+def _depth_to_suit(memory: Memory, game: Game, each: Limits) -> int:
+    """As deep as minimax gets with a part of what one row may spend."""
+    sizing = Limits((each.time or 0) * SIZING_SHARE, None, SIZING_NODES).tightened(None, each.nodes)
+    job = Job(memory, game, sizing, None)
+    return _in_a_duel(job, lambda: max(choice.search(job, "minimax", None, None).depth, 1))
+
+
+def _in_a_duel(job: Job, work: Callable[[], Answer]) -> Answer:
+    shape, name = shape_of(job.game), type(job.game).__name__
     if job.is_finished:
         raise ArgumentError("the game is over, so there is no search to compare")
-    choice._by_shape(job, lambda shape: _require_duel(game, shape))
-    return job
-
-
-def _require_duel(game: Game, shape: Shape) -> None:
-    if not shape.is_duel:
-        raise ArgumentError(
-            f"a comparison needs two opposed players and no chance, but {type(game).__name__} {shape}"
-        )
+    if shape.is_duel:
+        with choice._explained(job), contextlib.suppress(FoundChance):
+            return work()
+        shape = dataclasses.replace(shape, chance=True)
+    raise ArgumentError(f"a comparison needs two opposed players and no chance, but {name} {shape}")
 
 
 def _measure(job: Job, method: Method, depth: int) -> Row:
     def drive(job: Job) -> Row:
-        job.search.orders_moves, finished = method.orders_moves, False
-        for job.search.depth in range(1 if method.deepens else depth, depth + 1):
-            if not (finished := job.ask()) or job.search.deepest < job.search.depth:
-                break
-        nodes, seconds = job.search.nodes, job.seconds
-        if not finished:
-            return Row(method.name, depth, False, job.player, None, nodes, seconds, None)
-        factor = branching_factor(nodes, min(depth, job.search.deepest))
-        return Row(method.name, depth, True, job.player, split_score(job.score)[0], nodes, seconds, factor)
-
-    def prepare(job: Job) -> Row:
-        job.use_table()
-        return drive(job)
-
-    def work(shape: Shape) -> Row:
-        _require_duel(job.game, shape)
+        search = job.search
         job.memory.table.clear()
-        return job.run(method.name, method.entry, prepare)
+        job.use_table()
+        search.orders_moves, search.nodes, start = method.orders_moves, 0, job.seconds
+        for each in range(1 if method.deepens else depth, depth + 1):
+            search.depth = each
+            if not job.ask():
+                return Row(
+                    method.name, depth, False, job.player, None, search.nodes, job.seconds - start, None
+                )
+            if search.estimates == 0:
+                break
+        seconds, value = job.seconds - start, split_score(job.score)[0]
+        # Only minimax is sure to meet the longest line.
+        reached = min(depth, search.deepest) if method is METHODS[0] else depth
+        factor = branching_factor(search.nodes, reached)
+        return Row(method.name, reached, True, job.player, value, search.nodes, seconds, factor)
 
     job.exact_depth = True
-    return choice._by_shape(job, work)
+    return _in_a_duel(job, lambda: job.run(method.name, method.entry, drive))
 
 
 def branching_factor(nodes: int, depth: int) -> float:

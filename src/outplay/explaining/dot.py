@@ -47,4 +47,6 @@ def _edge(words: Words, visit: Visit) -> str:
     label = f"label={_quoted(' ' + words.label(visit))}"
     if visit.skipped:
         return f'{label}, style=dashed, color="{CUT}"'
-    return f'{label}, penwidth=2.5, color="{PRINCIPAL}"' if visit.is_principal else f'{label}, color="{FAINT}"'
+    return (
+        f'{label}, penwidth=2.5, color="{PRINCIPAL}"' if visit.is_principal else f'{label}, color="{FAINT}"'
+    )

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from outplay.explaining.visits import Visit, walk
 
 MOST_LEAVES_UPRIGHT = 32
-GAP, ROW_GAP, COLUMN_GAP = 12, 52, 44
+GAP, ROW_GAP, COLUMN_GAP = 12, 60, 44
 
 
 @dataclass
@@ -54,6 +54,8 @@ def place(root: Visit, boxes: dict[Visit, Box], sideways: bool) -> tuple[float, 
             edge += COLUMN_GAP + max(boxes[visit].label_width for visit in level) if sideways else ROW_GAP
         for visit in level:
             box = boxes[visit]
-            box.x, box.y = (edge + box.width / 2, across[visit]) if sideways else (across[visit], edge + box.height / 2)
+            box.x, box.y = (
+                (edge + box.width / 2, across[visit]) if sideways else (across[visit], edge + box.height / 2)
+            )
         edge += max(boxes[visit].width if sideways else boxes[visit].height for visit in level)
     return (edge, strips[root]) if sideways else (strips[root], edge)

@@ -31,7 +31,9 @@ class Place:
         return self._lists[source]
 
     def name(self, index: int, source: Source = Source.LEGAL) -> str:
-        return NULL_MOVE_NAME if index == NULL_MOVE else clean(self.game.format_move(self.moves(source)[index]))
+        return (
+            NULL_MOVE_NAME if index == NULL_MOVE else clean(self.game.format_move(self.moves(source)[index]))
+        )
 
     def probability(self, index: int) -> float | None:
         if self.game.player != CHANCE:
@@ -114,8 +116,10 @@ def _grouped(children: list[Visit], place: Place) -> list[Visit]:
 
 
 def tighten_bounds(root: Visit) -> None:
-    """A value outside its window is exact all the same, if it is the best of exact values for every move."""
+    """A value outside its window is exact all the same, if every move has an exact value."""
     for visit, _, _ in reversed(list(walk(root))):
-        is_plain = visit.is_whole and visit.children and visit.ending is None and visit.player != CHANCE
-        if is_plain and all(child.bound == EXACT and set(child.purposes) <= {"again"} for child in visit.children):
+        is_plain = visit.is_whole and visit.children and visit.ending is None
+        if is_plain and all(
+            child.bound == EXACT and set(child.purposes) <= {"again"} for child in visit.children
+        ):
             visit.bound = EXACT

@@ -70,7 +70,9 @@ class _Teller:
 
     def tell(self) -> list[Step]:
         root = self._account.root
-        waiting = [Change(place, "waiting", self._written(visit), "") for visit, place in self._places.items()]
+        waiting = [
+            Change(place, "waiting", self._written(visit), "") for visit, place in self._places.items()
+        ]
         self._steps = [Step(0, "The search has not begun. Step forward to follow it.", waiting)]
         stack: list[tuple[Visit, Visit | None, bool]] = [(root, None, False)]
         while stack:
@@ -84,7 +86,10 @@ class _Teller:
                 self._leave(visit, parent)
             else:
                 self._enter(visit, parent)
-                stack += [(visit, parent, True), *((child, visit, False) for child in reversed(visit.children))]
+                stack += [
+                    (visit, parent, True),
+                    *((child, visit, False) for child in reversed(visit.children)),
+                ]
         return self._steps
 
     def _written(self, visit: Visit) -> str:
@@ -119,7 +124,9 @@ class _Teller:
         else:
             text += f", with {ALPHA} = {words.score(visit.alpha)} and {BETA} = {words.score(visit.beta)}."
         sentences = [text, *(_PURPOSES[purpose] for purpose in visit.purposes)]
-        self._steps.append(Step(self._places[visit], " ".join(sentences), [self._change(visit, "open", None)]))
+        self._steps.append(
+            Step(self._places[visit], " ".join(sentences), [self._change(visit, "open", None)])
+        )
 
     def _leave(self, visit: Visit, parent: Visit | None) -> None:
         changes = [self._change(visit, "done", visit)]
@@ -130,7 +137,9 @@ class _Teller:
             sentences = [self._verdict(visit)]
         if self._account.result.algorithm == "negamax" and self._words.role(visit) == "min" and visit.score:
             name = self._words.name(visit.player)
-            sentences.append(f"Negamax holds this as {self._words.score(-visit.score)}, its value for {name}.")
+            sentences.append(
+                f"Negamax holds this as {self._words.score(-visit.score)}, its value for {name}."
+            )
         if parent is None:
             best = next(visit.best_line(), None)
             sentences += [] if best is None else [f"The best move is {shortened(best.move or '')}."]
@@ -140,7 +149,9 @@ class _Teller:
         self._steps.append(Step(self._places[visit], " ".join(filter(None, sentences)), changes))
 
     def _worth(self, visit: Visit) -> str:
-        return self._words.value(visit).replace("≥", "at least").replace("≤", "at most") or "an unknown amount"
+        return (
+            self._words.value(visit).replace("≥", "at least").replace("≤", "at most") or "an unknown amount"
+        )
 
     def _unopened(self, visit: Visit, parent: Visit | None) -> str:
         what = _LEAVES.get(visit.ending or "", "a position worth {}").format(self._worth(visit))
@@ -172,17 +183,25 @@ class _Teller:
         self._best[parent] = visit
         before = words.narrowed(parent, None if earlier is None else earlier.score)
         if before == words.narrowed(parent, visit.score):
-            return f"That is the best so far for {name}" + ("." if before is None else ", but the window stays.")
+            return f"That is the best so far for {name}" + (
+                "." if before is None else ", but the window stays."
+            )
         end = f"{ALPHA} rises" if parent.player == words.viewpoint else f"{BETA} falls"
         return f"That is the best so far for {name}, so {end} to {words.score(visit.score)}."
 
     def _skip(self, group: list[Visit], parent: Visit) -> None:
-        names = [shortened(name) for visit in group for name in visit.moves or [visit.move or ""]][:MOVES_NAMED]
+        names = [shortened(name) for visit in group for name in visit.moves or [visit.move or ""]][
+            :MOVES_NAMED
+        ]
         count = sum(visit.count for visit in group)
         names += [f"{count - len(names):,} more"] * (count > len(names))
         moves = f"move {names[0]} is" if count == 1 else f"moves {', '.join(names[:-1])} and {names[-1]} are"
         reason = group[0].skipped or ""
-        text = self._cut(parent, moves) if reason == "cut" else _SKIPS.get(reason, "{} not needed.").format(moves)
+        text = (
+            self._cut(parent, moves)
+            if reason == "cut"
+            else _SKIPS.get(reason, "{} not needed.").format(moves)
+        )
         self._steps.append(Step(self._places[parent], _sentence(text), self._struck_out(group)))
 
     def _cut(self, parent: Visit, moves: str) -> str:
@@ -193,7 +212,9 @@ class _Teller:
         if ends is None or best is None or is_null_window(parent):
             return f"That answers the question that the window asked, so {moves} cut."
         alpha, beta = map(words.score, ends)
-        rival, sure = (words.viewpoint, alpha) if parent.player != words.viewpoint else (1 - words.viewpoint, beta)
+        rival, sure = (
+            (words.viewpoint, alpha) if parent.player != words.viewpoint else (1 - words.viewpoint, beta)
+        )
         name = words.name(rival) if len(words.names) == 2 or rival == words.viewpoint else "the opposition"
         why = f"{name} is already sure of {sure} elsewhere, and gains nothing by coming here"
         return f"Now {ALPHA} = {alpha} ≥ {BETA} = {beta}: {why}. So {moves} cut."

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import math
 from typing import Any
 
@@ -31,9 +32,14 @@ def record(account: Account) -> dict[str, Any]:
         "summarised": account.is_summarised,
         "notes": account.notes(),
         "tree": [
-            {"parent": None if parent is None else places[parent], **_node(visit)} for visit, parent, _ in visits
+            {"parent": None if parent is None else places[parent], **_node(visit)}
+            for visit, parent, _ in visits
         ],
     }
+
+
+def written(account: Account) -> str:
+    return json.dumps(record(account), allow_nan=False)
 
 
 def _number(value: float) -> float | str | None:

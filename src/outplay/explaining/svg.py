@@ -65,7 +65,8 @@ class Drawing:
         for change in (change for step in steps for change in step.changes):
             later.setdefault(change.node, []).append((change.value, change.window))
         self._boxes = {
-            visit: self._measure(visit, later.get(place, ())) for place, (visit, _, _) in enumerate(self._visits)
+            visit: self._measure(visit, later.get(place, ()))
+            for place, (visit, _, _) in enumerate(self._visits)
         }
         self._size = layout.place(root, self._boxes, self._sideways)
 
@@ -82,7 +83,7 @@ class Drawing:
 
     def _measure(self, visit: Visit, later: Iterable[tuple[str, str]]) -> Box:
         value, window, notes = self._texts(visit)
-        marker = 18 * (self._words.role(visit) in MARKERS)
+        marker = 24 * (self._words.role(visit) in MARKERS)
         widths = [
             max(_width(own, LARGE) + marker, _width(ends, SMALL)) for own, ends in [(value, window), *later]
         ]
@@ -98,9 +99,15 @@ class Drawing:
         numbered = list(enumerate(self._visits))
         parts = [self._edge(place, visit, parent) for place, (visit, parent, _) in numbered if parent]
         parts += [self._node(place, visit) for place, (visit, _, _) in numbered]
-        tree = _tag("g", "\n".join(parts), transform=f"translate({(full - width) / 2:.1f} {top})", text_anchor="middle")
+        tree = _tag(
+            "g",
+            "\n".join(parts),
+            transform=f"translate({(full - width) / 2:.1f} {top})",
+            text_anchor="middle",
+        )
         heading = [
-            _text(line, "caption", MARGIN, MARGIN + 10.0 + 18 * row, MUTED, 12) for row, line in enumerate(lines)
+            _text(line, "caption", MARGIN, MARGIN + 10.0 + 18 * row, MUTED, 12)
+            for row, line in enumerate(lines)
         ]
         paper = _tag("rect", class_="paper", width="100%", height="100%", rx=10, fill=PAPER)
         wide, tall = round(full), round(top + height + MARGIN)
@@ -121,18 +128,35 @@ class Drawing:
             turn = max(x0 + 30, x1 - box.label_width - 14)
             bend = (x0 + turn) / 2
             path = f"M{x0:.1f} {y0:.1f}C{bend:.1f} {y0:.1f} {bend:.1f} {y1:.1f} {turn:.1f} {y1:.1f}H{x1:.1f}"
-            label_at, cut_at, cut = (x1 - box.label_width / 2 - 8, y1 - 5), (turn, y1), "m-4 -6l3 12m2 -12l3 12"
+            label_at, cut_at, cut = (
+                (x1 - box.label_width / 2 - 8, y1 - 5),
+                (turn, y1),
+                "m-4 -6l3 12m2 -12l3 12",
+            )
         else:
             x0, y0, x1, y1 = above.x, above.y + above.height / 2, box.x, box.y - box.height / 2
             path = f"M{x0:.1f} {y0:.1f}L{x1:.1f} {y1:.1f}"
-            label_at = x0 + 0.72 * (x1 - x0), y0 + 0.72 * (y1 - y0) + 4
-            cut_at, cut = (x0 + 0.42 * (x1 - x0), y0 + 0.42 * (y1 - y0)), "m-5 -5l10 10m0 -10l-10 10"
+            label_at = x0 + 0.66 * (x1 - x0), y0 + 0.66 * (y1 - y0) + 4
+            cut_at, cut = (x0 + 0.38 * (x1 - x0), y0 + 0.38 * (y1 - y0)), "m-5 -5l10 10m0 -10l-10 10"
         colour, thickness = (PRINCIPAL, 3) if visit.is_principal else (FAINT, 1.5)
         dashes = {"stroke_dasharray": "4 4"} if visit.skipped else {}
-        parts = [_tag("path", "", class_="line", d=path, fill="none", stroke=colour, stroke_width=thickness, **dashes)]
+        parts = [
+            _tag(
+                "path",
+                "",
+                class_="line",
+                d=path,
+                fill="none",
+                stroke=colour,
+                stroke_width=thickness,
+                **dashes,
+            )
+        ]
         if visit.skipped in ("cut", "late", "futile", "far_ahead", "two_cuts") and not parent.skipped:
             mark = f"M{cut_at[0]:.1f} {cut_at[1]:.1f}{cut}"
-            parts.append(_tag("path", class_="cut", d=mark, stroke=CUT, stroke_width=2.2, stroke_linecap="round"))
+            parts.append(
+                _tag("path", class_="cut", d=mark, stroke=CUT, stroke_width=2.2, stroke_linecap="round")
+            )
         halo = {"stroke": PAPER, "stroke_width": 5, "stroke_linejoin": "round", "paint_order": "stroke"}
         parts.append(_text(self._words.label(visit), "move", *label_at, MUTED, SMALL, **halo))
         return _tag("g", "".join(parts), class_="edge" + " principal" * visit.is_principal, data_node=place)
@@ -144,10 +168,16 @@ class Drawing:
         left, top = box.x - box.width / 2, box.y - box.height / 2
         dashes = {"stroke_dasharray": "4 3"} if visit.skipped else {}
         frame = {"x": left, "y": top, "width": box.width, "height": box.height, "rx": 7}
-        parts = [_tag("rect", "", class_="box", **frame, fill=fill, stroke=outline, stroke_width=1.4, **dashes)]
+        parts = [
+            _tag("rect", "", class_="box", **frame, fill=fill, stroke=outline, stroke_width=1.4, **dashes)
+        ]
         if role in MARKERS:
-            parts.append(_tag("path", class_="marker", d=f"M{left + 14:.1f} {top + 15:.1f}{MARKERS[role]}", fill=outline))
-        centre, ink = box.x + 7 * (role in MARKERS), FAINT if visit.skipped else INK
+            parts.append(
+                _tag(
+                    "path", class_="marker", d=f"M{left + 14:.1f} {top + 15:.1f}{MARKERS[role]}", fill=outline
+                )
+            )
+        centre, ink = box.x + 8 * (role in MARKERS), FAINT if visit.skipped else INK
         parts.append(_text(value, "value", centre, top + 20.5, ink, LARGE, font_weight=600))
         bottom = top + box.height - 7.5
         if window:
@@ -161,4 +191,6 @@ class Drawing:
     def _order(self, order: int, right: float, top: float) -> str:
         width = max(_width(str(order), 9) + 6, 14.0)
         tab = _tag("rect", x=right + 5 - width, y=top - 8, width=width, height=14, rx=7, fill=MUTED)
-        return _tag("g", tab + _text(str(order), "", right + 5 - width / 2, top + 2.2, PAPER, 9), class_="order")
+        return _tag(
+            "g", tab + _text(str(order), "", right + 5 - width / 2, top + 2.2, PAPER, 9), class_="order"
+        )

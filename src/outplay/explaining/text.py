@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from outplay.explaining.account import Account, RootLine
 from outplay.explaining.visits import LOWER, UPPER, Visit, walk
 from outplay.explaining.words import ALPHA, BETA, Words, is_null_window, shortened
+from outplay.game import CHANCE
 
 MOST_MOVES = 40
 LONGEST_LINE = 12
@@ -71,12 +72,14 @@ def _tree(account: Account) -> Iterator[str]:
 
 
 def _described(words: Words, visit: Visit, parent: Visit | None) -> str:
-    is_inner = words.role(visit) != "leaf"
-    own = " ".join(filter(None, [words.name(visit.player) * is_inner, words.value(visit)]))
-    label = words.label(visit) if visit.count == 1 else _listed(visit)
-    head = ": ".join(filter(None, [label, own])) + " *" * (visit.is_principal and parent is not None)
-    notes = [words.skip(visit)] * bool(visit.skipped) + words.notes(visit)
-    return "  ".join(filter(None, [head, _window(words, visit) * is_inner, f"({', '.join(notes)})" * bool(notes)]))
+    label = "root" if parent is None else words.label(visit) if visit.count == 1 else _listed(visit)
+    parts = [": ".join(filter(None, [label, words.value(visit)])) + " *" * visit.is_principal]
+    if words.role(visit) != "leaf":
+        turn = "chance" if visit.player == CHANCE else f"{words.name(visit.player)} to move"
+        parts.append(", ".join(filter(None, [turn, _window(words, visit)])))
+    if notes := [words.skip(visit)] * bool(visit.skipped) + words.notes(visit):
+        parts.append(f"({', '.join(notes)})")
+    return "  ".join(parts)
 
 
 def _listed(visit: Visit) -> str:
@@ -96,9 +99,12 @@ def _window(words: Words, visit: Visit) -> str:
 
 
 def _key(account: Account) -> list[str]:
+    words = account.words
     if not account.root.children:
         return []
-    if account.words.is_sampled:
-        return ["* marks the best line. Values are the means of the simulations, unless proven."]
+    whose = f"for {words.name(words.viewpoint)}" if words.has_sides else "each player's"
+    if words.is_sampled:
+        return [f"Values are {whose}: the mean of the simulations, unless proven. * marks the best line."]
     has_bounds = any(visit.bound in (LOWER, UPPER) for visit, _, _ in walk(account.root))
-    return ["The first column is the order of the visits, and * marks the best line." + " ≤ and ≥ mark bounds." * has_bounds]
+    key = f"The first column is the order of visits. Values are {whose}, and * marks the best line."
+    return [key + " ≤ and ≥ mark bounds." * has_bounds]

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import json
 import os
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from outplay.errors import ArgumentError
 from outplay.explaining import dot, page, stored, svg, text
@@ -14,14 +13,21 @@ from outplay.explaining.account import Account
 from outplay.result import Result
 
 DEFAULT_BUDGET = 2000
-TEXT_BUDGET = 60
 
-_FORMATS: dict[str, tuple[Callable[[Account], str], int]] = {
-    ".svg": (svg.picture, 150),
-    ".dot": (dot.graph, 150),
-    ".html": (page.page, 600),
-    ".json": (lambda account: json.dumps(stored.record(account), allow_nan=False), DEFAULT_BUDGET),
-    ".txt": (text.report, TEXT_BUDGET),
+
+class _Form(NamedTuple):
+    write: Callable[[Account], str]
+    largest_whole: int
+    summary: int
+    """The budget for a tree that is too large to show whole."""
+
+
+_FORMATS = {
+    ".svg": _Form(svg.picture, 400, 80),
+    ".dot": _Form(dot.graph, 400, 80),
+    ".html": _Form(page.page, DEFAULT_BUDGET, 500),
+    ".json": _Form(stored.written, DEFAULT_BUDGET, DEFAULT_BUDGET),
+    ".txt": _Form(text.report, 150, 40),
 }
 _SYNONYMS = {".gv": ".dot", ".htm": ".html"}
 
@@ -29,7 +35,9 @@ _SYNONYMS = {".gv": ".dot", ".htm": ".html"}
 def format_of(path: str | os.PathLike[str]) -> str:
     suffix = Path(path).suffix.lower()
     if _SYNONYMS.get(suffix, suffix) not in _FORMATS:
-        raise ArgumentError(f"cannot tell how to write {os.fspath(path)}: end its name in {', '.join(_FORMATS)}")
+        raise ArgumentError(
+            f"cannot tell how to write {os.fspath(path)}: end its name in {', '.join(_FORMATS)}"
+        )
     return _SYNONYMS.get(suffix, suffix)
 
 
@@ -57,8 +65,9 @@ class Trace:
             raise ArgumentError(f"cannot write {os.fspath(path)}: {error.strerror}") from None
 
     def _written(self, suffix: str) -> str:
-        write, budget = _FORMATS[suffix]
-        return write(self._account if self._is_budget_chosen else self._account.within(budget))
+        form, account = _FORMATS[suffix], self._account
+        is_too_large = not self._is_budget_chosen and account.within(form.largest_whole).is_summarised
+        return form.write(account.within(form.summary) if is_too_large else account)
 
     def __str__(self) -> str:
         return self._written(".txt")

@@ -13,7 +13,7 @@ from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
 from outplay.errors import OutplayError
-from outplay.web import limits, play
+from outplay.web import lab, limits, play
 from outplay.web.lanes import Lane
 from outplay.web.menu import Menu
 from outplay.web.problems import Refusal, in_words
@@ -35,6 +35,7 @@ def create_app(
     app.include_router(play.router)
     app.get("/")(lambda: FileResponse(STATIC / "index.html"))
     app.get("/lab")(lambda: FileResponse(STATIC / "lab.html"))
+    app.include_router(lab.router)
     mimetypes.add_type("text/javascript", ".js")  # Windows may have it registered as plain text
     app.mount("/static", StaticFiles(directory=STATIC))
     return app

@@ -42,6 +42,14 @@ def read(text: str, minimiser_first: bool) -> tuple[shape.Shape, Scanner]:
     return _Reader(scanner, int(minimiser_first)).read(), scanner
 
 
+def leaf_spans(text: str) -> dict[int, tuple[int, int]]:
+    """Where in the text each leaf is written, by its node's number."""
+    reader = _Reader(Scanner(text, _TOKENS), 0)
+    reader.spans = spans = {}
+    reader.read()
+    return spans
+
+
 @dataclass(slots=True)
 class _Open:
     """An inner node whose children are being read."""
@@ -66,6 +74,7 @@ class _Reader:
         self._open: list[_Open] = []
         self._width: int | None = None
         self._infinity_at: int | None = None
+        self.spans: dict[int, tuple[int, int]] | None = None
 
     def read(self) -> shape.Shape:
         while True:
@@ -82,6 +91,8 @@ class _Reader:
         if scanner.kind == "word" and scanner.token != "chance":
             self._builder.set_values(node, self._value("a number or a list"))
             self._turns.append(turn)
+            if self.spans is not None:
+                self.spans[node] = start, scanner.previous_end
             return True
         estimated = scanner.skip("~")
         if estimated:

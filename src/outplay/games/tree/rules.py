@@ -113,6 +113,11 @@ class Tree(Game):
     def __str__(self) -> str:
         return drawing.draw(self.shape, self.node)
 
+    def _repr_html_(self) -> str | None:
+        from outplay.explaining.written import picture
+
+        return picture(self) or super()._repr_html_()
+
 
 def _moves_after(rest: Scanner) -> list[str]:
     if rest.token == "after":

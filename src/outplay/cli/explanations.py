@@ -1,0 +1,90 @@
+"""Prints what `explain` finds."""
+
+from __future__ import annotations
+
+import dataclasses
+import sys
+from pathlib import Path
+from typing import Any
+
+from outplay.cli import answering, live, terminal, wording
+from outplay.cli.answering import Answer, Request
+from outplay.drivers.limits import Limits
+from outplay.drivers.memory import table_bytes
+from outplay.engine import Engine
+from outplay.errors import ArgumentError
+from outplay.explaining import comparing, explain_with, text
+from outplay.explaining.account import player_names
+from outplay.explaining.trace import format_of
+from outplay.game import Game
+from outplay.games.tree import Tree
+
+
+def explain(request: Request, table_mb: float, options: dict[str, Any], out: str | None) -> None:
+    if out is not None:
+        format_of(out)
+        if request.file is not None:
+            raise ArgumentError("--out holds one search; leave out --file")
+        if not Path(out).parent.is_dir():
+            raise ArgumentError(f"cannot write {out}: there is no such folder")
+    engine = Engine(table_mb)
+
+    def work(game: Game, display: live.Display) -> Answer:
+        engine.clear()
+        with display.thinking(game) as show:
+            trace = explain_with(engine, game, on_progress=show, **options)
+        if out is not None:
+            trace.save(out)
+            terminal.note(f"Wrote {out}")
+        report = _encodable(str(trace))
+        value = trace.result.value if trace.result.exact else None
+        return Answer(trace.to_json(), lambda: terminal.say(report), f"\n{report}\n", value)
+
+    with live.stopping(engine) as interrupted:
+        answering.answer(request, work, interrupted.is_set)
+
+
+def _encodable(report: str) -> str:
+    try:
+        "".join(map(chr, text.IN_ASCII)).encode(sys.stdout.encoding or "ascii")
+    except UnicodeEncodeError:
+        return report.translate(text.IN_ASCII)
+    return report
+
+
+def compare(
+    request: Request, table_mb: float, time: float | None, depth: int | None, nodes: int | None
+) -> None:
+    game, rows = request.load(), []
+    with live.Display().thinking(game):
+        for row in comparing.compare(game, table_bytes(table_mb), Limits.checked(time, depth, nodes)):
+            rows.append(row)
+            if request.json:
+                value = None if row.value is None else wording.json_number(row.value)
+                terminal.emit(dataclasses.asdict(row) | {"value": value})
+    if not request.json:
+        terminal.say("\n".join(_comparison(game, rows)))
+    if len({row.value for row in rows if row.finished}) > 1:
+        terminal.note(
+            "warning: the values differ: a draw in this game depends on the path, or hint_key is wrong"
+        )
+
+
+def _comparison(game: Game, rows: list[comparing.Row]) -> list[str]:
+    is_turned = isinstance(game, Tree) and game.shape.lone_numbers and rows[0].player == 1
+    name = player_names(game)[0 if is_turned else rows[0].player]
+    cells = [["Search", "Nodes", "Seconds", "Branching", f"Value for {name}"]]
+    for row in rows:
+        if row.value is None or row.branching_factor is None:
+            cells.append([row.method, f"over {row.nodes:,}", f"{row.seconds:.4f}", "-", "cut short"])
+        else:
+            value = wording.number((-row.value if is_turned else row.value) + 0.0)
+            cells.append(
+                [row.method, f"{row.nodes:,}", f"{row.seconds:.4f}", f"{row.branching_factor:.2f}", value]
+            )
+    notes = [
+        f"Depth {rows[0].depth}. Each + adds to the row above. Branching is the effective branching factor."
+    ]
+    if not all(row.finished for row in rows):
+        notes.append("A row that is cut short needs a larger --time or --nodes, or a smaller --depth.")
+    return [*text.table(cells, right=[1, 2, 3, 4]), "", *notes]

@@ -1,0 +1,60 @@
+"""Games and results as HTML, for Jupyter."""
+
+from __future__ import annotations
+
+from html import escape
+from typing import TYPE_CHECKING
+
+from outplay import notation
+from outplay.cli import terminal, wording
+from outplay.copying import duplicate
+
+if TYPE_CHECKING:
+    from outplay.game import Game
+    from outplay.result import Result
+
+MOVES_SHOWN = 60
+_OWN_WAYS = tuple(
+    f"_repr_{kind}_" for kind in ("svg", "png", "jpeg", "latex", "markdown", "pretty", "mimebundle")
+)
+
+
+def game_html(game: Game) -> str | None:
+    """None for a game that draws itself some other way, which HTML would override."""
+    if any(hasattr(type(game), name) for name in _OWN_WAYS):
+        return None
+    shown = duplicate(game)
+    moves = notation.legal_moves(shown)
+    if moves:
+        words = [shown.format_move(move) for move in moves[:MOVES_SHOWN]] + ["..."] * (
+            len(moves) > MOVES_SHOWN
+        )
+        status = f"{wording.player_name(shown, shown.player).capitalize()} to move: {' '.join(words)}"
+    else:
+        payoffs = (wording.number(shown.payoff(player)) for player in range(shown.players))
+        status = f"The game is over. Payoffs: {', '.join(payoffs)}."
+    has_only_repr = type(game).__str__ is object.__str__ and type(game).__repr__ is not object.__repr__
+    picture = repr(shown) if has_only_repr else wording.drawing(shown)
+    return f'<pre style="line-height: 1.2">{_text(picture)}</pre><p>{_text(status)}</p>'
+
+
+def result_html(result: Result) -> str:
+    """A result does not know its game, so moves appear as the game's own values."""
+    line = [notation.plain_text(move) for move in result.line]
+    traits = ["exact" if result.exact else "not exact", *filter(None, [result.outcome])]
+    rows = {
+        "move": line[0] if line else "none",
+        "value": f"{wording.number(result.value)} for player {result.player} ({', '.join(traits)})",
+        "values": " ".join(map(wording.number, result.values)),
+        "line": " ".join(line),
+        "search": f"{result.algorithm}, depth {result.depth}, {result.nodes:,} nodes in {result.seconds:.3f} s",
+    }
+    cells = (
+        f'<tr><th>{name}</th><td style="text-align: left">{_text(text)}</td></tr>'
+        for name, text in rows.items()
+    )
+    return f"<table>{''.join(cells)}</table>"
+
+
+def _text(text: str) -> str:
+    return escape(terminal.harmless(text))

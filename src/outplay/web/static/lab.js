@@ -1,0 +1,154 @@
+// The tree lab: keeps the form, the address and the viewer in step. The server does all the searching.
+
+import { ask } from "./api.js";
+import { byId, html } from "./dom.js";
+import { Viewer } from "./trace.js";
+
+const MOST_NODES = 400;
+const TYPING_MILLISECONDS = 350;
+const SLOW_MILLISECONDS = 600;
+const EXAMPLES = {
+  "Two cut leaves": "[[3,12,8],[2,4,6],[14,5,2]]",
+  "A deep cut-off": "[[[[10,11],[9,12]],[[14,15],[13,14]]],[[[5,2],[4,1]],[[3,22],[20,21]]]]",
+  "Best moves first": "[[7,8,9],[4,5,6],[1,2,3]]",
+  "Worst moves first": "[[3,2,1],[6,5,4],[9,8,7]]",
+  "Named moves": '{"left": {"up": 3, "down": 12}, "right": {"up": 2, "down": 9}}',
+  "Chance": "[chance[[2,4],[7,4]], chance(1/4, 3/4)[[6,0],[5,-2]]]",
+  "Three players": "[[payoffs(1,2,6), payoffs(4,3,3)],\n [payoffs(6,1,2), payoffs(2,4,1)]]",
+};
+
+const [tree, algorithm, depth, minimiser] = ["tree", "algorithm", "depth", "minimiser"].map(byId);
+const viewer = new Viewer(byId("viewer"), remember);
+let asking = null;
+let asked = "";
+let typing = null;
+let saving = null;
+let editing = null;
+
+function readAddress() {
+  const given = new URLSearchParams(location.hash.slice(1) || location.search);
+  tree.value = given.get("tree") ?? Object.values(EXAMPLES)[0];
+  algorithm.value = given.get("algorithm");
+  algorithm.value ||= "auto";
+  depth.value = given.get("depth") ?? "";
+  minimiser.checked = given.get("first") === "min";
+  search(Math.trunc(Number(given.get("step"))) || 0);
+}
+
+/** Browsers limit how often the address may change, so a run of steps writes it once. */
+function remember() {
+  clearTimeout(saving);
+  saving = setTimeout(() => {
+    const fields = {
+      tree: tree.value,
+      algorithm: algorithm.value === "auto" ? "" : algorithm.value,
+      depth: depth.value,
+      first: minimiser.checked ? "min" : "",
+      step: viewer.step,
+    };
+    const given = new URLSearchParams(Object.entries(fields).filter(([, value]) => value));
+    history.replaceState(null, "", `${location.pathname}#${given}`);
+  }, 100);
+}
+
+function report(message) {
+  byId("error").hidden = !message;
+  byId("error").textContent = message && message[0].toUpperCase() + message.slice(1);
+}
+
+async function search(step) {
+  clearTimeout(typing);
+  asking?.abort();
+  const own = (asking = new AbortController());
+  const question = {
+    tree: tree.value,
+    algorithm: algorithm.value,
+    depth: depth.value === "" ? null : Number(depth.value),
+    minimiser_first: minimiser.checked,
+  };
+  const slow = setTimeout(() => (byId("waiting").hidden = false), SLOW_MILLISECONDS);
+  try {
+    const trace = await ask("/api/lab/trace", question, own.signal);
+    asked = question.tree;
+    byId("viewer").hidden = false;
+    viewer.show(trace, step ?? (viewer.isAtEnd ? Infinity : 0));
+    offerEditing(trace.leaves);
+    report("");
+  } catch (error) {
+    if (!own.signal.aborted) report(error.message);
+  } finally {
+    clearTimeout(slow);
+  }
+  if (own.signal.aborted) return;
+  byId("waiting").hidden = true;
+  byId("viewer").inert = byId("viewer").classList.toggle("stale", !byId("error").hidden);
+  remember();
+}
+
+function offerEditing(leaves) {
+  // Python counts characters, where a string's own indexes count UTF-16 units.
+  const characters = Array.from(asked.replace(/^\ufeff/, ""));
+  for (const [node, [start, end]] of Object.entries(leaves)) {
+    const box = viewer.box(node);
+    const written = characters.slice(start, end).join("");
+    const edit = () => {
+      editing = { node, before: characters.slice(0, start).join(""), after: characters.slice(end).join("") };
+      byId("leaf").value = written;
+      byId("editor").showModal();
+      byId("leaf").select();
+    };
+    box.setAttribute("role", "button");
+    box.setAttribute("aria-label", `Leaf ${written}`);
+    box.setAttribute("tabindex", 0);
+    box.addEventListener("click", edit);
+    box.addEventListener("keydown", (event) => {
+      if (event.key !== "Enter" && event.key !== " ") return;
+      event.preventDefault();
+      edit();
+    });
+  }
+}
+
+function randomTree(branches, levels) {
+  if (levels === 0) return 1 + Math.floor(Math.random() * 20);
+  return Array.from({ length: branches }, () => randomTree(branches, levels - 1));
+}
+
+function replaceTree(text) {
+  tree.value = text;
+  search();
+}
+
+tree.addEventListener("input", () => {
+  clearTimeout(typing);
+  typing = setTimeout(search, TYPING_MILLISECONDS);
+});
+for (const field of [algorithm, depth, minimiser]) field.addEventListener("change", () => search());
+byId("question").addEventListener("submit", (event) => event.preventDefault());
+
+byId("examples").append(...Object.entries(EXAMPLES).map(([name, value]) => html("option", { value }, name)));
+byId("examples").addEventListener("change", ({ target }) => {
+  if (!target.value) return;
+  algorithm.value = "auto";
+  depth.value = "";
+  replaceTree(target.value);
+});
+
+byId("maker").addEventListener("submit", (event) => {
+  event.preventDefault();
+  const [branches, levels] = [byId("branches").valueAsNumber, byId("levels").valueAsNumber];
+  const size = Array.from({ length: levels + 1 }, (_, level) => branches ** level).reduce((a, b) => a + b);
+  byId("examples").value = "";
+  if (size <= MOST_NODES) replaceTree(JSON.stringify(randomTree(branches, levels)));
+  else report(`That tree would have ${size.toLocaleString("en")} nodes, and the lab takes up to ${MOST_NODES}.`);
+});
+
+byId("cancel").addEventListener("click", () => byId("editor").close());
+byId("edit").addEventListener("submit", async () => {
+  tree.value = editing.before + byId("leaf").value.trim() + editing.after;
+  await search();
+  document.querySelector(`#viewer .node[data-node="${editing.node}"]`)?.focus({ preventScroll: true });
+});
+
+window.addEventListener("hashchange", readAddress);
+readAddress();
