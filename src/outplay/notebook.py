@@ -42,12 +42,13 @@ def result_html(result: Result) -> str:
     """A result does not know its game, so moves appear as the game's own values."""
     line = [notation.plain_text(move) for move in result.line]
     traits = ["exact" if result.exact else "not exact", *filter(None, [result.outcome])]
+    effort = f"{result.nodes:,} nodes in {result.seconds:.3f} s"
     rows = {
         "move": line[0] if line else "none",
         "value": f"{wording.number(result.value)} for player {result.player} ({', '.join(traits)})",
         "values": " ".join(map(wording.number, result.values)),
         "line": " ".join(line),
-        "search": f"{result.algorithm}, depth {result.depth}, {result.nodes:,} nodes in {result.seconds:.3f} s",
+        "search": f"{result.algorithm}, depth {result.depth}, {effort}",
     }
     cells = (
         f'<tr><th>{name}</th><td style="text-align: left">{_text(text)}</td></tr>'

@@ -4,9 +4,9 @@ import subprocess
 from xml.etree import ElementTree
 
 import pytest
+from commands import answers, run
 
 import outplay
-from commands import answers, run
 from outplay.drivers.limits import Limits
 from outplay.explaining import comparing, steps
 

@@ -156,7 +156,9 @@ def _indexes(root: Visit, start: naming.Place, result: Result) -> list[int]:
 
 def _root_lines(whole: Visit, shown: Visit, start: naming.Place, is_sampled: bool) -> list[RootLine]:
     """In the order searched. The moves that were not come last."""
-    bounds = {visit.order: visit.bound for visit in shown.children if visit.order}
+    bounds: dict[int | None, str | None] = {
+        visit.order: visit.bound for visit in shown.children if visit.order
+    }
     lines: dict[Any, RootLine] = {}
     for visit in whole.children:
         if visit.skipped or visit.index < 0:

@@ -110,7 +110,7 @@ def _measure(job: Job, method: Method, depth: int) -> Row:
 
 def branching_factor(nodes: int, depth: int) -> float:
     """The b for which a uniform tree, 1 + b + b**2 ... + b**depth, has that many nodes."""
-    low, high = 0.0, nodes ** (1 / depth)
+    low, high = 0.0, float(nodes ** (1 / depth))
     for _ in range(60):
         middle = (low + high) / 2
         is_too_few = sum(middle**ply for ply in range(depth + 1)) < nodes

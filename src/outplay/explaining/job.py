@@ -61,6 +61,7 @@ class RecordedJob(Job):
         point(tape, "places", self._region.address)
         point(tape, "counts", self._region.address + 8 * LINE_ROOM)
         tape.start = self._region.address + 16 * LINE_ROOM
+        self._twin: catalogue.Entry | None = None
         self._latest: Recording | None = None
         self._answers: deque[tuple[Result, Recording]] = deque(maxlen=2)
 
@@ -68,11 +69,12 @@ class RecordedJob(Job):
         self, algorithm: str, entry: catalogue.Entry, driver: Callable[[Job], Answer], chance: bool = False
     ) -> Answer:
         self.search.tape = ctypes.addressof(self._tape)
-        return super().run(algorithm, RECORDED.get(entry, entry), driver, chance)
+        self._twin = RECORDED.get(entry)
+        return super().run(algorithm, self._twin or entry, driver, chance)
 
     @property
     def _is_recorded(self) -> bool:
-        return self._entry in RECORDED.values()
+        return self._twin is not None
 
     def ask(self) -> bool:
         search, tape, before = self.search, self._tape, self.search.nodes
@@ -99,9 +101,9 @@ class RecordedJob(Job):
                 source=self.passes[-1],
                 marks=bytearray(ctypes.string_at(tape.start, tape.length * tape.stride)),
                 stride=tape.stride,
-                is_for_the_mover=self._entry in FOR_THE_MOVER,
+                is_for_the_mover=self._twin in FOR_THE_MOVER,
                 is_selective=self.search.selective,
-                has_vectors=self._entry is run_maxn,
+                has_vectors=self._twin is run_maxn,
             )
         line.recording = self._latest
         return line

@@ -6,6 +6,7 @@ import textwrap
 import unicodedata
 from collections.abc import Iterable, Sequence
 from html import escape
+from typing import Any
 
 from outplay.explaining import layout
 from outplay.explaining.account import Account
@@ -157,8 +158,13 @@ class Drawing:
             parts.append(
                 _tag("path", class_="cut", d=mark, stroke=CUT, stroke_width=2.2, stroke_linecap="round")
             )
-        halo = {"stroke": PAPER, "stroke_width": 5, "stroke_linejoin": "round", "paint_order": "stroke"}
-        parts.append(_text(self._words.label(visit), "move", *label_at, MUTED, SMALL, **halo))
+        halo: dict[str, Any] = {
+            "stroke": PAPER,
+            "stroke_width": 5,
+            "stroke_linejoin": "round",
+            "paint_order": "stroke",
+        }
+        parts.append(_text(self._words.label(visit), "move", label_at[0], label_at[1], MUTED, SMALL, **halo))
         return _tag("g", "".join(parts), class_="edge" + " principal" * visit.is_principal, data_node=place)
 
     def _node(self, place: int, visit: Visit) -> str:
