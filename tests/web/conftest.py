@@ -1,5 +1,6 @@
 import shutil
 import threading
+import time
 from pathlib import Path
 
 import pytest
@@ -60,3 +61,20 @@ def page(browser, address):
     yield tab
     context.close()
     assert faults == []
+
+
+@pytest.fixture
+def wait_for():
+    def wait(condition):
+        while not condition():  # pytest-timeout ends a wait that never does
+            time.sleep(0.01)
+
+    return wait
+
+
+@pytest.fixture
+def as_python(monkeypatch, app, wait_for):
+    """All games then share one compilation of each search."""
+    monkeypatch.setenv("OUTPLAY_COMPILE", "0")
+    yield
+    wait_for(lambda: app.state.searches.running == app.state.searches.waiting == 0)

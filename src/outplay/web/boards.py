@@ -67,7 +67,7 @@ def _chess(game: Any) -> Picture:
     ranks = re.sub(r"\d", lambda gap: "." * int(gap[0]), game.format_position().split()[0]).split("/")
     rows = _rows(ranks, lambda x, y: f"{LETTERS[x]}{8 - y}")
     board = {"kind": "chess", "rows": rows, "checked": "Kk"[game.player] if game.hint_threatened() else None}
-    picture = Picture(board, lambda move: re.findall(r"[a-h]\d", game.format_move(move)), unit=500)
+    picture = Picture(board, lambda move: re.findall(r"[a-h]\d", game.format_move(move)), unit=300)
     with contextlib.suppress(python_chess.MissingExtraError):
         converted = python_chess.board_at(game)
         picture.label = lambda move: converted.san(python_chess.unpacked(move))
@@ -112,7 +112,9 @@ def _tree(game: Any) -> Picture:
     return Picture(
         board,
         lambda move: [str(children[move - 1])] if children[move - 1] in nodes else [],
-        sides=tuple(name or f"Player {player}" for player, name in enumerate(shape.player_names)),
+        sides=tuple(
+            name[:1].upper() + name[1:] or f"Player {n}" for n, name in enumerate(shape.player_names)
+        ),
     )
 
 

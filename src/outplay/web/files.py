@@ -16,6 +16,7 @@ from outplay.arena import export
 from outplay.copying import duplicate
 from outplay.errors import NotationError, OutplayError
 from outplay.game import Game
+from outplay.games import portable
 from outplay.games.chess.boards import MissingExtraError
 from outplay.web import boards, limits
 from outplay.web.menu import Menu
@@ -60,11 +61,12 @@ def _read(fresh: Game, upload: Upload) -> tuple[records.Record, bool]:
     content, typed = upload.file, None
     if content is None:
         content = upload.text.encode(errors="replace")
-        if upload.number == 1 and upload.text.strip() and len(upload.text) <= limits.TEXT_CHARACTERS:
+        is_record = hasattr(fresh, "_read_records") and portable.has_tags(upload.text[:4096])
+        if upload.number == 1 and not is_record and 0 < len(upload.text.strip()) <= limits.TEXT_CHARACTERS:
             try:
                 return records.Record(1, upload.text, loading.set_up(duplicate(fresh), upload.text)), False
             except NotationError as error:
-                typed = error if "\n" not in upload.text.strip() and "[" not in upload.text else None
+                typed = None if "\n" in upload.text.strip() else error
     with tempfile.TemporaryDirectory(prefix="outplay-") as folder:
         path = Path(folder, "upload")
         path.write_bytes(content)

@@ -6,10 +6,11 @@ import inspect
 import re
 import threading
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from outplay import loading
+from outplay.copying import duplicate
 from outplay.errors import suggestion
 from outplay.game import Game
 from outplay.notation import quoted
@@ -48,6 +49,20 @@ class Offer:
             known[name].check(value)
         written = ",".join(f"{name}={value:g}" for name, value in values.items())
         return loading.load(f"{self.spec}:{written}" if written else self.spec)
+
+
+@dataclass(frozen=True)
+class _OwnOffer(Offer):
+    """A user's game. It may deal its start at random, so it is made again only when its file is edited."""
+
+    starts: list[Game] = field(default_factory=list)
+
+    def make(self, values: Mapping[str, float]) -> Game:
+        if values:
+            raise Refusal(f"the parameters of {self.title} are set when the server starts")
+        if loading.find(self.spec)[0] is not type(self.starts[0]):
+            self.starts[0] = loading.load(self.spec)
+        return duplicate(self.starts[0])
 
 
 _BUILT_IN = (
@@ -115,18 +130,19 @@ class Menu:
         self._variants: set[tuple[Any, ...]] = set()
         self._lock = threading.Lock()
         for spec in dict.fromkeys(specs):
-            self._add(spec)
+            self._add(spec.strip())
         self._offers |= {offer.spec: offer for offer in _BUILT_IN}
         self.listing = [_entry(key, offer) for key, offer in self._offers.items()]
 
     def _add(self, spec: str) -> None:
-        cls, parameters = type(loading.load(spec)), loading.find(spec.strip())[1]
+        start, (cls, parameters) = loading.load(spec), loading.find(spec)
         name = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", cls.__name__)
         key, taken = cls.__name__.lower(), {*self._offers, *(offer.spec for offer in _BUILT_IN)}
         while key in taken:
             key = f"my-{key}"
         about = " ".join(inspect.cleandoc(cls.__doc__ or "").split("\n\n")[0].split())
-        self._offers[key] = Offer(spec, f"{name} ({parameters})" if parameters else name, about)
+        title = f"{name} ({parameters})" if parameters else name
+        self._offers[key] = _OwnOffer(spec, title, about, starts=[start])
 
     def offer(self, key: str) -> Offer:
         if key not in self._offers:

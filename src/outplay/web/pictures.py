@@ -33,7 +33,8 @@ class Picture:
 
 def text(game: Game) -> Picture:
     drawn = _TERMINAL_STYLE.sub("", wording.drawing(game))
-    return Picture({"kind": "text", "text": drawn[: limits.TEXT_CHARACTERS]})
+    is_listing = type(game).__str__ is object.__str__
+    return Picture({"kind": "text", "text": drawn[: limits.TEXT_CHARACTERS], "wraps": is_listing})
 
 
 def grid(game: Game) -> Picture | None:
@@ -46,10 +47,12 @@ def grid(game: Game) -> Picture | None:
     count = 0
     for row in _items(game, given):
         rows.append([])
+        if len(rows) > limits.CELLS:
+            raise _bad_grid(game, f"gives more than the limit of {limits.CELLS:,} rows")
         for cell in _items(game, row):
             if (count := count + 1) > limits.CELLS:
                 raise _bad_grid(game, f"gives more than the limit of {limits.CELLS:,} cells")
-            mark, *target = cell if isinstance(cell, tuple) else (cell,)
+            mark, *target = cell if isinstance(cell, tuple | list) and cell else (cell,)
             if len(target) > 1 or not all(isinstance(move, Hashable) for move in target):
                 raise _bad_grid(game, f"gives the cell {cell!r:.60}; write a mark or (mark, move)")
             name = names.setdefault(target[0], notation.plain_text(target[0])) if target else None

@@ -3,7 +3,7 @@
 import { kindOf } from "./boards/kinds.js";
 import { byId, html, svg } from "./dom.js";
 
-const [WIDTH, HEIGHT, MARGIN] = [280, 84, 6];
+const [WIDTH, HEIGHT, MARGIN, SWING] = [280, 108, 6, 35];
 const FEWEST_PLIES = 10;
 const compact = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
 const plain = new Intl.NumberFormat("en", { maximumFractionDigits: 2, signDisplay: "exceptZero" });
@@ -11,7 +11,10 @@ const signed = (value) => (value === null ? "∞" : plain.format(value).replace(
 
 function verdict(finding, { sides, board }) {
   const { winner, plies, values, exact } = finding;
-  if (winner !== null) return [`${sides[winner]} wins`, plies ? `in ${plies} ${plies === 1 ? "ply" : "plies"}` : ""];
+  if (winner !== null) {
+    const margin = exact && Math.abs(values[winner]) !== 1 && `with a payoff of ${signed(values[winner])}`;
+    return [`${sides[winner]} wins`, [plies && `in ${plies} ${plies === 1 ? "ply" : "plies"}`, margin].filter(Boolean).join(", ")];
+  }
   if (finding.is_draw) return ["Draw", "with best play"];
   const certainty = exact ? ", exactly" : "";
   if (!finding.is_duel) return [values.map(signed).join("  "), `${values.length > 1 ? "for each player" : "expected"}${certainty}`];
@@ -45,7 +48,7 @@ export function showGraph(findings, ply, plies, { sides, unit }, onPick) {
     return 0.92 * Math.tanh(lead / (unit ?? largest));
   };
   const step = (WIDTH - 2 * MARGIN) / Math.max(plies, FEWEST_PLIES);
-  const points = known.map((finding) => [MARGIN + step * finding.index, HEIGHT / 2 - (HEIGHT / 2 - MARGIN) * standing(finding)]);
+  const points = known.map((finding) => [MARGIN + step * finding.index, HEIGHT / 2 - SWING * standing(finding)]);
   const here = points[known.findIndex(({ index }) => index === ply)];
   const pick = ({ clientX, currentTarget }) => {
     const { left, width } = currentTarget.getBoundingClientRect();
@@ -59,8 +62,8 @@ export function showGraph(findings, ply, plies, { sides, unit }, onPick) {
       svg("polygon", { class: "area", points: [[points[0][0], HEIGHT / 2], ...points, [points.at(-1)[0], HEIGHT / 2]] }),
       svg("polyline", { class: "curve", points }),
     ],
-    svg("text", { x: MARGIN, y: 14 }, sides[0]),
-    sides.length === 2 && svg("text", { x: MARGIN, y: HEIGHT - 7 }, sides[1]),
+    svg("text", { x: MARGIN, y: 13 }, sides[0]),
+    sides.length === 2 && svg("text", { x: MARGIN, y: HEIGHT - 6 }, sides[1]),
     here && svg("circle", { cx: here[0], cy: here[1], r: 3.5 }),
   );
   byId("graph").replaceChildren(graph);

@@ -36,7 +36,8 @@ export class Board {
     const player = playable ? view.player : null;
     this.layout = kindOf(view.board.kind).layout?.(view.board, { ...view, player, flipped });
     this.#cells = this.layout?.cells ?? [];
-    byId("board").replaceChildren(this.layout ? this.#drawn() : html("pre", { class: "card", tabindex: 0 }, view.board.text));
+    const text = () => html("pre", { class: view.board.wraps ? "card wraps" : "card", tabindex: 0 }, view.board.text);
+    byId("board").replaceChildren(this.layout ? this.#drawn() : text());
     this.#showButtons(playable);
     this.#mark();
     if (hadFocus) this.#cursorCell()?.node.focus({ preventScroll: true });

@@ -44,9 +44,16 @@ export function showParameters(parameters, values, onChange) {
     const [value, isSwitch] = [values[name] ?? usual, typeof usual === "boolean"];
     const kind = isSwitch ? { type: "checkbox", checked: Boolean(value) } : { type: "number", min: lowest, max: highest, step, value };
     const onchange = ({ target }) => onChange(name, Number(isSwitch ? target.checked : target.value || usual));
-    return html("label", {}, label, html("input", { ...kind, name, onchange }));
+    return html("label", {}, label, html("input", { ...kind, name, onchange, "data-usual": usual }));
   };
   byId("parameters").replaceChildren(...parameters.map(field));
+}
+
+/** A value that the server refused gives way to the one in use. */
+export function resetParameters(values) {
+  for (const input of byId("parameters").querySelectorAll("[type=number]:not(:focus)")) {
+    input.value = values[input.name] ?? input.dataset.usual;
+  }
 }
 
 /** A row to a round and a column to a player. Extra turns and dice join the move before them. */

@@ -7,7 +7,7 @@ import { kindOf } from "./boards/kinds.js";
 import { die, token } from "./boards/pieces.js";
 import { openLoad, openSave } from "./dialogs.js";
 import { byId } from "./dom.js";
-import { CHANCE, showGames, showLevels, showMoves, showParameters, showSides } from "./panels.js";
+import { CHANCE, resetParameters, showGames, showLevels, showMoves, showParameters, showSides } from "./panels.js";
 import { Table } from "./table.js";
 
 const FIRST_GAME = "connect4";
@@ -83,6 +83,7 @@ function arrived({ isFresh, remark }) {
   if (isFresh && table.isHuman(view.last.player)) byId("typed").value = "";
   showBoard(isFresh);
   showSides(view.sides, side);
+  resetParameters(table.state.parameters);
   showMoves(steps, ply, view.sides.length, goTo);
   showAnalysis();
   remember();

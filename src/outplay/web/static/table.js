@@ -118,6 +118,7 @@ export class Table {
 
   #arrive(state, view, how) {
     [this.state, this.view] = [state, view];
+    if (Number(state.side) >= view.sides.length) state.side = "0"; // a loaded tree may have fewer players
     if (view.ending) state.findings[state.ply] = view.ending;
     this.listener.arrived(how);
   }

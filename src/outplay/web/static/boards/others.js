@@ -22,7 +22,7 @@ function seeds(count, stretch = 1) {
 export function kalah({ sides }, { flipped, sides: names }) {
   const pits = sides[0].length - 1;
   const box = [-66, -170, 100 * pits + 232, 340];
-  const ground = [rectangle("frame", ...box, 60)];
+  const ground = [rectangle("frame", ...box, 36)];
   const cells = sides.flatMap((counts, player) => {
     const way = player === Number(flipped) ? 1 : -1;
     const across = (pit) => 100 * (way > 0 ? pit : pits + 1 - pit);
