@@ -213,7 +213,8 @@ def test_mcts_gives_visits_and_means():
         game.format_move(seen.move): (seen.visits, seen.value) for seen in plain.root_moves
     }
     assert data["tree"][0]["nodes"] == 400 and data["summarised"]
-    assert next(node["move"] for node in data["tree"][1:] if node.get("principal")) == data["move"]
+    principal = [node["move"] for node in data["tree"][1:] if node.get("principal")]
+    assert principal[: len(data["line"])] == data["line"]
 
 
 class Heap(outplay.Game):
@@ -243,7 +244,7 @@ def test_a_game_that_runs_as_python(algorithm):
 
 def test_nothing_to_search():
     assert checked(tree("5"), algorithm="alphabeta")["tree"][0]["value"] == 5
-    assert "no search" in str(outplay.explain(tree(TEXTBOOK), nodes=0))
+    assert "No search" in str(outplay.explain(tree(TEXTBOOK), nodes=0))
 
 
 @pytest.mark.parametrize("options", [{"budget": 0}, {"budget": 10**9}, {"depth": -1}, {"algorithm": "best"}])

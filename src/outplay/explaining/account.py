@@ -80,9 +80,12 @@ class Account:
         if "level" in purposes:
             notes.append("The level then blurred the moves' values, and may have chosen another.")
         if "solver" in purposes:
-            notes.append("The solver took over after that. Its nodes are counted, but not recorded.")
+            notes.append(
+                "The solver then took over, and may have changed the move and the value. "
+                "Its nodes are counted, but not recorded."
+            )
         if self.root.ending == "stopped" and shown is None:
-            notes.append("The limit allowed no search, so the move is the game's own first guess.")
+            notes.append("No search was finished, so the move is the game's own first guess.")
         if self.is_summarised:
             kept = "the most visited nodes" if self.words.is_sampled else "the upper plies"
             notes.append(
@@ -99,7 +102,7 @@ def gather(job: RecordedJob, result: Result, budget: int) -> Account:
     if is_sampled:
         reader = sampled.Reader(job, viewpoint)
         whole = reader.read(budget)
-        reader.follow(whole, _indexes(whole, start, result))
+        reader.follow(whole, [index for _, index in job.last_line])
         whole.player = game.player
     elif recording is not None:
         quiesces = result.algorithm == "pvs" and contract.overrides(game, "hint_noisy_moves")
@@ -144,14 +147,6 @@ def _unsearched(job: RecordedJob, result: Result, viewpoint: int) -> Visit:
     root.bound, root.ending = EXACT, "finished" if job.is_finished else "stopped"
     root.player = None if job.is_finished else job.game.player
     return root
-
-
-def _indexes(root: Visit, start: naming.Place, result: Result) -> list[int]:
-    """The place of the chosen move in the list that the search used."""
-    if not root.children or not result.line:
-        return []
-    listed = start.moves(root.children[0].source)
-    return [listed.index(result.move)] if result.move in listed else []
 
 
 def _root_lines(whole: Visit, shown: Visit, start: naming.Place, is_sampled: bool) -> list[RootLine]:

@@ -35,9 +35,9 @@ def _quoted(*lines: str) -> str:
 def _node(words: Words, visit: Visit) -> str:
     role = words.role(visit)
     is_inner = role != "leaf"
-    head = " ".join(filter(None, [words.name(visit.player) * is_inner, words.value(visit)]))
+    head = words.name(visit.player) * is_inner, words.value(visit)
     notes = [words.skip(visit)] if visit.skipped else [f"#{visit.order}"] * bool(visit.order)
-    label = _quoted(head, words.window(visit, visit.score) * is_inner, ", ".join(notes + words.notes(visit)))
+    label = _quoted(*head, words.window(visit, visit.score) * is_inner, ", ".join(notes + words.notes(visit)))
     if visit.skipped:
         return f'label={label}, style="rounded,dashed", color="{FAINT}", fontcolor="{FAINT}"'
     return f'label={label}, fillcolor="{COLOURS[role][0]}", color="{COLOURS[role][1]}", fontcolor="{INK}"'

@@ -55,6 +55,7 @@ class RecordedJob(Job):
     ) -> None:
         super().__init__(memory, game, limits, progress)
         self.passes: list[Pass] = []
+        self.last_line: Steps = []
         self._tape = tape = Tape()
         tape.stride, tape.room = MARK_SIZE + 8 * game.players, 4 * budget + SPARE_ROOM
         self._region = Region(16 * LINE_ROOM + tape.room * tape.stride)
@@ -113,7 +114,7 @@ class RecordedJob(Job):
             self.progress(super().result(finding))
 
     def result(self, finding: Finding) -> Result:
-        result = super().result(finding)
+        result, self.last_line = super().result(finding), finding.steps
         if isinstance(finding.steps, _RecordedLine) and finding.steps.recording and self._is_recorded:
             self._answers.append((result, finding.steps.recording))
         return result

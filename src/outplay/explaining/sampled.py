@@ -5,7 +5,7 @@ from __future__ import annotations
 import heapq
 import itertools
 
-from outplay.algorithms.mcts.tree import EVEN, LOST, WON, Edge
+from outplay.algorithms.mcts.tree import LOST, OPEN, WON, Edge
 from outplay.algorithms.scores import WIN
 from outplay.drivers.job import Job, estimate_score
 from outplay.explaining.visits import EXACT, MEAN, Visit
@@ -64,6 +64,7 @@ class Reader:
 
     def _visit(self, edge: Edge, owner: int) -> Visit:
         memory, visit = self._memory, Visit(size=edge.visits, bound=EXACT if edge.exact else MEAN)
+        visit.ending = None if edge.outcome == OPEN else "proven"
         if edge.branch:
             self._edges[visit] = edge
             visit.player, visit.is_whole = memory.below(edge).player, False
@@ -75,6 +76,4 @@ class Reader:
         visit.score = estimate_score(memory.tree.payoff_sum - first if self._viewpoint else first)
         if edge.outcome in (WON, LOST):
             visit.score += WIN if (edge.outcome == WON) == (owner == self._viewpoint) else -WIN
-        if edge.outcome in (WON, EVEN, LOST):
-            visit.ending = "proven"
         return visit

@@ -108,8 +108,10 @@ export class Viewer {
     this.sentence.textContent = text;
     this.slider.value = this.step;
     this.counter.textContent = `Step ${this.step} of ${last}`;
+    const focused = document.activeElement;
     this.buttons.start.disabled = this.buttons.back.disabled = this.step === 0;
     this.buttons.end.disabled = this.buttons.next.disabled = this.step === last;
+    if (focused?.disabled) this.slider.focus({ preventScroll: true });
     this.#reveal(this.box(current));
     this.onStep(this.step);
   }
