@@ -143,6 +143,17 @@ def test_the_keyboard_on_a_phone_width_screen(page):
     expect(played(page).nth(1)).to_have_text(re.compile("f6$"))
 
 
+def test_a_long_search_can_be_hurried(page):
+    visit(page, "connect4", side="0")
+    page.select_option("#level", "10,30")
+    click(page, "4")
+    expect(page.locator("#status")).to_have_text("Yellow is thinking")
+    expect(page.locator("#effort")).to_contain_text("depth")
+    with page.expect_event("requestfailed", lambda sent: '"seconds":30' in sent.post_data):
+        page.click("#hurry")
+    expect(played(page)).to_have_count(2)
+
+
 def test_a_file_loads_and_downloads(page, tmp_path):
     (path := tmp_path / "game.sgf").write_text("(;SZ[7]KM[9];B[dd];W[cc])")
     visit(page, "go")

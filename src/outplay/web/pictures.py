@@ -39,7 +39,7 @@ def text(game: Game) -> Picture:
 
 def grid(game: Game) -> Picture | None:
     """From `hint_grid`, if the game has one."""
-    given = getattr(duplicate(game), "hint_grid", lambda: None)()
+    given = duplicate(game).hint_grid()
     if given is None:
         return None
     names: dict[Hashable, str] = {}

@@ -13,11 +13,15 @@ function verdict(finding, { sides, board }) {
   const { winner, plies, values, exact } = finding;
   if (winner !== null) {
     const margin = exact && Math.abs(values[winner]) !== 1 && `with a payoff of ${signed(values[winner])}`;
-    return [`${sides[winner]} wins`, [plies && `in ${plies} ${plies === 1 ? "ply" : "plies"}`, margin].filter(Boolean).join(", ")];
+    return [
+      `${sides[winner]} wins`,
+      [plies && `in ${plies} ${plies === 1 ? "ply" : "plies"}`, margin].filter(Boolean).join(", "),
+    ];
   }
   if (finding.is_draw) return ["Draw", "with best play"];
   const certainty = exact ? ", exactly" : "";
-  if (!finding.is_duel) return [values.map(signed).join("  "), `${values.length > 1 ? "for each player" : "expected"}${certainty}`];
+  if (!finding.is_duel)
+    return [values.map(signed).join("  "), `${values.length > 1 ? "for each player" : "expected"}${certainty}`];
   return [signed(values[0] && values[0] / (kindOf(board.kind).pawn ?? 1)), `for ${sides[0]}${certainty}`];
 }
 
@@ -32,7 +36,11 @@ export function showFinding(finding, view) {
   byId("value").textContent = value;
   byId("value-note").textContent = note;
   byId("line").replaceChildren(...(best ? [html("b", {}, best), ` ${rest.join(" ")}`] : []));
-  byId("effort").textContent = view.ending ? `Payoffs: ${view.ending.payoffs.join(", ")}` : finding ? effort(finding) : "";
+  byId("effort").textContent = view.ending
+    ? `Payoffs: ${view.ending.payoffs.join(", ")}`
+    : finding
+      ? effort(finding)
+      : "";
 }
 
 export function showDelay(text) {
@@ -56,10 +64,18 @@ export function showGraph(findings, ply, plies, { sides, unit }, onPick) {
   };
   const graph = svg(
     "svg",
-    { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img", "aria-label": `How ${sides[0]} has stood, move by move`, onclick: pick },
+    {
+      viewBox: `0 0 ${WIDTH} ${HEIGHT}`,
+      role: "img",
+      "aria-label": `How ${sides[0]} has stood, move by move`,
+      onclick: pick,
+    },
     svg("path", { class: "axis", d: `M0 ${HEIGHT / 2}H${WIDTH}` }),
     points.length > 1 && [
-      svg("polygon", { class: "area", points: [[points[0][0], HEIGHT / 2], ...points, [points.at(-1)[0], HEIGHT / 2]] }),
+      svg("polygon", {
+        class: "area",
+        points: [[points[0][0], HEIGHT / 2], ...points, [points.at(-1)[0], HEIGHT / 2]],
+      }),
       svg("polyline", { class: "curve", points }),
     ],
     svg("text", { x: MARGIN, y: 13 }, sides[0]),

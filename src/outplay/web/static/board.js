@@ -31,8 +31,16 @@ export class Board {
   }
 
   show(view, { flipped, playable, isFresh }) {
-    const hadFocus = this.#cells.some(({ node }) => node === document.activeElement) || byId("choice").contains(document.activeElement);
-    [this.view, this.#legal, this.#picked, this.#hinted, this.#drag] = [view, playable ? view.legal : [], [], null, null];
+    const hadFocus =
+      this.#cells.some(({ node }) => node === document.activeElement) ||
+      byId("choice").contains(document.activeElement);
+    [this.view, this.#legal, this.#picked, this.#hinted, this.#drag] = [
+      view,
+      playable ? view.legal : [],
+      [],
+      null,
+      null,
+    ];
     const player = playable ? view.player : null;
     this.layout = kindOf(view.board.kind).layout?.(view.board, { ...view, player, flipped });
     this.#cells = this.layout?.cells ?? [];
@@ -68,11 +76,20 @@ export class Board {
           onkeydown: (event) => this.#press(event, cell),
           onpointerdown: (event) => this.#grab(event, cell),
         },
-        [area, cell.pieceNode, cell.ghost ? svg("g", { class: "ghost" }, cell.ghost) : null, svg("circle", { class: "dot", r: dot })],
+        [
+          area,
+          cell.pieceNode,
+          cell.ghost ? svg("g", { class: "ghost" }, cell.ghost) : null,
+          svg("circle", { class: "dot", r: dot }),
+        ],
       );
     }
     this.cover = svg("g", { class: "cover" });
-    const clip = svg("clipPath", { id: "corners" }, svg("rect", { x: box[0], y: box[1], width: box[2], height: box[3], rx: corners }));
+    const clip = svg(
+      "clipPath",
+      { id: "corners" },
+      svg("rect", { x: box[0], y: box[1], width: box[2], height: box[3], rx: corners }),
+    );
     this.root = svg(
       "svg",
       { class: `board ${this.view.board.kind}`, viewBox: box.join(" "), role: "group", "aria-label": says },
@@ -92,8 +109,11 @@ export class Board {
       for (const button of holder.children) button.disabled = true;
       return;
     }
-    const buttons = legal.filter(({ clicks }) => !clicks.length).map(({ move, label }) =>
-      html("button", { "data-move": move, disabled: !playable, onclick: () => this.onMove(move) }, label));
+    const buttons = legal
+      .filter(({ clicks }) => !clicks.length)
+      .map(({ move, label }) =>
+        html("button", { "data-move": move, disabled: !playable, onclick: () => this.onMove(move) }, label),
+      );
     holder.replaceChildren(...buttons);
     if (playable && this.#buttonInUse !== null) {
       (buttons.find(({ dataset }) => dataset.move === this.#buttonInUse) ?? buttons[0])?.focus({ preventScroll: true });
@@ -106,7 +126,9 @@ export class Board {
 
   #cursorCell() {
     const sameCell = ({ x, y }) => x === this.#cursor?.x && y === this.#cursor?.y;
-    return this.#cells.find(sameCell) ?? this.#cells.find(({ node }) => node.classList.contains("legal")) ?? this.#cells[0];
+    return (
+      this.#cells.find(sameCell) ?? this.#cells.find(({ node }) => node.classList.contains("legal")) ?? this.#cells[0]
+    );
   }
 
   #mark() {
@@ -129,7 +151,9 @@ export class Board {
       node.setAttribute("tabindex", -1);
     }
     this.#cursorCell()?.node.setAttribute("tabindex", 0);
-    this.cover?.replaceChildren(hinted.length > 1 ? svg("polyline", { class: "arrow", points: this.#route(hinted) }) : "");
+    this.cover?.replaceChildren(
+      hinted.length > 1 ? svg("polyline", { class: "arrow", points: this.#route(hinted) }) : "",
+    );
     byId("choice").hidden = true;
   }
 
@@ -156,9 +180,13 @@ export class Board {
 
   #offer(moves, takesFocus) {
     const { board, player } = this.view;
-    const face = ({ move, label }) => (board.kind === "chess" ? token(chessman(player ? move[4] : move[4].toUpperCase())) : label);
-    const sorted = board.kind === "chess" ? [..."qrbn"].map((kind) => moves.find(({ move }) => move[4] === kind)) : moves;
-    const buttons = sorted.map((legal) => html("button", { "aria-label": legal.label, onclick: () => this.onMove(legal.move) }, face(legal)));
+    const face = ({ move, label }) =>
+      board.kind === "chess" ? token(chessman(player ? move[4] : move[4].toUpperCase())) : label;
+    const sorted =
+      board.kind === "chess" ? [..."qrbn"].map((kind) => moves.find(({ move }) => move[4] === kind)) : moves;
+    const buttons = sorted.map((legal) =>
+      html("button", { "aria-label": legal.label, onclick: () => this.onMove(legal.move) }, face(legal)),
+    );
     byId("choice").replaceChildren(...buttons);
     byId("choice").hidden = false;
     if (takesFocus) buttons[0].focus();

@@ -31,7 +31,11 @@ export function showLevels() {
 }
 
 export function showSides(sides, side) {
-  const options = [...sides.entries(), ...(sides.length > 1 ? [["all", sides.length > 2 ? "Everyone" : "Both"]] : []), ["none", "Nobody"]];
+  const options = [
+    ...sides.entries(),
+    ...(sides.length > 1 ? [["all", sides.length > 2 ? "Everyone" : "Both"]] : []),
+    ["none", "Nobody"],
+  ];
   const select = byId("side");
   if (select.textContent !== options.map(([, name]) => name).join("")) {
     select.replaceChildren(...options.map(([value, name]) => html("option", { value }, name)));
@@ -42,7 +46,9 @@ export function showSides(sides, side) {
 export function showParameters(parameters, values, onChange) {
   const field = ({ name, label, lowest, highest, step, default: usual }) => {
     const [value, isSwitch] = [values[name] ?? usual, typeof usual === "boolean"];
-    const kind = isSwitch ? { type: "checkbox", checked: Boolean(value) } : { type: "number", min: lowest, max: highest, step, value };
+    const kind = isSwitch
+      ? { type: "checkbox", checked: Boolean(value) }
+      : { type: "number", min: lowest, max: highest, step, value };
     const onchange = ({ target }) => onChange(name, Number(isSwitch ? target.checked : target.value || usual));
     return html("label", {}, label, html("input", { ...kind, name, onchange, "data-usual": usual }));
   };

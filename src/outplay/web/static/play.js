@@ -40,14 +40,18 @@ function status() {
   const { ending, player, sides } = table.view;
   const isYou = (who) => table.state.side === String(who);
   if (ending?.is_draw) return DRAWS[ending.reason];
-  if (ending) return ending.winner === null ? "Game over" : isYou(ending.winner) ? "You win" : `${sides[ending.winner]} wins`;
+  if (ending)
+    return ending.winner === null ? "Game over" : isYou(ending.winner) ? "You win" : `${sides[ending.winner]} wins`;
   if (player === CHANCE) return "Chance is next";
   if (table.isEnginesTurn) return `${sides[player]} is thinking`;
   return isYou(player) && table.isLive ? "Your move" : `${sides[player]} to move`;
 }
 
 function lastMove() {
-  const { last, sides } = table.view;
+  const { ending, last, sides } = table.view;
+  if (ending?.payoffs.some((payoff) => ![-1, 0, 1].includes(Number(payoff)))) {
+    return `Payoffs: ${ending.payoffs.join(", ")}`;
+  }
   if (!table.isLive) return `Looking back: move ${table.state.ply} of ${table.state.steps.length}`;
   if (!last) return "";
   return last.player === CHANCE ? `Chance gave ${last.label}` : `${sides[last.player]} played ${last.label}`;
@@ -75,8 +79,11 @@ function arrived({ isFresh, remark }) {
   byId("problem").hidden = true;
   byId("status").textContent = status();
   byId("table").classList.toggle("thinking", table.isEnginesTurn);
-  byId("turn-piece").replaceChildren(shown === null ? "" : token(shown === CHANCE ? die(5) : kindOf(view.board.kind).piece(shown)));
-  byId("hurry").hidden = !(byId("hint").hidden = table.isEnginesTurn);
+  byId("turn-piece").replaceChildren(
+    shown === null ? "" : token(shown === CHANCE ? die(5) : kindOf(view.board.kind).piece(shown)),
+  );
+  byId("hint").hidden = table.canHurry;
+  byId("hurry").hidden = !table.canHurry;
   const disabled = { undo: table.undoPly < 0, hint: !table.isPlayable, "open-save": false };
   Object.assign(disabled, { first: !ply, back: !ply, forward: table.isLive, latest: table.isLive });
   for (const [id, isDisabled] of Object.entries(disabled)) byId(id).disabled = isDisabled;
@@ -112,7 +119,19 @@ function open(key) {
   table?.close();
   table = new Table(recalled(game.key), { arrived, found: showAnalysis, hinted, delayed, failed });
   document.title = `${game.title} · Outplay`;
-  for (const id of ["board", "buttons", "moves", "graph", "status", "remark", "turn-piece", "value", "value-note", "line", "effort"]) {
+  for (const id of [
+    "board",
+    "buttons",
+    "moves",
+    "graph",
+    "status",
+    "remark",
+    "turn-piece",
+    "value",
+    "value-note",
+    "line",
+    "effort",
+  ]) {
     byId(id).replaceChildren();
   }
   for (const id of ["undo", "hint", "open-save", "first", "back", "forward", "latest"]) byId(id).disabled = true;
@@ -123,7 +142,8 @@ function open(key) {
     open(picked);
   });
   showParameters(game.parameters, table.state.parameters, (name, value) =>
-    table.restart({ parameters: { ...table.state.parameters, [name]: value } }));
+    table.restart({ parameters: { ...table.state.parameters, [name]: value } }),
+  );
   table.change({});
 }
 
@@ -131,7 +151,9 @@ const openFromAddress = () => open(new URLSearchParams(location.search).get("gam
 
 function save() {
   const { steps, level } = table.state;
-  const players = table.view.sides.map((_, player) => (table.isHuman(player) ? "Human" : `Outplay level ${parseInt(level)}`));
+  const players = table.view.sides.map((_, player) =>
+    table.isHuman(player) ? "Human" : `Outplay level ${parseInt(level)}`,
+  );
   openSave(table.place(), { ...table.place(steps.length), players }).catch(failed);
 }
 
@@ -166,9 +188,13 @@ byId("typed").addEventListener("keydown", ({ key, target }) => {
 addEventListener("keydown", (event) => {
   const isTaken = event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey;
   const button = byId(SHORTCUTS[event.key]);
-  if (!isTaken && button && !button.hidden && !event.target.closest("input, select, textarea, dialog, pre")) button.click();
+  if (!isTaken && button && !button.hidden && !event.target.closest("input, select, textarea, dialog, pre"))
+    button.click();
 });
-addEventListener("popstate", () => new URLSearchParams(location.search).get("game") !== table.state.game && openFromAddress());
+addEventListener(
+  "popstate",
+  () => new URLSearchParams(location.search).get("game") !== table.state.game && openFromAddress(),
+);
 addEventListener("pagehide", () => table && remember());
 
 showLevels();

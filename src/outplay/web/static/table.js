@@ -5,7 +5,7 @@ import { CHANCE } from "./panels.js";
 
 const GLANCE_SECONDS = 0.3;
 const HINT_SECONDS = 1;
-const ROLL_MILLISECONDS = 350;
+const PAUSE_MILLISECONDS = 350; // long enough to see one move before the next
 const SLOW_MILLISECONDS = 700;
 const DELAYS = { waiting: "Waiting for a free engine…", starting: "Compiling, which happens only once…" };
 
@@ -26,7 +26,17 @@ export class Table {
   }
 
   static fresh(game) {
-    return { game, parameters: {}, start: "", steps: [], findings: [], ply: 0, side: "0", level: "5,3", flipped: false };
+    return {
+      game,
+      parameters: {},
+      start: "",
+      steps: [],
+      findings: [],
+      ply: 0,
+      side: "0",
+      level: "5,3",
+      flipped: false,
+    };
   }
 
   isHuman(player) {
@@ -45,6 +55,11 @@ export class Table {
 
   get isEnginesTurn() {
     return !this.view.ending && this.view.player !== CHANCE && !this.isPlayable;
+  }
+
+  /** Only at full strength is the best move so far the one that the engine would play. */
+  get canHurry() {
+    return this.isEnginesTurn && parseInt(this.state.level) === 10;
   }
 
   get undoPly() {
@@ -133,14 +148,12 @@ export class Table {
 
   async #carryOn(signal) {
     while (this.isLive && !this.view.ending && !this.isPlayable) {
-      await this.#advance(await (this.view.chances ? this.#roll() : this.#choose(signal)), signal);
+      const pause = new Promise((resolve) => setTimeout(resolve, PAUSE_MILLISECONDS));
+      const move = this.view.chances ? rolled(this.view) : await this.#choose(signal);
+      await pause;
+      await this.#advance(move, signal);
     }
     if (!this.state.findings[this.state.ply]) await this.#look(this.state.ply, GLANCE_SECONDS, signal);
-  }
-
-  #roll() {
-    const move = rolled(this.view);
-    return new Promise((resolve) => setTimeout(resolve, ROLL_MILLISECONDS, move));
   }
 
   /** A weak level's opinion would make a poor graph, so the full engine has a glance first. */
@@ -164,7 +177,8 @@ export class Table {
       for await (const message of follow("/api/think", question, signal)) {
         signal.throwIfAborted();
         clearTimeout(timer);
-        if (message.stage in DELAYS) timer = setTimeout(() => this.listener.delayed(DELAYS[message.stage]), SLOW_MILLISECONDS);
+        if (message.stage in DELAYS)
+          timer = setTimeout(() => this.listener.delayed(DELAYS[message.stage]), SLOW_MILLISECONDS);
         else onFinding(message);
         if (message.stage === "done") return message;
       }

@@ -7,11 +7,14 @@ import { checkers, chess, connect4, go, grid, hex, othello, tictactoe } from "./
 
 const stones = (colours) => (player) => stone(colours[player % colours.length]);
 const pair = (back, front) => () =>
-  [back, front].map((colour, n) => svg("g", { transform: `translate(${30 * n - 15} ${30 * n - 15})` }, stone(colour, 30)));
+  [back, front].map((colour, n) =>
+    svg("g", { transform: `translate(${30 * n - 15} ${30 * n - 15})` }, stone(colour, 30)),
+  );
 
 const plain = {
   piece: stones(COLOURS),
-  icon: () => svg("path", { class: "stroked green", d: "M-14-24-38 0l24 24M14-24 38 0 14 24", "stroke-linejoin": "round" }),
+  icon: () =>
+    svg("path", { class: "stroked green", d: "M-14-24-38 0l24 24M14-24 38 0 14 24", "stroke-linejoin": "round" }),
 };
 
 const KINDS = {
@@ -25,7 +28,13 @@ const KINDS = {
     icon: () => draughtsman("black", true),
     facing: true,
   },
-  chess: { layout: chess, piece: (player) => chessman("Kk"[player]), icon: () => chessman("N"), facing: true, pawn: 100 },
+  chess: {
+    layout: chess,
+    piece: (player) => chessman("Kk"[player]),
+    icon: () => chessman("N"),
+    facing: true,
+    pawn: 100,
+  },
   go: { layout: go, piece: stones(["black", "white"]), icon: () => stone("black"), turns: true },
   hex: { layout: hex, icon: () => svg("polygon", { class: "solid blue", points: hexagon(44) }), turns: true },
   pig: { layout: pig, icon: () => die(5) },

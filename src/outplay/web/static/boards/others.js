@@ -32,7 +32,13 @@ export function kalah({ sides }, { flipped, sides: names }) {
     return counts.slice(0, pits).map((count, index) => {
       const [x, y] = [across(index + 1), 60 * way];
       ground.push(at(x, y, svg("circle", { class: "hollow", r: 44 }), words(0, 70 * way, 24, String(count))));
-      return { name: `${player}:${index + 1}`, x, y, says: `${names[player]}'s pit ${index + 1}, ${count} seeds`, piece: seeds(count) };
+      return {
+        name: `${player}:${index + 1}`,
+        x,
+        y,
+        says: `${names[player]}'s pit ${index + 1}, ${count} seeds`,
+        piece: seeds(count),
+      };
     });
   });
   return { box, ground, cells, spot: () => svg("circle", { r: 44 }) };
@@ -56,7 +62,12 @@ export function pig({ scores, pot, roller, target }, { sides, last }) {
     says: `${scores.map((score, player) => `${sides[player]} has ${score}`).join(", ")}, and the pot is ${pot}`,
     ground: [
       rectangle("panel", 1, 1, 598, 414, 14),
-      svg("g", { transform: "translate(205 120) scale(1.5) rotate(-8)" }, die(face), !face && words(0, 0, 44, "?", "pip")),
+      svg(
+        "g",
+        { transform: "translate(205 120) scale(1.5) rotate(-8)" },
+        die(face),
+        !face && words(0, 0, 44, "?", "pip"),
+      ),
       words(395, 108, 84, String(pot)),
       words(395, 168, 19, `in ${sides[roller]}'s pot`, "quiet"),
       scores.map(track),
@@ -80,10 +91,18 @@ export function tree({ nodes, here }, { sides }) {
 
   const branch = (node) => {
     const parent = named.get(node.parent);
-    return parent && [
-      svg("line", { class: `branch ${taken.has(node) ? "taken" : ""}`, x1: parent.x, y1: parent.y, x2: node.x, y2: node.y }),
-      words(0.6 * node.x + 0.4 * parent.x, node.y - 76, 20, node.label.slice(0, 12), "quiet halo"),
-    ];
+    return (
+      parent && [
+        svg("line", {
+          class: `branch ${taken.has(node) ? "taken" : ""}`,
+          x1: parent.x,
+          y1: parent.y,
+          x2: node.x,
+          y2: node.y,
+        }),
+        words(0.6 * node.x + 0.4 * parent.x, node.y - 76, 20, node.label.slice(0, 12), "quiet halo"),
+      ]
+    );
   };
   const shape = ({ payoffs, mover }) => {
     const text = payoffs?.join(", ");

@@ -7,7 +7,8 @@ const ball = (cx, cy, r) => svg("circle", { class: "solid", cx, cy, r });
 const detail = (d) => svg("path", { class: "detail", d });
 const collar = (y, width) => svg("rect", { class: "solid", x: 50 - width / 2, y, width, height: 7, rx: 3.5 });
 
-export const words = (x, y, size, text, kind = "writing") => svg("text", { class: kind, x, y, "font-size": size }, text);
+export const words = (x, y, size, text, kind = "writing") =>
+  svg("text", { class: kind, x, y, "font-size": size }, text);
 
 export const stone = (colour, r = 42) =>
   svg(
@@ -15,7 +16,10 @@ export const stone = (colour, r = 42) =>
     { class: colour },
     svg("circle", { class: "shade", cy: 3, r: r + 1 }),
     ball(0, 0, r),
-    svg("path", { class: "gleam", d: `M${-0.72 * r} ${-0.2 * r}A${0.75 * r} ${0.75 * r} 0 0 1 ${-0.2 * r} ${-0.72 * r}` }),
+    svg("path", {
+      class: "gleam",
+      d: `M${-0.72 * r} ${-0.2 * r}A${0.75 * r} ${0.75 * r} 0 0 1 ${-0.2 * r} ${-0.72 * r}`,
+    }),
   );
 
 export const cross = () => svg("path", { class: "stroked red", d: "M-23-23 23 23M23-23-23 23" });
@@ -34,7 +38,11 @@ export const draughtsman = (colour, isKing) =>
 
 const CHESSMEN = {
   p: () => [solid("M33 77c7-7 11-16 11-28h12c0 12 4 21 11 28z"), ball(50, 33, 12), collar(43, 26)],
-  r: () => [solid("M32 77l4-37h28l4 37z"), solid("M29 18h10v8h6v-8h10v8h6v-8h10v17l-7 6H36l-7-6z"), detail("M39 41h22")],
+  r: () => [
+    solid("M32 77l4-37h28l4 37z"),
+    solid("M29 18h10v8h6v-8h10v8h6v-8h10v17l-7 6H36l-7-6z"),
+    detail("M39 41h22"),
+  ],
   n: () => [
     solid("M31 77c0-13 10-19 16-31-4 3-8 4-12 5l-6 6c-4 2-12-3-11-8l14-21c2-3 5-5 8-6l1-10 9 8c19 3 25 27 21 57z"),
     detail("M37 33l1-1M55 28c8 6 11 20 10 38"),
@@ -48,7 +56,13 @@ const CHESSMEN = {
   ],
   q: () => [
     solid("M31 77 18 33l17 20-1-30 11 28 5-32 5 32 11-28-1 30 17-20-13 44z"),
-    [[18, 31], [34, 21], [50, 16], [66, 21], [82, 31]].map(([x, y]) => ball(x, y, 4.5)),
+    [
+      [18, 31],
+      [34, 21],
+      [50, 16],
+      [66, 21],
+      [82, 31],
+    ].map(([x, y]) => ball(x, y, 4.5)),
     detail("M35 67q15-5 30 0"),
   ],
   k: () => [
@@ -68,7 +82,11 @@ export const chessman = (letter) =>
   );
 
 export function die(face) {
-  const pairs = [[1, 1], [1, -1], [1, 0]].slice(0, face >> 1);
+  const pairs = [
+    [1, 1],
+    [1, -1],
+    [1, 0],
+  ].slice(0, face >> 1);
   const pips = [...pairs, ...pairs.map(([x, y]) => [-x, -y]), ...(face & 1 ? [[0, 0]] : [])];
   return svg(
     "g",
@@ -81,7 +99,9 @@ export function die(face) {
 export const triangle = (colour, way) =>
   svg("path", { class: `solid ${colour}`, d: `M0 ${-32 * way} 30 ${20 * way}H-30z` });
 
-export const hexagon = (r) => [0, 1, 2, 3, 4, 5].map((n) => [r * Math.sin((n * Math.PI) / 3), -r * Math.cos((n * Math.PI) / 3)]);
+export const hexagon = (r) =>
+  [0, 1, 2, 3, 4, 5].map((n) => [r * Math.sin((n * Math.PI) / 3), -r * Math.cos((n * Math.PI) / 3)]);
 
 /** A piece on its own, outside any board. */
-export const token = (piece) => svg("svg", { class: "token", viewBox: "-50 -50 100 100", "aria-hidden": "true" }, piece);
+export const token = (piece) =>
+  svg("svg", { class: "token", viewBox: "-50 -50 100 100", "aria-hidden": "true" }, piece);

@@ -9,7 +9,12 @@ const square = (kind, x, y, size, rx) =>
   svg("rect", { class: kind, x: x - size / 2, y: y - size / 2, width: size, height: size, rx });
 const frame = (kind, [x, y, width, height], rx) => svg("rect", { class: kind, x, y, width, height, rx });
 const coordinate = (x, y, text, kind = "") => svg("text", { class: `coordinate ${kind}`, x, y }, text);
-const around = (columns, rows, margin) => [-margin, -margin, 100 * (columns - 1) + 2 * margin, 100 * (rows - 1) + 2 * margin];
+const around = (columns, rows, margin) => [
+  -margin,
+  -margin,
+  100 * (columns - 1) + 2 * margin,
+  100 * (rows - 1) + 2 * margin,
+];
 
 function placed(rows, flipped) {
   const turned = flipped ? rows.map((row) => [...row].reverse()).reverse() : rows;
@@ -17,7 +22,8 @@ function placed(rows, flipped) {
 }
 
 const isDark = ({ x, y }) => (x + y) % 200 !== 0;
-const chequered = (cells) => cells.map((cell) => square(isDark(cell) ? "square-dark" : "square-light", cell.x, cell.y, 100.5));
+const chequered = (cells) =>
+  cells.map((cell) => square(isDark(cell) ? "square-dark" : "square-light", cell.x, cell.y, 100.5));
 
 function rulers(cells, distance) {
   return [
@@ -46,7 +52,9 @@ export function chess({ rows, checked }, { flipped }) {
     corners: 10,
     ground: [
       chequered(cells),
-      cells.filter(({ mark }) => mark === checked).map(({ x, y }) => svg("circle", { class: "check", cx: x, cy: y, r: 46 })),
+      cells
+        .filter(({ mark }) => mark === checked)
+        .map(({ x, y }) => svg("circle", { class: "check", cx: x, cy: y, r: 46 })),
       cells.filter(({ x }) => x === 0).map((cell) => coordinate(-40, cell.y - 36, cell.name[1], ink(cell))),
       cells.filter(({ y }) => y === 700).map((cell) => coordinate(cell.x + 40, 736, cell.name[0], ink(cell))),
     ],
@@ -94,7 +102,9 @@ export function go({ rows, stars, komi }, { flipped, player }) {
     ground: [
       frame("frame", box, 16),
       svg("path", { class: "ruling", d: rows.map((_, n) => `M0 ${100 * n}H${end}M${100 * n} 0V${end}`).join("") }),
-      cells.filter(({ name }) => stars.includes(name)).map(({ x, y }) => svg("circle", { class: "star", cx: x, cy: y, r: 9 })),
+      cells
+        .filter(({ name }) => stars.includes(name))
+        .map(({ x, y }) => svg("circle", { class: "star", cx: x, cy: y, r: 9 })),
       rulers(cells, 72),
       coordinate(end / 2, end + 72, `komi ${komi}`),
     ],
@@ -147,14 +157,22 @@ export function tictactoe({ rows }, { player }) {
 export function connect4({ rows }, { player, last }) {
   const [holes, width, height] = [placed(rows), 100 * rows[0].length, 100 * rows.length];
   const colours = { X: "red", O: "yellow" };
-  const columns = rows[0].map(([name], n) => ({ name, x: 100 * n, discs: holes.filter((hole) => hole.name === name && hole.mark) }));
+  const columns = rows[0].map(([name], n) => ({
+    name,
+    x: 100 * n,
+    discs: holes.filter((hole) => hole.name === name && hole.mark),
+  }));
   const newest = columns.find(({ name }) => name === last?.clicks[0])?.discs[0];
   const disc = (hole) =>
     svg(
       "g",
       { transform: `translate(${hole.x} ${hole.y})` },
-      svg("g", { "data-falls": hole === newest && hole.y + 110 }, stone(colours[hole.mark], 41),
-        hole === newest && svg("circle", { class: "latest shown", r: 9 })),
+      svg(
+        "g",
+        { "data-falls": hole === newest && hole.y + 110 },
+        stone(colours[hole.mark], 41),
+        hole === newest && svg("circle", { class: "latest shown", r: 9 }),
+      ),
     );
   const outline = `M-44-62h${width - 12}q18 0 18 18v${height + 16}q0 18-18 18H-44q-18 0-18-18V-44q0-18 18-18z`;
   const punched = holes.map(({ x, y }) => `M${x - 40} ${y}a40 40 0 1 0 80 0a40 40 0 1 0-80 0z`).join("");
