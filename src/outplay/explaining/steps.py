@@ -178,7 +178,7 @@ class _Teller:
             following = parent.children[parent.children.index(visit) + 1 :][:1]
             if following and "again" in following[0].purposes:
                 return f"That may be better for {name}, which needs a closer look."
-            kept = "" if earlier is None else f" than {words.value(earlier)}"
+            kept = f" than {words.value(earlier)}" if earlier and earlier.bound == EXACT else ""
             return f"That is no better for {name}{kept}."
         self._best[parent] = visit
         before = words.narrowed(parent, None if earlier is None else earlier.score)

@@ -27,6 +27,7 @@ ENDINGS = {
     "stopped": "stopped",
     "proven": "proven",
 }
+_SHORTCUTS = ("table", "bounds", "far_ahead")
 PURPOSES = {"again": "re-search", "null_move": "null move"}
 SKIPS = {
     "cut": "cut",
@@ -82,7 +83,7 @@ class Words:
         return "chance" if player == CHANCE else shortened(self.names[player])
 
     def role(self, visit: Visit) -> str:
-        if visit.player is None or (not visit.children and visit.is_whole and visit.ending != "table"):
+        if visit.player is None or (not visit.children and visit.is_whole and visit.ending not in _SHORTCUTS):
             return "leaf"
         if visit.player == CHANCE:
             return "chance"

@@ -45,9 +45,9 @@ def read(text: str, minimiser_first: bool) -> tuple[shape.Shape, Scanner]:
 def leaf_spans(text: str) -> dict[int, tuple[int, int]]:
     """Where in the text each leaf is written, by its node's number."""
     reader = _Reader(Scanner(text, _TOKENS), 0)
-    reader.spans = spans = {}
+    reader.spans = {}
     reader.read()
-    return spans
+    return reader.spans
 
 
 @dataclass(slots=True)
