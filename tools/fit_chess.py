@@ -1,6 +1,6 @@
 """Fits the weights of chess's evaluation to games that the engine plays against itself.
 
-    python tools/fit_chess.py start                    # material and mobility only
+    python tools/fit_chess.py start                    # the rules of thumb in chess_guesses.py
     python tools/fit_chess.py play games-1.jsonl --minutes 2
     python tools/fit_chess.py fit games-1.jsonl        # rewrites games/chess/weights.json
 
@@ -12,36 +12,32 @@ Needs SciPy.
 from __future__ import annotations
 
 import argparse
-import hashlib
+import ctypes
 import json
 import math
 import random
 import time
-from array import array
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+import chess_self_play as kernels
 import numpy as np
-from scipy import optimize, sparse, special
+from chess_guesses import SIZE, guesses
+from scipy import optimize, signal, sparse, special
 
-from outplay.algorithms import pvs
 from outplay.drivers import selective
-from outplay.drivers.job import Finding, Job
+from outplay.drivers.job import Job
 from outplay.drivers.limits import Limits
 from outplay.drivers.memory import Memory
 from outplay.games.chess import Chess, evaluation, terms
-from outplay.games.chess.bitboards import EMPTY, PAWN
-from outplay.games.chess.exchange import captured_kind
 
-CENTIPAWNS = 200
-"""An advantage of this much makes the odds e to 1."""
-FADE = 0.9
-WON, LEVEL = 900, 12
-SMOOTHNESS, SHRINKAGE = 3e-4, 5e-5
-"""The cost, in squared errors of one position, of a centipawn between neighbouring weights and in any one."""
+CENTIPAWNS = (200, 125)
+"""In the middle game and in the ending, the advantage that makes the odds e to 1."""
+FADE = 0.95
+SMOOTHNESS, SHRINKAGE = 4e-4, 2.5e-4
+"""What a centipawn from the guess costs, in squared errors: between neighbouring weights, and in any one."""
 SMOOTH_AXES = {terms.SQUARE: (1, 2), terms.MOBILITY: (1,), terms.PRESSURE: (1,)}
-SIZE = sum(map(math.prod, terms.TABLES.values()))
+GAMES_AT_ONCE = 1000
 
 
 def write_weights(early: np.ndarray, late: np.ndarray) -> None:
@@ -55,79 +51,71 @@ def write_weights(early: np.ndarray, late: np.ndarray) -> None:
     evaluation.WEIGHTS_FILE.write_text("{\n" + ",\n".join(lines) + "\n}\n", encoding="utf-8")
 
 
-def first_weights() -> np.ndarray:
-    weights = np.zeros(SIZE)
-    weights[terms.MATERIAL : terms.MATERIAL + 5] = 100, 300, 300, 500, 900
-    weights[terms.MOBILITY : terms.MOBILITY + 4 * 28] = np.tile(3 * (np.minimum(np.arange(28), 14) - 6), 4)
-    return weights
+def run(memory: Memory, kernel: Any, errand: Any, **arrays: np.ndarray) -> None:
+    def drive(job: Job) -> None:
+        job.use_table()
+        selective.switch_on(job)
+        job.search.graph = ctypes.addressof(errand)
+        job.ask()
 
-
-def think(job: Job) -> Finding:
-    """`Engine.search`, without turning the whole line into moves, which would double the time."""
-    job.use_table()
-    return selective.deepen(job)
-
-
-def play_game(memory: Memory, dice: random.Random, nodes: int) -> dict[str, Any]:
-    """A few random moves, then the engine's. The scores and the result are White's."""
-    game, moves, scores = Chess(), [], []
-    while len(moves) < dice.randint(4, 12) and (legal := list(game.moves())):
-        moves.append(dice.choice(legal))
-        game.play(moves[-1])
-    while any(game.moves()) and not game.hint_drawn():
-        job = Job(memory, game, Limits(nodes=nodes), None)
-        found = job.run("pvs", pvs.run, think)
-        score = 3000 * found.value if found.outcome else found.value
-        scores.append(round(-score if game.player else score))
-        moves.append(job.moves[found.steps[0][1]])
-        game.play(moves[-1])
-        if len(scores) >= 4 and (min(scores[-4:]) > WON or max(scores[-4:]) < -WON):
-            return {"moves": moves, "scores": scores, "result": float(scores[-1] > 0)}
-        if len(scores) >= 60 and game.clock >= 12 and max(map(abs, scores[-10:])) < LEVEL:
-            break
-    result = 0.5 if any(game.moves()) else (1 + game.payoff(0)) / 2
-    return {"moves": moves, "scores": scores, "result": result}
+    for name, array in arrays.items():
+        setattr(errand, name, array.ctypes.data)
+    Job(memory, Chess(), Limits(), None).run("pvs", kernel, drive)
 
 
 def play(path: Path, minutes: float, nodes: int) -> None:
-    memory, dice, games = Memory(1 << 20), random.Random(), 0
+    memory, games = Memory(1 << 19), 0
+    moves, scores = np.zeros((2, kernels.LONGEST_GAME), np.int32)
     with path.open("a", encoding="utf-8") as file:
         while time.process_time() < 60 * minutes:
-            print(json.dumps(play_game(memory, dice, nodes)), file=file, flush=True)
+            game = kernels.Playing(
+                seed=random.getrandbits(62), random_moves=random.randint(4, 8), nodes=nodes
+            )
+            run(memory, kernels.play, game, moves=moves, scores=scores)
+            record = {"moves": moves[: game.length], "scores": scores[game.random_moves : game.length]}
+            print(
+                json.dumps({**record, "result": game.result}, default=np.ndarray.tolist),
+                file=file,
+                flush=True,
+            )
             games += 1
-    print(f"{games} games")
+    print(f"{games:,} games")
 
 
-def quiet_positions(record: dict[str, Any]) -> Iterator[tuple[Chess, float]]:
-    """Each with its target."""
-    targets, target = [], record["result"]
-    for score in reversed(record["scores"]):
-        target = FADE * target + (1 - FADE) * special.expit(score / CENTIPAWNS)
-        targets.append(target)
-    game, random_moves = Chess(), len(record["moves"]) - len(targets)
-    for ply, move in enumerate(record["moves"]):
-        is_quiet = not game.checkers and captured_kind(game, move) == EMPTY and not move >> 12
-        if ply >= random_moves and is_quiet and game.pieces[PAWN] and game.clock < 30:
-            yield game, targets[random_moves - ply - 1]
-        game.play(move)
+def odds_scale(phase: Any) -> Any:
+    return CENTIPAWNS[0] * phase + CENTIPAWNS[1] * (1 - phase)
 
 
-def table_of(path: Path) -> dict[str, np.ndarray]:
-    """The terms of a file's positions, as a sparse matrix's parts. They are kept beside the file."""
-    stamp = hashlib.sha256(Path(terms.__file__).read_bytes() + path.read_bytes()).hexdigest()[:12]
-    kept = path.with_suffix(f".{stamp}.npz")
-    if not kept.exists():
-        columns, counts, ends, facts = array("i"), array("f"), array("i", [0]), []
-        for line in path.read_text(encoding="utf-8").splitlines():
-            for game, target in quiet_positions(json.loads(line)):
-                found = [term for term in terms.terms(game) if term[1]]
-                columns.extend([column for column, _ in found])
-                counts.extend([count for _, count in found])
-                ends.append(len(columns))
-                shares = [evaluation.winnability(game, side) / evaluation.UNSCALED for side in (0, 1)]
-                facts.append((target, evaluation.phase(game) / evaluation.OPENING, *shares))
-        np.savez(kept, columns=columns, counts=counts, ends=ends, facts=facts)
-    return dict(np.load(kept))
+def targets_of(record: dict[str, Any]) -> np.ndarray:
+    """For each move, what the later scores and the result say of the position before it."""
+    scores = np.pad(record["scores"], (len(record["moves"]) - len(record["scores"]), 0))
+    usual_phase = np.clip(1.2 - np.arange(len(scores)) / 100, 0.2, 1)
+    expected = special.expit(scores / odds_scale(usual_phase))
+    return signal.lfilter([1 - FADE], [1, -FADE], expected[::-1], zi=[FADE * record["result"]])[0][::-1]
+
+
+def rows_of(memory: Memory, records: list[dict[str, Any]]) -> tuple[sparse.csr_matrix, np.ndarray]:
+    """The terms of a third of the quiet positions; and their targets, phases and winnabilities."""
+    moves = np.concatenate([record["moves"] for record in records]).astype(np.int32)
+    wanted = np.concatenate(
+        [[2] + [p >= 8 and p % 3 == len(r["moves"]) % 3 for p in range(1, len(r["moves"]))] for r in records]
+    )
+    most = np.count_nonzero(wanted)
+    ends, facts = np.zeros(most + 1, np.int64), np.zeros((most, 4), np.int32)
+    columns, counts = np.zeros((2, most * kernels.MOST_TERMS), np.int16)
+    reading = kernels.Reading(length=len(moves))
+    parts = {"ends": ends, "columns": columns, "counts": counts, "facts": facts}
+    run(memory, kernels.read, reading, moves=moves, wanted=wanted.astype(np.int32), **parts)
+    ends, facts = ends[: reading.rows + 1], facts[: reading.rows]
+    matrix = sparse.csr_matrix(
+        (counts[: ends[-1]], columns[: ends[-1]], ends), (reading.rows, SIZE), np.float32
+    )
+    matrix.sum_duplicates()
+    matrix.eliminate_zeros()
+    targets = np.concatenate([targets_of(record) for record in records])[facts[:, 0]]
+    return matrix, np.column_stack(
+        [targets, facts[:, 1] / evaluation.OPENING, facts[:, 2:] / evaluation.UNSCALED]
+    )
 
 
 def penalties() -> sparse.csr_matrix:
@@ -146,31 +134,31 @@ def penalties() -> sparse.csr_matrix:
 
 
 def fit(paths: list[Path]) -> None:
-    tables = [table_of(path) for path in paths]
-    parts = [(t["counts"], t["columns"], t["ends"]) for t in tables]
-    counts = sparse.vstack([sparse.csr_matrix(part, (len(part[2]) - 1, SIZE)) for part in parts], "csr")
-    counts.sum_duplicates()
-    counts.eliminate_zeros()
-    targets, phase, white_share, black_share = np.concatenate([t["facts"] for t in tables]).T
+    records = [json.loads(line) for path in paths for line in path.read_text(encoding="utf-8").splitlines()]
+    memory, starts = Memory(0), range(0, len(records), GAMES_AT_ONCE)
+    matrices, facts = zip(*(rows_of(memory, records[at : at + GAMES_AT_ONCE]) for at in starts), strict=True)
+    counts = sparse.vstack(matrices, "csr")
+    targets, phase, white_share, black_share = np.concatenate(facts).T
+    scale = odds_scale(phase)
     taper, penalty = np.stack([phase, 1 - phase], axis=1), penalties()
     # Common terms get short steps and rare ones long, which the optimiser would take an age to learn.
-    curvature = 0.06 * (counts.power(2).T @ taper**2) / CENTIPAWNS**2 + 2 * penalty.diagonal()[:, None]
+    curvature = 0.06 * (counts.power(2).T @ (taper / scale[:, None]) ** 2) + 2 * penalty.diagonal()[:, None]
     step = curvature**-0.5
-    origin = np.stack([first_weights()] * 2, axis=1)
+    origin = guesses()
 
     def loss(scaled: np.ndarray) -> tuple[float, np.ndarray]:
         change = scaled.reshape(SIZE, 2) * step
         sums = counts @ (origin + change).astype(np.float32)
-        slopes = taper * np.where(sums[:, 1] > 0, white_share, black_share)[:, None] / CENTIPAWNS
+        slopes = taper * (np.where(sums[:, 1] > 0, white_share, black_share) / scale)[:, None]
         expected = special.expit((sums * slopes).sum(axis=1))
         errors, pull = expected - targets, penalty @ change
         pushes = slopes * (2 * errors * expected * (1 - expected))[:, None]
         gradient = counts.T @ pushes.astype(np.float32) + 2 * pull
         return errors @ errors + (change * pull).sum(), (gradient * step).ravel()
 
-    found = optimize.minimize(loss, np.zeros(2 * SIZE), jac=True, method="L-BFGS-B", options={"maxiter": 80})
+    found = optimize.minimize(loss, np.zeros(2 * SIZE), jac=True, method="L-BFGS-B", options={"maxiter": 60})
     write_weights(*(origin + found.x.reshape(SIZE, 2) * step).T)
-    print(f"{len(targets):,} positions, mean squared error {found.fun / len(targets):.5f}")
+    print(f"{len(targets):,} positions: the error is {found.fun / loss(0 * found.x)[0]:.1%} of the guesses'")
 
 
 def main() -> None:
@@ -180,10 +168,10 @@ def main() -> None:
     parser.add_argument("step", choices=("start", "play", "fit"))
     parser.add_argument("files", type=Path, nargs="*")
     parser.add_argument("--minutes", type=float, default=2, help="of processor time, for play")
-    parser.add_argument("--nodes", type=int, default=2000, help="for each move")
+    parser.add_argument("--nodes", type=int, default=400, help="after which a move goes no deeper")
     given = parser.parse_args()
     if given.step == "start":
-        write_weights(first_weights(), first_weights())
+        write_weights(*guesses().T)
     elif not given.files:
         parser.error("give a file of games")
     elif given.step == "play":

@@ -11,7 +11,7 @@ from outplay.games.chess.movement import attackers
 if TYPE_CHECKING:
     from outplay.games.chess.rules import Chess
 
-WORTH = (100, 350, 350, 550, 1050, 20_000, 0)
+WORTH = (110, 380, 380, 600, 1200, 20_000, 0)
 """By kind. An empty square is worth nothing."""
 
 

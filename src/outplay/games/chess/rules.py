@@ -25,7 +25,7 @@ class Chess(Game):
 
     hint_repetition = 3
     hint_reductions = True
-    hint_margin = 80
+    hint_margin = 90
     _sides = ("White", "Black")
 
     pieces: list[int]
