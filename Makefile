@@ -16,7 +16,8 @@ lint: .venv/installed-lint
 	$(BIN)/mypy --strict src
 
 bench: .venv/installed-bench
-	set -e; for name in solving speed chance responsiveness matches levels; do $(BIN)/python benchmarks/$$name.py; done
+	set -e; for name in solving speed chance responsiveness matches levels \
+		chess_engine checkers othello mcts go web; do $(BIN)/python benchmarks/$$name.py; done
 
 clean:
 	rm -rf .venv build dist

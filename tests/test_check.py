@@ -117,6 +117,16 @@ class Crashing(Count):
         super().play(move + [0][self.total // 9])
 
 
+class Wayward(Count):
+    def hint_playout_move(self, luck):
+        return 7
+
+
+class Clinging(Count):
+    def hint_null_move(self):
+        return True
+
+
 class Greedy(Count):
     def hint_candidates(self):
         return [2] if self.total == 3 else []
@@ -140,6 +150,8 @@ class Greedy(Count):
         (Misspelt, "notation", 2),
         (Crashing, "exception", 4),
         (Greedy, "bad hint", 1),
+        (Wayward, "bad hint", 0),
+        (Clinging, "bad hint", 0),
     ],
 )
 def test_each_fault_is_found_by_a_shortest_line(cls, kind, length):

@@ -9,7 +9,9 @@ import pytest
 
 import outplay
 from outplay.games.chess import Chess
+from outplay.games.chess.exchange import WORTH
 
+PAWN, KNIGHT, _, ROOK, QUEEN = WORTH[:5]
 KIWIPETE = "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq - 0 1"
 PINS = "8/2p5/3p4/KP5r/1R3p1k/8/4P1P1/8 w - - 0 1"
 PROMOTIONS = "r3k2r/Pppp1ppp/1b3nbN/nP6/BBP1P3/q4N2/Pp1P2PP/R2Q1RK1 w kq - 0 1"
@@ -146,14 +148,14 @@ def test_a_promotion_must_name_its_piece():
 @pytest.mark.parametrize(
     ("fen", "word", "gain"),
     [
-        ("4k3/8/8/3p4/8/8/8/3RK3 w - -", "d1d5", 100),
-        ("4k3/8/4p3/3p4/8/8/8/3RK3 w - -", "d1d5", 100 - 550),
-        ("3rk3/8/8/3p4/8/8/3R4/3RK3 w - -", "d2d5", 100),  # the second rook sees through the first
-        ("3rk3/3r4/8/3p4/8/8/3R4/3RK3 w - -", "d2d5", 100 - 550),
-        ("8/8/4k3/3p4/8/8/3R4/3RK3 w - -", "d2d5", 100),  # the king cannot take back
-        ("4k3/8/4p3/8/8/2N5/8/4K3 w - -", "c3d5", -350),
-        ("4k3/8/8/3pP3/8/8/8/4K3 w - d6", "e5d6", 100),
-        ("4k3/P7/8/8/8/8/8/4K3 w - -", "a7a8q", 950),
+        ("4k3/8/8/3p4/8/8/8/3RK3 w - -", "d1d5", PAWN),
+        ("4k3/8/4p3/3p4/8/8/8/3RK3 w - -", "d1d5", PAWN - ROOK),
+        ("3rk3/8/8/3p4/8/8/3R4/3RK3 w - -", "d2d5", PAWN),  # the second rook sees through the first
+        ("3rk3/3r4/8/3p4/8/8/3R4/3RK3 w - -", "d2d5", PAWN - ROOK),
+        ("8/8/4k3/3p4/8/8/3R4/3RK3 w - -", "d2d5", PAWN),  # the king cannot take back
+        ("4k3/8/4p3/8/8/2N5/8/4K3 w - -", "c3d5", -KNIGHT),
+        ("4k3/8/8/3pP3/8/8/8/4K3 w - d6", "e5d6", PAWN),
+        ("4k3/P7/8/8/8/8/8/4K3 w - -", "a7a8q", QUEEN - PAWN),
     ],
 )
 def test_the_gain_of_an_exchange(fen, word, gain):

@@ -115,3 +115,11 @@ def test_several_lines_and_chosen_moves():
     assert best_lines(engine, game, depth=6, among=among)[0].move in among
     assert best_lines(engine, game, nodes=0, among=among)[0].move in among
     assert engine.search(game, depth=6).move == lines[0].move
+
+
+def test_solve_finds_a_mate_in_three_without_listing_positions():
+    fen = "r5rk/5p1p/5R2/4B3/8/8/7P/7K w - -"
+    game = outplay.load("chess", fen)
+    result = outplay.solve(game)
+    assert_mates(fen, game, result, 5)
+    assert result.algorithm == "pvs"

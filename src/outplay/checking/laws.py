@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 import math
 import random
 import sys
@@ -131,6 +132,14 @@ class Laws:
             if contract.overrides(game, method) and game.player != CHANCE:
                 for extra in (m for m in notation.legal_moves(duplicate(game), method) if m not in moves):
                     yield "bad hint", f"{method}() gives {extra!r}, which is not legal"
+        if contract.overrides(game, "hint_playout_move") and moves and game.player != CHANCE:
+            luck = int.from_bytes(hashlib.blake2b(position_fingerprint(game), digest_size=8).digest()) >> 1
+            if (drawn := duplicate(game).hint_playout_move(luck)) not in moves:
+                yield "bad hint", f"hint_playout_move({luck}) gives {drawn!r}, which is not legal"
+        if contract.overrides(game, "hint_null_move") and moves:
+            passed = duplicate(game)
+            if passed.hint_null_move() and passed.player == game.player:
+                yield "bad hint", "hint_null_move() returns True, but the same player is to move"
         if contract.overrides(game, "hint_bounds"):
             low, high = contract.bounds(game, 0)
             if not moves and not low <= contract.payoff(game, 0) <= high:

@@ -18,7 +18,7 @@ import marshal
 import sys
 import types
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from outplay.compiler import origins
@@ -127,7 +127,7 @@ class Portrait:
         self._drawn = {(id(obj), followed) for obj in self.objects for followed in (False, True)}
         self._pending: deque[tuple[Any, bool]] = deque()
         self._following = False
-        self._runs_unasked = functools.cache(_runs_unasked)
+        self._runs_unasked: Callable[[type], bool] = functools.cache(_runs_unasked)
         self._hash = hashlib.blake2b(digest_size=16)
 
     def add(self, obj: Any) -> bytes:

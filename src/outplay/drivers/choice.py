@@ -21,6 +21,7 @@ from outplay.drivers import (
     levels,
     sampling,
     selective,
+    short_wins,
     solving,
 )
 from outplay.drivers.job import Finding, Job
@@ -48,6 +49,7 @@ PROOF_SHARE = 1 / 3
 """Of the time, before `auto` turns to `mcts` for a game without `evaluate`."""
 LONGEST_PROOF_SECONDS = 60
 SHORT_PROOF_NODES = 300_000
+SHORT_WIN_SHARE = 60
 
 
 def check_algorithm(algorithm: str) -> None:
@@ -214,6 +216,10 @@ def _solve_duel(job: Job) -> Result:
         so_far = job.run("pvs", pvs.run, functools.partial(deepen, nodes))
         if so_far.exact or job.is_spent:
             return so_far
+        if win := job.run(
+            "pvs", pvs.run, functools.partial(short_wins.look_for, nodes=SHORT_WIN_SHARE * nodes)
+        ):
+            return win
     if job.game.hint_repetition:
         with contextlib.suppress(GraphFull):
             result = job.run("retrograde", retrograde.run, backwards.solve)

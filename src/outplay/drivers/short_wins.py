@@ -11,10 +11,20 @@ from outplay import contract
 from outplay.algorithms.scores import INFINITE, WIN
 from outplay.drivers import fixed_depth
 from outplay.drivers.job import Finding, Job, estimate_score
+from outplay.result import Result
 from outplay.rules.node import MAX_PLIES
 
 FEWEST_NODES = 500
 """Less than this is not worth a call."""
+
+
+def look_for(job: Job, nodes: int) -> Result | None:
+    """For `solve`, in a game that prunes when it searches, and so is probably too large to list."""
+    if not (job.game.hint_reductions or job.game.hint_margin):
+        return None
+    job.use_table()
+    win = ShortWins(job).within(MAX_PLIES, nodes)
+    return None if win is None else job.result(win)
 
 
 class ShortWins:

@@ -102,7 +102,8 @@ def store(entry: Callable[..., None], program: Program, layout: Layout | None, c
             trail.lay(reading)
         outcome = trail.dump((plan and tuple(plan), list(program.faults)))
         made = (trail.steps, outcome, _sharing(game, plan, trail), code_key)
-        unchanged = (layout is None or layout.differences(game) == []) and _digest_of_sources() == _SOURCES
+        holds = layout is None or (game is not None and layout.differences(game) == [])
+        unchanged = holds and _digest_of_sources() == _SOURCES
     except Exception as error:  # constants are the user's own objects, and may do anything when asked
         log.debug("The translation cannot be kept: %r", error)
         return

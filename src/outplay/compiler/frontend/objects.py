@@ -90,7 +90,7 @@ def dispatch(b: Builder, attempts: Sequence[Callable[[], Value]], otherwise: Cal
 def _note_registrations(b: Builder, value: Value, classes: Any) -> None:
     """A class can be registered with an abstract one, which leaves no mark on either."""
     if isinstance(classes, tuple | types.UnionType):
-        for each in getattr(classes, "__args__", classes):
+        for each in classes if isinstance(classes, tuple) else classes.__args__:
             _note_registrations(b, value, each)
     elif isinstance(classes, abc.ABCMeta):
         for cls in dict.fromkeys([class_of(value), *map(type, symbols.possibilities(value) or ())]):
