@@ -33,8 +33,8 @@ from outplay.games.chess import Chess, evaluation, terms
 
 CENTIPAWNS = (200, 125)
 """In the middle game and in the ending, the advantage that makes the odds e to 1."""
-FADE = 0.95
-SMOOTHNESS, SHRINKAGE = 4e-4, 2.5e-4
+FADE = 0.98
+SMOOTHNESS, SHRINKAGE = 1e-3, 1e-3
 """What a centipawn from the guess costs, in squared errors: between neighbouring weights, and in any one."""
 SMOOTH_AXES = {terms.SQUARE: (1, 2), terms.MOBILITY: (1,), terms.PRESSURE: (1,)}
 GAMES_AT_ONCE = 1000
