@@ -100,26 +100,26 @@ def search_moves(
     best, best_move, estimates, tried = -INFINITE, NO_MOVE, search.estimates, 0
     principal, selective = beta - alpha > 1, selectivity.is_on(search, node)
     for turn in range(1 if node.ply == 0 and search.only_move != NO_MOVE else node.count):
+        # No move is pruned until one has been found that does not lose, so a reported win is a real one.
+        may_prune = selective and node.ply > 0 and best > -DECIDED
+        if may_prune and selectivity.is_too_late(search, node, turn, favourite, depth, tried, alpha):
+            search.estimates += 1
+            search.remark(node, remarks.LATE)
+            break
         choice = replies.next_choice(search, node, turn, favourite)
         move = choice.move
         if (node.ply == 0 and search.skipping and search.skipped[move]) or (
             move == favourite and extension == LEAVE_OUT
         ):
             continue
-        # No move is pruned until one has been found that does not lose, so a reported win is a real one.
-        may_prune = selective and node.ply > 0 and best > -DECIDED
-        if may_prune and selectivity.is_too_late(search, node, choice, depth, tried):
+        if may_prune and selectivity.is_futile(search, node, choice, depth, tried, alpha):
             search.estimates += 1
-            search.remark(node, remarks.LATE)
-            break
+            search.remark_futile(node, move)
+            continue
         child = node.after(move)
         child_depth, reduction = depth - 1, 0
         if selective:
             forcing = child.is_threatened()
-            if may_prune and selectivity.is_futile(search, node, choice, depth, tried, alpha, forcing):
-                search.estimates += 1
-                search.remark_futile(node, move)
-                continue
             replies.note_move(search, node, choice)
             child_depth += selectivity.extension(
                 search, node, move, forcing, move == favourite and extension > 0

@@ -12,6 +12,7 @@ from outplay.rules.node import Node, mix
 
 __kernel__ = True
 
+UNRANKED = -1
 CONTEXTS = 1 << 17
 CONTEXT_SIZE = 1 << 12
 REPLIES_SIZE = CONTEXTS + 3 * CONTEXT_SIZE
@@ -36,6 +37,8 @@ def _slots(search: Search, node: Node, code: int) -> tuple[int, int, int]:
 def next_choice(search: Search, node: Node, turn: int, favourite: int) -> Choice:
     """The move for this turn: the favourite, then the tactical moves, then the others."""
     start = 1 if 0 <= favourite < node.count else 0
+    if turn == 0 and _is_used(search, node):
+        search.frames[node.ply].tactical = UNRANKED
     if turn < start:
         choice = search.choices[node.first]
         choice.move, choice.rank, choice.key = favourite, FIRST, 0
@@ -45,12 +48,20 @@ def next_choice(search: Search, node: Node, turn: int, favourite: int) -> Choice
             ordering.rank_moves(search, node, favourite)
             ordering.pick(search, node, 0, start * node.count)
         return ordering.pick(search, node, turn, node.count)
+    if only_quiet_left(search, node, turn, favourite):
+        if turn == search.frames[node.ply].tactical:
+            _rank_by_history(search, node, turn)
+        return ordering.pick(search, node, turn, node.count)
+    return ordering.pick(search, node, turn, search.frames[node.ply].tactical)
+
+
+@inline
+def only_quiet_left(search: Search, node: Node, turn: int, favourite: int) -> bool:
+    """From the turn after the favourite's."""
     frame = search.frames[node.ply]
-    if turn == start:
-        frame.tactical = _rank_by_priority(search, node, start, favourite)
-    if turn == frame.tactical:
-        _rank_by_history(search, node, turn)
-    return ordering.pick(search, node, turn, frame.tactical if turn < frame.tactical else node.count)
+    if frame.tactical == UNRANKED:
+        frame.tactical = _rank_by_priority(search, node, turn, favourite)
+    return turn >= frame.tactical
 
 
 def _rank_by_priority(search: Search, node: Node, start: int, favourite: int) -> int:

@@ -92,34 +92,52 @@ def extension(search: Search, node: Node, move: int, forcing: bool, singular: bo
 
 
 @inline
-def is_too_late(search: Search, node: Node, choice: Choice, depth: int, tried: int) -> bool:
-    """Near the leaves, once many moves have failed the quiet ones that are left will fail too."""
-    if not (node.has("hint_reductions") and node.has("hint_margin")) or replies.is_tactical(node, choice):
-        return False
-    return tried >= (3 + depth * depth) >> (0 if search.frames[node.ply].improving else 1)
-
-
-@inline
 def _usual_reduction(depth: int, tried: int) -> float:
     return 0.8 + _LOGS[min(depth, 63)] * _LOGS[min(tried + 1, 63)] / 2.3
 
 
 @inline
-def is_futile(
-    search: Search, node: Node, choice: Choice, depth: int, tried: int, alpha: Wide, forcing: bool
+def _depth_left(node: Node, depth: int, tried: int) -> int:
+    return max(depth - int(_usual_reduction(depth, tried)), 0) if node.has("hint_reductions") else depth
+
+
+@inline
+def _is_hopeless(search: Search, node: Node, depth: int, tried: int, alpha: Wide) -> bool:
+    """Whether a quiet move could hardly bring the estimate up to alpha."""
+    reach = search.margin * (1.0 + 1.2 * _depth_left(node, depth, tried))
+    estimate = search.frames[node.ply].estimate
+    return depth <= PRUNING_DEPTH and alpha < DECIDED and -math.inf < estimate <= estimate_of(alpha) - reach
+
+
+@inline
+def is_too_late(
+    search: Search, node: Node, turn: int, favourite: int, depth: int, tried: int, alpha: Wide
 ) -> bool:
-    """Whether the move gives too much away, or could hardly bring the estimate up to alpha."""
+    """Near the leaves, once many moves have failed the quiet ones that are left will fail too."""
+    if not (node.has("hint_reductions") and node.has("hint_margin")):
+        return False
+    if node.has("hint_gain") and not replies.only_quiet_left(search, node, turn, favourite):
+        return False
+    if tried >= (3 + depth * depth) >> (0 if search.frames[node.ply].improving else 1):
+        return True
+    return node.has("hint_gain") and _is_hopeless(search, node, depth, tried, alpha)
+
+
+@inline
+def is_futile(search: Search, node: Node, choice: Choice, depth: int, tried: int, alpha: Wide) -> bool:
+    """Whether the move is hopeless or gives too much away."""
     if not node.has("hint_margin") or depth > PRUNING_DEPTH or replies.is_tactical(node, choice):
         return False
-    left = max(depth - int(_usual_reduction(depth, tried)), 0) if node.has("hint_reductions") else depth
-    estimate = search.frames[node.ply].estimate
-    hopeless = -math.inf < estimate <= estimate_of(alpha) - search.margin * (1.0 + 1.2 * left)
-    if not node.has("hint_gain"):
-        return hopeless and not forcing
-    if hopeless and not forcing and alpha < DECIDED:
-        return True
-    affordable = depth if forcing or choice.rank < 0 else 0.3 * left * left
-    return node.gain(choice.move) < -search.margin * affordable
+    if not node.has("hint_gain"):  # so nothing says what a threat may be worth
+        return _is_hopeless(search, node, depth, tried, alpha) and not (
+            node.has("hint_threatened") and node.after(choice.move).is_threatened()
+        )
+    left = _depth_left(node, depth, tried)
+    affordable = depth if choice.rank < 0 else 0.3 * left * left
+    return (
+        _is_hopeless(search, node, depth, tried, alpha)
+        or node.gain(choice.move) < -search.margin * affordable
+    )
 
 
 @inline

@@ -24,6 +24,8 @@ from outplay.game import Game
 from outplay.rules.workspace import Region
 
 PROOF_SHARE = 0.08
+TAXED_FIRST, SPARED = 80_000, 150_000
+"""The first nodes pay for a win in three plies. The next are spared, since a quick search needs them more."""
 SURE_PLIES = 5
 """Where depth is the only limit, a win within it and within this many plies is always found."""
 _FRAMES_SIZE = (LINE_ROOM + 2) * ctypes.sizeof(Frame)
@@ -80,8 +82,9 @@ def _quickest_win(job: Job, short_wins: ShortWins, best: Finding) -> Finding | N
     if job.limits.only_depth and (win := short_wins.within(min(best.depth, SURE_PLIES), None)):
         return dataclasses.replace(win, depth=max(win.depth, best.depth))
     claimed = best.plies if best.outcome == "win" and best.value == short_wins.payoff else None
-    share = 0.5 if claimed else PROOF_SHARE
-    due = int(share * job.search.nodes) - short_wins.nodes
+    nodes = job.search.nodes
+    taxed = nodes if claimed else max(min(nodes, TAXED_FIRST), nodes - SPARED)
+    due = int((0.5 if claimed else PROOF_SHARE) * taxed) - short_wins.nodes
     if win := short_wins.within(claimed - 1 if claimed else best.depth, due):
         return dataclasses.replace(win, depth=max(win.depth, best.depth))
     return best if claimed and short_wins.excluded >= claimed - 1 else None
