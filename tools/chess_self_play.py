@@ -13,7 +13,7 @@ from outplay.rules.node import mix
 __kernel__ = True
 
 LONGEST_GAME = 300
-MATE, WON, LEVEL = 3000, 700, 10
+MATE, WON, LOPSIDED, LEVEL = 3000, 550, 250, 10
 MOST_TERMS = 400
 
 
@@ -43,7 +43,7 @@ def think(search: Search, node: NativeNode, nodes: int) -> int:
 
 
 def play(search: Search, node: NativeNode) -> None:
-    """One game: a few random moves, then the engine's until the result is clear."""
+    """One game: a few random moves, then the engine's until the result is clear. A bad start gives none."""
     game, winning, level = view(Playing, search.graph), 0, 0
     game.length, game.result = 0, 0.5
     while game.length < LONGEST_GAME and node.generate() > 0 and not node.is_drawn():
@@ -51,6 +51,9 @@ def play(search: Search, node: NativeNode) -> None:
         if game.length >= game.random_moves:
             score = think(search, node, game.nodes)
             move = search.first_move
+        if game.length == game.random_moves and abs(score) > LOPSIDED:
+            game.length = 0
+            return
         game.moves[game.length], game.scores[game.length] = node.move_code(move), score
         game.length += 1
         node.advance(move)

@@ -72,6 +72,8 @@ def play(path: Path, minutes: float, nodes: int) -> None:
                 seed=random.getrandbits(62), random_moves=random.randint(4, 8), nodes=nodes
             )
             run(memory, kernels.play, game, moves=moves, scores=scores)
+            if game.length <= game.random_moves:
+                continue
             record = {"moves": moves[: game.length], "scores": scores[game.random_moves : game.length]}
             print(
                 json.dumps({**record, "result": game.result}, default=np.ndarray.tolist),
@@ -168,7 +170,7 @@ def main() -> None:
     parser.add_argument("step", choices=("start", "play", "fit"))
     parser.add_argument("files", type=Path, nargs="*")
     parser.add_argument("--minutes", type=float, default=2, help="of processor time, for play")
-    parser.add_argument("--nodes", type=int, default=400, help="after which a move goes no deeper")
+    parser.add_argument("--nodes", type=int, default=600, help="after which a move goes no deeper")
     given = parser.parse_args()
     if given.step == "start":
         write_weights(*guesses().T)
