@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 
-from outplay.games.chess import terms
+from outplay.games.chess import tables
 
-SIZE = sum(map(math.prod, terms.TABLES.values()))
+SIZE = sum(map(math.prod, tables.TABLES.values()))
 RANK, FILE = np.divmod(np.arange(64), 8)
 EDGE_FILE, EDGE_RANK = np.abs(FILE - 3.5) - 2, np.abs(RANK - 3.5) - 2
 CENTRE = -(EDGE_FILE + EDGE_RANK)
@@ -40,32 +40,39 @@ def guesses() -> np.ndarray:
     pressure = np.arange(16) ** 2
     cover, storm = np.array([-24, 12, 6, -8, -12, -12, -12, 0]), np.array([-6, 5, -22, -8, 0, 4, 4, 0])
     threats = np.ravel([[0, 45, 45, 55, 45], [4, 18, 22, 42, 35], [2, 15, 15, 0, 45], [8, 14, 14, 10, 5]])
-    tables = {
-        terms.MATERIAL: ([75, 330, 345, 450, 980], [115, 350, 365, 640, 1200]),
-        terms.SQUARE: _squares(),
-        terms.MOBILITY: (_mobility(32, 30, 20, 20), _mobility(40, 48, 45, 55)),
-        terms.TEMPO: (15, 10),
-        terms.BISHOP_PAIR: (28, 50),
-        terms.BISHOP_PAWNS: ([-3, -2], [-3, -6]),
-        terms.OUTPOST: ([24, 20], [12, 6]),
-        terms.SHELTERED_MINOR: (6, 4),
-        terms.ROOK_FILE: ([20, 12], [0, 6]),
-        terms.WITH_PAWNS: ([3, 1, 0, 0], [5, 2, 0, 0]),
-        terms.KING_DISTANCE: ([-4, -3, 0, 0, -3, -1, -1, -3], [0, 0, 0, 0, 0, 0, 0, -3]),
-        terms.WEAK_PAWN: ([-8, -4, -4, -9], [-18, -8, -6, -7]),
-        terms.LINKED_PAWN: (np.ravel([7 + 40 * ADVANCE, 3 + 60 * ADVANCE]), np.tile(4 + 55 * ADVANCE, 2)),
-        terms.PASSER: (np.outer([70, -15, 15], ADVANCE).ravel(), np.outer([150, -35, 70], ADVANCE).ravel()),
-        terms.PASSER_KINGS: (0, np.outer([-24, 45], np.minimum(1.5 * ADVANCE, 1)).ravel()),
-        terms.UNSTOPPABLE: (0, 250),
-        terms.SHELTER: (np.ravel([cover, 0.8 * cover, storm, 0.8 * storm]), 0),
-        terms.PRESSURE: (np.ravel([0.15 * pressure, 0.6 * pressure]), 0),
-        terms.WEAK_SQUARES: (10, 0),
-        terms.SAFE_CHECK: ([55, 18, 55, 25], [0, 12, 5, 15]),
-        terms.THREAT: (np.tile(threats, 2), np.tile(0.7 * threats + 5, 2)),
-        terms.PUSH_THREAT: (14, 10),
+    guessed = {
+        tables.MATERIAL: ([75, 330, 345, 450, 980], [115, 350, 365, 640, 1200]),
+        tables.SQUARE: _squares(),
+        tables.MOBILITY: (_mobility(32, 30, 20, 20), _mobility(40, 48, 45, 55)),
+        tables.TEMPO: (15, 10),
+        tables.BISHOP_PAIR: (28, 50),
+        tables.BISHOP_PAWNS: ([-3, -2], [-3, -6]),
+        tables.OUTPOST: ([24, 20], [12, 6]),
+        tables.SHELTERED_MINOR: (6, 4),
+        tables.ROOK_FILE: ([20, 12], [0, 6]),
+        tables.WITH_PAWNS: ([3, 1, 0, 0], [5, 2, 0, 0]),
+        tables.KING_DISTANCE: ([-4, -3, 0, 0, -3, -1, -1, -3], [0, 0, 0, 0, 0, 0, 0, -3]),
+        tables.WEAK_PAWN: ([-8, -4, -4, -9], [-18, -8, -6, -7]),
+        tables.LINKED_PAWN: (np.ravel([7 + 40 * ADVANCE, 3 + 60 * ADVANCE]), np.tile(4 + 55 * ADVANCE, 2)),
+        tables.PASSER: (np.outer([70, -15, 15], ADVANCE).ravel(), np.outer([150, -35, 45], ADVANCE).ravel()),
+        tables.PASSER_KINGS: (0, np.outer([-24, 45], np.minimum(1.5 * ADVANCE, 1)).ravel()),
+        tables.UNSTOPPABLE: (0, 250),
+        tables.SHELTER: (np.ravel([cover, 0.8 * cover, storm, 0.8 * storm]), 0),
+        tables.PRESSURE: (np.ravel([0.15 * pressure, 0.6 * pressure]), 0),
+        tables.WEAK_SQUARES: (10, 0),
+        tables.SAFE_CHECK: ([55, 18, 55, 25], [0, 12, 5, 15]),
+        tables.THREAT: (np.tile(threats, 2), np.tile(0.7 * threats + 5, 2)),
+        tables.PUSH_THREAT: (14, 10),
+        tables.CASTLING: (14, 0),
+        tables.CONTROL: ([3, 3, 2, 2], [-1, 2, 0, 0]),
+        tables.OTHER_THREAT: ([5, 10], [25, 5]),
+        tables.PASSER_HELP: (
+            np.outer([10, 15, 30], ADVANCE).ravel(),
+            np.outer([60, 30, 60], ADVANCE).ravel(),
+        ),
     }
     weights = np.zeros((SIZE, 2))
-    for (start, (early, late)), shape in zip(tables.items(), terms.TABLES.values(), strict=True):
+    for (start, (early, late)), shape in zip(guessed.items(), tables.TABLES.values(), strict=True):
         rows = slice(start, start + math.prod(shape))
         weights[rows, 0], weights[rows, 1] = early, late
     return weights

@@ -29,20 +29,20 @@ from outplay.drivers import selective
 from outplay.drivers.job import Job
 from outplay.drivers.limits import Limits
 from outplay.drivers.memory import Memory
-from outplay.games.chess import Chess, evaluation, terms
+from outplay.games.chess import Chess, evaluation, tables
 
 CENTIPAWNS = (200, 125)
 """In the middle game and in the ending, the advantage that makes the odds e to 1."""
 FADE = 0.98
 SMOOTHNESS, SHRINKAGE = 1e-3, 1e-3
 """What a centipawn from the guess costs, in squared errors: between neighbouring weights, and in any one."""
-SMOOTH_AXES = {terms.SQUARE: (1, 2), terms.MOBILITY: (1,), terms.PRESSURE: (1,)}
+SMOOTH_AXES = {tables.SQUARE: (1, 2), tables.MOBILITY: (1,), tables.PRESSURE: (1,)}
 GAMES_AT_ONCE = 1000
 
 
 def write_weights(early: np.ndarray, late: np.ndarray) -> None:
     lines, start = [], 0
-    for name, shape in terms.TABLES.items():
+    for name, shape in tables.TABLES.items():
         rows = [
             json.dumps([round(w) for w in row[start : start + math.prod(shape)]]) for row in (early, late)
         ]
@@ -123,7 +123,7 @@ def rows_of(memory: Memory, records: list[dict[str, Any]]) -> tuple[sparse.csr_m
 def penalties() -> sparse.csr_matrix:
     """The matrix P for which w.P.w is the cost of rough or large weights."""
     pairs, start = [], 0
-    for shape in terms.TABLES.values():
+    for shape in tables.TABLES.values():
         places = start + np.arange(math.prod(shape)).reshape(shape)
         for axis in SMOOTH_AXES.get(start, ()):
             pairs += zip(np.delete(places, 0, axis).flat, np.delete(places, -1, axis).flat, strict=True)
@@ -131,7 +131,7 @@ def penalties() -> sparse.csr_matrix:
     rows = np.repeat(np.arange(len(pairs)), 2)
     steps = sparse.csr_matrix((np.tile([1.0, -1.0], len(pairs)), (rows, np.ravel(pairs))), (len(pairs), SIZE))
     shrinkage = np.full(SIZE, SHRINKAGE)
-    shrinkage[terms.MATERIAL : terms.MATERIAL + 5] /= 10
+    shrinkage[tables.MATERIAL : tables.MATERIAL + 5] /= 10
     return SMOOTHNESS * steps.T @ steps + sparse.diags(shrinkage)
 
 

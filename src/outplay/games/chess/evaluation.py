@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from outplay.games.chess import bitboards as bb
-from outplay.games.chess import terms
+from outplay.games.chess import tables, terms
 from outplay.games.chess.bitboards import BISHOP, BLACK, KING, KNIGHT, PAWN, QUEEN, ROOK, WHITE
 from outplay.games.chess.movement import king_square
 
@@ -24,10 +24,10 @@ _HALF = 1 << 31
 
 def _packed_weights() -> tuple[int, ...]:
     """Both weights in one integer, so that one addition serves both."""
-    tables = json.loads(WEIGHTS_FILE.read_text(encoding="utf-8"))
-    pairs = (pair for name in terms.TABLES for pair in zip(*tables[name], strict=True))
+    stored = json.loads(WEIGHTS_FILE.read_text(encoding="utf-8"))
+    pairs = (pair for name in tables.TABLES for pair in zip(*stored[name], strict=True))
     weights = tuple((late << 32) + early for early, late in pairs)
-    assert len(weights) == sum(map(math.prod, terms.TABLES.values()))
+    assert len(weights) == sum(map(math.prod, tables.TABLES.values()))
     return weights
 
 
@@ -70,11 +70,24 @@ def winnability(game: Chess, leader: int) -> int:
         share = 2
     elif pawns == 0 and force - against <= 3:
         share = 10
+    elif _is_cornered_draw(game, leader):
+        share = 4
     elif force == against == 3 and (pieces[BISHOP] & bb.LIGHT_SQUARES).bit_count() == 1:
         share = 20 + 4 * pawns if bb.several(pieces[BISHOP]) else min(40 + 8 * pawns, UNSCALED)
     elif 0 < against <= 9 and force - against <= 2:
         share = min(32 + 9 * pawns, UNSCALED)
     return share * (200 - max(min(game.clock, 100), 20)) // 180
+
+
+def _is_cornered_draw(game: Chess, leader: int) -> bool:
+    """Rook's pawns cannot drive a king from their corner, even with a bishop of the other colour."""
+    own = game.sides[leader & 1] & ~game.pieces[KING]
+    file = 0 if own & game.pieces[PAWN] & bb.FILES[0] else 7
+    corner = file if leader else 56 + file
+    other_colour = bb.FULL ^ bb.LIGHT_SQUARES if bb.bit(corner) & bb.LIGHT_SQUARES else bb.LIGHT_SQUARES
+    if own & ~(game.pieces[PAWN] & bb.FILES[file] | game.pieces[BISHOP] & other_colour):
+        return False
+    return bb.distance(king_square(game, leader ^ 1), corner) <= 1
 
 
 def _mating_net(game: Chess, leader: int) -> int:
