@@ -5,8 +5,8 @@ from __future__ import annotations
 from html import escape
 from typing import TYPE_CHECKING
 
-from outplay import notation
-from outplay.cli import terminal, wording
+from outplay import notation, wording
+from outplay.cli import terminal
 from outplay.copying import duplicate
 
 if TYPE_CHECKING:

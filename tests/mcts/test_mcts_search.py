@@ -11,7 +11,7 @@ import reference
 from sampled_games import Tug, Walk, in_python
 
 import outplay
-from outplay.cli.wording import result_json
+from outplay.wording import result_json
 
 
 def mcts(game, engine=outplay, seed=1, **limits):

@@ -11,8 +11,8 @@ from typing import Any
 
 import typer
 
-from outplay import contract, loading, notation, records
-from outplay.cli import live, marking, terminal, wording
+from outplay import contract, loading, notation, records, wording
+from outplay.cli import live, marking, terminal
 from outplay.errors import ArgumentError, LimitError, NotationError, OutplayError
 from outplay.game import Game
 from outplay.result import Result

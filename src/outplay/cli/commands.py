@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 import outplay
-from outplay import contract, loading, notation
+from outplay import contract, loading, notation, wording
 from outplay.cli import (
     answering,
     engine_commands,
@@ -18,7 +18,6 @@ from outplay.cli import (
     serving,
     terminal,
     thinking,
-    wording,
 )
 from outplay.cli.answering import Answer, Request
 from outplay.cli.options import (

@@ -7,7 +7,8 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from outplay.cli import answering, live, terminal, wording
+from outplay import wording
+from outplay.cli import answering, live, terminal
 from outplay.cli.answering import Answer, Request
 from outplay.drivers.limits import Limits
 from outplay.drivers.memory import table_bytes

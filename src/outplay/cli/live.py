@@ -9,8 +9,8 @@ import threading
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
-from outplay import notation
-from outplay.cli import terminal, wording
+from outplay import notation, wording
+from outplay.cli import terminal
 from outplay.game import Game
 from outplay.result import Result
 

@@ -7,7 +7,7 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import Any
 
-from outplay.cli import wording
+from outplay import wording
 from outplay.game import Game
 from outplay.records import Record
 

@@ -12,9 +12,10 @@ from typing import Any
 
 import typer
 
+from outplay import wording
 from outplay.arena.matches import Contest
 from outplay.arena.standings import GameRecord, Standing
-from outplay.cli import live, terminal, wording
+from outplay.cli import live, terminal
 from outplay.cli.answering import INTERRUPTED
 from outplay.cluster import Cluster
 

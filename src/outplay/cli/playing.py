@@ -6,9 +6,9 @@ import random
 from collections import Counter
 from typing import Any
 
-from outplay import contract, loading, notation
+from outplay import contract, loading, notation, wording
 from outplay.arena.endings import Endings
-from outplay.cli import live, terminal, wording
+from outplay.cli import live, terminal
 from outplay.copying import duplicate
 from outplay.engine import Engine
 from outplay.errors import ArgumentError, NotationError

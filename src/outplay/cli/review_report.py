@@ -15,11 +15,11 @@ from typing import Any
 import typer
 
 import outplay
-from outplay import history, loading, notation, records
+from outplay import history, loading, notation, records, wording
 from outplay.analysis import annotating, review
 from outplay.analysis.review import Note, Worth
 from outplay.analysis.scales import Scale
-from outplay.cli import answering, live, terminal, wording
+from outplay.cli import answering, live, terminal
 from outplay.errors import ArgumentError, LimitError, NotationError, OutplayError
 from outplay.game import Game
 from outplay.result import Result

@@ -6,8 +6,7 @@ import dataclasses
 from dataclasses import dataclass
 from typing import Any
 
-from outplay import contract
-from outplay.cli import wording
+from outplay import contract, wording
 from outplay.copying import duplicate
 from outplay.drivers.job import estimate_score
 from outplay.drivers.shape import shape_of

@@ -6,10 +6,10 @@ import json
 import math
 from typing import Any
 
-from outplay.cli.wording import json_number
 from outplay.explaining.account import Account
 from outplay.explaining.visits import Visit, walk
 from outplay.explaining.words import is_null_window, split
+from outplay.wording import json_number
 
 FORMAT, VERSION = "outplay-trace", 1
 

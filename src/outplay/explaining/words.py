@@ -6,11 +6,11 @@ import math
 from dataclasses import dataclass
 
 from outplay.algorithms.scores import INFINITE
-from outplay.cli.wording import number
 from outplay.drivers.job import split_score
 from outplay.explaining.visits import LOWER, MEAN, UPPER, Visit
 from outplay.game import CHANCE
 from outplay.result import Outcome
+from outplay.wording import number
 
 ALPHA, BETA = "\N{GREEK SMALL LETTER ALPHA}", "\N{GREEK SMALL LETTER BETA}"
 LONGEST_LABEL = 24

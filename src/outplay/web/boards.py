@@ -7,8 +7,7 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
-from outplay import loading
-from outplay.cli import wording
+from outplay import loading, wording
 from outplay.game import CHANCE, Game
 from outplay.games.chess import boards as python_chess
 from outplay.games.go import handicap

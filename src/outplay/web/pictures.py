@@ -7,8 +7,7 @@ from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from outplay import notation
-from outplay.cli import wording
+from outplay import notation, wording
 from outplay.copying import duplicate
 from outplay.errors import GameError
 from outplay.game import Game

@@ -7,9 +7,8 @@ from typing import Any
 
 from pydantic import BaseModel, Field
 
-from outplay import contract, loading, notation
+from outplay import contract, loading, notation, wording
 from outplay.arena.endings import Endings
-from outplay.cli import wording
 from outplay.copying import duplicate
 from outplay.errors import NotationError
 from outplay.game import CHANCE, Game

@@ -11,7 +11,7 @@ from typing import Any
 from fastapi import Request
 from pydantic import Field
 
-from outplay.cli import wording
+from outplay import wording
 from outplay.copying import duplicate
 from outplay.engine import Engine
 from outplay.game import Game

@@ -58,6 +58,7 @@ function report(message) {
 
 async function search(step) {
   clearTimeout(typing);
+  clearTimeout(saving); // it would pair the new tree with the old one's step
   asking?.abort();
   const own = (asking = new AbortController());
   const question = {
