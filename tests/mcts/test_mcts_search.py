@@ -5,6 +5,7 @@ import json
 import math
 import signal
 import threading
+import weakref
 
 import pytest
 import reference
@@ -195,3 +196,32 @@ class TestAuto:
     def test_a_depth_or_an_estimate_keeps_the_look_ahead(self):
         assert outplay.search(in_python(Tug()), depth=2).algorithm == "pvs"
         assert outplay.search(in_python(Walk()), nodes=100).algorithm == "pvs"
+
+
+def test_auto_keeps_what_it_saw_if_mcts_is_cut_short():
+    engine = outplay.Engine(1)
+    running = weakref.ref(engine)
+
+    class Ambush(outplay.Game):
+        """Opening with 0 loses at once. Only a playout goes deep enough to stop the engine."""
+
+        hint_compile = False
+
+        def __init__(self):
+            self.played, self.player = (), 0
+
+        def moves(self):
+            return [] if self.played == (0, 2) else [0, 1, 2]
+
+        def play(self, move):
+            self.played += (move,)
+            self.player = 1 - self.player
+            if len(self.played) == 100:
+                running().stop()
+
+        def payoff(self, player):
+            return 1 if player else -1
+
+    result = engine.search(Ambush(), nodes=200, seed=1)
+    assert (result.algorithm, result.exact) == ("pvs", False)
+    assert result.move != 0 and result.depth >= 2

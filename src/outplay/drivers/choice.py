@@ -48,6 +48,7 @@ ALGORITHMS = ("auto", *_KERNELS, "mcts")
 PROOF_SHARE = 1 / 3
 """Of the time, before `auto` turns to `mcts` for a game without `evaluate`."""
 LONGEST_PROOF_SECONDS = 60
+FEWEST_VISITS_A_MOVE = 10
 SHORT_PROOF_NODES = 300_000
 SHORT_WIN_SHARE = 60
 
@@ -143,13 +144,23 @@ def _prove_or_sample(job: Job, shape: Shape, seed: int | None) -> Result:
     if result.exact or not was_cut_short or job.memory.stop_flag.value:
         return result
     if result.outcome is None:
-        return sampling.search(job, shape, None, seed) if whole.time != 0 and whole.nodes != 0 else result
+        return _sample_after(job, shape, seed, result) if whole.time != 0 and whole.nodes != 0 else result
     if whole.time is None:
         return result
     longer = _look_ahead(job, "auto", shape, None, seed)  # the outcome is proven, but the margin may grow
     if longer.outcome is not None and longer.depth >= result.depth:
         return longer
     return dataclasses.replace(result, nodes=longer.nodes, seconds=longer.seconds)
+
+
+def _sample_after(job: Job, shape: Shape, seed: int | None, unproven: Result) -> Result:
+    """A handful of playouts would walk into a loss that the search for a proof has seen."""
+    sampled = sampling.search(job, shape, None, seed)
+    visits = job.memory.tree.root().visits
+    is_enough = visits >= min(FEWEST_VISITS_A_MOVE * len(job.moves), unproven.nodes)
+    if is_enough or sampled.exact or sampled.outcome or unproven.depth < (2 if visits else 1):
+        return sampled
+    return dataclasses.replace(unproven, seconds=sampled.seconds)
 
 
 def _look_ahead(job: Job, algorithm: str, shape: Shape, level: int | None, seed: int | None) -> Result:

@@ -80,7 +80,9 @@ class RecordedJob(Job):
     def ask(self) -> bool:
         search, tape, before = self.search, self._tape, self.search.nodes
         tape.length, tape.visits, tape.horizon = 0, 0, MAX_PLIES
-        self.passes.append(current := Pass(self._purpose(), search.depth))
+        current = Pass(self._purpose(), search.depth)
+        if self._algorithm != "mcts":
+            self.passes.append(current)
         try:
             current.finished = super().ask()
         finally:
