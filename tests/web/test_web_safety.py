@@ -70,6 +70,7 @@ def test_a_request_cannot_name_a_file(client, tmp_path):
         ({"game": "go", "parameters": {"komi": "nan"}}, "in steps of 0.5"),
         ({"game": "hex", "parameters": {"sise": 5}}, "Did you mean 'size'"),
         ({"game": "matches", "parameters": {"count": 10**9}}, "are set when the server starts"),
+        ({"game": "kalah", "start": "999999,1,1,1,1,1,0/1,1,1,1,1,1,0/0"}, "limit of 240 seeds"),
         ({"game": "pig", "moves": ["hold"] * 2001}, "limit of 2,000 moves"),
         ({"game": "tree", "start": str([1] * 10_000)}, "limit of 20,000 characters"),
         ({"game": "tree", "start": f"[{'1,' * 5001}]"}, "limit of 5,000 legal moves"),

@@ -44,6 +44,7 @@ def load(menu: Menu, upload: Upload) -> dict[str, Any]:
         raise Refusal(f"line {record.line}: {record.game}")
     end, moves = record.game, history.moves_played(record.game)
     check_size("", len(moves))
+    menu.offer(upload.game).check(end)
     for start in _possible_starts(record):
         with contextlib.suppress(NotationError):
             game = loading.set_up(duplicate(fresh), start)

@@ -13,6 +13,7 @@ from outplay import loading
 from outplay.copying import duplicate
 from outplay.errors import suggestion
 from outplay.game import Game
+from outplay.games.kalah import Kalah
 from outplay.notation import quoted
 from outplay.web import limits
 from outplay.web.problems import Refusal
@@ -49,6 +50,11 @@ class Offer:
             known[name].check(value)
         written = ",".join(f"{name}={value:g}" for name, value in values.items())
         return loading.load(f"{self.spec}:{written}" if written else self.spec)
+
+    def check(self, game: Game) -> None:
+        """A position must not get round the parameters' limits. Seeds are sown one at a time."""
+        if self.parameters and isinstance(game, Kalah) and sum(game.ring) > limits.SEEDS:
+            raise Refusal(f"the position has more than the limit of {limits.SEEDS} seeds")
 
 
 @dataclass(frozen=True)

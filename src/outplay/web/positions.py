@@ -39,7 +39,9 @@ class Course:
 
     def __init__(self, menu: Menu, place: Place) -> None:
         check_size(place.start, len(place.moves))
-        game = loading.set_up(menu.offer(place.game).make(place.parameters), place.start)
+        offer = menu.offer(place.game)
+        game = loading.set_up(offer.make(place.parameters), place.start)
+        offer.check(game)
         endings, earlier = Endings(game), Counter[bytes]()
         self._last: tuple[Game, Any] | None = None
         for number, word in enumerate(place.moves, 1):
