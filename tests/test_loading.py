@@ -117,5 +117,7 @@ def test_files_that_are_not_text_are_refused(tmp_path):
         read(tmp_path, b"PK\x03\x04rest")
     with pytest.raises(outplay.NotationError, match="binary"):
         read(tmp_path, b"\xe8\xe5r\xa5zx\x06\xd4\0\x02\0\0\0\0" * 4)
-    with pytest.raises(outplay.LimitError, match="line 1"):
-        read(tmp_path, "4" * (records.LONGEST_LINE + 2))
+
+
+def test_a_line_over_the_limit_is_one_bad_record(tmp_path):
+    assert read(tmp_path, f"44\n{'4' * 3 * records.LONGEST_LINE}\n45\n") == [("44", None), 2, ("45", None)]

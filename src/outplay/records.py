@@ -34,6 +34,7 @@ _TYPOGRAPHY = str.maketrans(
 _COMMENT = re.compile(r"""(^\s*"?|\s)(#(?!N/A|[A-Z/0]+[!?])|//).*""")
 _NOT_TEXT = (b"PK\x03\x04", b"\x1f\x8b", b"\xd0\xcf\x11\xe0", b"\x28\xb5\x2f\xfd", b"BZh9", b"7z\xbc\xaf")
 _STRAY_BYTES = "outplay-cp1252"
+_OVERLONG = "(a very long line)"
 
 
 def _as_cp1252(error: UnicodeError) -> tuple[str, int]:
@@ -149,10 +150,12 @@ def _wide_encoding(head: bytes) -> str | None:
 def numbered(file: TextIO) -> Iterator[tuple[int, str]]:
     """Each line with its number, and with plain spaces and dashes for typographic ones."""
     for number, line in enumerate(iter(lambda: file.readline(LONGEST_LINE + 1), ""), 1):
-        if len(line) > LONGEST_LINE:
-            place = f"{getattr(file, 'name', 'the file')}, line {number}"
-            raise LimitError(f"{place}: longer than the limit of {LONGEST_LINE:,} characters")
-        yield number, line.translate(_TYPOGRAPHY)
+        if len(line) <= LONGEST_LINE:
+            yield number, line.translate(_TYPOGRAPHY)
+            continue
+        yield number, _OVERLONG
+        while line and not line.endswith("\n"):
+            line = file.readline(LONGEST_LINE)
 
 
 def _set_up(start: Game, text: str) -> Game | OutplayError:
@@ -239,6 +242,8 @@ class Table:
                 yield self._record(number, line)
 
     def _record(self, number: int, line: str) -> Record:
+        if line == _OVERLONG:
+            return Record(number, line, LimitError(f"longer than the limit of {LONGEST_LINE:,} characters"))
         text, value = self._split(line)
         game = _set_up(self._start, text) if text else NotationError("the position is missing")
         if isinstance(game, OutplayError) and re.fullmatch(

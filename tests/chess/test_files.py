@@ -291,3 +291,29 @@ def test_the_published_files(shared):
             assert record.number in bad or record.game.format_position() == game.end().board().fen()
     trap = outplay.load("chess", "d4 d5 c4 e5 dxe5 d4 e3 Bb4+ Bd2 dxe3 Bxb4 exf2+ Ke2")
     assert trap.format_move(Book(str(folder / "lasker-trap.bin"), trap).result(trap).move) == "f2g1n"
+
+
+def test_signs_that_python_counts_as_digits_or_letters_are_remarks(tmp_path):
+    text = '[Event "a"]\n\n1. e4 ² e5 ³ 2. Nf3µ 1-0\n\n[Event "b"]\n\n1. d4 *\n'
+    first, second = read(tmp_path, text.encode("latin-1"))
+    assert (moves_of(first.game), moves_of(second.game)) == ("e2e4 e7e5 g1f3", "d2d4")
+    assert first.tags["Result"] == "1-0"
+
+
+def test_a_suite_may_start_with_a_percent_comment(tmp_path):
+    (record,) = read(tmp_path, f"% mates\n{BACK_RANK} bm Ra8#;\n")
+    assert [record.game.format_move(move) for move in record.best] == ["a1a8"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"FEN: {BACK_RANK}",
+        BACK_RANK.replace("-", "\u2013"),
+        BACK_RANK.replace(" w", "/ w"),
+        f"{BACK_RANK} bm Ra8#",
+        f'{BACK_RANK} 0 1 bm Ra8#; id "one";',
+    ],
+)
+def test_a_fen_as_it_is_pasted(text):
+    assert outplay.load("chess", text).format_position() == f"{BACK_RANK} 0 1"

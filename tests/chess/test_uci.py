@@ -211,3 +211,8 @@ def test_the_clock_lasts_if_every_move_takes_its_longest(seconds, increment, per
         left -= longest + overhead / 2
         assert left > 0
         left += increment + seconds * (to_go == 1)
+
+
+def test_a_search_left_without_a_limit_by_ponderhit_gives_way_to_the_next(gui):
+    assert best_moves(gui.ask("go ponder", "ponderhit", "go depth 1", until="bestmove"))
+    assert best_moves(gui.ask(until="bestmove"))

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from typing import Any
+from collections.abc import Iterator
+from typing import Any, TextIO
 
 from outplay import loading, notation
 from outplay.copying import duplicate
@@ -26,6 +27,9 @@ _COMMENT = re.compile(r"//|#(?!-?\d)")
 class Suite(Table):
     """A table of FENs in which a line may have EPD's operations."""
 
+    def lines(self, file: TextIO) -> Iterator[tuple[int, str]]:
+        return ((number, line) for number, line in super().lines(file) if not line.startswith("%"))
+
     def _is_special(self, line: str) -> bool:
         return _LINE.match(line) is not None
 
@@ -47,17 +51,18 @@ class Suite(Table):
 
 def _read_operations(text: str, tags: dict[str, str]) -> None:
     words: list[str] = []
+    operands: dict[str, list[str]] = {}
     for token in [*_TOKEN.findall(text), ";"]:
         is_comment = _COMMENT.match(token) is not None
         if token != ";" and not is_comment:
             words.append(token.strip('"“”'))
             continue
         if words:
-            name = words[0].rstrip(":")
-            tags[name] = " ".join([*tags.get(name, "").split(), *words[1:]])
+            operands.setdefault(words[0].rstrip(":"), []).extend(words[1:])
         if is_comment:
-            return
+            break
         words = []
+    tags.update((name, " ".join(parts)) for name, parts in operands.items())
 
 
 def _answers(game: Game, tags: dict[str, str]) -> dict[str, Any]:

@@ -18,14 +18,14 @@ if TYPE_CHECKING:
 
 _STANDARD = ("", "?", "standard", "chess", "normal", "classical", "orthodox", "from position")
 _MOVE_TEXT = re.compile(r"^\s*(\{|1\.\s*[a-hN])", re.MULTILINE)
-_REMARK = re.compile(r"(?!--$)[\W_]+|e|p[+#]?|ep[+#]?|T?N")
+_REMARK = re.compile(r"(?!--$)[\W_²³µƒ]+|e|p[+#]?|ep[+#]?|T?N")
 """Words that are no moves: marks such as +-, the halves of e.p., and N for a novelty."""
 _TERMINATIONS = {"time": "time forfeit", "illegal": "rules infraction", "length": "adjudication"}
 
 
 def read(start: Chess, head: str, file: TextIO) -> Iterator[Record]:
-    is_named = str(getattr(file, "name", "")).lower().endswith(".pgn") and not epd.FEN.search(head)
-    if not (portable.has_tags(head) or _MOVE_TEXT.search(head) or head.startswith("%") or is_named):
+    is_hinted = str(getattr(file, "name", "")).lower().endswith(".pgn") or head.startswith("%")
+    if not (portable.has_tags(head) or _MOVE_TEXT.search(head) or (is_hinted and not epd.FEN.search(head))):
         return epd.Suite(start).records(file)
     boards.python_chess("PGN needs")
     return (_replayed(start, transcript) for transcript in portable.scan(file))
@@ -34,6 +34,8 @@ def read(start: Chess, head: str, file: TextIO) -> Iterator[Record]:
 def _replayed(start: Chess, transcript: portable.Transcript) -> Record:
     names = [name for side in ("White", "Black") if (name := transcript.tag(side)) not in (None, "", "?")]
     label = f"game {transcript.number}" + (f": {names[0]} v {names[1]}" if len(names) == 2 else "")
+    if transcript.result in ("1-0", "0-1", "1/2-1/2") and transcript.tag("Result") is None:
+        transcript.tags["Result"] = transcript.result
     known: dict[str, Any] = {"number": transcript.number, "tags": transcript.tags}
     line = transcript.line
     try:
@@ -41,7 +43,7 @@ def _replayed(start: Chess, transcript: portable.Transcript) -> Record:
         game = duplicate(first or start)
         board = boards.board_at(game)
         for word, line in transcript.words:  # noqa: B007 - the line is for the error
-            if _REMARK.fullmatch(word) or (word.isdigit() and int(word[:9]) == board.fullmove_number):
+            if _REMARK.fullmatch(word) or word.lstrip("0") == str(board.fullmove_number):
                 continue
             try:
                 move = san.parse(board, word)

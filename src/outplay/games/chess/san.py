@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from outplay.games.chess import Chess
 
 _FIGURES = str.maketrans("♔♕♖♗♘♚♛♜♝♞:\xd7\u2013", "KQRBNKQRBNxx-", "♙♟")
-_REMARKS = re.compile(r"\s*e\.?p\.?(?=[+#!?]*$)|(?<![1-8]=)[-+#!?=/±∓∞⩲⩱†‡]+$")
+_REMARKS = re.compile(r"\s*e\.?p\.?(?=[+#!?]*$)|(?<![1-8]=)[-+#!?=/±∓∞⩲⩱†‡²³µƒ÷]+$")
 _PARTS = re.compile(r"([NBRQK]?)([a-h]?)([1-8]?)[-x]?([a-h][1-8])=?([NBRQKnbrqk]?)")
 _NAMES = {"": "pawn", "N": "knight", "B": "bishop", "R": "rook", "Q": "queen", "K": "king"}
 

@@ -20,6 +20,8 @@ LARGEST_COUNTER = 1_000_000
 _LETTERS = "pnbrqk"
 _SIDES = ("White", "Black")
 _CORNERS = {"K": 7, "Q": 0, "k": 63, "q": 56}
+_DASHES = str.maketrans(dict.fromkeys("\u2010\u2011\u2013\u2014\u2212", "-"))
+_OPCODES = ("bm", "am", "dm", "id")
 _UCI = re.compile(r"([a-h][1-8])-?([a-h][1-8])=?([nbrq]?)")
 
 
@@ -69,9 +71,9 @@ def fen(game: Chess) -> str:
 
 def read_position(game: Chess, text: str) -> None:
     """A FEN or `startpos`, perhaps followed by `moves` and moves; or just the moves from the start."""
-    words = text.strip().strip("\"'").split()
+    words = text.translate(_DASHES).strip().strip("\"'“”").split()
     words = words[words[:1] == ["position"] :]
-    words = words[words[:1] == ["fen"] :]
+    words = words[bool(words) and words[0].lower() in ("fen", "fen:") :]
     cut = words.index("moves") if "moves" in words else len(words)
     if words[:1] == ["startpos"]:
         start, moves = START, words[1 + (cut == 1) :]
@@ -98,9 +100,12 @@ def set_fen(game: Chess, text: str) -> None:
 
 
 def _fill(game: Chess, text: str) -> None:
-    placement, *fields = re.sub(r"\s*/\s*", "/", text.partition(";")[0]).split()
-    if ";" in text and len(fields) > 3 and fields[3][:1].isalpha():
-        del fields[3:]  # EPD operations
+    spaced = " ".join(text.partition(";")[0].split())
+    placement, *fields = re.sub(" ?/ ?", "/", spaced, count=7).split() or [""]
+    for index, field in enumerate(fields[3:], 3):
+        if field in _OPCODES or (";" in text and field[0].isalpha()):
+            del fields[index:]  # EPD operations
+            break
     if len(fields) > 5:
         raise NotationError(f"it goes on after its move number, with {quoted(fields[5])}")
     mover, castling, passant, clock, number = fields + ["w", "-", "-", "0", "1"][len(fields) :]
@@ -124,7 +129,7 @@ def _fill(game: Chess, text: str) -> None:
 
 
 def _place(game: Chess, placement: str) -> None:
-    rows = placement.split("/")
+    rows = placement.removesuffix("/").split("/")
     if len(rows) != 8:
         raise NotationError(f"it has {len(rows)} {'rank' if len(rows) == 1 else 'ranks'}, not 8")
     for rank, row in zip(reversed(range(8)), rows, strict=True):

@@ -36,6 +36,10 @@ class Order:
     ponder: bool = False
     has_clock: bool = False
 
+    @property
+    def has_limit(self) -> bool:
+        return self.seconds < math.inf or bool(self.depth or self.nodes or self.mate)
+
 
 def read(words: list[str], game: Game, overhead: float) -> Order:
     """A GUI waits for a move whatever it sent, so what cannot be read is reported and left out."""
@@ -57,7 +61,7 @@ def read(words: list[str], game: Game, overhead: float) -> Order:
     )
     if not order.infinite:
         _allot(order, numbers, "wb"[game.player], overhead)
-    if order.seconds == math.inf and not (order.depth or order.nodes or order.mate or order.infinite):
+    if not (order.has_limit or order.infinite):
         if unread or numbers:
             order.seconds = FALLBACK_SECONDS
         elif not order.ponder:

@@ -22,6 +22,8 @@ if TYPE_CHECKING:
 
 QUIET_SECONDS = 0.25
 """A shorter search reports only at its end, since putting each depth's line in words takes milliseconds."""
+LEAST_SECONDS = 0.002
+"""Enough for the first depth, without which a move is a guess."""
 
 
 class Search:
@@ -47,7 +49,7 @@ class Search:
 
     @property
     def is_endless(self) -> bool:
-        return not self._may_answer.is_set()
+        return not (self._may_answer.is_set() and self._order.has_limit)
 
     def stop(self) -> None:
         self._may_answer.set()
@@ -122,6 +124,7 @@ class Search:
         seconds = math.inf if order.ponder else max(order.seconds - self._elapsed(), 0)
         if order.has_clock and seconds < QUIET_SECONDS:
             seconds = min(seconds, 1.5 * aim + 0.001)  # no report will come to end it sooner
+        seconds = max(seconds, LEAST_SECONDS)
 
         def on_progress(results: list[Result]) -> None:
             output.report(self._game, results)
