@@ -408,3 +408,16 @@ def test_levels_err_plausibly_and_repeat_with_a_seed():
     assert len({outplay.search(start, level=4, seed=7).line for _ in range(4)}) == 1
     assert outplay.search(start, level=9, depth=2).depth == 2
     assert outplay.search(outplay.load("pig"), level=9).move == "roll"
+
+
+SPARE_ENGINE = outplay.Engine(0)
+
+
+def test_a_bridged_game_may_refer_to_things_that_cannot_be_pickled():
+    class Consulting(type(outplay.load("tictactoe"))):
+        hint_compile = False
+
+        def evaluate(self, player):
+            return 0 if SPARE_ENGINE else 1
+
+    assert outplay.search(Consulting(), algorithm="mcts", nodes=20, seed=1).move in range(1, 10)

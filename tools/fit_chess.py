@@ -33,8 +33,8 @@ from outplay.games.chess import Chess, evaluation, tables
 
 CENTIPAWNS = (200, 125)
 """In the middle game and in the ending, the advantage that makes the odds e to 1."""
-FADE = 0.98
-SMOOTHNESS, SHRINKAGE = 1e-3, 1e-3
+FADE = 0.97
+SMOOTHNESS, SHRINKAGE = 6e-4, 5e-4
 """What a centipawn from the guess costs, in squared errors: between neighbouring weights, and in any one."""
 SMOOTH_AXES = {tables.SQUARE: (1, 2), tables.MOBILITY: (1,), tables.PRESSURE: (1,)}
 GAMES_AT_ONCE = 1000

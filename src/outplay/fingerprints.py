@@ -75,7 +75,7 @@ def _contents(obj: Any, path: list[int], ordered: bool) -> Any:
         return [(name, _flatten(value, path, ordered)) for name, value in sorted(attributes(obj).items())]
     try:
         recipe = obj.__reduce_ex__(4)
-    except TypeError:
+    except Exception:  # such as a ctypes pointer, which has no recipe
         return id(obj)
     if isinstance(recipe, str):
         return recipe
