@@ -8,6 +8,7 @@ import statistics
 import subprocess
 import sys
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 
 import chess
 from common import MATCH_TITLES, heading, match_row, program, reference_data, row, share, timed
@@ -108,13 +109,16 @@ def start(given: argparse.Namespace) -> None:
             )
 
 
+def is_solved(problem: str) -> bool:
+    board, operations = chess.Board.from_epd(problem)
+    game = outplay.load("chess", board.fen())
+    return game.format_move(outplay.search(game, time=1).move) in map(str, operations["bm"])
+
+
 def suites(given: argparse.Namespace) -> None:
     heading("Suite", "Seconds each", "Right", "Of", "Share and 95% interval")
-    right = 0
-    for line in (problems := lines("wac.epd")):
-        board, operations = chess.Board.from_epd(line)
-        game = outplay.load("chess", board.fen())
-        right += game.format_move(outplay.search(game, time=1).move) in map(str, operations["bm"])
+    with ThreadPoolExecutor(given.workers or 1) as threads:
+        right = sum(threads.map(is_solved, problems := lines("wac.epd")))
     row("Win at Chess", 1, right, len(problems), share(right, len(problems)))
     mates = re.findall(r"(?m)^(.*) bm #([123]);", "\n".join(lines("mates-le5.epd")))
     right = 0
@@ -149,7 +153,7 @@ if __name__ == "__main__":
     parser.add_argument("--against", nargs="+", choices=OPPONENTS, default=list(OPPONENTS))
     parser.add_argument("--games", type=int, default=100, help="in each match")
     parser.add_argument("--time", type=float, default=0.1, help="seconds a move")
-    parser.add_argument("--workers", type=int, help="games played at once; no more than there are cores")
+    parser.add_argument("--workers", type=int, help="games or problems at once; no more than there are cores")
     parser.add_argument("--random-games", type=int, default=2000)
     arguments = parser.parse_args()
     for chosen in arguments.parts:

@@ -98,6 +98,13 @@ def test_tactics(shared):
     assert right >= 50
 
 
+def test_a_sacrifice_is_followed_up_by_checks_that_pruning_would_drop():
+    game = outplay.load(
+        "chess", "r1b2rk1/pp3ppp/2n1p3/q2pP3/1b1P4/2NB1N2/PP3PPP/R2QK2R w KQ - moves d3h7 g8h7"
+    )
+    assert game.hint_priority(game.parse_move("f3g5")) > 0 == game.hint_priority(game.parse_move("f3h4"))
+
+
 def test_a_search_repeats_exactly_after_others():
     game = outplay.load("chess", "e2e4 c7c5")
     first = outplay.search(game, depth=9)

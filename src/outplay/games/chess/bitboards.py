@@ -113,6 +113,16 @@ def piece_attacks(kind: int, square: int, occupied: int) -> int:
     return diagonal if kind == BISHOP else diagonal | rook_attacks(square, occupied)
 
 
+def _reach(kind: int, square: int) -> int:
+    if kind == PAWN:
+        return PAWN_ATTACKS[WHITE][square] | PAWN_ATTACKS[BLACK][square]
+    return piece_attacks(kind, square, 0) if kind < KING else 0
+
+
+REACH = tuple(_reach(kind, square) for kind in range(8) for square in range(64))
+"""By kind and square: from where such a piece might give check on an empty board."""
+
+
 def forward(members: int, side: int) -> int:
     return members >> 8 if side else (members << 8) & FULL
 

@@ -46,6 +46,16 @@ def _line_through(king: int, square: int) -> int:
     return found
 
 
+def gives_direct_check(game: Chess, move: int) -> bool:
+    kind, target, side = game.board[move & 63], move >> 6 & 63, game.player & 1
+    king = king_square(game, side ^ 1)
+    if not bb.REACH[(kind & 7) << 6 | king] >> target & 1:
+        return False
+    if kind == PAWN:
+        return bb.PAWN_ATTACKS[side][target] >> king & 1 == 1
+    return bb.between(king, target) & (game.sides[0] | game.sides[1]) == 0
+
+
 def passant_captors(game: Chess, target: int) -> int:
     """The mover's pawns that may capture on this square in passing."""
     side, captors = game.player & 1, 0

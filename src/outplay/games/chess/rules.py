@@ -25,7 +25,7 @@ class Chess(Game):
 
     hint_repetition = 3
     hint_reductions = True
-    hint_margin = 90
+    hint_margin = 150
     _sides = ("White", "Black")
 
     pieces: list[int]
@@ -149,16 +149,21 @@ class Chess(Game):
         return exchange(self, move)
 
     def hint_priority(self, move: int) -> int:
-        """Sound captures, largest victim first; quiet moves; then those that give something away."""
+        """Sound captures, largest victim first; checks; quiet moves; then those that give something away.
+
+        A positive priority spares a move from pruning, without which no sacrifice would be followed up.
+        """
         kind, victim, promotion = self.board[move & 63], captured_kind(self, move), move >> 12 & 7
         if victim == EMPTY and not promotion:
             side = self.player & 1
             pawns = bb.PAWN_ATTACKS[side][move >> 6 & 63] & self.pieces[PAWN] & self.sides[side ^ 1]
-            return -2 if pawns and kind != PAWN else 0
+            if pawns and kind != PAWN:
+                return -2
+            return int(movement.gives_direct_check(self, move) and exchange(self, move) >= 0)
         if promotion not in (0, QUEEN):
             return -3
         if (promotion or WORTH[victim] < WORTH[kind]) and exchange(self, move) < 0:
-            return -1
+            return 1 if movement.gives_direct_check(self, move) else -1
         return WORTH[victim] + (WORTH[QUEEN] if promotion else 0) - kind
 
     def hint_null_move(self) -> bool:
