@@ -62,7 +62,7 @@ def test_help_does_not_load_the_compiler():
         ("show tictactoe 14253 --moves 9", "the game is over"),
         ("best tictactoe --time nan", "time must be"),
         ("best tictactoe --depth -3", "depth must be"),
-        ("solve tictactoe --threads 64", "threads=64 is not supported"),
+        ("solve tictactoe --threads 257", "from 1 to 256"),
         ("solve tictactoe --table-mb 1e9", "does not fit"),
         ("solve tictactoe --file missing.txt", "cannot read missing.txt"),
         ("solve tictactoe 1 --file x", "give one of"),

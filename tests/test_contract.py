@@ -330,7 +330,8 @@ def test_a_games_own_faults_reach_the_caller(way, fault, error, message):
     "options",
     [
         {"time": -1}, {"time": math.nan}, {"time": "1"}, {"depth": -1}, {"depth": 2.5}, {"nodes": math.nan},
-        {"level": 0}, {"level": 11}, {"threads": 0}, {"threads": 2}, {"algorithm": "alfabeta"}, {"seed": "x"},
+        {"level": 0}, {"level": 11}, {"threads": 0}, {"threads": 257}, {"algorithm": "alfabeta"},
+        {"seed": "x"},
     ],
     ids=str,
 )  # fmt: skip

@@ -47,7 +47,7 @@ class Engine:
         `on_progress` is called with the result of each finished depth, or from `mcts` a few times a second.
         """
         limits = Limits.checked(time, depth, nodes)
-        check_threads(threads)
+        threads = check_threads(threads)
         choice.check_algorithm(algorithm)
         if model is not None:
             raise ArgumentError("model= is not supported yet")
@@ -55,6 +55,7 @@ class Engine:
         seed = None if seed is None else whole_number("seed", seed, -(1 << 127))
         with self._running(game):
             job = self._new_job(self._memory, game, limits, on_progress)
+            job.most_threads = threads if level in (None, 10) else 1
             return choice.search(job, algorithm, level, seed)
 
     def solve(
@@ -70,9 +71,11 @@ class Engine:
         `on_progress` is called with the best answer so far as the value is narrowed down.
         """
         limits = Limits.checked(time)
-        check_threads(threads)
+        threads = check_threads(threads)
         with self._running(game):
-            return choice.solve(Job(self._memory, game, limits, on_progress))
+            job = Job(self._memory, game, limits, on_progress)
+            job.most_threads = threads
+            return choice.solve(job)
 
     def clear(self) -> None:
         """Forget everything that earlier searches learnt."""

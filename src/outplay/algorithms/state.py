@@ -1,6 +1,7 @@
 """What every search keeps: its limits, its count of nodes, its best line and the keys of the current one."""
 
-from outplay.compiler.library.primitives import clock, cold, handle_signals, inline, is_raised
+from outplay.compiler.library.atomics import fetch_add, field_address, give_way, load_relaxed, pause
+from outplay.compiler.library.primitives import clock, cold, handle_signals, inline
 from outplay.compiler.structs import Buffer, Byte, Half, Short, Struct, Wide, struct
 from outplay.rules.node import MAX_PLIES, Node, Walk
 
@@ -9,6 +10,9 @@ __kernel__ = True
 POLL_NANOSECONDS = 100_000
 LONGEST_POLL_INTERVAL = 512
 SIGNAL_NANOSECONDS = 20_000_000
+NEVER = (1 << 63) - 1
+LARGEST_GRANT = 1024
+SPINS = 64
 LINE_ROOM = MAX_PLIES + 2
 WRITES_LOGGED = 1 << 14
 MAX_PLAYERS = 64
@@ -52,7 +56,20 @@ class Frame(Struct):
 
 
 @struct
+class Rally(Struct):
+    """What the threads of a search tell each other."""
+
+    allowance: int
+    """The nodes that no thread has drawn yet, under a limit."""
+    is_over: bool
+    is_short_handed: bool
+    """A thread has been stopped, so none may wait for another."""
+
+
+@struct
 class Search(Walk):
+    """Helper threads get a copy of all but the working memory, and the first to finish gives the answer."""
+
     # Limits
     nodes: int
     next_poll: int
@@ -62,6 +79,8 @@ class Search(Walk):
     node_limit: int
     deadline: int
     stop_flag: Buffer[Byte]
+    rally: Rally
+    threads: int
 
     # The question
     viewpoint: int
@@ -86,6 +105,19 @@ class Search(Walk):
     refuses_cycles: bool
     graph: int
 
+    # The table
+    table: int
+    buckets: int
+    writes: int
+    """The length of `written` when this thread last saw it."""
+    written: Buffer[int]
+    """A count, then the addresses of the first buckets written: a little-used table is quick to empty."""
+    salt: int
+    """Keeps apart table entries that answer different questions about one position."""
+    age: int
+    exact_depth: bool
+    """Use only table entries of the very depth wanted, so that the value is plain minimax's."""
+
     # The answer
     score: Wide
     bound: float
@@ -101,6 +133,9 @@ class Search(Walk):
     """Both players' payoffs added, in the last finished game seen."""
 
     # Working memory
+    number: int
+    """Which thread this is. The caller's is 0."""
+    spins: int
     keys: Buffer[int]
     lines: Buffer[Half]
     """Shape (plies, LINE_ROOM): for each ply the length of its best line, then the line's steps."""
@@ -111,16 +146,6 @@ class Search(Walk):
     history: Buffer[Half]
     frames: Buffer[Frame]
     replies: Buffer[Short]
-    table: int
-    buckets: int
-    writes: int
-    written: Buffer[int]
-    """The addresses of the first buckets written, so that a little-used table is quick to empty."""
-    salt: int
-    """Keeps apart table entries that answer different questions about one position."""
-    age: int
-    exact_depth: bool
-    """Use only table entries of the very depth wanted, so that the value is plain minimax's."""
 
     # For `explain`
     tape: int
@@ -139,7 +164,9 @@ class Search(Walk):
         if now - self.last_signals > SIGNAL_NANOSECONDS:
             self.last_signals = now
             handle_signals()
-        if self.nodes >= self.node_limit or now >= self.deadline or is_raised(self.stop_flag):
+        if now >= self.deadline or load_relaxed(self.stop_flag, 1) or not self.has_allowance():
+            raise Stopped
+        if self.threads > 1 and load_relaxed(field_address(self.rally, "is_over"), 1):
             raise Stopped
         # Nodes cost from nanoseconds to milliseconds, so the interval adapts.
         if now - self.last_poll < POLL_NANOSECONDS:
@@ -148,6 +175,28 @@ class Search(Walk):
             self.poll_interval = max(self.poll_interval * POLL_NANOSECONDS // (now - self.last_poll), 1)
         self.last_poll = now
         self.next_poll = min(self.nodes + self.poll_interval, self.node_limit)
+
+    @inline
+    def has_allowance(self) -> bool:
+        """Whether the limit on nodes admits another. Threads draw theirs in batches, smaller near the end."""
+        return self.nodes < self.node_limit or (self.threads > 1 and self._draw_nodes())
+
+    @cold
+    def _draw_nodes(self) -> bool:
+        allowance = field_address(self.rally, "allowance")
+        wanted = min(max(load_relaxed(allowance) // (4 * self.threads), 1), LARGEST_GRANT)
+        self.node_limit += max(min(fetch_add(allowance, -wanted), wanted), 0)
+        return self.nodes < self.node_limit
+
+    def wait(self) -> None:
+        """One turn of a loop that waits for another thread."""
+        pause()
+        self.spins += 1
+        if self.spins % SPINS == 0:
+            give_way()
+            self.poll()
+            if load_relaxed(field_address(self.rally, "is_short_handed"), 1):
+                raise Stopped
 
     @inline
     def enter(self, node: Node) -> None:

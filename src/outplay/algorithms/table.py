@@ -2,6 +2,7 @@
 
 from outplay.algorithms.scores import DECIDED, PLY_BITS, WIN
 from outplay.algorithms.state import NO_MOVE, WRITES_LOGGED, Search
+from outplay.compiler.library.atomics import fetch_add
 from outplay.compiler.library.primitives import inline, low_word, multiply_high, view, wide
 from outplay.compiler.structs import Buffer, Byte, Short, Struct, Wide, struct
 
@@ -68,8 +69,9 @@ def bucket_address(search: Search, key: int) -> int:
 def bucket_to_write(search: Search, key: int) -> int:
     address = bucket_address(search, key)
     if search.writes <= WRITES_LOGGED:
-        search.written[search.writes] = address
-        search.writes += 1
+        search.writes = fetch_add(search.written, 1) + 1
+        if search.writes <= WRITES_LOGGED:
+            search.written[search.writes] = address
     return address
 
 

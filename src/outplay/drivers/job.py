@@ -13,9 +13,10 @@ from typing import Any, TypeVar
 
 from outplay import contract, notation
 from outplay.algorithms.scores import DECIDED, PLY_BITS, WIN
-from outplay.algorithms.state import NO_ANCHOR, NO_MOVE, Search, Stopped
+from outplay.algorithms.state import NEVER, NO_ANCHOR, NO_MOVE, Search, Stopped
 from outplay.compiler.structs import read_wide
 from outplay.copying import duplicate
+from outplay.drivers.crew import Crew, Preparation
 from outplay.drivers.limits import Limits
 from outplay.drivers.memory import Memory
 from outplay.game import CHANCE, Game
@@ -24,8 +25,6 @@ from outplay.rules import catalogue
 from outplay.rules.node import SOURCES, Source
 from outplay.rules.session import Session, with_rules
 from outplay.rules.workspace import Steps
-
-NEVER = (1 << 63) - 1
 
 _WINDOW = getattr(Search, "alpha").offset  # noqa: B009
 
@@ -73,6 +72,11 @@ class Job:
     def __init__(self, memory: Memory, game: Game, limits: Limits, progress: Progress | None) -> None:
         self.memory, self.search = memory, memory.search
         self.game, self.limits, self.progress = game, limits, progress
+        self.most_threads = 1
+        """What the caller allows. A driver reads `threads`."""
+        self._crew: Crew | None = None
+        self._stranded = 0
+        """Nodes that threads had drawn, but were stopped before they could use."""
         self.exact_depth = False
         self.depth_was_finished = True
         self.moves = notation.legal_moves(self.start)
@@ -100,11 +104,15 @@ class Job:
             search.first_move = search.only_move = NO_MOVE
             search.skipping = search.selective = False
             search.deepest = search.deepest_turn = 0
+            self.threads = self.most_threads if session.compiled else 1  # the bridge holds Python's lock
             self.memory.forget_ordering()
             self._start_clock()
             try:
                 return driver(self)
             finally:
+                if self._crew is not None:
+                    crew, self._crew = self._crew, None
+                    crew.dismiss()
                 self._nanoseconds = self._elapsed()
 
         return with_rules(self.memory.workspace, self.game, entry, work)
@@ -155,7 +163,9 @@ class Job:
     @property
     def is_spent(self) -> bool:
         """Whether one of the caller's own limits has been reached."""
-        out_of_nodes = self.limits.nodes is not None and self.search.nodes >= self.limits.nodes
+        out_of_nodes = (
+            self.limits.nodes is not None and self.search.nodes + self._stranded >= self.limits.nodes
+        )
         return (
             out_of_nodes
             or bool(self.memory.stop_flag.value)
@@ -167,7 +177,7 @@ class Job:
         epoch = table.epoch
         # Only a search against the clock need not repeat exactly.
         table.claim(self._entry, self.session.identity(), hurried=self.limits.only_time)
-        self.has_empty_table = self.search.writes == 0 or table.epoch != epoch
+        self.has_empty_table = table.writes == 0 or table.epoch != epoch
         self.set_style(selective=False, exact_depth=self.exact_depth)
 
     def set_style(self, selective: bool, exact_depth: bool) -> None:
@@ -183,13 +193,33 @@ class Job:
 
     def ask(self) -> bool:
         """Run the kernel once. False if a limit stopped it."""
-        search = self.search
-        search.estimates, search.anchor, search.move, search.next_poll = 0, NO_ANCHOR, NO_MOVE, 0
+        self._blank_answer()
         try:
             self.session.run()
         except Stopped:
             return False
         return True
+
+    def ask_together(self, racing: bool = True, prepare: Preparation | None = None) -> bool:
+        """Run the kernel once on every thread. A helper may start late, or not at all.
+
+        In a race the first to return gives the answer and stops the rest; otherwise all are waited for.
+        `prepare` is called with each helper's desk, once that has a copy of the question.
+        """
+        if self.threads == 1:
+            return self.ask()
+        if self._crew is None:
+            self._crew = Crew(self.memory, self.session)
+            self._crew.hire(self.threads)
+        self._blank_answer()
+        finished, search = self._crew.run(racing, prepare), self.search
+        if not finished and search.node_limit != NEVER:
+            self._stranded = search.node_limit - max(self.memory.rally.allowance, 0) - search.nodes
+        return finished
+
+    def _blank_answer(self) -> None:
+        search, self._stranded = self.search, 0
+        search.estimates, search.anchor, search.move, search.next_poll = 0, NO_ANCHOR, NO_MOVE, 0
 
     @property
     def score(self) -> int:

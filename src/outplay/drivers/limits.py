@@ -11,7 +11,7 @@ from typing import Any
 from outplay.errors import ArgumentError
 
 DEFAULT_SECONDS = 1.0
-MAX_THREADS = 1
+MAX_THREADS = 256
 
 
 @dataclass(frozen=True)
@@ -59,6 +59,5 @@ def whole_number(name: str, value: Any, lowest: int = 0, highest: float = math.i
     raise ArgumentError(f"{name} must be a whole number, {allowed}, not {value!r}")
 
 
-def check_threads(threads: Any) -> None:
-    if whole_number("threads", threads, 1) > MAX_THREADS:
-        raise ArgumentError(f"threads={threads} is not supported yet: a search uses one thread")
+def check_threads(threads: Any) -> int:
+    return whole_number("threads", threads, 1, MAX_THREADS)

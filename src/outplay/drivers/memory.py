@@ -12,7 +12,8 @@ from pathlib import Path
 from typing import Any
 
 from outplay.algorithms.ordering import HISTORY_SIZE
-from outplay.algorithms.state import LINE_ROOM, MAX_PLAYERS, WRITES_LOGGED, Choice, Search
+from outplay.algorithms.replies import REPLIES_SIZE
+from outplay.algorithms.state import LINE_ROOM, MAX_PLAYERS, WRITES_LOGGED, Choice, Frame, Rally, Search
 from outplay.algorithms.table import BUCKET_SIZE
 from outplay.compiler.structs import point
 from outplay.drivers.tree_memory import TreeMemory
@@ -23,11 +24,13 @@ from outplay.rules.workspace import Region, Workspace
 HUGE_PAGE = 2 << 20
 SHARE_BESIDE_A_TREE = 4
 """The table keeps one part in this many while a Monte Carlo tree has the rest."""
+_FRAMES_BEFORE_ROOT = 2
 _PARTS = {
     "killers": 2 * LINE_ROOM * 8,
     "history": HISTORY_SIZE * 4,
     "keys": LINE_ROOM * 8,
-    "written": (WRITES_LOGGED + 1) * 8,
+    "replies": REPLIES_SIZE * 2,
+    "frames": (_FRAMES_BEFORE_ROOT + LINE_ROOM) * ctypes.sizeof(Frame),
     "vectors": LINE_ROOM * MAX_PLAYERS * 8,
     "lines": (LINE_ROOM + 1) * LINE_ROOM * 4,
     "choices": (MAX_MOVES + 1) * ctypes.sizeof(Choice),
@@ -57,9 +60,10 @@ def table_bytes(table_mb: Any) -> int:
 class Table:
     """The memory of the transposition table, and who last wrote in it."""
 
-    def __init__(self, search: Search, size: int, log: int) -> None:
+    def __init__(self, search: Search, size: int) -> None:
         self._search, self.size = search, size
-        self._log = (ctypes.c_int64 * WRITES_LOGGED).from_address(log)
+        self._log = (ctypes.c_int64 * (1 + WRITES_LOGGED))()
+        point(search, "written", ctypes.addressof(self._log))
         self._region = Region(size + HUGE_PAGE)
         search.table, search.buckets = -(-self._region.address // HUGE_PAGE) * HUGE_PAGE, size // BUCKET_SIZE
         if hasattr(mmap, "MADV_HUGEPAGE") and size >= HUGE_PAGE:
@@ -71,10 +75,15 @@ class Table:
         self.epoch = 0
         """Salts the keys, so that raising it forgets every entry without touching any."""
 
+    @property
+    def writes(self) -> int:
+        """Since the table was last cleared, by all threads. Counting stops soon after the log is full."""
+        return int(self._log[0])
+
     def claim(self, entry_format: Any, owner: Any, hurried: bool) -> None:
         """Make ready for a search. What another owner stored is forgotten."""
         if owner != self._owner or entry_format != self._format:
-            if hurried and entry_format == self._format and self._search.writes > WRITES_LOGGED:
+            if hurried and entry_format == self._format and self.writes > WRITES_LOGGED:
                 self.epoch += 1
             else:
                 self.clear()
@@ -102,23 +111,26 @@ class Table:
 
     def clear(self) -> None:
         search = self._search
-        if search.writes > WRITES_LOGGED:
+        if self.writes > WRITES_LOGGED:
             ctypes.memset(search.table, 0, search.buckets * BUCKET_SIZE)
         else:
             memory, origin, blank = self._region.memory, self._region.address, bytes(BUCKET_SIZE)
-            for address in self._log[: search.writes]:
+            for address in self._log[1 : 1 + self.writes]:
                 memory[address - origin : address - origin + BUCKET_SIZE] = blank
-        search.writes = search.age = self.epoch = 0
+        self._log[0] = search.writes = search.age = self.epoch = 0
         self._owner = None
 
 
-class Memory:
-    def __init__(self, table_size: int) -> None:
-        self.search = Search()
+class Desk:
+    """What one thread has to itself."""
+
+    def __init__(self, number: int) -> None:
+        self.number = number
+        # In pages of its own, a `Search` shares no cache line with another thread's.
+        self._own = Region(ctypes.sizeof(Search))
+        self.search = Search.from_buffer(self._own.memory)
+        self.search.number, self.search.threads = number, 1
         self.workspace = Workspace(self.search)
-        self.stop_flag = ctypes.c_uint8()
-        self.mirrored_class: type | None = None
-        """The last game seen to give one player the negative of the other's estimate."""
         self._stacks = Region(sum(_PARTS.values()))
         address = self._stacks.address
         self._addresses = {}
@@ -126,11 +138,33 @@ class Memory:
             point(self.search, name, address)
             self._addresses[name] = address
             address += size
-        point(self.search, "stop_flag", ctypes.addressof(self.stop_flag))
+        point(self.search, "frames", self._addresses["frames"] + _FRAMES_BEFORE_ROOT * ctypes.sizeof(Frame))
         self.line = (ctypes.c_int32 * LINE_ROOM).from_address(self._addresses["lines"])
         self.vector = (ctypes.c_double * MAX_PLAYERS).from_address(self._addresses["vectors"])
-        self.table = Table(self.search, table_size, self._addresses["written"])
-        self.tree = TreeMemory(self.table)
 
     def forget_ordering(self) -> None:
         ctypes.memset(self._stacks.address, 0, _PARTS["killers"] + _PARTS["history"])
+
+    def forget_replies(self) -> None:
+        ctypes.memset(self._addresses["replies"], 0, _PARTS["replies"])
+
+
+class Memory(Desk):
+    """The calling thread's desk, and what all threads share."""
+
+    def __init__(self, table_size: int) -> None:
+        super().__init__(0)
+        self.stop_flag, self.rally = ctypes.c_uint8(), Rally()
+        self.mirrored_class: type | None = None
+        """The last game seen to give one player the negative of the other's estimate."""
+        point(self.search, "stop_flag", ctypes.addressof(self.stop_flag))
+        point(self.search, "rally", ctypes.addressof(self.rally))
+        self.table = Table(self.search, table_size)
+        self.tree = TreeMemory(self.table)
+        self._helpers: list[Desk] = []
+
+    def desks(self, threads: int) -> list[Desk]:
+        """By the threads' numbers. They are kept for later searches."""
+        while len(self._helpers) < threads - 1:
+            self._helpers.append(Desk(len(self._helpers) + 1))
+        return [self, *self._helpers[: threads - 1]]

@@ -6,31 +6,21 @@ search of every move that asks only whether there is a short one.
 
 from __future__ import annotations
 
-import ctypes
 import dataclasses
 import math
-import weakref
 
 from outplay import contract
-from outplay.algorithms.replies import REPLIES_SIZE
-from outplay.algorithms.state import LINE_ROOM, Frame
-from outplay.compiler.structs import point
 from outplay.drivers import deepening
 from outplay.drivers.job import Finding, Job
-from outplay.drivers.memory import Memory
 from outplay.drivers.short_wins import ShortWins
 from outplay.errors import GameError
 from outplay.game import Game
-from outplay.rules.workspace import Region
 
 PROOF_SHARE = 0.08
 TAXED_FIRST, SPARED = 80_000, 150_000
 """The first nodes pay for a win in three plies. The next are spared, since a quick search needs them more."""
 SURE_PLIES = 5
 """Where depth is the only limit, a win within it and within this many plies is always found."""
-_FRAMES_SIZE = (LINE_ROOM + 2) * ctypes.sizeof(Frame)
-
-_experience: weakref.WeakKeyDictionary[Memory, Region] = weakref.WeakKeyDictionary()
 
 
 def is_wanted(game: Game) -> bool:
@@ -45,12 +35,9 @@ def switch_on(job: Job) -> None:
     search.margin = contract.as_number(game, "hint_margin", game.hint_margin or 0)
     if not 0 <= search.margin < math.inf:
         raise GameError(f"{type(game).__name__}.hint_margin must be a positive number, not {search.margin}")
-    if job.memory not in _experience:
-        region = _experience[job.memory] = Region(2 * REPLIES_SIZE + _FRAMES_SIZE)
-        point(search, "replies", region.address)
-        point(search, "frames", region.address + 2 * REPLIES_SIZE + 2 * ctypes.sizeof(Frame))
-    elif job.has_empty_table:
-        ctypes.memset(_experience[job.memory].address, 0, 2 * REPLIES_SIZE)
+    if job.has_empty_table:
+        for desk in job.memory.desks(job.threads):
+            desk.forget_replies()
     job.set_style(selective=True, exact_depth=False)
 
 

@@ -70,7 +70,7 @@ class RecordedJob(Job):
         self, algorithm: str, entry: catalogue.Entry, driver: Callable[[Job], Answer], chance: bool = False
     ) -> Answer:
         self.search.tape = ctypes.addressof(self._tape)
-        self._twin = RECORDED.get(entry)
+        self._twin, self.most_threads = RECORDED.get(entry), 1  # there is one tape
         return super().run(algorithm, self._twin or entry, driver, chance)
 
     @property

@@ -34,18 +34,18 @@ _REPLAYED = ("play", "hint_null_move", "hint_playout_move")
 class Session:
     def __init__(self, workspace: Workspace, game: Game, entry: catalogue.Entry, share: bool = True) -> None:
         self.workspace, self.game = workspace, game
-        self._kernel, record, self._shared = catalogue.kernel_for(game, entry)
-        self._walk = ctypes.addressof(workspace.walk)
-        walk, layout = workspace.walk, self._kernel.layout
-        walk.players = game.players
+        self._kernel, self._record, self._shared = catalogue.kernel_for(game, entry)
+        layout = self._kernel.layout
+        self._workspaces: list[Workspace] = []
+        self.thread = 0
+        """The number of the thread whose fault was last explained."""
         self.compiled = layout is not None
         self.move_size = 0 if layout is None else layout.move_size
         self.line_to_root: Callable[[], Steps] = list
         """How the kernel's root was reached, if it is not the game's own position."""
         self._constants: dict[str, Any] = {}
         if layout is not None:
-            walk.shared = ctypes.addressof(self._shared)
-            workspace.begin(record, layout.capacity, layout.move_size, player_number(game))
+            self.enlist(workspace)
             self._unread = {id(value): value for value in layout.unchanged_parts(game)}
             return
         root = duplicate(game)
@@ -55,8 +55,19 @@ class Session:
         self._bridge = Bridge(root, self._constants)
         self._functions = [getattr(self._bridge, name) for name in FUNCTIONS]
         self._addresses = (ctypes.c_int64 * len(FUNCTIONS))(*map(id, self._functions))
-        walk.bridge, walk.hints = ctypes.addressof(self._addresses), self._bridge.hints
-        workspace.begin(b"", 0, 0, player_number(game))
+        self.enlist(workspace)
+
+    def enlist(self, workspace: Workspace) -> None:
+        """Set up the position for the next thread. The bridge can serve only one."""
+        walk, layout = workspace.walk, self._kernel.layout
+        walk.players = self.game.players
+        if layout is None:
+            walk.bridge, walk.hints = ctypes.addressof(self._addresses), self._bridge.hints
+        else:
+            walk.shared = ctypes.addressof(self._shared)
+        capacity = 0 if layout is None else layout.capacity
+        workspace.begin(self._record, capacity, self.move_size, player_number(self.game))
+        self._workspaces.append(workspace)
 
     def identity(self, keyed: bool = True) -> object:
         """Equal for two sessions only if what one learnt about positions holds for the other.
@@ -73,8 +84,14 @@ class Session:
 
     def run(self) -> None:
         """Raises what the kernel raised, what the game raised, or `Faulted` to be tried another way."""
-        if self._kernel.run(self._walk, self.workspace.root):
-            self._explain(self._kernel.faults[self.workspace.walk.fault - 1])
+        if fault := self.attempt(self.workspace):
+            self.explain(fault)
+
+    def attempt(self, workspace: Workspace) -> Fault | None:
+        """Run the kernel, on any thread."""
+        if self._kernel.run(ctypes.addressof(workspace.walk), workspace.root):
+            return self._kernel.faults[workspace.walk.fault - 1]
+        return None
 
     def constants_changed(self) -> bool:
         return bool(self._constants) and fingerprint(self._constants) != self._constants_before
@@ -114,12 +131,12 @@ class Session:
         if self._kernel.layout is None:
             return self._bridge.latest()
         # Compiled code may have stopped just short of changing what it took for a constant.
-        steps = self.line_to_root() + self.workspace.last_question()[0]
+        steps = self.line_to_root() + self._workspaces[self.thread].last_question()[0]
         copy = self._kernel.layout.copy_in_order(self.game)
         return self.replay(steps, (copy, None))[1]
 
-    def _explain(self, fault: Fault) -> NoReturn:
-        name = type(self.game).__name__
+    def explain(self, fault: Fault, thread: int = 0) -> NoReturn:
+        name, self.thread = type(self.game).__name__, thread
         if fault.error is BadChances:
             contract.check_probabilities(self.asked_position())
         if fault.error not in (None, BadPlayer, BadNumber, BadChances):
@@ -127,7 +144,7 @@ class Session:
         if not self.compiled:
             self._question(self.asked_position(), "moves")
             raise GameError(f"{name} answered the search in a way that it cannot use ({fault.reason})")
-        question = QUESTIONS[self.workspace.last_question()[1]]
+        question = QUESTIONS[self._workspaces[thread].last_question()[1]]
         self._question(self.asked_position(), "moves" if fault.error is BadPlayer else question)
         raise Faulted(fault)
 

@@ -110,13 +110,6 @@ def prefetch(b: Builder, address: Value) -> None:
     b.external("void", "llvm.prefetch.p0", f"ptr {pointer(b, address)}", "i32 0", "i32 3", "i32 1")
 
 
-@intrinsic(bool)
-def is_raised(b: Builder, flag: Value) -> Value:
-    """Read a byte that another thread may set."""
-    byte = b.op(f"load atomic i8, ptr {pointer(b, flag)} monotonic, align 1")
-    return Runtime(t.BOOL, (b.op(f"icmp ne i8 {byte}, 0"),))
-
-
 @intrinsic(int)
 def clock(b: Builder) -> Value:
     """`time.perf_counter_ns()`."""

@@ -1,0 +1,56 @@
+"""Kernels that do nothing but exercise the threads' machinery."""
+
+from outplay.algorithms.state import Search
+from outplay.compiler.library import atomics
+from outplay.compiler.library.primitives import view
+from outplay.compiler.structs import Half, Struct, struct
+from outplay.rules.node import Node
+
+__kernel__ = True
+
+COUNT, SPEND, LAST_WINS, LAST_PLAYS = range(4)
+TURNS = 20_000
+
+
+@struct
+class Errand(Struct):
+    task: int
+    arrived: int
+    added: int
+    guarded: int
+    swapped: Half
+    lock: Half
+
+
+def run(search: Search, root: Node) -> None:
+    errand = view(Errand, search.graph)
+    arrived = atomics.field_address(errand, "arrived")
+    atomics.fetch_add(arrived, 1)
+    while atomics.load_acquire(arrived) < search.threads:
+        search.wait()
+    if errand.task == COUNT:
+        for _ in range(TURNS):
+            count(search, errand)
+    elif errand.task == SPEND:
+        while True:
+            search.visit()
+    else:
+        while search.number < search.threads - 1:
+            search.wait()
+        node = root
+        while errand.task == LAST_PLAYS and node.generate() > 0:
+            node = node.after(node.count - 1)
+        search.move, search.lines[0], search.lines[1] = search.number, 1, 4 * search.number
+
+
+def count(search: Search, errand: Errand) -> None:
+    search.visit()
+    atomics.fetch_add(atomics.field_address(errand, "added"), 3)
+    swapped, lock = atomics.field_address(errand, "swapped"), atomics.field_address(errand, "lock")
+    seen = atomics.load_relaxed(swapped, 4)
+    while not atomics.compare_and_swap(swapped, seen, seen - 1, 4):
+        seen = atomics.load_relaxed(swapped, 4)
+    while not atomics.compare_and_swap(lock, 0, 1, 4):
+        search.wait()
+    errand.guarded += 1
+    atomics.store_release(lock, 0, 4)

@@ -1,0 +1,82 @@
+"""Several threads on one kernel: atomics, limits, the winner's answer, and faults."""
+
+import ctypes
+import threading
+
+import crew_kernels
+import pytest
+
+import outplay
+from outplay.algorithms.state import LARGEST_GRANT
+from outplay.drivers.job import Job
+from outplay.drivers.limits import Limits
+from outplay.drivers.memory import Memory
+
+THREADS = 4
+
+
+class Doubling(outplay.Game):
+    def __init__(self, turns, trap=-1):
+        self.left, self.trap, self.total, self.player = turns, trap, 1, 0
+
+    def moves(self):
+        return [1, 2] if self.left else []
+
+    def play(self, move):
+        self.total = self.total * move + 0 // (self.left - self.trap)
+        self.left -= 1
+
+    def payoff(self, player):
+        return 0
+
+
+def together(task, game=None, racing=True, **limits):
+    job, errand = Job(Memory(64), game or Doubling(3), Limits(**limits), None), crew_kernels.Errand()
+    job.most_threads, before = THREADS, threading.active_count()
+
+    def drive(job):
+        ctypes.memset(ctypes.addressof(errand), 0, ctypes.sizeof(errand))
+        errand.task, job.search.graph = task, ctypes.addressof(errand)
+        return job.ask_together(racing)
+
+    try:
+        return job.run("test", crew_kernels.run, drive), job, errand
+    finally:
+        assert threading.active_count() == before
+
+
+def test_no_atomic_update_is_lost():
+    finished, job, errand = together(crew_kernels.COUNT, racing=False)
+    turns = THREADS * crew_kernels.TURNS
+    assert finished
+    assert (errand.added, errand.swapped, errand.guarded) == (3 * turns, -turns, turns)
+    assert job.search.nodes == turns
+
+
+@pytest.mark.parametrize("nodes", [0, 100_003])
+def test_the_threads_share_a_limit_on_nodes(nodes):
+    finished, job, _ = together(crew_kernels.SPEND, nodes=nodes)
+    assert not finished and job.is_spent and nodes - THREADS * LARGEST_GRANT < job.search.nodes <= nodes
+
+
+def test_the_first_to_finish_gives_the_answer():
+    finished, job, _ = together(crew_kernels.LAST_WINS)
+    assert finished and job.search.move == job.steps()[0][1] == THREADS - 1
+
+
+def test_an_exception_met_by_a_helper_reaches_the_caller():
+    with pytest.raises(ZeroDivisionError) as caught:
+        together(crew_kernels.LAST_PLAYS, Doubling(5, trap=2))
+    assert caught.traceback[-1].name == "play"
+
+
+def test_a_value_that_overflows_in_a_helper_widens_the_game():
+    finished, job, _ = together(crew_kernels.LAST_PLAYS, Doubling(70))
+    assert finished and job.session.compiled
+
+
+def test_the_bridge_gets_one_thread():
+    game = Doubling(3)
+    game.hint_compile = False
+    finished, job, errand = together(crew_kernels.LAST_WINS, game)
+    assert finished and job.threads == errand.arrived == 1
