@@ -2,8 +2,9 @@
 
 from outplay.games.go import tactics
 from outplay.games.go.board import EMPTY, PASS
-from outplay.games.go.rules import Rules, below, scrambled
+from outplay.games.go.rules import Rules
 from outplay.games.go.shapes import makes_shape
+from outplay.games.luck import below, scrambled
 
 ATARIS, VITAL_POINTS, TWO_LIBERTIES, SHAPES, CAPTURES = RULES = range(5)
 """In the order in which they are tried."""

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 
 from outplay.errors import ArgumentError
 from outplay.games.go.board import BLACK, EMPTY, KEYS, LARGEST, PASS, SMALLEST, Board, words
+from outplay.games.luck import below, scrambled
 from outplay.games.parameters import within
 
 SUICIDE = -1
 LOW_62 = (1 << 62) - 1
-LOW_63 = (1 << 63) - 1
 
 
 def checked_komi(komi: float) -> float:
@@ -17,15 +17,6 @@ def checked_komi(komi: float) -> float:
     if isinstance(komi, bool) or not isinstance(komi, numbers.Real) or not abs(komi) < 1e9:
         raise ArgumentError(f"komi must be a number of points, not {komi!r}")
     return float(komi)
-
-
-def scrambled(luck: int) -> int:
-    """Fresh luck, of which the high bits are the best."""
-    return (luck * 6364136223846793005 + 1442695040888963407) & LOW_63
-
-
-def below(count: int, luck: int) -> int:
-    return (luck >> 39 & 0xFFFFFF) * (count & 0xFFFF) >> 24
 
 
 class Rules(Board):
