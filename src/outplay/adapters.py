@@ -100,6 +100,17 @@ class _OpenSpielGame(Game):
         return str(self.state.inner)
 
 
+class _ObservedOpenSpielGame(_OpenSpielGame):
+    def hint_planes(self) -> Any:
+        """The observation tensor, and a plane for the mover, whom many tensors leave out."""
+        import numpy as np
+
+        state, mover = self.state.inner, max(self.player, 0)
+        rows, columns = [1, *state.get_game().observation_tensor_shape()][-2:]
+        seen = np.reshape(state.observation_tensor(mover), (-1, rows, columns))
+        return np.concatenate([seen, np.full((1, rows, columns), mover / max(self.players - 1, 1))])
+
+
 class _Cloned:
     """Copies a state with its own `clone`, which is far quicker than pickling it."""
 
@@ -130,4 +141,4 @@ def from_openspiel(state: Any, key: Callable[[Any], Hashable] | None = None) -> 
     ):
         if unfit:
             raise ArgumentError(f"{kind.short_name} {reason}, so it cannot be searched")
-    return _OpenSpielGame(state, key)
+    return (_ObservedOpenSpielGame if kind.provides_observation_tensor else _OpenSpielGame)(state, key)

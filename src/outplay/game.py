@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import inspect
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import Any, Final
 
 from outplay import history, notation
@@ -141,6 +141,14 @@ class Game:
     def hint_drawn(self) -> bool:
         """Whether a rule, such as a move limit, has drawn a game that still has moves."""
         return False
+
+    def hint_planes(self) -> Any:
+        """What a network sees: numbers in one fixed shape, (planes, rows, columns), the mover's first."""
+        return None
+
+    def hint_symmetries(self) -> Iterable[tuple[Sequence[int], Mapping[Any, Any]]]:
+        """For each symmetry but the identity: where each cell of a plane goes, and where each move goes."""
+        return ()
 
     def hint_grid(self) -> Iterable[Iterable[Any]] | None:
         """Rows of cells for `outplay serve` to draw. A cell is a mark, or `(mark, move)` to be clickable."""

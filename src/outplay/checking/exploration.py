@@ -172,7 +172,7 @@ class Explorer:
         def shows(game: Game) -> str | None:
             moves = notation.legal_moves(duplicate(game))
             found = self._laws.breaches(
-                game, moves[0] if moves else None, kind in ("notation", "confusing key")
+                game, moves[0] if moves else None, kind in ("notation", "confusing key", "bad planes")
             )
             return next((message for own, message in found if own == kind and "in play" not in message), None)
 

@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from outplay import contract, history, loading, notation
+from outplay.checking.planes import PlaneLaws
 from outplay.copying import attributes, duplicate
 from outplay.errors import GameError
 from outplay.fingerprints import fingerprint, position_fingerprint, value_fingerprint
@@ -51,12 +52,13 @@ class Laws:
         self._start = start
         self._is_new = history.history_of(start) is None
         self._keys: dict[bytes, tuple[Any, str]] = {}
+        self._planes = PlaneLaws(start)
 
     def breaches(self, game: Game, move: Any, thorough: bool) -> Iterator[Breach]:
         """`move` is the one to try playing. The slowest laws are put only when `thorough`."""
         moves = notation.legal_moves(duplicate(game))
         laws = [self._purity, self._numbers, self._playing, self._hints]
-        for law in laws + [self._key, self._notation] * thorough:
+        for law in laws + [self._key, self._notation, self._planes.breaches] * thorough:
             try:
                 yield from law(game, moves, move)
             except GameError as error:

@@ -18,6 +18,7 @@ from collections.abc import Iterator
 
 from outplay import history, notation
 from outplay.game import Game
+from outplay.games import planes
 from outplay.games.parameters import within
 
 MIRRORED_STONES = 12
@@ -206,6 +207,17 @@ class ConnectFour(Game):
         for index in range(self.width):
             mirrored |= (key >> index * self.stride & column) << (self.width - 1 - index) * self.stride
         return min(key, mirrored)
+
+    def hint_planes(self) -> planes.Planes:
+        """Each side's stones and threats, the playable cells, the safe ones, and the mover's empty rows."""
+        boards = [self.mine, self.taken ^ self.mine, self.my_threats, self.their_threats]
+        boards += [self._playable(), self._safe_cells(), self._my_rows() & ~self.taken]
+        rows, columns = range(self.height - 1, -1, -1), range(0, self.width * self.stride, self.stride)
+        return planes.bit_planes(boards, rows, columns)
+
+    def hint_symmetries(self) -> list[planes.Symmetry]:
+        columns = {column: self.width + 1 - column for column in range(1, self.width + 1)}
+        return [(planes.mirror(self.height, self.width), columns)]
 
     def format_position(self) -> str:
         return (" " if self.width >= 10 else "").join(map(str, history.moves_played(self)))

@@ -11,6 +11,7 @@ from collections.abc import Iterator
 
 from outplay import history
 from outplay.game import Game
+from outplay.games import planes
 from outplay.games.parameters import switch, within
 from outplay.keys import zobrist
 
@@ -130,6 +131,23 @@ class Hex(Game):
 
     def hint_key(self) -> int:
         return self.key ^ self.may_swap
+
+    def hint_planes(self) -> planes.Planes:
+        """The mover's stones, the opponent's, the last move, and the empty cells if O is to move."""
+        own, other = (LOOSE | LINKED) << (self.player & 1), (LOOSE | LINKED) << (self.player & 1 ^ 1)
+        rows, cells = self._rows(), self.cells
+        return [
+            [[int(cells[cell] & own != 0) for cell in row] for row in rows],
+            [[int(cells[cell] & other != 0) for cell in row] for row in rows],
+            [[int(cell == self.last and cells[cell] != EMPTY) for cell in row] for row in rows],
+            [[self.player if cells[cell] == EMPTY else 0 for cell in row] for row in rows],
+        ]
+
+    def hint_symmetries(self) -> list[planes.Symmetry]:
+        return [planes.half_turn(self._rows())]
+
+    def _rows(self) -> list[range]:
+        return [range(row * self.stride + 1, (row + 1) * self.stride - 1) for row in range(1, self.size + 1)]
 
     def format_move(self, move: int) -> str:
         row, column = divmod(move, self.stride)

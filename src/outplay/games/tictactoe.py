@@ -1,7 +1,10 @@
 """Tic-tac-toe."""
 
+from collections.abc import Iterator
+
 from outplay import history, notation
 from outplay.game import Game
+from outplay.games import planes
 
 #  1 2 3
 #  4 5 6      Cell n is bit n of a player's marks.
@@ -31,6 +34,12 @@ class TicTacToe(Game):
 
     def payoff(self, player: int) -> int:
         return _HAS_LINE[self.marks[player]] - _HAS_LINE[self.marks[1 - player]]
+
+    def hint_planes(self) -> planes.Planes:
+        return planes.bit_planes((self.marks[self.player], self.marks[1 - self.player]), (1, 4, 7), range(3))
+
+    def hint_symmetries(self) -> Iterator[planes.Symmetry]:
+        return planes.turns_and_mirrors(_LINES[:3])
 
     def format_position(self) -> str:
         return "".join(map(str, history.moves_played(self)))

@@ -37,6 +37,7 @@ BOARD = mask_of(range(1, 33))
 BOARD_AND_GAPS = (1 << 35) - 1
 TOP_ROW = mask_of(range(1, 5))
 BOTTOM_ROW = mask_of(range(29, 33))
+ROW_STARTS = tuple(map(bit_of, range(1, 33, 4)))
 
 
 def single(bit: int) -> int:

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Any, TextIO
 
 from outplay.game import Game
+from outplay.games import planes
 from outplay.games.checkers import board, evaluation, notation
 from outplay.games.checkers.board import BOARD, BOTTOM_ROW, TOP_ROW, single
 
@@ -112,6 +113,17 @@ class Checkers(Game):
         taken = board.captured(move)
         crowns = not self.kings & single(move) and single(move >> 6) & (TOP_ROW | BOTTOM_ROW) != 0
         return 2 * taken.bit_count() + (taken & self.kings & BOARD).bit_count() + crowns
+
+    def hint_planes(self) -> planes.Planes:
+        """Each side's men and kings, the pieces that can jump, and the empty squares if White is to move.
+
+        A row has only its four dark squares.
+        """
+        own, other = (self.white, self.black) if self.player else (self.black, self.white)
+        down, up, prey, empty = self._boards()
+        pieces = [own & ~self.kings, own & self.kings, other & ~self.kings, other & self.kings]
+        signs = [board.jumpers(down, up, prey, empty), empty if self.player else 0]
+        return planes.bit_planes(pieces + signs, board.ROW_STARTS, range(4))
 
     def format_move(self, move: int) -> str:
         return notation.write_move(move)

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any, Self, TextIO
 
 from outplay.game import Game
+from outplay.games import planes
 from outplay.games.chess import bitboards as bb
 from outplay.games.chess import evaluation, keys, movement, text
 from outplay.games.chess.bitboards import BISHOP, EMPTY, KING, KNIGHT, PAWN, QUEEN, ROOK
@@ -173,6 +174,14 @@ class Chess(Game):
         self.clock = 0
         self._change_sides()
         return True
+
+    def hint_planes(self) -> planes.Planes:
+        """Each side's six kinds, what may castle or be taken in passing, the checkers, and the colour."""
+        side = self.player & 1
+        boards = [self.pieces[kind] & self.sides[side ^ turn] for turn in range(2) for kind in range(EMPTY)]
+        rights = self.castling | (bb.bit(self.passant) if self.passant else 0)
+        boards += [rights, self.checkers, bb.RANKS[7 * side]]
+        return planes.bit_planes(boards, range(56, -1, -8), range(8))
 
     def format_move(self, move: int) -> str:
         return text.uci(move)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, TextIO
 from outplay import history, notation
 from outplay.errors import ArgumentError, NotationError
 from outplay.game import Game
+from outplay.games import planes
 from outplay.games.othello import patterns
 from outplay.games.othello import text as writing
 from outplay.games.othello.bitboards import PASS, neighbours, playable, squares, stable, turned
@@ -140,6 +141,15 @@ class Othello(Game):
         if discs := turned(self.theirs, self.mine, square):
             return lead - 2 * discs.bit_count() - 1
         return lead + 1 if lead > 0 else lead - 1
+
+    def hint_planes(self) -> planes.Planes:
+        """Each side's discs, then the squares on which each could play."""
+        mine, theirs = self.mine, self.theirs
+        boards = [mine, theirs, playable(mine, theirs, self.board), playable(theirs, mine, self.board)]
+        return planes.bit_planes(boards, range(0, 8 * self.size, 8), range(self.size))
+
+    def hint_symmetries(self) -> Iterator[planes.Symmetry]:
+        return planes.turns_and_mirrors([range(8 * row, 8 * row + self.size) for row in range(self.size)])
 
     def format_move(self, move: int) -> str:
         return writing.move_name(move)

@@ -1,0 +1,76 @@
+"""The laws of `hint_planes` and `hint_symmetries`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from outplay import board_hints, contract, history, notation
+from outplay.board_hints import Symmetry
+from outplay.copying import duplicate
+from outplay.errors import GameError
+from outplay.fingerprints import position_fingerprint
+from outplay.game import CHANCE, Game
+
+
+class PlaneLaws:
+    def __init__(self, start: Game) -> None:
+        self._start = start
+        self._shape: tuple[int, ...] | None = None
+
+    def breaches(self, game: Game, moves: list[Any], move: Any) -> Iterator[tuple[str, str]]:
+        try:
+            if fault := self._fault(game, is_seen=bool(moves) and game.player != CHANCE):
+                yield "bad planes", fault
+        except GameError as error:
+            yield "bad planes", str(error)
+
+    def _fault(self, game: Game, is_seen: bool) -> str | None:
+        """A network sees only the positions in which a player moves."""
+        if is_seen and contract.overrides(game, "hint_planes"):
+            shape = board_hints.planes(game).shape
+            self._shape = self._shape or shape
+            if shape != self._shape:
+                return f"hint_planes() changes its shape from {self._shape} to {shape}"
+            asked = duplicate(game)
+            asked.hint_planes()
+            if position_fingerprint(asked) != position_fingerprint(game):
+                return "hint_planes() changes the position; only play() may"
+        for number, symmetry in self._testable:
+            if difference := self._difference(game, symmetry, is_seen):
+                return f"symmetry {number} of hint_symmetries() is untrue: {difference}"
+        return None
+
+    @cached_property
+    def _testable(self) -> list[tuple[int, Symmetry]]:
+        """A position's image is reached by playing the moves' images, so the start must be its own image."""
+        given = board_hints.symmetries(self._start)
+        if not given:
+            return []
+        planes = board_hints.planes(self._start)
+        return [(n, own) for n, own in enumerate(given, 1) if np.allclose(own.of_planes(planes), planes)]
+
+    def _difference(self, game: Game, symmetry: Symmetry, is_seen: bool) -> str | None:
+        image = duplicate(self._start)
+        for move in history.moves_played(game)[len(history.moves_played(image)) :]:
+            if symmetry.of_move(move) not in notation.legal_moves(image):
+                return f"the image of {move!r} is not legal"
+            image.play(symmetry.of_move(move))
+        moves = notation.legal_moves(duplicate(game))
+        if image.player != game.player or {*map(symmetry.of_move, moves)} != {*notation.legal_moves(image)}:
+            return "the images of the moves so far lead to other legal moves, or another mover"
+        if not moves and not np.allclose(_payoffs(game), _payoffs(image)):
+            return "the images of the moves so far lead to other payoffs"
+        if not is_seen:
+            return None
+        expected, found = symmetry.of_planes(board_hints.planes(game)), board_hints.planes(image)
+        if expected.shape != found.shape or not np.allclose(expected, found):
+            return "the images of the moves so far lead to other planes"
+        return None
+
+
+def _payoffs(game: Game) -> list[float]:
+    return [contract.payoff(duplicate(game), player) for player in range(game.players)]
