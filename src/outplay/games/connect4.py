@@ -19,6 +19,7 @@ from collections.abc import Iterator
 from outplay import history, notation
 from outplay.game import Game
 from outplay.games import planes
+from outplay.games.luck import below, scrambled
 from outplay.games.parameters import within
 
 MIRRORED_STONES = 12
@@ -218,6 +219,14 @@ class ConnectFour(Game):
     def hint_symmetries(self) -> list[planes.Symmetry]:
         columns = {column: self.width + 1 - column for column in range(1, self.width + 1)}
         return [(planes.mirror(self.height, self.width), columns)]
+
+    def hint_playout_move(self, luck: int) -> int:
+        """Any open column, each as likely as the others, without listing them."""
+        while True:
+            column = 1 + below(self.width, luck)
+            if self._playable() & self.columns[column]:
+                return column
+            luck = scrambled(luck)
 
     def format_position(self) -> str:
         return (" " if self.width >= 10 else "").join(map(str, history.moves_played(self)))
