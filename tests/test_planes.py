@@ -19,6 +19,7 @@ SYMMETRIES = {
     "othello": 7,
     "othello:size=6": 7,
     "hex:size=4,swap=true": 1,
+    "go:size=5": 7,
     "checkers": 0,
     "chess": 0,
 }
@@ -70,6 +71,11 @@ def test_othellos_other_symmetries_hold_for_boards_that_are_set_up():
         ),
         ("hex:size=2", "b1", ["00/00", "01/00", "01/00", "10/11"]),
         ("othello:size=4", "", ["0000/0010/0100/0000", "0000/0100/0010/0000", "0100/1000/0001/0010"]),
+        (
+            "go:size=3",
+            "A1 A2 pass",
+            ["000/100/000", "000/000/100", "000/000/100", "000/100/000", "000/000/000", "111/111/111"],
+        ),
         ("checkers", "W:WK1:B12", ["/".join(["0000"] * 8), "/".join(["1000"] + ["0000"] * 7)]),
         ("chess", "e4", ["/".join(["00000000", "11111111"] + ["00000000"] * 6)]),
     ],
@@ -78,7 +84,9 @@ def test_planes_show_the_board_from_the_top_with_the_mover_first(spec, position,
     assert pictures(outplay.load(spec, position=position), *range(len(expected))) == expected
 
 
-@pytest.mark.parametrize("spec", ["tictactoe", "connect4", "othello", "hex:size=4", "checkers", "chess"])
+@pytest.mark.parametrize(
+    "spec", ["tictactoe", "connect4", "othello", "hex:size=4", "go:size=5", "checkers", "chess"]
+)
 def test_compiled_planes_equal_pythons(spec):
     class Weighed(type(outplay.load(spec))):
         def evaluate(self, player):
