@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Any, TextIO
 
 from outplay import history
 from outplay.errors import ArgumentError
+from outplay.games import planes
+from outplay.games.go import features, judgement, playouts, positions, text
 from outplay.games.go import handicap as handicaps
-from outplay.games.go import judgement, playouts, positions, text
 from outplay.games.go.board import BLACK, WHITE
 from outplay.games.go.rules import Rules
 
@@ -56,6 +57,12 @@ class Go(Rules):
 
     def hint_playout_move(self, luck: int) -> int:
         return playouts.choose(self, luck)
+
+    def hint_planes(self) -> planes.Planes:
+        return features.planes_of(self)
+
+    def hint_symmetries(self) -> Iterator[planes.Symmetry]:
+        return planes.turns_and_mirrors(features.rows_of(self))
 
     def dead_stones(self) -> list[str]:
         """The stones that would be captured if the game were played out. It is an estimate, from playouts."""
