@@ -24,7 +24,8 @@ def test_only_the_main_line_is_kept():
         "2. Nf3, 2. ... Nc6 !? 1\u20130 {after}\n"
     )
     assert game.tags == {"Event": 'A "B" \\', "Site": 'say "hi"', "Round": "3"}
-    assert game.words == [("e4", 5), ("e5", 6), ("Nf3", 7), ("Nc6", 7)]
+    assert game.words[0].comment == "a (comment;\n[Not a tag] "
+    assert [word[:2] for word in game.words] == [("e4", 5), ("e5", 6), ("Nf3", 7), ("Nc6", 7)]
     assert (game.number, game.line, game.result, game.fault, game.tag("ROUND")) == (1, 2, "1-0", None, "3")
 
 

@@ -139,6 +139,22 @@ def test_annotated_pdn(tmp_path):
     assert "22-17 $4" in out.read_text() and "(2. 23-18" in out.read_text()
 
 
+@pytest.mark.parametrize(("game", "first", "second"), [("chess", "f3", "e5"), ("checkers", "9- 13", "22-18")])
+def test_comments_outlast_any_number_of_reviews(tmp_path, game, first, second):
+    if game == "chess":
+        pytest.importorskip("chess")
+    text = f'[Event "?"]\n{{Notes}} 1. {first} {{a weak\nstart}} ({first} {{aside}})'
+    text += f" {{[%clk 0:01:00]}} {second} ;so\n*"
+    written = []
+    for out in (tmp_path / "once", tmp_path / "twice"):
+        assert run("review", game, "--file", "-", "--depth", 3, "--out", out, stdin=text).returncode == 0
+        written.append(text := out.read_text())
+    (record,) = records.read(str(out), outplay.load(game))
+    introduction, after_first, after_second = (" ".join(comment.split()) for comment in record.comments)
+    assert introduction == "Notes" and after_first.endswith(" a weak start [%clk 0:01:00]")
+    assert after_second.endswith(" so") and written[0] == written[1]
+
+
 def test_no_file_is_lost(tmp_path):
     games, link, out = tmp_path / "games.pdn", tmp_path / "link.pdn", tmp_path / "out.pdn"
     games.write_text(SHOT)

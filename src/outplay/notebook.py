@@ -6,7 +6,6 @@ from html import escape
 from typing import TYPE_CHECKING
 
 from outplay import notation, wording
-from outplay.cli import terminal
 from outplay.copying import duplicate
 
 if TYPE_CHECKING:
@@ -58,4 +57,4 @@ def result_html(result: Result) -> str:
 
 
 def _text(text: str) -> str:
-    return escape(terminal.harmless(text))
+    return escape(wording.harmless(text))

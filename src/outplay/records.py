@@ -10,7 +10,7 @@ import io
 import itertools
 import re
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, BinaryIO, TextIO
 
@@ -65,6 +65,8 @@ class Record:
     start: Game | None = None
     """Where a game's moves begin, if not at the usual start. The moves are in `game`'s history."""
     tags: Mapping[str, str] = dataclasses.field(default_factory=dict)
+    comments: Sequence[str] = ()
+    """What is written before a game's first move, and then after each."""
     counts: Mapping[int, int] = dataclasses.field(default_factory=dict)
     """What it says that `perft` gives, by depth."""
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import dataclasses
 import math
+import re
 from typing import TYPE_CHECKING, Any
 
 from outplay import notation
@@ -16,6 +17,13 @@ if TYPE_CHECKING:
 
 MOVES_SHOWN = 60
 MOVES_TRIED_SHOWN = 5
+_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+_COLOUR_CODES = re.compile(r"\x1b\[[0-9;]*m")
+
+
+def harmless(text: str) -> str:
+    """Without the control characters that a terminal would obey."""
+    return _CONTROLS.sub(lambda control: repr(control[0])[1:-1], _COLOUR_CODES.sub("", text))
 
 
 def json_number(value: float) -> float | None:

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+import itertools
+import re
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from outplay import notation
@@ -10,13 +12,18 @@ from outplay.analysis.review import Note, Worth
 from outplay.errors import ArgumentError
 from outplay.game import Game
 from outplay.games import portable
+from outplay.records import Record
 
 VARIATION_PLIES = 8
 _GLYPHS = {None: 0, "inaccuracy": 6, "mistake": 2, "blunder": 4}
 _SEVEN_TAGS = {"Event": "?", "Site": "?", "Date": "????.??.??", "Round": "?", "White": "?", "Black": "?"}
+_EARLIER_REVIEW = re.compile(
+    r"\[%eval [^\]]*\]|^([-+]\d+\.\d\d|Drawn\.|(Black|White) wins\.)(?= |$)"
+    r"|\b(Inaccuracy|Mistake|Blunder)(: it [a-z ]+)?\. \S+ was best\."
+)
 
-Writer = Callable[[Any, Mapping[str, str], Sequence[Any], Sequence[Note]], str]
-"""Takes the start, the tags, the moves, and the notes on as many of them as were reviewed."""
+Writer = Callable[[Any, Record, Sequence[Any], Sequence[Note]], str]
+"""Takes the start, the record that was read, the moves, and the notes on as many of them as were reviewed."""
 
 
 def writer_for(game: Game) -> Writer:
@@ -32,19 +39,31 @@ def writer_for(game: Game) -> Writer:
 
 
 def _annotated(
-    words: list[str], notes: Sequence[Note], value: Callable[[Note], str], spell: Callable[[Note], list[str]]
-) -> list[str | portable.Annotated]:
-    def one(word: str, note: Note) -> portable.Annotated:
+    words: list[str],
+    record: Record,
+    notes: Sequence[Note],
+    value: Callable[[Note], str],
+    spell: Callable[[Note], list[str]],
+) -> list[portable.Annotated]:
+    def one(word: str, note: Note | None, written: str | None) -> portable.Annotated:
+        written = " ".join((written or "").split())
+        if note is None:
+            return portable.Annotated(word, comment=written)
+        kept = _EARLIER_REVIEW.sub("", written).strip()
         if note.judgement is None:
-            return portable.Annotated(word, comment=value(note))
+            return portable.Annotated(word, comment=f"{value(note)} {kept}".strip())
         better, reason = spell(note), f": it {note.reason}" if note.reason else ""
-        comment = f"{value(note)} {note.judgement.capitalize()}{reason}. {better[0]} was best."
+        comment = f"{value(note)} {note.judgement.capitalize()}{reason}. {better[0]} was best. {kept}"
         return portable.Annotated(word, _GLYPHS[note.judgement], comment.strip(), better)
 
-    return [*map(one, words, notes), *words[len(notes) :]]
+    return list(itertools.starmap(one, itertools.zip_longest(words, notes, record.comments[1:])))
 
 
-def _pgn(start: Any, tags: Mapping[str, str], moves: Sequence[Any], notes: Sequence[Note]) -> str:
+def _introduction(record: Record) -> str:
+    return "".join(record.comments[:1]).strip()
+
+
+def _pgn(start: Any, record: Record, moves: Sequence[Any], notes: Sequence[Note]) -> str:
     from outplay.games.chess import boards
 
     def spelt(game: Any, line: Sequence[Any]) -> list[str]:
@@ -52,7 +71,7 @@ def _pgn(start: Any, tags: Mapping[str, str], moves: Sequence[Any], notes: Seque
         return [board.san_and_push(boards.unpacked(move)) for move in line]
 
     board = boards.board_at(start)
-    header = {**_SEVEN_TAGS, "Result": "*", **tags}
+    header = {**_SEVEN_TAGS, "Result": "*", **record.tags}
     header.setdefault("Annotator", "Outplay")
     if board.fen() != board.starting_fen or "FEN" in header:
         header |= {"SetUp": "1", "FEN": board.fen()}
@@ -60,9 +79,13 @@ def _pgn(start: Any, tags: Mapping[str, str], moves: Sequence[Any], notes: Seque
         header["Variant"] = "Standard"  # other readers know fewer of its names
     result = header["Result"] if header["Result"] in ("1-0", "0-1", "1/2-1/2") else "*"
     entries = _annotated(
-        spelt(start, moves), notes, _eval, lambda note: spelt(note.position, note.best.line[:VARIATION_PLIES])
+        spelt(start, moves),
+        record,
+        notes,
+        _eval,
+        lambda note: spelt(note.position, note.best.line[:VARIATION_PLIES]),
     )
-    return portable.write(header, entries, result, board.ply())
+    return portable.write(header, entries, result, board.ply(), _introduction(record))
 
 
 def _eval(note: Note) -> str:
@@ -79,14 +102,19 @@ def _is_average(worth: Worth) -> bool:
     return worth.is_payoff and worth.outcome is None
 
 
-def _pdn(start: Any, tags: Mapping[str, str], moves: Sequence[Any], notes: Sequence[Note]) -> str:
+def _pdn(start: Any, record: Record, moves: Sequence[Any], notes: Sequence[Note]) -> str:
     from outplay.games.checkers import pdn
 
     def spelt(note: Note) -> list[str]:
         return notation.spelt(note.position, note.best.line[:VARIATION_PLIES])
 
-    entries = _annotated(notation.spelt(start, moves), notes, _for_black, spelt)
-    return pdn.write(start, {**tags, "Annotator": tags.get("Annotator", "Outplay")}, entries)
+    entries = _annotated(notation.spelt(start, moves), record, notes, _for_black, spelt)
+    return pdn.write(
+        start,
+        {**record.tags, "Annotator": record.tags.get("Annotator", "Outplay")},
+        entries,
+        _introduction(record),
+    )
 
 
 def _for_black(note: Note) -> str:

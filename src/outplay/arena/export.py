@@ -11,13 +11,14 @@ from outplay.arena.openings import Opening
 from outplay.arena.standings import GameRecord
 from outplay.errors import ArgumentError, OutplayError
 from outplay.game import Game
+from outplay.games import portable
 
 
 def result_text(record: GameRecord) -> str:
     places = record["places"]
-    if len(places) > 2:
+    if len(places) != 2:
         return f"places {' '.join(map(str, places))}"
-    return "1-0" if places[0] < places[1] else "0-1" if places[0] > places[1] else "1/2-1/2"
+    return portable.result_of(record)
 
 
 def record_text(start: Game, record: GameRecord) -> str:

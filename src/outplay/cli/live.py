@@ -75,7 +75,7 @@ class Display:
             status = (
                 f"depth {result.depth}  value {wording.number(result.value)}  {result.nodes:,} nodes  {line}"
             )
-            bar.update(self._task, description=terminal.harmless(status)[: max(bar.console.width - 36, 20)])
+            bar.update(self._task, description=wording.harmless(status)[: max(bar.console.width - 36, 20)])
 
         with bar:
             yield show

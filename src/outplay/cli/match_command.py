@@ -64,7 +64,7 @@ def match(
     export: Annotated[
         str | None, typer.Option(metavar="PATH", help="Write the games in the game's own notation.")
     ] = None,
-    threads: Annotated[int | None, typer.Option(hidden=True)] = None,
+    threads: Annotated[int | None, typer.Option(metavar="N", help="For each player's search: 1.")] = None,
     table_mb: Annotated[float | None, typer.Option(metavar="MB", help="Each player's table: 16.")] = None,
     workers: Workers = None,
     scheduler: Scheduler = None,

@@ -60,7 +60,7 @@ def _progress(contest: Contest, json: bool) -> Iterator[Callable[[GameRecord], N
     from rich.text import Text
 
     def table() -> Text:
-        return Text(terminal.harmless("\n".join(_table(contest))), no_wrap=True)
+        return Text(wording.harmless("\n".join(_table(contest))), no_wrap=True)
 
     # The table would be drawn over JSON lines going to the same screen.
     is_live = live.is_watched() and not (json and sys.stdout.isatty())

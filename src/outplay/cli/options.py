@@ -34,7 +34,7 @@ Algorithm = Annotated[
 BookPath = Annotated[
     str | None, typer.Option("--book", metavar="PATH", help="For chess: play from this Polyglot book.")
 ]
-Threads = Annotated[int, typer.Option(metavar="N", help="Only 1 for now.")]
+Threads = Annotated[int, typer.Option(metavar="N", help="Search on this many threads.")]
 Seed = Annotated[int | None, typer.Option(metavar="N", help="Make random choices repeatable.")]
 TableSize = Annotated[float, typer.Option(metavar="MB", help="The transposition table's size.")]
 Workers = Annotated[int | None, typer.Option(metavar="N", help="Share the work among this many processes.")]

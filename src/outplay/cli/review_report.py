@@ -59,7 +59,7 @@ class Report:
                     answering.report_error(path, record, error, self._request.json)
                 else:
                     if writer is not None:
-                        write(writer(start, record.tags, moves, notes) + "\n")
+                        write(writer(start, record, moves, notes) + "\n")
                 if self._interrupted.is_set():
                     break
         if not seen:

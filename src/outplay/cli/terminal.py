@@ -6,16 +6,15 @@ import functools
 import io
 import json
 import logging
-import re
 import sys
 import warnings
 from typing import TYPE_CHECKING, Any
 
+from outplay.wording import harmless
+
 if TYPE_CHECKING:
     from rich.console import Console
 
-_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
-_COLOUR_CODES = re.compile(r"\x1b\[[0-9;]*m")
 _STYLES = {r"\bX\b": "bold red", r"\bO\b": "bold yellow", r"(?<!\S)\.(?!\S)": "dim"}
 
 
@@ -24,10 +23,6 @@ def console(stderr: bool = False) -> Console:
     from rich.console import Console
 
     return Console(stderr=stderr, markup=False, highlight=False, emoji=False, soft_wrap=True)
-
-
-def harmless(text: str) -> str:
-    return _CONTROLS.sub(lambda control: repr(control[0])[1:-1], _COLOUR_CODES.sub("", text))
 
 
 def say(text: str = "", style: str = "") -> None:
@@ -60,7 +55,8 @@ def note(text: str) -> None:
 
 class _Notices(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
-        note(f"{record.getMessage()} (once; it is kept in the cache)...")
+        text = record.getMessage()
+        note(f"{text} (once; it is kept in the cache)..." if text.startswith("Compiling ") else text)
 
 
 def prepare() -> None:

@@ -1,6 +1,7 @@
 """Reads and writes the syntax that PGN, PDN and their relatives share. Moves are left to each game.
 
-A file is read piece by piece, so its size costs no memory. Only a game's tags and main line are kept.
+A file is read piece by piece, so its size costs no memory. Only a game's tags and main line are kept,
+with its comments.
 """
 
 from __future__ import annotations
@@ -8,12 +9,15 @@ from __future__ import annotations
 import dataclasses
 import re
 from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
-from typing import NamedTuple, TextIO
+from typing import Any, NamedTuple, TextIO
 
 from outplay.notation import quoted
 
 RESULTS = r"1-0|0-1|1/2-1/2|1/2|½-½|\*"
+UNFINISHED = "unterminated"
+"""The ending of a game that was saved before it was over."""
 MOST_WORDS = 20_000
+MOST_COMMENT_CHARACTERS = 100_000
 MOST_TAGS = 1000
 LINE_WIDTH = 79
 
@@ -34,6 +38,8 @@ _DASHES = str.maketrans(dict.fromkeys("\u2010\u2011\u2013\u2014\u2212", "-"))
 class Word(NamedTuple):
     text: str
     line: int
+    comment: str = ""
+    """What follows it."""
 
 
 @dataclasses.dataclass
@@ -46,6 +52,8 @@ class Transcript:
     tags: dict[str, str] = dataclasses.field(default_factory=dict)
     words: list[Word] = dataclasses.field(default_factory=list)
     """The main line, without move numbers or marks such as `!?`."""
+    comment: str = ""
+    """What comes before the first move."""
     result: str | None = None
     """What ends the moves, if anything does."""
     fault: str | None = None
@@ -89,6 +97,7 @@ class _Scanner:
         self._game: Transcript | None = None
         self._line = 1
         self._comment_line = 0
+        self._comment_characters = 0
         self._variation_line = 0
         self._depth = 0
         self._numbered = False
@@ -122,9 +131,10 @@ class _Scanner:
         at = 0
         while at < end and not self._skipping_line:
             if self._comment_line:
-                if (at := text.find("}", at) + 1) == 0:
+                self._keep_comment(text[at:] if (close := text.find("}", at)) < 0 else f"{text[at:close]} ")
+                if close < 0:
                     return len(text)
-                self._comment_line = 0
+                at, self._comment_line = close + 1, 0
             elif (token := _TOKEN.search(text, at)) is None:
                 return len(text)
             elif token.start() >= end:
@@ -132,7 +142,19 @@ class _Scanner:
             else:
                 at = token.end()
                 yield from self._take(token)
+                if token[0] == ";":
+                    self._keep_comment(text[at:])
         return len(text) if self._skipping_line else at
+
+    def _keep_comment(self, text: str) -> None:
+        game = self._game
+        self._comment_characters += len(text)
+        if game is None or self._depth or self._comment_characters > MOST_COMMENT_CHARACTERS:
+            return
+        if game.words:
+            game.words[-1] = game.words[-1]._replace(comment=game.words[-1].comment + text)
+        else:
+            game.comment += text
 
     def _take(self, token: re.Match[str]) -> Iterator[Transcript]:
         kind, text = token.lastgroup, token[0]
@@ -205,16 +227,34 @@ class _Scanner:
         elif self._depth:
             self._fail(f"the variation that starts on line {self._variation_line} is never closed")
         game, self._game = self._game, None
-        self._comment_line, self._depth, self._numbered = 0, 0, False
+        self._comment_line, self._comment_characters, self._depth, self._numbered = 0, 0, 0, False
         if game is not None:
             yield game
 
 
-def write(tags: Mapping[str, str], moves: Iterable[str | Annotated], result: str = "*", ply: int = 0) -> str:
+def result_of(record: Mapping[str, Any]) -> str:
+    """For a game of two players, as the arena records it."""
+    first, second = record["places"]
+    if record["ending"] == UNFINISHED:
+        return "*"
+    return "1-0" if first < second else "0-1" if first > second else "1/2-1/2"
+
+
+def event_of(record: Mapping[str, Any]) -> str:
+    return str(record.get("event", "Outplay match"))
+
+
+def write(
+    tags: Mapping[str, str],
+    moves: Iterable[str | Annotated],
+    result: str = "*",
+    ply: int = 0,
+    comment: str = "",
+) -> str:
     """A game as text. `ply` is how many moves of either player came before, which sets the numbers."""
     header = "".join(f'[{name} "{_escaped(value)}"]\n' for name, value in tags.items())
     lines = [""]
-    for token in (*_move_text(moves, ply), result):
+    for token in (*_comment_text(comment), *_move_text(moves, ply), result):
         # A line that starts with % is skipped, and one that starts with [ may be taken for a tag.
         if len(lines[-1]) + len(token) >= LINE_WIDTH and not token.startswith(("%", "[")):
             lines.append("")
@@ -226,14 +266,17 @@ def _escaped(value: str) -> str:
     return re.sub(r'[\\"]', r"\\\g<0>", " ".join(value.splitlines()))
 
 
+def _comment_text(comment: str) -> list[str]:
+    return _COMMENT_WORD.findall("{" + re.sub("[{}]", "", comment).strip() + "}") if comment else []
+
+
 def _move_text(moves: Iterable[str | Annotated], first_ply: int) -> Iterator[str]:
     interrupted = True
     for ply, entry in enumerate(moves, first_ply):
         move = Annotated(entry) if isinstance(entry, str) else entry
         number = f"{ply // 2 + 1}. " if ply % 2 == 0 else f"{ply // 2 + 1}... " if interrupted else ""
         yield number + move.word + (f" ${move.glyph}" if move.glyph else "")
-        if move.comment:
-            yield from _COMMENT_WORD.findall("{" + re.sub("[{}]", "", move.comment).strip() + "}")
+        yield from _comment_text(move.comment)
         if tokens := list(_move_text(move.variation, ply)):
             tokens[0] = f"({tokens[0]}"
             tokens[-1] += ")"

@@ -110,13 +110,14 @@ def save(menu: Menu, download: Download) -> dict[str, Any]:
     course = Course(menu, download)
     game, payoffs = course.game, course.payoffs()
     record = {
+        "event": "Outplay game",
         "number": 1,
         "players": [*download.players, *["?"] * game.players][: game.players],
         "position": download.start,
         "moves": download.moves,
         "payoffs": payoffs,
         "places": [1 + sum(other > payoff for other in payoffs) for payoff in payoffs],
-        "ending": course.ending or "unterminated",
+        "ending": course.ending or portable.UNFINISHED,
     }
     saved = {"position": game.format_position()}
     suffix = _SUFFIXES.get(boards.picture_of(game).board["kind"], "txt")
@@ -124,7 +125,4 @@ def save(menu: Menu, download: Download) -> dict[str, Any]:
         text = export.record_text(menu.offer(download.game).make(download.parameters), record)
     except MissingExtraError:
         text, suffix = " ".join([download.start or "startpos", "moves", *download.moves]), "txt"
-    if not course.ending:  # the writers are for matches, where equal places mean a draw
-        text = text.replace("1/2-1/2", "*").replace('[Termination "normal"]', '[Termination "unterminated"]')
-    text = text.replace('[Event "Outplay match"]', '[Event "Outplay game"]')
     return {**saved, "record": f"{text.rstrip()}\n", "name": f"{download.game}.{suffix}"}

@@ -61,14 +61,17 @@ def _record(start: Checkers, transcript: portable.Transcript) -> Record:
         tags["Result"] = transcript.result
     try:
         _set_up(first, transcript)
-        game = duplicate(first)
-        for ply, word in enumerate(_whole_moves(transcript.words)):
+        game, words = duplicate(first), _whole_moves(transcript.words)
+        for ply, word in enumerate(words):
             line = word.line
             _play(game, word.text, ply)
     except NotationError as error:
         return Record(line, label, error, number=transcript.number, tags=tags)
     own_start = first if transcript.tag("FEN") else None
-    return Record(transcript.line, label, game, number=transcript.number, start=own_start, tags=tags)
+    comments = [transcript.comment, *(word.comment for word in words)]
+    return Record(
+        transcript.line, label, game, number=transcript.number, start=own_start, tags=tags, comments=comments
+    )
 
 
 def play_text(game: Checkers, text: str) -> None:
@@ -111,13 +114,15 @@ def _whole_moves(words: Iterable[portable.Word]) -> list[portable.Word]:
     moves: list[portable.Word] = []
     for word in words:
         if moves and _PADDED.fullmatch(f"{moves[-1].text[-2:]} {word.text}"):
-            moves[-1] = moves[-1]._replace(text=moves[-1].text + word.text)
+            moves[-1] = moves[-1]._replace(text=moves[-1].text + word.text, comment=word.comment)
         else:
             moves.append(word)
     return moves
 
 
-def write(start: Checkers, tags: Mapping[str, str], moves: Iterable[str | portable.Annotated]) -> str:
+def write(
+    start: Checkers, tags: Mapping[str, str], moves: Iterable[str | portable.Annotated], comment: str = ""
+) -> str:
     """A game from `start`, with the tags that a reader needs added to the given ones."""
     header = dict(tags)
     names = {name.lower(): name for name in header}
@@ -125,14 +130,18 @@ def write(start: Checkers, tags: Mapping[str, str], moves: Iterable[str | portab
     header.setdefault(names.get("gametype", "GameType"), ENGLISH)
     if (fen := start.format_position()) != Checkers().format_position():
         header.setdefault(names.get("fen", "FEN"), fen)
-    return portable.write(header, moves, result if re.fullmatch(_RESULTS, result) else "*")
+    return portable.write(header, moves, result if re.fullmatch(_RESULTS, result) else "*", comment=comment)
 
 
 def write_match_game(record: Mapping[str, Any]) -> str:
     start = Checkers()
     if record["position"]:
         start.parse_position(record["position"])
-    (black, white), places = record["players"], record["places"]
-    result = "1-0" if places[0] < places[1] else "0-1" if places[0] > places[1] else "1/2-1/2"
-    tags = {"Event": "Outplay match", "Round": str(record["number"]), "Black": black, "White": white}
+    (black, white), result = record["players"], portable.result_of(record)
+    tags = {
+        "Event": portable.event_of(record),
+        "Round": str(record["number"]),
+        "Black": black,
+        "White": white,
+    }
     return write(start, {**tags, "Result": result, "Termination": record["ending"]}, record["moves"])

@@ -20,7 +20,12 @@ _STANDARD = ("", "?", "standard", "chess", "normal", "classical", "orthodox", "f
 _MOVE_TEXT = re.compile(r"^\s*(\{|1\.\s*[a-hN])", re.MULTILINE)
 _REMARK = re.compile(r"(?!--$)[\W_²³µƒ]+|e|p[+#]?|ep[+#]?|T?N")
 """Words that are no moves: marks such as +-, the halves of e.p., and N for a novelty."""
-_TERMINATIONS = {"time": "time forfeit", "illegal": "rules infraction", "length": "adjudication"}
+_TERMINATIONS = {
+    "time": "time forfeit",
+    "illegal": "rules infraction",
+    "length": "adjudication",
+    portable.UNFINISHED: "unterminated",
+}
 
 
 def read(start: Chess, head: str, file: TextIO) -> Iterator[Record]:
@@ -37,13 +42,14 @@ def _replayed(start: Chess, transcript: portable.Transcript) -> Record:
     if transcript.result in ("1-0", "0-1", "1/2-1/2") and transcript.tag("Result") is None:
         transcript.tags["Result"] = transcript.result
     known: dict[str, Any] = {"number": transcript.number, "tags": transcript.tags}
-    line = transcript.line
+    line, comments = transcript.line, [transcript.comment]
     try:
         first = _set_up(start, transcript)
         game = duplicate(first or start)
         board = boards.board_at(game)
-        for word, line in transcript.words:  # noqa: B007 - the line is for the error
+        for word, line, comment in transcript.words:  # noqa: B007 - the line is for the error
             if _REMARK.fullmatch(word) or word.lstrip("0") == str(board.fullmove_number):
+                comments[-1] += comment
                 continue
             try:
                 move = san.parse(board, word)
@@ -51,10 +57,11 @@ def _replayed(start: Chess, transcript: portable.Transcript) -> Record:
                 error.args = (f"{boards.place(board)}: {error}",)
                 raise
             board.push(move)
+            comments.append(comment)
             game.play(boards.packed(move))
     except OutplayError as error:
         return Record(line, label, error, **known)
-    return Record(transcript.line, label, game, start=first, **known)
+    return Record(transcript.line, label, game, start=first, comments=comments, **known)
 
 
 def _set_up(start: Chess, transcript: portable.Transcript) -> Chess | None:
@@ -73,9 +80,13 @@ def _set_up(start: Chess, transcript: portable.Transcript) -> Chess | None:
 def format_record(end: Chess, record: Mapping[str, Any]) -> str:
     """A game of a match, as PGN."""
     board = boards.python_chess("writing PGN needs").Board(end._start_fen)
-    white, black = record["places"]
-    result = "1-0" if white < black else "0-1" if white > black else "1/2-1/2"
-    tags = {"Event": "Outplay match", "Site": "?", "Date": "????.??.??", "Round": str(record["number"])}
+    result = portable.result_of(record)
+    tags = {
+        "Event": portable.event_of(record),
+        "Site": "?",
+        "Date": "????.??.??",
+        "Round": str(record["number"]),
+    }
     tags |= {"White": record["players"][0], "Black": record["players"][1], "Result": result}
     if board.fen() != board.starting_fen:
         tags |= {"SetUp": "1", "FEN": board.fen()}

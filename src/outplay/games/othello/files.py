@@ -122,7 +122,12 @@ def _replayed(
 def match_record(end: Othello, record: Mapping[str, Any]) -> str:
     """A match's game as WTHOR's transcripts have it: no passes, and each side's discs for the result."""
     black, white = record["players"]
-    tags = {"Event": "Outplay match", "Round": str(record["number"]), "Black": black, "White": white}
+    tags = {
+        "Event": portable.event_of(record),
+        "Round": str(record["number"]),
+        "Black": black,
+        "White": white,
+    }
     if record["ending"] == "finished":
         discs = (end.cells + end.payoff(0)) // 2
         tags["Result"] = f"{discs}-{end.cells - discs}"
