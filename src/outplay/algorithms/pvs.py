@@ -1,10 +1,10 @@
 """Principal variation search: fail-soft negamax with a table, move ordering and quiescence.
 
-For a game that opts in it is also selective: see `selectivity`.
+For a game that opts in it is also selective: see `selectivity`. For its threads, see `sharing`.
 """
 
-from outplay.algorithms import remarks, replies, selectivity, table, verdicts
-from outplay.algorithms.quiescence import quiesce
+from outplay.algorithms import remarks, replies, selectivity, sharing, table, verdicts
+from outplay.algorithms.quiescence import child_score, quiesce
 from outplay.algorithms.scores import DECIDED, INFINITE, estimate_of, estimate_score, finished_score, shifted
 from outplay.algorithms.state import NO_ANCHOR, NO_MOVE, Search
 from outplay.compiler.library.primitives import inline, prefetch
@@ -61,7 +61,7 @@ def pvs(search: Search, node: Node, depth: int, alpha: Wide, beta: Wide, expects
         node.generate()
         if favourite == NO_MOVE and depth >= selectivity.UNGUIDED_DEPTH and node.has("hint_reductions"):
             depth -= 1  # a position that was not worth a visit before is probably not worth much now
-        bar = selectivity.singular_bar(search, node, key, depth)
+        bar = selectivity.singular_bar(search, node, key, depth, favourite)
         if bar is not None:
             rivals = best_rival(search, node, depth, bar, favourite, expects_cut)
             search.remark_trials(node)
@@ -99,23 +99,32 @@ def search_moves(
 ) -> tuple[Wide, int]:
     best, best_move, estimates, tried = -INFINITE, NO_MOVE, search.estimates, 0
     principal, selective = beta - alpha > 1, selectivity.is_on(search, node)
-    for turn in range(1 if node.ply == 0 and search.only_move != NO_MOVE else node.count):
-        # No move is pruned until one has been found that does not lose, so a reported win is a real one.
-        may_prune = selective and node.ply > 0 and best > -DECIDED
-        if may_prune and selectivity.is_too_late(search, node, turn, favourite, depth, tried, alpha):
-            search.estimates += 1
-            search.remark(node, remarks.LATE)
-            break
-        choice = replies.next_choice(search, node, turn, favourite)
-        move = choice.move
-        if (node.ply == 0 and search.skipping and search.skipped[move]) or (
-            move == favourite and extension == LEAVE_OUT
-        ):
-            continue
-        if may_prune and selectivity.is_futile(search, node, choice, depth, tried, alpha):
-            search.estimates += 1
-            search.remark_futile(node, move)
-            continue
+    turns = 1 if node.ply == 0 and search.only_move != NO_MOVE else node.count
+    topic, turn, put_off = sharing.topic_of(search, node, depth), -1, 0
+    while turn + 1 < turns or put_off > 0:
+        if turn + 1 < turns:
+            turn += 1
+            # No move is pruned until one has been found that does not lose, so a reported win is a real one.
+            may_prune = selective and node.ply > 0 and best > -DECIDED
+            if may_prune and selectivity.is_too_late(search, node, turn, favourite, depth, tried, alpha):
+                search.estimates, turns = search.estimates + 1, 0
+                search.remark(node, remarks.LATE)
+                continue
+            choice = replies.next_choice(search, node, turn, favourite)
+            move, choice.key = choice.move, 0
+            if is_left_out(search, node, move, favourite, extension):
+                continue
+            if may_prune and selectivity.is_futile(search, node, choice, depth, tried, alpha):
+                search.estimates += 1
+                search.remark_futile(node, move)
+                continue
+            if sharing.puts_off(search, topic, choice, tried):
+                put_off, tried = put_off + 1, tried + 1
+                continue
+        else:
+            turn, tried = sharing.resume(search, node)
+            choice, put_off, turns = search.choices[node.first + turn], put_off - 1, 0
+            move = choice.move
         child = node.after(move)
         child_depth, reduction = depth - 1, 0
         if selective:
@@ -131,13 +140,14 @@ def search_moves(
         # Later moves are probably worse, which a null window shows cheaply, and a shallower one more so.
         before, score = search.estimates, beta
         if reduction > 0:
-            score = child_score(search, node, child, child_depth - reduction, alpha, alpha + 1, True)
+            score = child_score(pvs, search, node, child, child_depth - reduction, alpha, alpha + 1, True)
         if tried > 0 and score > alpha:
             search.estimates = before
-            score = child_score(search, node, child, child_depth, alpha, alpha + 1, not expects_cut)
+            score = child_score(pvs, search, node, child, child_depth, alpha, alpha + 1, not expects_cut)
         if tried == 0 or alpha < score < beta:
-            search.estimates = before
-            score = child_score(search, node, child, child_depth, alpha, beta, not (principal or expects_cut))
+            search.estimates, child_cuts = before, not (principal or expects_cut)
+            score = child_score(pvs, search, node, child, child_depth, alpha, beta, child_cuts)
+        sharing.release(search, topic, move)
         tried += 1
 
         search.remark_best(node, score > best)
@@ -158,15 +168,9 @@ def search_moves(
 
 
 @inline
-def child_score(
-    search: Search, node: Node, child: Node, depth: int, alpha: Wide, beta: Wide, expects_cut: bool
-) -> Wide:
-    """An extra turn keeps the score's sign and the window as they are."""
-    same = search.sign(child) == search.sign(node)
-    low, high = alpha if same else -beta, beta if same else -alpha
-    score = pvs(search, child, depth, low, high, expects_cut)
-    search.record(child, depth, score, low, high)
-    return score if same else -score
+def is_left_out(search: Search, node: Node, move: int, favourite: int, extension: int) -> bool:
+    is_skipped = node.ply == 0 and search.skipping and search.skipped[move] != 0
+    return is_skipped or (move == favourite and extension == LEAVE_OUT)
 
 
 @inline
@@ -185,7 +189,7 @@ def early_cut(search: Search, node: Node, depth: int, beta: Wide, guess: float) 
     replies.note_null_move(search, node)
     shallower = depth - selectivity.null_move_reduction(search, node, depth, lead)
     anchor = search.anchor
-    score = child_score(search, node, child, shallower, beta - 1, beta, False)
+    score = child_score(pvs, search, node, child, shallower, beta - 1, beta, False)
     search.anchor = anchor
     return None if score < beta else beta if score > DECIDED else score
 

@@ -1,5 +1,7 @@
 """Past its depth `pvs` follows only noisy moves, so as not to judge a position in mid-exchange."""
 
+from collections.abc import Callable
+
 from outplay.algorithms import ordering, remarks, replies, selectivity, table, verdicts
 from outplay.algorithms.scores import DECIDED, INFINITE, estimate_score, finished_score, shifted
 from outplay.algorithms.state import NO_MOVE, Search
@@ -12,8 +14,8 @@ __kernel__ = True
 QUIESCENCE_PLIES = 32
 
 
-def quiesce(search: Search, node: Node, plies: int, alpha: Wide, beta: Wide) -> Wide:
-    """As `pvs`, that many plies past its depth."""
+def quiesce(search: Search, node: Node, depth: int, alpha: Wide, beta: Wide) -> Wide:
+    """As `pvs`, at a depth of 0 or less."""
     search.enter(node)
     follows = node.has("hint_noisy_moves") or node.has("hint_threatened")
     uses_table = follows and selectivity.is_on(search, node)
@@ -33,13 +35,13 @@ def quiesce(search: Search, node: Node, plies: int, alpha: Wide, beta: Wide) -> 
 
     # The mover may stay quiet and take the estimate, unless a threat has to be met.
     best, estimate = -INFINITE, 0.0
-    threatened = plies < QUIESCENCE_PLIES and node.is_threatened()
+    threatened = depth > -QUIESCENCE_PLIES and node.is_threatened()
     if not threatened:
         search.estimates += 1
         estimate = search.sign(node) * node.evaluate(search.viewpoint)
         best = estimate_score(estimate)
         search.remark(node, remarks.ESTIMATED)
-        if not node.has("hint_noisy_moves") or best >= beta or plies == QUIESCENCE_PLIES:
+        if not node.has("hint_noisy_moves") or best >= beta or depth == -QUIESCENCE_PLIES:
             return best
     if uses_table and beta - alpha == 1:  # by now its bucket has come from memory
         known = verdicts.from_entry(search, node, table.look_up(search, key, 0)[0], beta)
@@ -59,7 +61,7 @@ def quiesce(search: Search, node: Node, plies: int, alpha: Wide, beta: Wide) -> 
                 best = max(best, hope)
                 continue
         move = choice.move
-        score = child_score(search, node, node.after(move), plies + 1, max(alpha, best), beta)
+        score = child_score(quiesce, search, node, node.after(move), depth - 1, max(alpha, best), beta)
         search.remark_best(node, score > best)
         if score > best:
             best = score
@@ -75,9 +77,19 @@ def quiesce(search: Search, node: Node, plies: int, alpha: Wide, beta: Wide) -> 
 
 
 @inline
-def child_score(search: Search, node: Node, child: Node, plies: int, alpha: Wide, beta: Wide) -> Wide:
+def child_score(
+    searcher: Callable[..., Wide],
+    search: Search,
+    node: Node,
+    child: Node,
+    depth: int,
+    alpha: Wide,
+    beta: Wide,
+    *more: object,
+) -> Wide:
+    """The child's score for the node's mover. An extra turn keeps its sign and the window as they are."""
     same = search.sign(child) == search.sign(node)
     low, high = alpha if same else -beta, beta if same else -alpha
-    score = quiesce(search, child, plies, low, high)
-    search.record(child, -plies, score, low, high)
+    score = searcher(search, child, depth, low, high, *more)
+    search.record(child, depth, score, low, high)
     return score if same else -score

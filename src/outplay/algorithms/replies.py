@@ -134,7 +134,7 @@ def _reward(search: Search, node: Node, turn: int, depth: int) -> None:
     bonus = min(200 * depth - 100, HISTORY_LIMIT // 9)
     for earlier in range(turn + 1):
         choice = search.choices[node.first + earlier]
-        if choice.key:
+        if choice.key > 0:
             change = bonus if earlier == turn else -bonus
             for slot in _slots(search, node, node.move_code(choice.move)):
                 search.replies[slot] += change - search.replies[slot] * bonus // HISTORY_LIMIT

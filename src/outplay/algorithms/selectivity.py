@@ -71,14 +71,12 @@ def null_move_reduction(search: Search, node: Node, depth: int, lead: float) -> 
 
 
 @inline
-def singular_bar(search: Search, node: Node, key: int, depth: int) -> Wide | None:
+def singular_bar(search: Search, node: Node, key: int, depth: int, favourite: int) -> Wide | None:
     """A little under the favourite's known score, if it is worth asking whether any other move reaches it."""
     if not node.has("hint_margin") or depth < SINGULAR_DEPTH or not 0 < node.ply < 2 * search.depth:
         return None
-    entry = table.find(search, key)
+    entry = None if favourite == NO_MOVE else table.find(search, key)
     if entry is None or entry.ending != 0 or not entry.flags & table.LOWER or entry.depth < depth - 3:
-        return None
-    if entry.known_move() == NO_MOVE:
         return None
     return estimate_score(estimate_of(entry.score()) - search.margin * depth / 40)
 
@@ -128,16 +126,12 @@ def is_futile(search: Search, node: Node, choice: Choice, depth: int, tried: int
     """Whether the move is hopeless or gives too much away."""
     if not node.has("hint_margin") or depth > PRUNING_DEPTH or replies.is_tactical(node, choice):
         return False
+    is_hopeless = _is_hopeless(search, node, depth, tried, alpha)
     if not node.has("hint_gain"):  # so nothing says what a threat may be worth
-        return _is_hopeless(search, node, depth, tried, alpha) and not (
-            node.has("hint_threatened") and node.after(choice.move).is_threatened()
-        )
+        return is_hopeless and not (node.has("hint_threatened") and node.after(choice.move).is_threatened())
     left = _depth_left(node, depth, tried)
     affordable = depth if choice.rank < 0 else 0.3 * left * left
-    return (
-        _is_hopeless(search, node, depth, tried, alpha)
-        or node.gain(choice.move) < -search.margin * affordable
-    )
+    return is_hopeless or node.gain(choice.move) < -search.margin * affordable
 
 
 @inline

@@ -80,6 +80,8 @@ class Search(Walk):
     deadline: int
     stop_flag: Buffer[Byte]
     rally: Rally
+    marks: Buffer[int]
+    """The moves that threads are busy with: see `sharing`."""
     threads: int
 
     # The question

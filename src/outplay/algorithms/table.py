@@ -1,10 +1,18 @@
-"""The transposition table of depth-limited searches: three entries to a 64-byte bucket."""
+"""The transposition table of depth-limited searches: three entries to a 64-byte bucket.
+
+Threads share it without locks, so a reader may meet the words of two different writes. In place of the key
+an entry therefore holds a *seal*, which gives the key back only with the very words that it was made with.
+Believing a torn entry is then no likelier than two positions having one key, in whatever order a processor
+shows the writes. The move is left out of the seal, since it only orders the search.
+"""
+
+from typing import NamedTuple
 
 from outplay.algorithms.scores import DECIDED, PLY_BITS, WIN
 from outplay.algorithms.state import NO_MOVE, WRITES_LOGGED, Search
-from outplay.compiler.library.atomics import fetch_add
-from outplay.compiler.library.primitives import inline, low_word, multiply_high, view, wide
-from outplay.compiler.structs import Buffer, Byte, Short, Struct, Wide, struct
+from outplay.compiler.library.atomics import fetch_add, load_relaxed, store_relaxed
+from outplay.compiler.library.primitives import inline, low_word, multiply_high, wide
+from outplay.compiler.structs import Wide
 
 __kernel__ = True
 
@@ -18,16 +26,20 @@ DEEPEST = 255
 _UNKNOWN_MOVE = 255
 _LONGEST_WIN = 30_000
 
+#  A bucket:  | 3 seals of 8 bytes | 3 ranks of 8 | 3 details of 4 | 3 moves of 1 | 1 spare |
+#  Details:   | ending: 16 bits | depth: 8 | age: 5 | proven: 1 | bound: 2 |
+_RANKS, _DETAILS, _MOVES = 24, 48, 60
 
-@struct
-class Entry(Struct):
+
+class Entry(NamedTuple):
+    """A thread's own copy, which cannot change while it is in use."""
+
     key: int
     rank: int
-    ending: Short
+    ending: int
     """One more than the plies to a win; negative for a loss; 0 for neither."""
-    depth: Byte
-    move: Byte
-    flags: Byte
+    depth: int
+    flags: int
 
     @inline
     def score(self) -> Wide:
@@ -38,17 +50,6 @@ class Entry(Struct):
         return score + (WIN + 1 if self.ending > 0 else -WIN - 1) - self.ending
 
     @inline
-    def set_score(self, score: Wide) -> None:
-        side = 1 if score > DECIDED else -1 if score < -DECIDED else 0
-        rest = score - side * WIN
-        self.rank = low_word((rest + (1 << (PLY_BITS - 1))) >> PLY_BITS)
-        self.ending = side * (1 + min(abs(low_word((wide(self.rank) << PLY_BITS) - rest)), _LONGEST_WIN))
-
-    @inline
-    def known_move(self) -> int:
-        return NO_MOVE if self.move == _UNKNOWN_MOVE else self.move
-
-    @inline
     def serves(self, search: Search, depth: int) -> bool:
         if search.exact_depth:
             return self.depth < DEEPEST and (
@@ -57,7 +58,29 @@ class Entry(Struct):
         return self.depth >= depth or self.flags & PROVEN != 0
 
 
-Entries = Buffer[Entry]
+@inline
+def _sealed(word: int, rank: int, details: int) -> int:
+    """A key's seal, or a seal's key."""
+    return word ^ (rank + details * 0x9E3779B97F4A7C15)
+
+
+@inline
+def _read(bucket: int, index: int) -> Entry:
+    rank, details = load_relaxed(bucket + _RANKS + 8 * index), load_relaxed(bucket + _DETAILS + 4 * index, 4)
+    key = _sealed(load_relaxed(bucket + 8 * index), rank, details)
+    return Entry(key, rank, details >> 16, details >> 8 & 255, details & 255)
+
+
+@inline
+def _write(bucket: int, index: int, key: int, depth: int, flags: int, score: Wide) -> None:
+    side = 1 if score > DECIDED else -1 if score < -DECIDED else 0
+    rest = score - side * WIN
+    rank = low_word((rest + (1 << (PLY_BITS - 1))) >> PLY_BITS)
+    ending = side * (1 + min(abs(low_word((wide(rank) << PLY_BITS) - rest)), _LONGEST_WIN))
+    details = ending << 16 | min(depth, DEEPEST) << 8 | flags
+    store_relaxed(bucket + 8 * index, _sealed(key, rank, details))
+    store_relaxed(bucket + _RANKS + 8 * index, rank)
+    store_relaxed(bucket + _DETAILS + 4 * index, details, 4)
 
 
 @inline
@@ -79,13 +102,14 @@ def bucket_to_write(search: Search, key: int) -> int:
 def look_up(search: Search, key: int, depth: int) -> tuple[Entry | None, int]:
     """An entry whose bound holds at this depth, if there is one, and the best move known."""
     key ^= search.salt
-    bucket = view(Entries, bucket_address(search, key))
+    bucket = bucket_address(search, key)
     move, move_depth = NO_MOVE, -1
     for index in range(ENTRIES):
-        entry = bucket[index]
+        entry = _read(bucket, index)
         if entry.key == key and entry.flags != 0:
-            if entry.move != _UNKNOWN_MOVE and entry.depth > move_depth:
-                move, move_depth = entry.move, entry.depth
+            own_move = load_relaxed(bucket + _MOVES + index, 1)
+            if own_move != _UNKNOWN_MOVE and entry.depth > move_depth:
+                move, move_depth = own_move, entry.depth
             if entry.flags & EXACT != 0 and entry.serves(search, depth):
                 return entry, move
     return None, move
@@ -95,32 +119,32 @@ def look_up(search: Search, key: int, depth: int) -> tuple[Entry | None, int]:
 def find(search: Search, key: int) -> Entry | None:
     """The position's entry, however shallow."""
     key ^= search.salt
-    bucket = view(Entries, bucket_address(search, key))
+    bucket = bucket_address(search, key)
     for index in range(ENTRIES):
-        if bucket[index].key == key and bucket[index].flags & EXACT != 0:
-            return bucket[index]
+        entry = _read(bucket, index)
+        if entry.key == key and entry.flags & EXACT != 0:
+            return entry
     return None
 
 
 def save(search: Search, key: int, depth: int, flags: int, score: Wide, move: int) -> None:
     """Replace this position's entry, or else the one from the oldest search, or else the shallowest."""
     key ^= search.salt
-    bucket = view(Entries, bucket_to_write(search, key))
-    victim, least = bucket[0], 1 << 30
+    bucket = bucket_to_write(search, key)
+    victim, least, is_same = 0, 1 << 30, False
     for index in range(ENTRIES):
-        entry = bucket[index]
+        entry = _read(bucket, index)
         if entry.key == key and not (search.exact_depth and entry.depth > depth):
-            victim = entry
+            victim, is_same = index, True
             break
         staleness = (search.age - (entry.flags >> _AGE_SHIFT)) & (AGES - 1)
         worth = entry.depth - 8 * staleness if entry.flags != 0 else -(1 << 20)
         if worth < least:
-            victim, least = entry, worth
+            victim, least, is_same = index, worth, entry.key == key
     if 0 <= move < _UNKNOWN_MOVE:
-        victim.move = move
-    elif victim.key != key:
-        victim.move = _UNKNOWN_MOVE
-    victim.key, victim.depth = key, min(depth, DEEPEST)
+        store_relaxed(bucket + _MOVES + victim, move, 1)
+    elif not is_same:
+        store_relaxed(bucket + _MOVES + victim, _UNKNOWN_MOVE, 1)
     # An entry with only a move is marked PROVEN, so that it does not read as empty.
-    victim.flags = (flags if flags != 0 else PROVEN) | (search.age & (AGES - 1)) << _AGE_SHIFT
-    victim.set_score(score)
+    flags = (flags if flags != 0 else PROVEN) | (search.age & (AGES - 1)) << _AGE_SHIFT
+    _write(bucket, victim, key, depth, flags, score)

@@ -12,8 +12,9 @@ import queue
 import threading
 from collections.abc import Callable
 
-from outplay.algorithms.state import NEVER, Search, Stopped
+from outplay.algorithms.state import NEVER, NO_MOVE, Search, Stopped
 from outplay.compiler.problems import Fault
+from outplay.compiler.structs import read_wide
 from outplay.drivers.memory import Desk, Memory
 from outplay.rules.session import Session
 
@@ -92,9 +93,14 @@ class Crew:
             self._session.explain(fault, desk.number)
         if not racing:
             return not self._rally.is_short_handed
-        if current.finishers and current.finishers[0] is not self._memory:
+        if current.finishers:
             self._adopt(current.finishers[0])
         return bool(current.finishers)
+
+    def take_furthest(self) -> None:
+        desks = [self._memory, *(helper.desk for helper in self._helpers)]
+        if moved := [desk for desk in desks if desk.search.move != NO_MOVE]:
+            self._adopt(max(moved, key=lambda desk: read_wide(desk.search, "score")))
 
     def dismiss(self) -> None:
         """Not even a second Ctrl-C may leave a helper writing to the table."""

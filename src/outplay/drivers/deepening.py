@@ -51,7 +51,7 @@ def search_to(job: Job, depth: int, earlier: list[Finding]) -> Finding | None:
         alpha = -INFINITE if below == math.inf else estimate_score(centre - below) - 1
         beta = INFINITE if above == math.inf else estimate_score(centre + above) + 1
         job.set_window(alpha, beta)
-        finished = fixed_depth.ask(job, last is not None)
+        finished = fixed_depth.ask(job, last is not None, is_shared=True)
         if finished and alpha < job.score < beta:
             job.depth_was_finished = True
             return job.scored(depth)

@@ -9,6 +9,8 @@ from outplay.rules.node import MAX_PLIES, TooDeep
 
 WHOLE_TREE = MAX_PLIES + 1
 THIN_TREE_DEPTH = 32
+SECONDS_ALONE = 0.0005
+"""Until then, calling the helper threads would take longer than the work."""
 
 Reader = Callable[[Job, int], Finding]
 
@@ -25,10 +27,14 @@ def depths(job: Job) -> Iterator[int]:
             depth = max(min(depth + depth // 4, last, MAX_PLIES) - 1, depth)
 
 
-def ask(job: Job, have_answer: bool) -> bool:
+def ask(job: Job, have_answer: bool, is_shared: bool = False) -> bool:
     """Run the kernel. A search that only had time left over just stops at the longest line that fits."""
     try:
-        return job.ask()
+        if not is_shared or job.threads == 1 or job.seconds < SECONDS_ALONE:
+            return job.ask()
+        if not (finished := job.ask_together()):
+            job.take_furthest()
+        return finished
     except TooDeep:
         if have_answer and job.limits.depth is None and not job.limits.only_depth:
             job.search.move = -1

@@ -217,6 +217,11 @@ class Job:
             self._stranded = search.node_limit - max(self.memory.rally.allowance, 0) - search.nodes
         return finished
 
+    def take_furthest(self) -> None:
+        """After a stopped race of `pvs`, keep the best move that any thread had found at the root."""
+        if self._crew is not None:
+            self._crew.take_furthest()
+
     def _blank_answer(self) -> None:
         search, self._stranded = self.search, 0
         search.estimates, search.anchor, search.move, search.next_poll = 0, NO_ANCHOR, NO_MOVE, 0

@@ -13,6 +13,7 @@ from typing import Any
 
 from outplay.algorithms.ordering import HISTORY_SIZE
 from outplay.algorithms.replies import REPLIES_SIZE
+from outplay.algorithms.sharing import MARKS
 from outplay.algorithms.state import LINE_ROOM, MAX_PLAYERS, WRITES_LOGGED, Choice, Frame, Rally, Search
 from outplay.algorithms.table import BUCKET_SIZE
 from outplay.compiler.structs import point
@@ -159,6 +160,8 @@ class Memory(Desk):
         """The last game seen to give one player the negative of the other's estimate."""
         point(self.search, "stop_flag", ctypes.addressof(self.stop_flag))
         point(self.search, "rally", ctypes.addressof(self.rally))
+        self._marks = Region(8 * MARKS)
+        point(self.search, "marks", self._marks.address)
         self.table = Table(self.search, table_size)
         self.tree = TreeMemory(self.table)
         self._helpers: list[Desk] = []

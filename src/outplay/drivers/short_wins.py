@@ -48,7 +48,7 @@ class ShortWins:
                 search.depth = min(self.excluded + 1 | 1, plies)  # most games are won on the winner's move
                 too_slow = estimate_score(self.payoff) + WIN - search.depth - 1
                 job.set_window(too_slow, INFINITE)
-                if not fixed_depth.ask(job, True):
+                if not fixed_depth.ask(job, True, is_shared=True):
                     break
                 if job.score > too_slow:
                     found = job.scored(search.depth)
