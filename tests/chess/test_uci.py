@@ -102,6 +102,13 @@ def test_several_lines_and_chosen_moves(engine):
     assert engine.play(board, chess.engine.Limit(nodes=200), root_moves=[only]).move == only
 
 
+def test_several_threads_find_the_same_mate(engine):
+    board = chess.Board("r5rk/5p1p/5R2/4B3/8/8/7P/7K w - - 0 1")
+    found = engine.analyse(board, chess.engine.Limit(depth=9), multipv=2, options={"Threads": 3})
+    assert found[0]["score"].relative == chess.engine.Mate(3)
+    assert found[0]["pv"][0].uci() == "f6a6" != found[1]["pv"][0].uci()
+
+
 def test_a_game_on_the_clock_with_pondering_and_a_skill_level(engine):
     board = chess.Board(PAWNS)
     limit = chess.engine.Limit(white_clock=0.5, black_clock=0.5, white_inc=0.01, remaining_moves=30)

@@ -1,14 +1,16 @@
 """Kernels that do nothing but exercise the threads' machinery."""
 
+from outplay.algorithms import table
+from outplay.algorithms.scores import estimate_score
 from outplay.algorithms.state import Search
 from outplay.compiler.library import atomics
 from outplay.compiler.library.primitives import view
 from outplay.compiler.structs import Half, Struct, struct
-from outplay.rules.node import Node
+from outplay.rules.node import Node, mix
 
 __kernel__ = True
 
-COUNT, SPEND, LAST_WINS, LAST_PLAYS = range(4)
+COUNT, SPEND, LAST_WINS, LAST_PLAYS, HAMMER = range(5)
 TURNS = 20_000
 
 
@@ -18,6 +20,8 @@ class Errand(Struct):
     arrived: int
     added: int
     guarded: int
+    found: int
+    torn: int
     swapped: Half
     lock: Half
 
@@ -31,6 +35,9 @@ def run(search: Search, root: Node) -> None:
     if errand.task == COUNT:
         for _ in range(TURNS):
             count(search, errand)
+    elif errand.task == HAMMER:
+        while True:
+            hammer(search, errand)
     elif errand.task == SPEND:
         while True:
             search.visit()
@@ -54,3 +61,15 @@ def count(search: Search, errand: Errand) -> None:
         search.wait()
     errand.guarded += 1
     atomics.store_release(lock, 0, 4)
+
+
+def hammer(search: Search, errand: Errand) -> None:
+    """A few keys fight over one bucket. An entry's score follows from its key and its depth."""
+    search.visit()
+    luck = mix(search.nodes * 64 + search.number)
+    key, depth = 1 + (luck & 3), luck >> 8 & 127
+    if search.number % 2:
+        table.save(search, key, depth, table.EXACT, estimate_score(1000.0 * key + depth), 0)
+    elif (entry := table.find(search, key)) is not None:
+        is_whole = entry.score() == estimate_score(1000.0 * key + entry.depth)
+        atomics.fetch_add(atomics.field_address(errand, "found") + 8 * (not is_whole), 1)

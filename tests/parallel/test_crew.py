@@ -59,6 +59,11 @@ def test_the_threads_share_a_limit_on_nodes(nodes):
     assert not finished and job.is_spent and nodes - THREADS * LARGEST_GRANT < job.search.nodes <= nodes
 
 
+def test_a_torn_table_entry_is_never_believed():
+    errand = together(crew_kernels.HAMMER, nodes=10_000_000)[2]
+    assert errand.torn == 0 < errand.found
+
+
 def test_the_first_to_finish_gives_the_answer():
     finished, job, _ = together(crew_kernels.LAST_WINS)
     assert finished and job.search.move == job.steps()[0][1] == THREADS - 1

@@ -11,7 +11,7 @@ from outplay.algorithms import pvs
 from outplay.compiler.structs import point
 from outplay.drivers import deepening, fixed_depth, selective
 from outplay.drivers.job import Finding, Job
-from outplay.drivers.limits import Limits
+from outplay.drivers.limits import Limits, check_threads
 from outplay.drivers.short_wins import ShortWins
 from outplay.engine import Engine
 from outplay.errors import ArgumentError
@@ -29,6 +29,7 @@ def best_lines(
     time: float | None = None,
     depth: int | None = None,
     nodes: int | None = None,
+    threads: int = 1,
     count: int = 1,
     among: Sequence[Any] | None = None,
     win_within: int | None = None,
@@ -45,6 +46,7 @@ def best_lines(
     single = None if on_progress is None else lambda result: on_progress([result])
     with engine._running(game):
         job = Job(engine._memory, game, limits, single)
+        job.most_threads = check_threads(threads)
         if job.is_finished:
             return [job.final_result("pvs", True)]
         allowed = [index for index, move in enumerate(job.moves) if among is None or move in among]

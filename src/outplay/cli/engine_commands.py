@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from outplay.cli.options import Level, Nodes, Seed, TableSize, Time
+from outplay.cli.options import Level, Nodes, Seed, TableSize, Threads, Time
 
 
 def uci(
@@ -25,6 +25,7 @@ def gtp(
     time: Time = None,
     nodes: Nodes = None,
     level: Level = None,
+    threads: Threads = 1,
     seed: Seed = None,
     table_mb: TableSize = 96,
     resign: Annotated[
@@ -34,4 +35,13 @@ def gtp(
     """Be a Go or Othello engine for a GUI, speaking GTP on standard input and output."""
     from outplay.protocols import gtp as protocol
 
-    protocol.main(game, time=time, nodes=nodes, level=level, seed=seed, table_mb=table_mb, resigns=resign)
+    protocol.main(
+        game,
+        time=time,
+        nodes=nodes,
+        level=level,
+        threads=threads,
+        seed=seed,
+        table_mb=table_mb,
+        resigns=resign,
+    )

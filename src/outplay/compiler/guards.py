@@ -85,7 +85,8 @@ class Guards:
         return True
 
     def hold(self) -> bool:
-        for (reader, _), (values, *arguments) in self._columns.items():
+        # Another thread may be adding to them, as it translates a further kernel for the game.
+        for (reader, _), (values, *arguments) in self._columns.copy().items():
             if not all(map(operator.is_, map(reader, *arguments), values)):
                 return False
-        return all(fingerprint(value) == before for value, before in self._contents.values())
+        return all(fingerprint(value) == before for value, before in self._contents.copy().values())

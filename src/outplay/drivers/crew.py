@@ -17,6 +17,7 @@ from outplay.compiler.problems import Fault
 from outplay.compiler.structs import read_wide
 from outplay.drivers.memory import Desk, Memory
 from outplay.rules.session import Session
+from outplay.stacks import large_stacks
 
 Preparation = Callable[[Desk], object]
 
@@ -67,7 +68,7 @@ class Crew:
             desk.forget_ordering()
             self._session.enlist(desk.workspace)
             self._helpers.append(_Helper(desk, self._take_part))
-            with contextlib.suppress(RuntimeError):
+            with large_stacks(), contextlib.suppress(RuntimeError):
                 self._helpers[-1].thread.start()
 
     def run(self, racing: bool, prepare: Preparation | None) -> bool:

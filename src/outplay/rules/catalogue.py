@@ -33,7 +33,7 @@ VARIANTS_BEFORE_SHARING = 8
 _SAME = b"same"
 
 log = logging.getLogger("outplay")
-_lock = threading.RLock()
+_lock, _filing = threading.RLock(), threading.RLock()
 
 Entry = Callable[..., None]
 
@@ -88,8 +88,13 @@ class _Dossier:
 
 
 @per_class
-def _dossier(cls: type) -> _Dossier:
+def _new_dossier(cls: type) -> _Dossier:
     return _Dossier()
+
+
+def _dossier(cls: type) -> _Dossier:
+    with _filing:  # or two threads that meet a class at once would each keep their own
+        return _new_dossier(cls)
 
 
 def _wants_compiling(game: Game) -> bool:

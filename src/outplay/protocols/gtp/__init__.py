@@ -21,13 +21,14 @@ def main(
     time: float | None = None,
     nodes: int | None = None,
     level: int | None = None,
+    threads: int = 1,
     seed: int | None = None,
     table_mb: float = 96,
     resigns: bool = True,
 ) -> None:
     replies = sys.stdout.buffer
     sys.stdout = sys.stderr  # whatever a subclass prints must not be taken for a reply
-    thinker = Thinker(time, nodes, level, seed, table_mb)
+    thinker = Thinker(time, nodes, level, seed, table_mb, threads)
     dialogue = Dialogue(board_for(loading.load(game), resigns), thinker)
     with contextlib.suppress(BrokenPipeError, KeyboardInterrupt):
         for line in _lines():

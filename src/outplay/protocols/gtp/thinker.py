@@ -12,14 +12,14 @@ from typing import TYPE_CHECKING, Any
 
 from outplay import contract, notation
 from outplay.copying import duplicate
-from outplay.drivers.limits import Limits, whole_number
+from outplay.drivers.limits import Limits, check_threads, whole_number
 from outplay.game import Game
 from outplay.protocols.gtp.clock import Clock
+from outplay.stacks import large_stacks
 
 if TYPE_CHECKING:
     from outplay.engine import Engine
 
-STACK_BYTES = 1 << 26
 SIMULATIONS_TO_TRUST = 500
 
 
@@ -32,14 +32,20 @@ class Choice:
 
 class Thinker:
     def __init__(
-        self, seconds: float | None, nodes: int | None, level: int | None, seed: int | None, table_mb: float
+        self,
+        seconds: float | None,
+        nodes: int | None,
+        level: int | None,
+        seed: int | None,
+        table_mb: float,
+        threads: int = 1,
     ) -> None:
         from outplay.drivers.memory import table_bytes
 
         table_bytes(table_mb)
         self._limits = Limits.checked(seconds, None, nodes)
         self._level = None if level is None else whole_number("level", level, 1, 10)
-        self._seed, self._table_mb = seed, table_mb
+        self._threads, self._seed, self._table_mb = check_threads(threads), seed, table_mb
         self._engine: Engine | None = None
         self._compilations: dict[int, threading.Thread] = {}
         """By the board's size."""
@@ -47,10 +53,9 @@ class Thinker:
     def prepare(self, game: Game, size: int) -> threading.Thread:
         """Compile in the background, so that less of it falls on the clock."""
         if size not in self._compilations:
-            usual = threading.stack_size(STACK_BYTES)
             thread = threading.Thread(target=_compile, args=(duplicate(game),), daemon=True)
-            thread.start()
-            threading.stack_size(usual)
+            with large_stacks():
+                thread.start()
             self._compilations[size] = thread
         return self._compilations[size]
 
@@ -71,7 +76,12 @@ class Thinker:
 
         self._engine = engine = self._engine or Engine(self._table_mb)
         result = engine.search(
-            game, time=seconds, nodes=self._limits.nodes, level=self._level, seed=self._seed
+            game,
+            time=seconds,
+            nodes=self._limits.nodes,
+            level=self._level,
+            threads=self._threads,
+            seed=self._seed,
         )
         if result.algorithm != "mcts" or (result.nodes < SIMULATIONS_TO_TRUST and result.outcome is None):
             return Choice(result.move)

@@ -107,4 +107,5 @@ class Dialogue:
         order = orders.read(words, self._game, settings["Move Overhead"] / 1000)
         book = self._book if settings["OwnBook"] else None
         level = options.level_of(settings["Skill Level"])
-        self.thinker.begin(Search(self._game, order, settings["MultiPV"], level, book, self._dice))
+        lines, threads = settings["MultiPV"], settings["Threads"]
+        self.thinker.begin(Search(self._game, order, lines, threads, level, book, self._dice))

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass
 
+from outplay.drivers.limits import MAX_THREADS
 from outplay.errors import ArgumentError, suggestion
 from outplay.notation import quoted
 
@@ -47,7 +48,7 @@ class Option:
 OPTIONS = (
     Option("Hash", 96, 1, 1 << 20),
     Option("Clear Hash", None),
-    Option("Threads", 1, 1, 1),
+    Option("Threads", 1, 1, MAX_THREADS),
     Option("MultiPV", 1, 1, 256),
     Option("Skill Level", FULL_SKILL, 0, FULL_SKILL),
     Option("Move Overhead", 10, 0, 5000),

@@ -30,9 +30,17 @@ class Search:
     """`run` is called on the thread that thinks, and `stop` and `ponder_hit` on any other."""
 
     def __init__(
-        self, game: Game, order: Order, lines: int, level: int | None, book: Book | None, dice: random.Random
+        self,
+        game: Game,
+        order: Order,
+        lines: int,
+        threads: int,
+        level: int | None,
+        book: Book | None,
+        dice: random.Random,
     ) -> None:
         self._game, self._order, self._lines, self._dice = game, order, lines, dice
+        self._threads = threads
         is_analysis = lines > 1 or order.among or order.mate
         self._level = None if is_analysis else level
         self._book = None if is_analysis or order.infinite else book
@@ -145,6 +153,7 @@ class Search:
             engine,
             self._game,
             **limits,
+            threads=self._threads,
             count=self._lines,
             among=order.among,
             win_within=order.mate and 2 * order.mate - 1,

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import functools
 import gc
-import threading
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TYPE_CHECKING
@@ -12,12 +11,10 @@ from typing import TYPE_CHECKING
 from outplay.game import Game
 from outplay.protocols.uci.output import complain, say
 from outplay.protocols.uci.search import Search
+from outplay.stacks import large_stacks
 
 if TYPE_CHECKING:
     from outplay.engine import Engine
-
-STACK_BYTES = 64 << 20
-"""Kernels recurse, and some systems give a thread very little."""
 
 
 class Thinker:
@@ -26,9 +23,8 @@ class Thinker:
         self._tasks = ThreadPoolExecutor(1)
         self._searches: dict[Search, Future[None]] = {}
         self._confirmations: list[Future[None]] = []
-        usual = threading.stack_size(STACK_BYTES)
-        self._compilation = self._submit(functools.partial(self._compile, start, table_mb))
-        threading.stack_size(usual)
+        with large_stacks():
+            self._compilation = self._submit(functools.partial(self._compile, start, table_mb))
 
     def _submit(self, task: Callable[[], None]) -> Future[None]:
         def reporting() -> None:
