@@ -15,8 +15,8 @@ from outplay.compiler.values import Scope, Value, Variable
 if TYPE_CHECKING:
     from outplay.compiler.program import Program
 
-UNWIND = "unwind"
-_TERMINATORS = ("br ", "ret ", "switch ", "unreachable")
+UNWIND, EXIT = "unwind", "exit"
+_TERMINATORS = ("br ", "switch ", "unreachable")
 
 
 class Unreachable(Exception):
@@ -82,6 +82,7 @@ class Builder:
         """The addresses of the new objects being filled in, which is not a change that anything can see."""
         self.handlers: tuple[Handler, ...] = ()
         self.can_fault = False
+        self._returned: tuple[Block, tuple[str, ...]] | None = None
         self._serial = 0
         self._allocas: list[str] = []
         self._blocks: list[Block] = []
@@ -138,6 +139,11 @@ class Builder:
         weights = ", !prof !0" if likely else ""
         self.emit(f"br i1 {condition}, label %{yes.label}, label %{no.label}{weights}")
         return yes, no
+
+    def leave(self, *parts: str) -> None:
+        """Return without a fault, which a function does in only one place."""
+        self._returned = self.block, parts
+        self.emit(f"br label %{EXIT}")
 
     def fail(self, reason: str, widening: str = "", error: type[BaseException] | None = None) -> NoReturn:
         """Stop the compiled code here."""
@@ -232,6 +238,19 @@ class Builder:
         lines += ["entry:", *self._allocas, f"br label %{self._blocks[0].label}"]
         for block in self._blocks:
             lines += [f"{block.label}:", *block.lines]
-        faulted = ", ".join(["i1 true", *(f"{part} undef" for part in self.function.returns.parts)])
-        lines += [f"{UNWIND}:", f"ret {signature} {{{faulted}}}", "}"]
-        return "\n".join(lines)
+        return "\n".join([*lines, f"{UNWIND}:", f"br label %{EXIT}", f"{EXIT}:", *self._exit(), "}"])
+
+    def _exit(self) -> Iterator[str]:
+        """The parts are merged before they are packed, or the flag would still be tested after inlining."""
+        signature, kinds = self.function.signature, ("i1", *self.function.returns.parts)
+        for index, kind in enumerate(kinds):
+            sources = [f"[{'undef' if index else 'true'}, %{UNWIND}]"]
+            if self._returned is not None:
+                block, parts = self._returned
+                sources.append(f"[{('false', *parts)[index]}, %{block.label}]")
+            yield f"%part{index} = phi {kind} {', '.join(sources)}"
+        packed = "undef"
+        for index, kind in enumerate(kinds):
+            yield f"%packed{index} = insertvalue {signature} {packed}, {kind} %part{index}, {index}"
+            packed = f"%packed{index}"
+        yield f"ret {signature} {packed}"

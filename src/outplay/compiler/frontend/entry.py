@@ -29,7 +29,7 @@ def export(program: Program, function: Callable[..., Any], name: str, node_class
             Runtime(t.Pointer(machine_class), ("%runtime",)),
             Runtime(t.Pointer(node_class), ("%node",)),
         )
-        b.emit("ret {i1} {i1 false}")
+        b.leave()
     b.close_abandoned_paths()
     # Compiled rules need nothing of Python, so other threads may run meanwhile.
     program.declarations["PyEval_SaveThread"] = "declare i64 @PyEval_SaveThread()"

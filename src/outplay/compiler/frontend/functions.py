@@ -270,8 +270,4 @@ def _return(b: Builder, node: FunctionNode, result: Value, declared: t.Type | No
         function.returns = b.facts.learn((node, "return"), lowered.type)
     elif declared is None:
         function.returns = lowered.type
-    lowered = convert.coerce(b, lowered, function.returns)
-    packed = b.op(f"insertvalue {function.signature} undef, i1 false, 0")
-    for index, (kind, part) in enumerate(zip(lowered.type.parts, lowered.parts, strict=True)):
-        packed = b.op(f"insertvalue {function.signature} {packed}, {kind} {part}, {index + 1}")
-    b.emit(f"ret {function.signature} {packed}")
+    b.leave(*convert.coerce(b, lowered, function.returns).parts)

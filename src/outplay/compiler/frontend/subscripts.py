@@ -104,6 +104,8 @@ def _read(b: Builder, holder: Value, index: Value) -> Value:
     items = iteration.indexed(b, holder) if cls in (list, tuple, deque, range, str) else None
     if items is None:
         raise Unsupported(f"it indexes a {values.name_of(holder)}", "use a list, a tuple or a plain dict")
+    if b.trusted and isinstance(holder, Const) and isinstance(index, Runtime):
+        return items.item(index)
     return items.item(checked_index(b, index, items.length()))
 
 
