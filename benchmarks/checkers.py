@@ -9,10 +9,9 @@ import random
 import tempfile
 from pathlib import Path
 
-from common import heading, reference_data, row, timed
+from common import MATCH_TITLES, heading, match_row, reference_data, row, timed
 
 import outplay
-from outplay.arena.statistics import score_of
 from outplay.games.checkers import Checkers
 
 PARTS = ("perft", "openspiel", "endings", "match")
@@ -113,8 +112,7 @@ def match(arguments: argparse.Namespace) -> None:
     with tempfile.TemporaryDirectory() as folder:
         openings = Path(folder, "ballots.txt")
         openings.write_text("\n".join(deck))
-        result, seconds = timed(
-            outplay.match,
+        result = outplay.match(
             "checkers",
             "pvs",
             MaterialOnly,
@@ -124,15 +122,9 @@ def match(arguments: argparse.Namespace) -> None:
             workers=arguments.workers or None,
             **limit(arguments),
         )
-    heading("Each move", "Games", "Wins", "Draws", "Losses", "Score", "95% interval", "Elo", "Seconds")
-    row(
-        f"{arguments.nodes:,} nodes" if arguments.nodes else f"{arguments.time} s",
-        *(result.games, result.wins, result.draws, result.losses),
-        f"{result.standings[0].score:.1%}",
-        f"{score_of(result.elo_low):.1%} to {score_of(result.elo_high):.1%}",
-        f"{result.elo:+.0f}",
-        f"{seconds:.0f}",
-    )
+    allowance = f"{arguments.nodes:,} nodes" if arguments.nodes else f"{arguments.time} s"
+    heading(*MATCH_TITLES)
+    match_row(f"Against material alone, {allowance} a move", result)
 
 
 def main() -> None:

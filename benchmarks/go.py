@@ -4,25 +4,17 @@ python benchmarks/go.py [--parts legality speed match] [--games 40] [--workers 2
 """
 
 import argparse
-import os
 import random
 import shlex
-import shutil
 import subprocess
-import sys
 import warnings
 
-from common import heading, row, timed
+from common import MATCH_TITLES, heading, match_row, program, row, timed
 
 import outplay
 
 PARTS = ("legality", "speed", "match")
 OPPONENT = "--mode gtp --chinese-rules --level 10 --capture-all-dead"
-
-
-def gnugo() -> str:
-    path = shutil.which("gnugo", path=os.pathsep.join([os.environ.get("PATH", ""), "/usr/games"]))
-    return path or sys.exit("This part needs gnugo.")
 
 
 def disagreements(size: int, games: int, dice: random.Random) -> tuple[int, int, int]:
@@ -40,8 +32,8 @@ def disagreements(size: int, games: int, dice: random.Random) -> tuple[int, int,
             superkos += any(game.key_after(point) in older for point in game.empties[: game.empty_count])
             game.play(move := dice.choice(points))
             commands += [f"1 all_legal {colour}", f"play {colour} {game.format_move(move)}"]
-    program = [gnugo(), "--mode", "gtp", "--chinese-rules", "--positional-superko"]
-    replies = subprocess.run(program, input="\n".join(commands) + "\n", capture_output=True, text=True).stdout
+    gnugo = [program("gnugo"), "--mode", "gtp", "--chinese-rules", "--positional-superko"]
+    replies = subprocess.run(gnugo, input="\n".join(commands) + "\n", capture_output=True, text=True).stdout
     found = [set(reply.split()[1:]) for reply in replies.split("\n\n") if reply.startswith("=1")]
     return len(expected), sum(ours != theirs for ours, theirs in zip(expected, found, strict=True)), superkos
 
@@ -66,11 +58,10 @@ def speed(arguments: argparse.Namespace) -> None:
 def match(arguments: argparse.Namespace) -> None:
     limit = f"nodes={arguments.nodes}" if arguments.nodes else f"time={arguments.time}"
     warnings.filterwarnings("ignore", "the openings run out")  # both players vary by themselves
-    result, seconds = timed(
-        outplay.match,
+    result = outplay.match(
         "go:size=9,komi=7.5",
         f"mcts:{limit}",
-        f"gtp:{shlex.quote(gnugo())} {OPPONENT},name=GNU Go",
+        f"gtp:{shlex.quote(program('gnugo'))} {OPPONENT},name=GNU Go",
         games=arguments.games,
         opening_plies=0,
         seed=arguments.seed,
@@ -78,12 +69,8 @@ def match(arguments: argparse.Namespace) -> None:
         export=arguments.export,
         workers=arguments.workers or None,
     )
-    low, high = (1 / (1 + 10 ** (-elo / 400)) for elo in (result.elo_low, result.elo_high))
-    heading("9x9, against GNU Go level 10", "Games", "Wins", "Score", "95% interval", "Forfeits", "Seconds")
-    score, forfeits = result.standings[0].score, sum(player.forfeits for player in result.standings)
-    row(
-        limit, result.games, result.wins, f"{score:.1%}", f"{low:.0%} to {high:.0%}", forfeits, round(seconds)
-    )
+    heading(*MATCH_TITLES)
+    match_row(f"9x9, {limit}, against GNU Go level 10", result)
 
 
 def main() -> None:

@@ -1,23 +1,23 @@
-"""Monte Carlo tree search beside OpenSpiel's C++ `MCTSBot`, on one thread.
+"""Monte Carlo tree search beside OpenSpiel's C++ `MCTSBot`, and on several threads beside one.
 
-python benchmarks/mcts.py [--parts speed simulations time] [--games N] [--workers 2]
+python benchmarks/mcts.py [--parts speed threads simulations time thread-matches] [--only connect4 go]
 
 Both sides run one uniformly random playout for each simulation, and back up proofs. For speed and for
 equal simulations Go and Hex are stripped of their RAVE, priors and playout policies; for equal time Hex
-is as shipped.
+is as shipped. Threads run the games as shipped.
 """
 
 import argparse
 import concurrent.futures
-import math
 import random
 import statistics
 import time
+import warnings
 from collections.abc import Callable
 from typing import NamedTuple
 
 import pyspiel
-from common import heading, reference_data, row
+from common import MATCH_TITLES, heading, match_row, reference_data, row, share, timed
 
 import outplay
 from outplay.games.go.rules import Rules
@@ -55,13 +55,14 @@ class Workload(NamedTuple):
 
 
 WORKLOADS = {
-    "connect4": Workload(lambda: outplay.load("connect4"), "connect_four", 10, 100_000),
+    "connect4": Workload(lambda: outplay.load("connect4"), "connect_four", 20, 100_000),
     "othello": Workload(lambda: outplay.load("othello"), "othello", 20, 5_000),
-    "go": Workload(plain_go, "go(board_size=9,komi=7.5)", 6, 10_000),
+    "go": Workload(plain_go, "go(board_size=9,komi=7.5)", 10, 10_000),
     "hex": Workload(PlainHex, "hex(board_size=11)", 5, 20_000),
     "connect_four.py": Workload(users_connect_four, "connect_four", 3, 100_000),
 }
 MATCHED = ("connect4", "othello", "hex")
+THREADED = ("connect4", "othello", "go", "hex")
 
 
 def peer_bot(game, simulations, seed):
@@ -95,10 +96,44 @@ def speed(names, rounds, scale):
             result = engine.search(game, algorithm="mcts", nodes=simulations, seed=seed)
             ours.append(result.nodes / (time.process_time() - began))
             theirs.append(peer_search(state, simulations, seed)[1])
-        ratios = [one / other for one, other in zip(ours, theirs, strict=True)]
-        rates = (f"{statistics.median(rates):,.0f}" for rates in (ours, theirs))
-        spread = f"{statistics.median(ratios):.1f} ({min(ratios):.1f} to {max(ratios):.1f})"
-        row(name, f"{simulations:,}", *rates, spread, workload.target)
+        row(name, f"{simulations:,}", *compared(ours, theirs, 1), workload.target)
+
+
+def compared(rates, others, digits):
+    """Both medians, and the ratios of the rounds."""
+    ratios = [one / other for one, other in zip(rates, others, strict=True)]
+    median, least, most = (f"{pick(ratios):.{digits}f}" for pick in (statistics.median, min, max))
+    return (
+        f"{statistics.median(rates):,.0f}",
+        f"{statistics.median(others):,.0f}",
+        f"{median} ({least} to {most})",
+    )
+
+
+def scaling(names, rounds, threads, seconds):
+    """Simulations in the same time from the start, in turn."""
+    heading("Game", f"{threads} threads, a second", "One thread, a second", "Ratio (least to most)")
+    engine = outplay.Engine()
+    for name in (name for name in names if name in THREADED):
+        game, rates = outplay.load(name), {threads: [], 1: []}
+        engine.search(game, algorithm="mcts", nodes=1)
+        for seed in range(rounds):
+            for count, found in rates.items():
+                engine.clear()
+                result, spent = timed(
+                    engine.search, game, algorithm="mcts", time=seconds, threads=count, seed=seed
+                )
+                found.append(result.nodes / spent)
+        row(name, *compared(rates[threads], rates[1], 2))
+
+
+def thread_matches(names, games, threads, seconds):
+    warnings.filterwarnings("ignore", "the openings run out")  # both players vary by themselves
+    heading(*MATCH_TITLES)
+    for name in (name for name in names if name in THREADED):
+        players = (f"mcts:time={seconds},threads={count}" for count in (threads, 1))
+        result = outplay.match(name, *players, games=games, opening_plies=OPENING_MOVES, seed=1)
+        match_row(f"{name}, {threads} threads against one, {seconds} s a move", result)
 
 
 def action_text(name, state, action):
@@ -137,12 +172,6 @@ def play(name, number, simulations, seconds):
     return (state.returns()[our_side] + 1) / 2, *spent
 
 
-def wilson_interval(score, games):
-    width = 1.96**2 / games
-    half = math.sqrt(width * score * (1 - score) + width**2 / 4)
-    return ((score + width / 2 + sign * half) / (1 + width) for sign in (-1, 1))
-
-
 def matches(names, games, workers, simulations, seconds):
     heading(
         "Game",
@@ -151,24 +180,21 @@ def matches(names, games, workers, simulations, seconds):
         "Won",
         "Drawn",
         "Lost",
-        "Score",
-        "95% interval",
+        "Score (95% interval)",
         "Seconds used, ours : theirs",
     )
     for name in (name for name in names if name in MATCHED):
         arguments = [[name] * games, range(games), [simulations] * games, [seconds] * games]
         with concurrent.futures.ProcessPoolExecutor(workers) as pool:
             scores, ours, theirs = zip(*pool.map(play, *arguments), strict=True)
-        score = statistics.mean(scores)
-        low, high = wilson_interval(score, games)
         counts = (scores.count(points) for points in (1, 0.5, 0))
         allowance = f"{seconds} s" if seconds else f"{simulations:,} simulations"
         used = f"{sum(ours):.0f} : {sum(theirs):.0f}"
-        row(name, allowance, games, *counts, f"{score:.1%}", f"{low:.1%} to {high:.1%}", used)
+        row(name, allowance, games, *counts, share(sum(scores), games), used)
 
 
 def main():
-    parts = ["speed", "simulations", "time"]
+    parts = ["speed", "threads", "simulations", "time", "thread-matches"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--parts", nargs="+", choices=parts, default=parts)
     parser.add_argument(
@@ -180,13 +206,19 @@ def main():
     parser.add_argument("--simulations", type=int, default=500, help="for each move, when they are equal")
     parser.add_argument("--seconds", type=float, default=0.03, help="for each move, when time is equal")
     parser.add_argument("--workers", type=int, default=2, help="games played at once")
+    parser.add_argument("--threads", type=int, default=2, help="to compare with one")
+    parser.add_argument("--thread-seconds", type=float, default=1, help="for each timing of threads")
     arguments = parser.parse_args()
     if "speed" in arguments.parts:
         speed(arguments.only, arguments.rounds, arguments.scale)
+    if "threads" in arguments.parts:
+        scaling(arguments.only, arguments.rounds, arguments.threads, arguments.thread_seconds)
     if "simulations" in arguments.parts:
         matches(arguments.only, arguments.games, arguments.workers, arguments.simulations, None)
     if "time" in arguments.parts:
         matches(arguments.only, arguments.games, arguments.workers, None, arguments.seconds)
+    if "thread-matches" in arguments.parts:
+        thread_matches(arguments.only, arguments.games, arguments.threads, arguments.seconds)
 
 
 if __name__ == "__main__":

@@ -1,5 +1,9 @@
-"""Ordinary Python games, compiled and bridged, beside plain Python and easyAI."""
+"""Ordinary Python games, compiled and bridged, beside plain Python, easyAI and a built-in game.
 
+python benchmarks/speed.py [--parts searches perfts built-in]
+"""
+
+import argparse
 import copy
 import json
 import os
@@ -57,6 +61,19 @@ def perfts() -> None:
                 f"{cold_start(folder / name):.1f}",
             )
     print(f"\nGeometric mean: {statistics.geometric_mean(ratios):,.0f}")
+
+
+def beside_built_in() -> None:
+    """The sample Connect Four, a list of lists, beside the one on bitboards."""
+    games = outplay.load(reference_data() / "games/connect_four.py"), outplay.load("connect4")
+    heading("Perft depth", "Count", "`connect_four.py`, s", "`connect4`, s", "Times as long", "Target")
+    for game in games:
+        outplay.perft(game, 1)
+    for depth in (8, 9):
+        rounds = [[timed(outplay.perft, game, depth) for game in games] for _ in range(5)]
+        (count,) = {count for runs in rounds for count, _ in runs}
+        plain, built_in = (statistics.median(runs[side][1] for runs in rounds) for side in (0, 1))
+        row(depth, f"{count:,}", f"{plain:.3f}", f"{built_in:.3f}", f"{plain / built_in:.1f}", "5 at most")
 
 
 class Counted(easyAI.TwoPlayerGame):
@@ -128,6 +145,13 @@ def searches() -> None:
             )
 
 
+def main() -> None:
+    parts = {"searches": searches, "perfts": perfts, "built-in": beside_built_in}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--parts", nargs="+", choices=list(parts), default=list(parts))
+    for part in parser.parse_args().parts:
+        parts[part]()
+
+
 if __name__ == "__main__":
-    searches()
-    perfts()
+    main()
