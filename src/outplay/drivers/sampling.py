@@ -11,6 +11,7 @@ from outplay import contract, notation
 from outplay.algorithms.mcts import simulation
 from outplay.algorithms.mcts.tree import EVEN, LOST, OPEN, WON, Edge
 from outplay.drivers.job import Finding, Job
+from outplay.drivers.memory import Desk
 from outplay.drivers.shape import Shape
 from outplay.drivers.tree_memory import LONGEST_PLAYOUT
 from outplay.errors import GameError
@@ -45,13 +46,13 @@ def search(job: Job, shape: Shape, simulations: int | None, seed: int | None) ->
     def drive(job: Job) -> Result:
         memory, tree = job.memory.tree, job.memory.tree.tree
         job.search.graph, job.search.nodes = ctypes.addressof(tree), 0
-        job.session.line_to_root = memory.trail
+        job.session.line_to_root = lambda: memory.trail(job.session.thread)
         tree.playout_limit, tree.depth_limit = limit, MAX_PLIES if depth is None else min(depth, MAX_PLIES)
-        tree.dice, tree.countdown, tree.deepest = random.Random(seed).getrandbits(63), 0, 0
         if simulations is not None:
             memory.forget()
         try:
             _find_root(job, shape)
+            memory.prepare_views(job.threads, random.Random(seed))
             return _grow(job)
         except simulation.Inconstant:
             memory.forget()
@@ -59,6 +60,9 @@ def search(job: Job, shape: Shape, simulations: int | None, seed: int | None) ->
                 f"{type(job.game).__name__}.moves() is not the same each time "
                 f"{contract.place(job.session.asked_position())}; `outplay check` can say why"
             ) from None
+        except BaseException:
+            memory.forget()  # it has batches and claims that will never end
+            raise
 
     return job.run("mcts", simulation.run, drive, shape.chance)
 
@@ -77,30 +81,52 @@ def _find_root(job: Job, shape: Shape) -> None:
     memory, tree, game = job.memory.tree, job.memory.tree.tree, job.game
     owner = job.session.identity(keyed=False), shape, is_guided(game), game.draw_payoff, tree.playout_limit
     plies = memory.follow(game, owner)
-    hurried = job.limits.time is not None and 4 * tree.used > job.limits.time * TRIMMED_PER_SECOND
+    hurried = job.limits.time is not None and 4 * memory.common.used > job.limits.time * TRIMMED_PER_SECOND
     if plies is None or (plies > 0 and hurried):
         memory.lay_out(game.players, shape.is_duel, is_guided(game), job.session.move_size)
         memory.plant(game, owner, len(job.moves))
     elif plies > 0:
-        tree.task = simulation.TRIM
-        job.session.run()
+        _do(job, simulation.TRIM)
     tree.floor, tree.ceiling = -math.inf, math.inf
     if shape.is_duel and contract.overrides(game, "hint_bounds"):
         low, high = contract.bounds(job.start, 0)
         tree.floor, tree.ceiling = (-high, -low) if job.player else (low, high)
 
 
+def _do(job: Job, task: int, thread: int = 0) -> None:
+    """A task that no limit stops, with any thread's view but on this one."""
+    view = job.memory.tree.views[thread]
+    view.task, job.search.graph = task, ctypes.addressof(view)
+    job.session.run()
+
+
+def _simulate(job: Job) -> bool:
+    """False if a limit stopped it."""
+    views = job.memory.tree.views
+
+    def prepare(desk: Desk) -> None:
+        views[desk.number].task, desk.search.graph = simulation.GROW, ctypes.addressof(views[desk.number])
+
+    prepare(job.memory)
+    is_whole = job.ask_together(racing=False, prepare=prepare)
+    job.memory.tree.merge_views()
+    return is_whole
+
+
 def _grow(job: Job) -> Result:
     """Reports come at doubling counts of simulations, and then a few times a second."""
     memory, batch = job.memory.tree, FIRST_REPORT
     while True:
-        memory.tree.task = simulation.GROW
         job.limit_nodes(None if job.progress is None else batch)
-        is_over = not job.ask() or memory.root().exact or job.is_spent
+        is_over = not _simulate(job) or memory.root().exact or job.is_spent
+        if is_over or job.threads > 1:
+            for thread in range(job.threads):
+                _do(job, simulation.SETTLE, thread)
+            is_over = is_over or memory.root().exact
         result = _read(job)
         if job.progress is not None and job.search.nodes > 0:
             job.progress(result)
-        if is_over or job.progress is None:
+        if is_over:
             return result
         batch = max(min(result.nodes, int(result.nodes * REPORT_SECONDS / max(result.seconds, 1e-9))), 1)
 
@@ -110,9 +136,8 @@ def _read(job: Job) -> Result:
     memory.win_rate = 0.5
     if root.branch == 0 or (root.visits == 0 and root.outcome == OPEN):
         return job.result(job.guess())
-    tree.task = simulation.TRACE
-    job.session.run()
-    steps, branch = memory.trail(), memory.below(root)
+    _do(job, simulation.TRACE)
+    steps, branch = job.steps(), memory.below(root)
     depth = min(max(tree.deepest, len(steps)), tree.depth_limit)
     if branch.player == CHANCE:
         values = memory.means(root, job.game.players)

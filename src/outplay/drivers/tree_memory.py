@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import ctypes
 import math
+import random
 from typing import TYPE_CHECKING, Any
 
 from outplay import history, notation
 from outplay.algorithms.mcts import tree as layout
-from outplay.algorithms.mcts.tree import BRANCH_SIZE, WORD, Branch, Edge, Tree
+from outplay.algorithms.mcts.tree import BRANCH_SIZE, WORD, Branch, Common, Edge, Stage, Tree
 from outplay.algorithms.state import MAX_PLAYERS, NO_ANCHOR
 from outplay.compiler.structs import point
 from outplay.copying import duplicate
@@ -22,30 +23,69 @@ if TYPE_CHECKING:
 
 LONGEST_PLAYOUT = 1_000_000
 _WORDS = {
-    "lows": MAX_PLAYERS,
-    "highs": MAX_PLAYERS,
     "sample": MAX_PLAYERS,
-    "path": MAX_PLIES + 1,
+    "stand_in": (layout.EDGE_SIZE + layout.ADVICE_SIZE + LARGEST_KEPT_MOVE) // WORD + MAX_PLAYERS,
+    "stages": (MAX_PLIES + 1) * ctypes.sizeof(Stage) // WORD,
+    "payoffs": (MAX_PLIES + 1) * MAX_PLAYERS,
     "first_plays": layout.CODES,
     "trail": MAX_PLIES + LONGEST_PLAYOUT + 1,
     "played": MAX_PLIES + LONGEST_PLAYOUT + 1,
 }
 
 
+_COPIED = getattr(Tree, "free").offset  # noqa: B009
+_CACHE_LINES = 128
+"""Bytes: the two lines that a processor fetches together."""
+
+
+def _place_buffers(tree: Tree, words: dict[str, int], address: int) -> None:
+    for name, count in words.items():
+        point(tree, name, address)
+        address += WORD * count
+
+
+def _new_view() -> Tree:
+    """One thread's `Tree` and its buffers, in pages of their own."""
+    region = Region(ctypes.sizeof(Tree) + WORD + WORD * sum(_WORDS.values()))
+    tree = Tree.from_buffer(region.memory)
+    _place_buffers(tree, _WORDS, region.address + -(-ctypes.sizeof(Tree) // WORD) * WORD)
+    return tree
+
+
 class TreeMemory:
     def __init__(self, table: Table) -> None:
         self._table = table
-        self.tree = Tree()
-        self._stacks = Region(WORD * sum(_WORDS.values()))
+        self.tree = _new_view()
+        self.views = [self.tree]
+        """By the threads' numbers."""
+        shared = Region(_CACHE_LINES + 2 * WORD * MAX_PLAYERS)
+        self.common = Common.from_buffer(shared.memory)
+        point(self.tree, "common", shared.address)
+        _place_buffers(self.tree, {"lows": MAX_PLAYERS, "highs": MAX_PLAYERS}, shared.address + _CACHE_LINES)
         self._annex: Region | None = None
         self._owner: Any = None
         self._root: Game | None = None
         self.win_rate = 0.5
         """After a search of a duel, how often the chosen move won."""
-        address = self._stacks.address
-        for name, words in _WORDS.items():
-            point(self.tree, name, address)
-            address += WORD * words
+
+    def prepare_views(self, threads: int, dice: random.Random) -> None:
+        """Start a search, once the first view has its root and its question."""
+        self.views[threads:] = []
+        self.views += [_new_view() for _ in range(threads - len(self.views))]
+        self.tree.deepest, self.tree.reluctance, self._earlier_payoff_sum = 0, 1, self.tree.payoff_sum
+        for view in self.views:
+            ctypes.memmove(ctypes.addressof(view), ctypes.addressof(self.tree), _COPIED)
+            view.held, view.dice = layout.NO_BATCH, dice.getrandbits(63)
+            view.free = view.free_end = view.claimed = view.claim_limit = view.countdown = 0
+
+    def merge_views(self) -> None:
+        """Let the first view know what the helpers have seen."""
+        tree = self.tree
+        tree.deepest = max(view.deepest for view in self.views)
+        tree.anchor = min(view.anchor for view in self.views)
+        for view in self.views:
+            if view.payoff_sum != self._earlier_payoff_sum:
+                tree.payoff_sum = view.payoff_sum
 
     def forget(self) -> None:
         self._owner = self._root = None
@@ -56,8 +96,8 @@ class TreeMemory:
     def release(self) -> None:
         """Give the memory back to the table."""
         self.forget()
-        self._table.unite(self.tree.touched)
-        self.tree.touched = 0
+        self._table.unite(self.common.touched)
+        self.common.touched = 0
 
     def numbers(self, field: str, count: int) -> Any:
         return (ctypes.c_double * count).from_address(getattr(self.tree, field))
@@ -76,8 +116,9 @@ class TreeMemory:
             (ctypes.c_double * players).from_address(ctypes.addressof(edge) + self.tree.means_offset)
         )
 
-    def trail(self) -> Steps:
-        steps = (ctypes.c_int64 * self.tree.length).from_address(getattr(self.tree, "trail"))  # noqa: B009
+    def trail(self, thread: int) -> Steps:
+        view = self.views[thread]
+        steps = (ctypes.c_int64 * view.length).from_address(getattr(view, "trail"))  # noqa: B009
         return [(Source.PLAYOUT, step) if step < 0 else (SOURCES[step & 3], step >> 2) for step in steps]
 
     def lay_out(self, players: int, is_duel: bool, is_guided: bool, move_size: int) -> None:
@@ -95,10 +136,9 @@ class TreeMemory:
         if size < (needed := BRANCH_SIZE + (root_moves + 1) * tree.stride):
             self._annex = Region(needed)
             tree.start, size = self._annex.address, needed
-        tree.size, tree.used = min(size, layout.LARGEST_TREE), tree.stride
+        tree.size, self.common.used = min(size, layout.LARGEST_TREE), tree.stride
         ctypes.memset(tree.start, 0, tree.stride)
-        tree.touched = max(tree.touched, tree.used)
-        ctypes.c_int64.from_address(getattr(tree, "path")).value = tree.start  # noqa: B009
+        self.common.touched = max(self.common.touched, tree.stride)
         self.numbers("lows", game.players)[:] = [math.inf] * game.players
         self.numbers("highs", game.players)[:] = [-math.inf] * game.players
         tree.root_owner, tree.anchor, tree.payoff_sum = 0, NO_ANCHOR, 2 * game.draw_payoff

@@ -1,16 +1,15 @@
-"""Carries a simulation's result back up the tree."""
-
-import math
+"""Carries the results of simulations back up the tree."""
 
 from outplay.algorithms.mcts.selection import falls_short
 from outplay.algorithms.mcts.tree import (
     EVEN,
     MOST_VISITS,
+    NO_BATCH,
     OPEN,
-    SPREAD_UNIT,
     WON,
     Branch,
     Edge,
+    Stage,
     Tree,
     advice_of,
 )
@@ -22,38 +21,86 @@ __kernel__ = True
 
 
 @inline
-def back_up(search: Search, tree: Tree, leaf_ply: int, for_the_win: bool) -> None:
-    for ply in range(leaf_ply, 0, -1):
-        edge, branch = tree.edge_into(ply), tree.below(tree.edge_into(ply - 1))
-        _count(search, tree, edge, branch.player)
-        if branch.decided > 0:
-            # Simulations avoid the moves with known values, which must count all the same.
-            if branch.player == CHANCE:
-                _mix_with_known(search, tree, branch, edge)
-            else:
-                _prefer_known(search, tree, tree.edge(branch, branch.best), edge, branch.player, for_the_win)
-    _count(search, tree, tree.root(), tree.root_owner)
+def back_up(search: Search, tree: Tree, ply: int) -> None:
+    """As far as the first move whose batch goes on, or else to the thread's `base`."""
+    while True:
+        stage = tree.stages[ply]
+        goes_on = search.nodes < stage.until
+        if goes_on or stage.gathered > 0:
+            _gather(search, tree, ply)
+        if goes_on:
+            tree.held = ply
+            return
+        count(search, tree, stage)
+        if ply == tree.base:
+            tree.held = NO_BATCH
+            return
+        allow_for_known(search, tree, stage)
+        ply -= 1
 
 
 @inline
-def _count(search: Search, tree: Tree, edge: Edge, owner: int) -> None:
-    edge.visits = min(edge.visits + 1, MOST_VISITS)
-    part = 1.0 / edge.visits
-    edge.spread = int(SPREAD_UNIT * math.sqrt(part))
-    if edge.outcome != OPEN:
-        return
+def end_batches(tree: Tree, first_ply: int, last_ply: int) -> None:
+    for ply in range(first_ply, last_ply + 1):
+        tree.stages[ply].until = 0
+
+
+@inline
+def _gather(search: Search, tree: Tree, ply: int) -> None:
+    """Merge the sample with those that wait at a stage. Both then hold the means of all."""
+    stage, sample = tree.stages[ply], tree.sample
+    # What an empty stage holds is left over from another move, and perhaps of another scale.
+    is_empty, total = stage.gathered == 0, stage.gathered + tree.weight
+    part = tree.weight / max(total, 1)
+    stage.gathered = tree.weight = total
     if tree.is_duel:
-        edge.worth += (tree.reward_for(owner) - edge.worth) * part
+        stage.reward = tree.reward = tree.reward if is_empty else _blend(stage.reward, tree.reward, part)
+        stage.payoff = sample[0] = sample[0] if is_empty else _blend(stage.payoff, sample[0], part)
+        sample[1] = -stage.payoff
+        return
+    for player in range(search.players):
+        place = ply * search.players + player
+        mean = sample[player] if is_empty else _blend(tree.payoffs[place], sample[player], part)
+        tree.payoffs[place] = sample[player] = mean
+
+
+@inline
+def _blend(mean: float, value: float, part: float) -> float:
+    """The difference of the two might overflow."""
+    return mean + (value * part - mean * part)
+
+
+@inline
+def count(search: Search, tree: Tree, stage: Stage) -> None:
+    edge = stage.edge
+    edge.visits = min(edge.visits + tree.weight, MOST_VISITS)
+    if edge.outcome != OPEN or tree.weight == 0:
+        return
+    part = tree.weight / edge.visits
+    if tree.is_duel:
+        edge.worth += (tree.reward_for(stage.owner) - edge.worth) * part
     else:
         means = tree.means(edge)
         for player in range(search.players):
-            means[player] += tree.sample[player] * part - means[player] * part
-    edge.mean += tree.sample[max(owner, 0)] * part - edge.mean * part
+            means[player] = _blend(means[player], tree.sample[player], part)
+    edge.mean = _blend(edge.mean, tree.sample[max(stage.owner, 0)], part)
 
 
 @inline
-def _prefer_known(search: Search, tree: Tree, known: Edge, edge: Edge, mover: int, for_the_win: bool) -> None:
-    if edge.outcome == OPEN and not falls_short(edge, known, for_the_win):
+def allow_for_known(search: Search, tree: Tree, stage: Stage) -> None:
+    """Simulations avoid the moves with known values, which must count all the same."""
+    branch = stage.branch
+    if branch.decided == 0:
+        return
+    if branch.player == CHANCE:
+        _mix_with_known(search, tree, branch, stage.edge)
+    else:
+        _prefer_known(search, tree, tree.edge(branch, branch.best), stage.edge, branch.player)
+
+
+@inline
+def _prefer_known(search: Search, tree: Tree, known: Edge, edge: Edge, mover: int) -> None:
+    if edge.outcome == OPEN and not falls_short(edge, known, tree.for_the_win):
         return
     if not tree.is_duel:
         for player in range(search.players):
@@ -85,7 +132,7 @@ def pool(tree: Tree, leaf_ply: int) -> None:
             continue
         tree.first_plays[played >> 8] = stamp | played & 255
         if ply < leaf_ply:
-            _pool_branch(tree, tree.below(tree.edge_into(ply)), stamp | played & 255)
+            _pool_branch(tree, tree.stages[ply + 1].branch, stamp | played & 255)
 
 
 @inline

@@ -2,12 +2,11 @@
 
 import math
 
+from outplay.algorithms.mcts import storage
 from outplay.algorithms.mcts.tree import (
-    BRANCH_SIZE,
     EVEN,
     LEFT_OUT,
     OPEN,
-    SPREAD_UNIT,
     UNTRIED,
     WORD,
     Branch,
@@ -25,36 +24,34 @@ from outplay.rules.node import BadNumber, Node, Source
 __kernel__ = True
 
 PATIENCE = 1
+"""The visits that a leaf needs before it is expanded."""
 GUIDED_PATIENCE = 4
 """Hints go with wide games, whose branches are large."""
-DOUBLINGS = 8
-"""How often patience doubles as the memory fills, so that the last of it goes to the likeliest lines."""
 LARGEST_PRIOR = 30_000.0
 
 
 @inline
-def set_patience(tree: Tree, node: Node) -> None:
-    tree.patience = (GUIDED_PATIENCE if is_guided(node) else PATIENCE) << DOUBLINGS * tree.used // tree.size
+def is_due(tree: Tree, node: Node, leaf: Edge) -> bool:
+    return leaf.visits >= (GUIDED_PATIENCE if is_guided(node) else PATIENCE) * tree.reluctance
 
 
 def expand(search: Search, tree: Tree, node: Node, parent: Edge) -> bool:
     """List the moves of an unfinished position and give it a branch. False if there is no room."""
     if not (tree.is_duel and node.has("hint_candidates") and node.generate(Source.CANDIDATES) > 0):
         node.generate()
-    end = tree.used + BRANCH_SIZE + node.count * tree.stride
-    if end > tree.size or node.count == 0:
+    place = storage.allocate(search, tree, node.count) if node.count > 0 else 0
+    if place == 0:
         return False
-    branch, tree.touched = view(Branch, tree.start, tree.used), max(tree.touched, end)
-    branch.count, branch.player, branch.source = node.count, node.player, node.source
-    branch.decided = branch.best = branch.parent = 0
+    branch = view(Branch, tree.start, place)
+    branch.player, branch.source, branch.decided, branch.best = node.player, node.source, 0, 0
     if node.has("hint_repetition") and not search.allows_chance:
         branch.key = node.key()
     for move in range(node.count):
         edge = tree.edge(branch, move)
         # The random part sets the order of first visits.
-        edge.worth, edge.mean, edge.spread = UNTRIED + tree.fraction(), 0.0, SPREAD_UNIT
-        edge.visits = edge.branch = edge.plies = 0
-        edge.outcome, edge.exact = OPEN, False
+        edge.worth, edge.mean = UNTRIED + tree.fraction(), 0.0
+        edge.visits = edge.branch = edge.pending = edge.padding = edge.plies = 0
+        edge.outcome, edge.exact, edge.is_closed = OPEN, False, False
         for player in range(0 if tree.is_duel else search.players):
             tree.means(edge)[player] = 0.0
         if node.can_keep_moves():
@@ -64,8 +61,7 @@ def expand(search: Search, tree: Tree, node: Node, parent: Edge) -> bool:
     if node.player == CHANCE:
         _weigh(tree, node, branch)
     # Only now does it join the tree, since a limit may have stopped the search meanwhile.
-    parent.branch, tree.used = tree.used // WORD, end
-    set_patience(tree, node)
+    parent.branch = place // WORD
     return True
 
 

@@ -66,8 +66,12 @@ def read_sample(search: Search, tree: Tree, node: Node, how: int) -> tuple[int, 
         for player in range(search.players):
             tree.sample[player] = leaf_value(search, node, how, player)
     for player in range(search.players):
-        tree.lows[player] = min(tree.lows[player], tree.sample[player])
-        tree.highs[player] = max(tree.highs[player], tree.sample[player])
+        # Threads share these, so they are written only when they change.
+        if tree.sample[player] < tree.lows[player]:
+            tree.lows[player] = tree.sample[player]
+        if tree.sample[player] > tree.highs[player]:
+            tree.highs[player] = tree.sample[player]
+    tree.weight = 1
     return outcome, value
 
 

@@ -10,32 +10,36 @@ from outplay.game import CHANCE
 __kernel__ = True
 
 
-@inline
-def _owner(tree: Tree, ply: int) -> int:
-    return tree.below(tree.edge_into(ply - 1)).player if ply > 0 else tree.root_owner
+def prove(search: Search, tree: Tree, leaf_ply: int, outcome: int, value: float) -> int:
+    """The game ends at this leaf: in a duel with this outcome and value for player 0, else as sampled.
 
-
-def prove(search: Search, tree: Tree, leaf_ply: int, outcome: int, value: float) -> None:
-    """The game ends at this leaf: in a duel with this outcome and value for player 0, else as sampled."""
-    leaf = tree.edge_into(leaf_ply)
+    Gives the first ply that this decides, going no higher than the thread's `base`.
+    """
+    stage = tree.stages[leaf_ply]
     for player in range(0 if tree.is_duel else search.players):
-        tree.means(leaf)[player] = tree.sample[player]
-    _decide(tree, leaf, _owner(tree, leaf_ply), 0, outcome, value)
-    leaf.exact, leaf.plies = True, 0
-    for ply in range(leaf_ply - 1, -1, -1):
-        edge = tree.edge_into(ply)
-        branch = tree.below(edge)
+        tree.means(stage.edge)[player] = tree.sample[player]
+    _decide(tree, stage.edge, stage.owner, 0, outcome, value)
+    stage.edge.exact, stage.edge.plies = True, 0
+    return carry_up(search, tree, leaf_ply, tree.base)
+
+
+def carry_up(search: Search, tree: Tree, ply: int, top: int) -> int:
+    """The move into this ply has a new proof."""
+    while ply > top:
+        branch, above = tree.stages[ply].branch, tree.stages[ply - 1]
         _rank(search, tree, branch)
         if not tree.is_decided(branch):
-            return
+            break
         if branch.player == CHANCE:
-            _average(search, tree, branch, edge)
-            edge.exact = True
+            _average(search, tree, branch, above.edge)
+            above.edge.exact = True
         else:
-            _adopt(search, tree, branch, edge)
+            _adopt(search, tree, branch, above.edge)
         best = tree.edge(branch, branch.best)
-        _decide(tree, edge, _owner(tree, ply), branch.player, best.outcome, best.mean)
-        edge.plies = best.plies + 1
+        _decide(tree, above.edge, above.owner, branch.player, best.outcome, best.mean)
+        above.edge.plies = best.plies + 1
+        ply -= 1
+    return ply
 
 
 @inline

@@ -9,8 +9,8 @@ from outplay.algorithms.mcts.tree import (
     EVEN,
     LEFT_OUT,
     LOST,
+    MOST_VISITS,
     OPEN,
-    SPREAD_UNIT,
     Branch,
     Edge,
     Tree,
@@ -31,7 +31,9 @@ EVEN_PRIOR = 10
 """The playouts, half of them won, that a guided move starts with."""
 ONE_SIDED, ONE_SIDED_VISITS = 0.45, 64
 HOPELESS = 0.25
+ALL_CLOSED = -1
 _ROOTS = tuple(math.sqrt(math.log((4 + step % 4) / 4 * 2 ** (step // 4))) for step in range(4 * 32))
+_SPREADS = tuple(max(visits, 1) ** -0.5 for visits in range(512))
 
 
 @inline
@@ -44,14 +46,20 @@ def plays_for_the_win(tree: Tree, node: Node) -> bool:
 
 
 @inline
-def select(tree: Tree, node: Node, branch: Branch, visits: int, for_the_win: bool) -> int:
+def select(tree: Tree, node: Node, branch: Branch, visits: int, is_shared: bool) -> int:
+    """In a branch that other threads may be working below, the answer can be `ALL_CLOSED`."""
     if branch.player == CHANCE:
-        return _by_chance(tree, branch)
-    exploration = RAVE_EXPLORATION if for_the_win and node.has("hint_rave") else EXPLORATION
-    boldness = _root_of_logarithm(visits + 1) * (exploration / SPREAD_UNIT)
-    if for_the_win and not is_guided(node):
+        return _by_chance(tree, branch, visits < MOST_VISITS)
+    exploration = RAVE_EXPLORATION if tree.for_the_win and node.has("hint_rave") else EXPLORATION
+    boldness = _root_of_logarithm(visits + 1) * exploration
+    if tree.for_the_win and not is_guided(node) and not is_shared:
         return _by_worth(tree, branch, boldness)
-    return _by_promise(tree, node, branch, boldness, for_the_win)
+    return _by_promise(tree, node, branch, boldness, is_shared)
+
+
+@inline
+def _spread(visits: int) -> float:
+    return _SPREADS[visits] if visits < len(_SPREADS) else 1 / math.sqrt(visits)
 
 
 @inline
@@ -66,52 +74,74 @@ def _by_worth(tree: Tree, branch: Branch, boldness: float) -> int:
     chosen, highest = 0, -math.inf
     for move in range(branch.count):
         edge = tree.edge(branch, move)
-        promise = edge.worth + boldness * edge.spread
+        promise = edge.worth + boldness * _spread(edge.visits)
         chosen = move if promise > highest else chosen
         highest = promise if promise > highest else highest
     return chosen
 
 
 @inline
-def _by_promise(tree: Tree, node: Node, branch: Branch, boldness: float, for_the_win: bool) -> int:
+def _by_promise(tree: Tree, node: Node, branch: Branch, boldness: float, is_shared: bool) -> int:
     # Where the outcome is known, the moves that share it may still differ in margin.
     rival = tree.edge(branch, branch.best).outcome if tree.is_decided(branch) else OPEN
-    chosen, highest = 0, -math.inf
+    chosen, highest, for_the_win = ALL_CLOSED, -math.inf, tree.for_the_win
+    best_closed = -math.inf
     for move in range(branch.count):
         edge = tree.edge(branch, move)
         if edge.outcome != OPEN and (edge.exact or edge.outcome != rival):
             continue
         promise = edge.worth if for_the_win or edge.visits == 0 else tree.share(edge.mean, branch.player)
+        visits = edge.visits
+        if is_shared and edge.pending > 0:
+            visits += edge.pending
+            promise *= edge.visits / visits
         if is_guided(node):
-            promise = _advised(edge, promise)
-        promise += boldness * edge.spread
-        if promise > highest:
+            promise = _advised(edge, promise, visits)
+        if is_shared and edge.is_closed:
+            best_closed = max(best_closed, promise)
+            continue
+        promise += boldness * _spread(visits)
+        if promise > highest or chosen == ALL_CLOSED:
             chosen, highest = move, promise
-    return chosen
+    # Waiting is better than heaping visits on a move that can hardly beat a closed one.
+    return ALL_CLOSED if highest < best_closed else chosen
 
 
 @inline
-def _advised(edge: Edge, reward: float) -> float:
+def _advised(edge: Edge, reward: float, visits: int) -> float:
     """A move's own results and its prior, blended with pooled results, which count less as its own grow."""
     advice = advice_of(edge)
     prior = 0 if advice.prior == LEFT_OUT else advice.prior
-    own = float(edge.visits + EVEN_PRIOR + abs(prior))
-    won = reward * edge.visits + (EVEN_PRIOR / 2 + max(prior, 0))
+    own = float(visits + EVEN_PRIOR + abs(prior))
+    won = reward * visits + (EVEN_PRIOR / 2 + max(prior, 0))
     trust = 1 + advice.pooled_visits * (1 / RAVE_EQUIVALENCE)
     blend = (won * trust + advice.pooled_reward) / (own * trust + advice.pooled_visits)
     return blend - 1000 if advice.prior == LEFT_OUT else blend
 
 
-def _by_chance(tree: Tree, branch: Branch) -> int:
-    total = 0.0
-    for move in range(branch.count):
-        total += tree.edge(branch, move).worth if tree.edge(branch, move).outcome == OPEN else 0.0
-    left, chosen = total * tree.fraction(), 0
+def _by_chance(tree: Tree, branch: Branch, is_counted: bool) -> int:
+    """At random among the outcomes that are owed a visit, which makes up for batches and for closed moves."""
+    weight, visits = 0.0, 1
     for move in range(branch.count):
         edge = tree.edge(branch, move)
-        if edge.outcome == OPEN and left >= 0:
-            left, chosen = left - edge.worth, move
+        if edge.outcome == OPEN:
+            weight, visits = weight + edge.worth, visits + edge.visits + edge.pending
+    total = 0.0
+    for move in range(branch.count):
+        total += _owed(tree.edge(branch, move), weight, visits, is_counted)
+    left, chosen = total * tree.fraction(), ALL_CLOSED
+    for move in range(branch.count):
+        owed = _owed(tree.edge(branch, move), weight, visits, is_counted)
+        if owed > 0 and left >= 0:
+            left, chosen = left - owed, move
     return chosen
+
+
+@inline
+def _owed(edge: Edge, weight: float, visits: int, is_counted: bool) -> float:
+    if edge.outcome != OPEN or edge.is_closed:
+        return 0.0
+    return max(edge.worth / weight * visits - (edge.visits + edge.pending if is_counted else 0), 0.0)
 
 
 @inline
@@ -130,7 +160,7 @@ def preferred(tree: Tree, node: Node, branch: Branch) -> int:
         if edge.outcome == OPEN:
             merit = edge.worth if tree.is_duel else tree.share(edge.mean, branch.player)
             if is_guided(node):
-                merit = _advised(edge, merit)
+                merit = _advised(edge, merit, edge.visits)
             elif edge.visits == 0:
                 merit = 0.0
             if edge.visits + merit / 2 > highest:

@@ -1,8 +1,8 @@
 """One simulation: down the tree, out to the end of the game, and back up."""
 
 from outplay.algorithms.leaves import DRAWN, ESTIMATED
-from outplay.algorithms.mcts import backup, expansion, playout, proofs, selection
-from outplay.algorithms.mcts.tree import BRANCH_SIZE, Branch, Edge, Tree, advice_of, trim
+from outplay.algorithms.mcts import backup, expansion, playout, proofs, selection, sharing, storage
+from outplay.algorithms.mcts.tree import NO_BATCH, Branch, Edge, Tree, advice_of, batch_size
 from outplay.algorithms.state import Search
 from outplay.compiler.library.primitives import address_of, inline, prefetch, view
 from outplay.game import CHANCE
@@ -10,7 +10,7 @@ from outplay.rules.node import MAX_PLIES, Node, Source
 
 __kernel__ = True
 
-GROW, TRIM, TRACE = range(3)
+GROW, SETTLE, TRIM, TRACE = range(4)
 PREFETCHED_LINES = 5
 
 
@@ -20,53 +20,105 @@ class Inconstant(Exception):
 
 def run(search: Search, root: Node) -> None:
     tree = view(Tree, search.graph)
-    if tree.task == TRIM:
-        trim(tree)
-    elif tree.task == TRACE:
-        _trace(tree, root)
+    if tree.task == GROW:
+        _grow(search, tree, root)
+    elif tree.task == SETTLE:
+        _settle(search, tree)
+        proofs.is_solved(tree)
+    elif tree.task == TRIM:
+        storage.trim(tree)
     else:
-        expansion.set_patience(tree, root)
-        while search.nodes < search.node_limit and not proofs.is_solved(tree):
-            _simulate(search, tree, root.copy())
-            search.nodes += 1
+        _trace(search, tree, root)
+
+
+@inline
+def _grow(search: Search, tree: Tree, root: Node) -> None:
+    """A lone thread leaves its batches open, so that pausing for a report changes nothing."""
+    while search.has_allowance():
+        if tree.held == NO_BATCH and not _begin_batch(search, tree, root):
+            return
+        _simulate(search, tree, root.copy())
+        if tree.held == NO_BATCH and tree.claimed != 0:
+            sharing.give_back(search, tree)
+    if search.threads > 1:
+        _settle(search, tree)
+    else:
+        proofs.is_solved(tree)
+
+
+def _begin_batch(search: Search, tree: Tree, root: Node) -> bool:
+    """False if there is nothing left to learn."""
+    top = tree.stages[0]
+    top.edge, top.owner, top.turns, top.gathered = tree.root(), tree.root_owner, 0, 0
+    if search.threads > 1:
+        if not sharing.claim(search, tree, root):
+            return False
+    elif proofs.is_solved(tree):
+        return False
+    else:
+        tree.base, tree.for_the_win = 0, selection.plays_for_the_win(tree, root)
+    tree.held = tree.base
+    tree.stages[tree.base].until = search.nodes + batch_size(tree.stages[tree.base])
+    return True
+
+
+def _settle(search: Search, tree: Tree) -> None:
+    """End the batches early, and let the tree have their results."""
+    if tree.held != NO_BATCH:
+        backup.end_batches(tree, tree.base, tree.held)
+        tree.weight = 0
+        backup.back_up(search, tree, tree.held)
+    if tree.claimed != 0:
+        sharing.give_back(search, tree)
 
 
 @inline
 def _simulate(search: Search, tree: Tree, node: Node) -> None:
     """A limit can stop it only before the results start to be written."""
-    tree.length = 0
-    for_the_win = selection.plays_for_the_win(tree, node)
-    turns = _descend(search, tree, node, for_the_win)
+    _retrace(tree, node)
+    _descend(search, tree, node)
     leaf_ply = tree.length
-    is_new = tree.edge_into(leaf_ply).visits == 0
-    how = DRAWN if is_new and _repeats(search, tree, node) else playout.play_out(tree, node)
+    leaf = tree.stages[leaf_ply]
+    how = DRAWN if leaf.edge.visits == 0 and _repeats(search, tree, node) else playout.play_out(tree, node)
     outcome, value = playout.read_sample(search, tree, node, how)
+    search.nodes += 1
     if tree.length == leaf_ply and how != ESTIMATED:
-        proofs.prove(search, tree, leaf_ply, outcome, value)
+        backup.end_batches(tree, proofs.prove(search, tree, leaf_ply, outcome, value), leaf_ply)
     if node.has("hint_rave"):
         backup.pool(tree, leaf_ply)
-    backup.back_up(search, tree, leaf_ply, for_the_win)
-    tree.deepest = max(tree.deepest, turns)
+    backup.back_up(search, tree, leaf_ply)
+    tree.deepest = max(tree.deepest, leaf.turns)
 
 
 @inline
-def _descend(search: Search, tree: Tree, node: Node, for_the_win: bool) -> int:
-    """Play down to a leaf, expanding the one before it if that is due. Gives the players' moves made."""
-    edge, turns = tree.root(), 0
-    while tree.length < MAX_PLIES and (turns < tree.depth_limit or node.player == CHANCE):
+def _retrace(tree: Tree, node: Node) -> None:
+    """Play the moves whose batches go on."""
+    tree.length = 0
+    for ply in range(tree.held):
+        stage = tree.stages[ply + 1]
+        if not node.can_keep_moves():
+            _list_again(node, stage.branch)
+        _follow(tree, node, stage.edge, tree.trail[ply] >> 2)
+
+
+@inline
+def _descend(search: Search, tree: Tree, node: Node) -> None:
+    """Play on down to a leaf, expanding the one before it if that is due."""
+    edge, until = tree.stages[tree.length].edge, tree.stages[tree.length].until
+    while tree.may_go_on(tree.length, node.player):
         if edge.branch == 0:
-            is_due = edge.visits >= tree.patience and tree.used + BRANCH_SIZE + tree.stride <= tree.size
-            if not ((is_due or tree.length == 0) and expansion.expand(search, tree, node, edge)):
+            is_due = tree.length == 0 or expansion.is_due(tree, node, edge)
+            if not (is_due and expansion.expand(search, tree, node, edge)):
                 break
         elif not node.can_keep_moves():
             _list_again(node, tree.below(edge))
         branch = tree.below(edge)
-        move = selection.select(tree, node, branch, edge.visits, for_the_win)
-        edge, turns = tree.edge(branch, move), turns + (branch.player != CHANCE)
-        tree.note(4 * move + branch.source)
-        tree.path[tree.length] = address_of(edge)
+        move = selection.select(tree, node, branch, edge.visits, False)
+        edge, stage = tree.step(tree.length, branch, move), tree.stages[tree.length + 1]
+        stage.until = until = min(until, search.nodes + batch_size(stage))
+        for line in range(PREFETCHED_LINES):
+            prefetch(address_of(tree.below(edge)) + 64 * line)
         _follow(tree, node, edge, move)
-    return turns
 
 
 @inline
@@ -78,8 +130,7 @@ def _list_again(node: Node, branch: Branch) -> None:
 
 @inline
 def _follow(tree: Tree, node: Node, edge: Edge, move: int) -> None:
-    for line in range(PREFETCHED_LINES):
-        prefetch(address_of(tree.below(edge)) + 64 * line)
+    tree.length += 1
     if node.has("hint_rave"):
         tree.note_code(advice_of(edge).code, node.player)
     if node.can_keep_moves():
@@ -95,17 +146,18 @@ def _repeats(search: Search, tree: Tree, node: Node) -> bool:
         return False
     key = node.key()
     for ply in range(tree.length - 1, -1, -1):
-        if tree.below(tree.edge_into(ply)).key == key and not node.is_over():
+        if tree.stages[ply + 1].branch.key == key and not node.is_over():
             tree.anchor = min(tree.anchor, ply)
             return True
     return False
 
 
-def _trace(tree: Tree, node: Node) -> None:
-    """Leave the line of preferred moves in the trail."""
-    edge, tree.length = tree.root(), 0
-    while edge.branch != 0 and tree.below(edge).player != CHANCE and tree.length < MAX_PLIES:
+def _trace(search: Search, tree: Tree, node: Node) -> None:
+    """Make the preferred moves the search's line."""
+    edge, length = tree.root(), 0
+    while edge.branch != 0 and tree.below(edge).player != CHANCE and length < MAX_PLIES:
         branch = tree.below(edge)
         move = selection.preferred(tree, node, branch)
-        tree.note(4 * move + branch.source)
-        edge = tree.edge(branch, move)
+        edge, length = tree.edge(branch, move), length + 1
+        search.lines[length] = 4 * move + branch.source
+    search.lines[0] = length

@@ -5,16 +5,17 @@ A position that has been expanded is a `Branch`, followed by a slot for each of 
     | Branch | slot | slot | ... |
     a slot:  | Edge | Advice, if hints guide | every player's mean, unless a duel | the move, if it is small |
 
-Branches are laid down one after another, so a child always lies beyond its parent. The tree keeps no
-positions: each simulation plays its way down from a copy of the root.
+The tree keeps no positions: each simulation plays its way down from a copy of the root. A move that has
+had many visits is followed for a *batch* of simulations, and learns their results all at once.
 """
 
 import ctypes
 
 from outplay.algorithms.state import Search
-from outplay.compiler.library.primitives import address_of, inline, machine, move_bytes, multiply_high, view
+from outplay.compiler.library.primitives import inline, machine, multiply_high, view
 from outplay.compiler.structs import Buffer, Byte, Half, Short, Struct, struct
-from outplay.rules.node import Node
+from outplay.game import CHANCE
+from outplay.rules.node import MAX_PLIES, Node
 
 __kernel__ = True
 
@@ -24,13 +25,17 @@ OPEN, LOST, EVEN, WON = range(4)
 """What is proven of a move, for its maker. Outside duels there is only `EVEN`, for a known value."""
 UNTRIED = 16.0
 """A `worth` that no tried move can match."""
-SPREAD_UNIT = 1 << 30
 MOST_VISITS = (1 << 31) - 1
 LEFT_OUT = -(1 << 15)
 CODES = 1 << 15
 WORD = 8
 """Links count words from the start of the tree."""
 LARGEST_TREE = WORD * ((1 << 31) - 1)
+BATCH_SHIFT, CHANCE_BATCH_SHIFT = 4, 6
+"""A batch adds a sixteenth to a move's visits, too few to matter. Chance must keep closer count."""
+LARGEST_BATCH = 127
+"""The batches of 256 threads must fit in `pending`."""
+NO_BATCH = -1
 
 
 @struct
@@ -42,9 +47,12 @@ class Edge(Struct):
     mean: float
     """Its mean payoff, or that of its proof. In a duel player 1 has the negative of player 0's."""
     visits: Half
-    spread: Half
-    """`SPREAD_UNIT / sqrt(visits)`, kept so that choosing a move needs no division."""
     branch: Half
+    pending: Short
+    """The simulations that threads have set out to run through it. They count as lost until they are back."""
+    is_closed: bool
+    """Whether threads have claimed it, or all that is worth a visit below it."""
+    padding: Byte
     plies: Short
     """The length of the proof after this move."""
     outcome: Byte
@@ -64,16 +72,47 @@ class Advice(Struct):
 
 @struct
 class Branch(Struct):
-    key: int
     count: Half
+    """Negative for a gap in the memory, of so many words."""
     decided: Half
     """How many of its edges are not `OPEN`."""
     best: Half
     """The best of those."""
     player: Short
     source: Short
+    key: int
     parent: int
     """Only while the tree is being trimmed: the address of the edge that leads here."""
+
+
+@struct
+class Stage(Struct):
+    """A ply of the current line: the move into it, and the results that this move has yet to learn."""
+
+    edge: Edge
+    branch: Branch
+    """Where the move was chosen."""
+    owner: int
+    """Who made it."""
+    turns: int
+    """The players' moves so far."""
+    until: int
+    """The count of simulations at which its batch ends."""
+    gathered: int
+    reward: float
+    payoff: float
+    """The means of the simulations gathered, for player 0 of a duel."""
+
+
+@struct
+class Common(Struct):
+    """What the threads share besides the branches."""
+
+    lock: int
+    used: int
+    """The bytes of the tree that have been handed out."""
+    touched: int
+    """The most that has been written to, which must be cleared before the table has it back."""
 
 
 EDGE_SIZE, ADVICE_SIZE, BRANCH_SIZE = map(ctypes.sizeof, (Edge, Advice, Branch))
@@ -81,6 +120,8 @@ EDGE_SIZE, ADVICE_SIZE, BRANCH_SIZE = map(ctypes.sizeof, (Edge, Advice, Branch))
 
 @struct
 class Tree(Struct):
+    """The tree as one thread sees it."""
+
     # The game
     is_duel: bool
     stride: int
@@ -101,11 +142,9 @@ class Tree(Struct):
     start: int
     """Its address. The slot of the move that leads to the root comes first."""
     size: int
-    used: int
-    touched: int
-    """The most that has been written to, which must be cleared before the table has it back."""
-    patience: int
-    """The visits that a leaf needs before it is expanded."""
+    common: Common
+    reluctance: int
+    """Multiplies the visits that a leaf needs before it is expanded."""
     root_owner: int
     """Whose move led to the root."""
     anchor: int
@@ -119,6 +158,31 @@ class Tree(Struct):
     typical_estimate: float
     payoff_sum: float
 
+    # From here on, a helper thread copies nothing from the first
+    free: int
+    free_end: int
+    """This thread's own stretch of unused memory."""
+
+    # The current batches
+    stages: Buffer[Stage]
+    base: int
+    """The ply from which the tree is this thread's alone."""
+    held: int
+    """The last ply whose batch is not over, or `NO_BATCH`."""
+    for_the_win: bool
+    payoffs: Vector
+    """Shape (plies, players): outside duels, the means of each stage's simulations."""
+
+    # The current claim, when there are several threads
+    claimed: int
+    """The address of the edge into `base`, or 0."""
+    stand_in: Edge
+    """A copy of its slot, which takes its place until the claim ends."""
+    promised: int
+    claimed_at: int
+    claim_limit: int
+    """A move with fewer visits than this is claimed whole."""
+
     # The current simulation
     dice: int
     countdown: int
@@ -130,20 +194,16 @@ class Tree(Struct):
     """For RAVE, beside each of them: 256 times its code, plus the player and 1."""
     first_plays: Buffer[int]
     """Shape (CODES,): 256 times the simulation that last had this code, plus the first to play it and 1."""
-    path: Buffer[int]
-    """The address of the edge into each of its plies."""
     sample: Vector
     """Every player's payoff from it."""
     reward: float
     """In a duel, player 0's: about 1 for a win and 0 for a loss."""
+    weight: int
+    """On the way back up, how many simulations `sample` and `reward` are the means of."""
 
     @inline
     def root(self) -> Edge:
         return view(Edge, self.start)
-
-    @inline
-    def edge_into(self, ply: int) -> Edge:
-        return view(Edge, self.path[ply])
 
     @inline
     def below(self, edge: Edge) -> Branch:
@@ -163,6 +223,19 @@ class Tree(Struct):
         return branch.decided == branch.count or (
             branch.decided > 0 and self.edge(branch, branch.best).outcome == WON
         )
+
+    @inline
+    def step(self, ply: int, branch: Branch, move: int) -> Edge:
+        """Make this the move from `ply` on the current line."""
+        stage, edge = self.stages[ply + 1], self.edge(branch, move)
+        stage.edge, stage.branch, stage.owner, stage.gathered = edge, branch, branch.player, 0
+        stage.turns = self.stages[ply].turns + (branch.player != CHANCE)
+        self.trail[ply] = 4 * move + branch.source
+        return edge
+
+    @inline
+    def may_go_on(self, ply: int, player: int) -> bool:
+        return ply < MAX_PLIES and (self.stages[ply].turns < self.depth_limit or player == CHANCE)
 
     @inline
     def reward_for(self, player: int) -> float:
@@ -211,6 +284,12 @@ def is_guided(node: Node) -> bool:
 
 
 @inline
+def batch_size(stage: Stage) -> int:
+    shift = CHANCE_BATCH_SHIFT if stage.owner == CHANCE else BATCH_SHIFT
+    return min(1 + (stage.edge.visits >> shift), LARGEST_BATCH)
+
+
+@inline
 def advice_of(edge: Edge) -> Advice:
     return view(Advice, edge, EDGE_SIZE)
 
@@ -219,40 +298,3 @@ def advice_of(edge: Edge) -> Advice:
 def code_of(node: Node, move: int) -> int:
     code = node.move_code(move)
     return (code ^ code >> 15 ^ code >> 30 ^ code >> 45) & (CODES - 1)
-
-
-def trim(tree: Tree) -> None:
-    """Slide what lies below the root to the start of the memory. One pass meets every parent first."""
-    root = tree.root()
-    read, write = WORD * root.branch, tree.stride
-    tree.below(root).parent = address_of(root)
-    _reopen(tree, root)
-    while read < tree.used:
-        branch = view(Branch, tree.start, read)
-        size = BRANCH_SIZE + branch.count * tree.stride
-        if branch.parent != 0:
-            view(Edge, branch.parent).branch = write // WORD
-            branch.parent = 0
-            move_bytes(tree.start + write, branch, size)
-            _claim_children(tree, view(Branch, tree.start, write))
-            write += size
-        read += size
-    tree.used = write
-
-
-@inline
-def _claim_children(tree: Tree, branch: Branch) -> None:
-    for move in range(branch.count):
-        edge = tree.edge(branch, move)
-        if edge.branch != 0:
-            tree.below(edge).parent = address_of(edge)
-        _reopen(tree, edge)
-    if tree.forgets_proofs:
-        branch.decided = 0
-
-
-@inline
-def _reopen(tree: Tree, edge: Edge) -> None:
-    """A proof that rests on repeating a position from before the root no longer holds."""
-    if tree.forgets_proofs and edge.outcome != OPEN:
-        edge.outcome, edge.exact, edge.mean, edge.worth, edge.visits = OPEN, False, 0.0, UNTRIED, 0
