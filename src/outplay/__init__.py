@@ -10,6 +10,8 @@ from outplay.errors import (
     GameError,
     IllegalMoveError,
     LimitError,
+    ModelError,
+    ModelWarning,
     NotationError,
     OutplayError,
 )
@@ -23,6 +25,8 @@ if TYPE_CHECKING:
     from outplay.checking import check
     from outplay.engine import Engine, perft, search, solve
     from outplay.explaining import explain
+    from outplay.learning.survey import encoding
+    from outplay.learning.training import train
 
 __all__ = [
     "CHANCE",
@@ -33,10 +37,13 @@ __all__ = [
     "GameError",
     "IllegalMoveError",
     "LimitError",
+    "ModelError",
+    "ModelWarning",
     "NotationError",
     "OutplayError",
     "Result",
     "check",
+    "encoding",
     "explain",
     "from_easyai",
     "from_openspiel",
@@ -45,14 +52,17 @@ __all__ = [
     "perft",
     "search",
     "solve",
+    "train",
     "zobrist",
 ]
 
 # Imported on first use, so that defining a game or asking for help does not load the compiler.
 _DEFERRED = dict.fromkeys(["Engine", "perft", "search", "solve"], "outplay.engine") | {
     "check": "outplay.checking",
+    "encoding": "outplay.learning.survey",
     "explain": "outplay.explaining",
     "match": "outplay.arena.matches",
+    "train": "outplay.learning.training",
 }
 
 if not TYPE_CHECKING:

@@ -44,19 +44,27 @@ class Engine:
     ) -> Result:
         """The best move found within the first limit reached; with no limit, within a second.
 
-        `on_progress` is called with the result of each finished depth, or from `mcts` a few times a second.
+        `on_progress` is called with the result of each finished depth; from `mcts` and `puct`, now and then.
         """
         limits = Limits.checked(time, depth, nodes)
         threads = check_threads(threads)
         choice.check_algorithm(algorithm)
-        if model is not None:
-            raise ArgumentError("model= is not supported yet")
+        if algorithm == "puct" and model is None:
+            raise ArgumentError("puct needs a model: a folder that `outplay train` made, or a callable")
         level = None if level is None else whole_number("level", level, 1, 10)
         seed = None if seed is None else whole_number("seed", seed, -(1 << 127))
-        with self._running(game):
-            job = self._new_job(self._memory, game, limits, on_progress)
+
+        def new_job(position: Game) -> Job:
+            job = self._new_job(self._memory, position, limits, on_progress)
             job.most_threads = threads if level in (None, 10) else 1
-            return choice.search(job, algorithm, level, seed)
+            return job
+
+        with self._running(game):
+            if model is None:
+                return choice.search(new_job(game), algorithm, level, seed)
+            from outplay.learning import searching
+
+            return searching.search(new_job, game, model, algorithm, limits, level, seed)
 
     def solve(
         self,

@@ -27,6 +27,14 @@ class LimitError(OutplayError):
     """The work needs more than a stated limit allows."""
 
 
+class ModelError(OutplayError):
+    """A model that is missing or damaged, is for another game, or answers in the wrong shape."""
+
+
+class ModelWarning(UserWarning):
+    """A model gave priors or values that cannot be used, so neutral ones took their place."""
+
+
 class BridgeWarning(UserWarning):
     """A game could not be compiled, so its rules run as Python."""
 

@@ -44,7 +44,7 @@ _KERNELS: dict[str, tuple[catalogue.Entry, fixed_depth.Reader]] = {
 _TEXTBOOK = ("minimax", "negamax", "alphabeta")
 # Without chance and with two opposed players these are textbook searches, which rank wins above estimates.
 _IN_A_DUEL = {"expectiminimax": "alphabeta", "paranoid": "alphabeta", "maxn": "minimax"}
-ALGORITHMS = ("auto", *_KERNELS, "mcts")
+ALGORITHMS = ("auto", *_KERNELS, "mcts", "puct")
 PROOF_SHARE = 1 / 3
 """Of the time, before `auto` turns to `mcts` for a game without `evaluate`."""
 LONGEST_PROOF_SECONDS = 60
@@ -54,10 +54,6 @@ SHORT_WIN_SHARE = 60
 
 
 def check_algorithm(algorithm: str) -> None:
-    if algorithm == "puct":
-        raise ArgumentError(
-            f"the algorithm {algorithm} is not supported yet. Choose from: {', '.join(ALGORITHMS)}."
-        )
     if algorithm not in ALGORITHMS:
         raise ArgumentError(f"unknown algorithm {algorithm!r}. {suggestion(str(algorithm), ALGORITHMS)}")
 
@@ -80,14 +76,14 @@ def _by_shape(job: Job, work: Callable[[Shape], Result]) -> Result:
     if job.game.players > MAX_PLAYERS:
         raise LimitError(f"a game can have up to {MAX_PLAYERS} players, not {job.game.players}")
     shape = shape_of(job.game)
-    with _explained(job):
+    with explained(job):
         with contextlib.suppress(FoundChance):
             return work(shape)
         return work(dataclasses.replace(shape, chance=True))
 
 
 @contextlib.contextmanager
-def _explained(job: Job) -> Iterator[None]:
+def explained(job: Job) -> Iterator[None]:
     """Turn the kernels' signals into errors for the caller."""
     name = type(job.game).__name__
     try:
@@ -268,5 +264,5 @@ def perft(job: Job, depth: int) -> int:
 
     if depth == 0 or job.is_finished:
         return int(depth == 0)
-    with _explained(job):
+    with explained(job):
         return job.run("perft", counting.run, count, chance=True)

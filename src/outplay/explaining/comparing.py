@@ -78,7 +78,7 @@ def _in_a_duel(job: Job, work: Callable[[], Answer]) -> Answer:
     if job.is_finished:
         raise ArgumentError("the game is over, so there is no search to compare")
     if shape.is_duel:
-        with choice._explained(job), contextlib.suppress(FoundChance):
+        with choice.explained(job), contextlib.suppress(FoundChance):
             return work()
         shape = dataclasses.replace(shape, chance=True)
     raise ArgumentError(f"a comparison needs two opposed players and no chance, but {name} {shape}")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ctypes
 import hashlib
 import operator
 from typing import Any
@@ -10,7 +11,7 @@ from outplay import contract, history, notation
 from outplay.copying import duplicate
 from outplay.fingerprints import position_fingerprint, value_fingerprint
 from outplay.game import Game
-from outplay.rules.node import METHODS, NOBODY, SETTINGS, SOURCES
+from outplay.rules.node import ACTION, FEATURES, METHODS, NOBODY, SETTINGS, SOURCES
 
 _METHODS = [source.value for source in SOURCES]
 MAX_MOVE_CODES = 1 << 16
@@ -22,6 +23,7 @@ class Bridge:
         self._positions = [root]
         self._listed = root
         self._stashed: list[Game] = []
+        self._saved: dict[int, Game] = {}
         self._moves: list[list[Any]] = [[]]
         self._shared = {id(value): value for value in constants.values()}
         self._ignored = frozenset(constants)
@@ -121,6 +123,23 @@ class Bridge:
     def restore(self, number: int) -> int:
         self._positions[0] = self._stashed[number]
         return 0
+
+    def save(self, ply: int, address: int) -> int:
+        self._saved[address] = duplicate(self._positions[ply], self._shared.copy())
+        return 0
+
+    def load(self, ply: int, address: int) -> int:
+        self._positions[ply] = duplicate(self._saved[address], self._shared.copy())
+        return player_number(self._positions[ply])
+
+    def observe(self, ply: int, address: int) -> int:
+        row = ctypes.cast(address, ctypes.POINTER(ctypes.c_int16))
+        for index, amount in getattr(self._positions[ply], FEATURES)():
+            row[index] = amount
+        return 0
+
+    def action(self, ply: int, move: int) -> int:
+        return int(getattr(self._positions[ply], ACTION)(self._moves[ply][move]))
 
     def move_code(self, ply: int, move: int) -> int:
         # A tree that is kept for the next search holds these, so they must not depend on the order of asking.

@@ -29,6 +29,10 @@ FUNCTIONS = (
     "move_code",
     "stash",
     "restore",
+    "save",
+    "load",
+    "observe",
+    "action",
 )
 """The methods of `Bridge`, in the order of their addresses."""
 Addresses = Buffer[int]
@@ -48,6 +52,18 @@ class BridgedNode(Node):
 
     def restore(self, number: int) -> None:
         ask_int(_python("restore"), number)
+
+    def save(self, address: int) -> None:
+        ask_int(_python("save"), self.ply, address)
+
+    def load(self, address: int) -> None:
+        self.player = ask_int(_python("load"), self.ply, address)
+
+    def observe(self, address: int) -> None:
+        ask_int(_python("observe"), self.ply, address)
+
+    def action(self, move: int) -> int:
+        return ask_int(_python("action"), self.ply, move)
 
     def _stride(self) -> int:
         return NODE_SIZE

@@ -4,8 +4,10 @@ from typing import Any, Self
 
 from outplay.compiler.library import positions
 from outplay.compiler.library.primitives import address_of, inline, machine, move_bytes, view
-from outplay.compiler.structs import Buffer
+from outplay.compiler.structs import Buffer, Short
 from outplay.rules.node import (
+    ACTION,
+    FEATURES,
     LARGEST_KEPT_MOVE,
     MAX_MOVES,
     NOBODY,
@@ -22,6 +24,7 @@ from outplay.rules.node import (
 __kernel__ = True
 
 Words = Buffer[int]
+Amounts = Buffer[Short]
 
 
 class NativeNode(Node):
@@ -180,6 +183,31 @@ class NativeNode(Node):
 
     def is_threatened(self) -> bool:
         return self._holds("hint_threatened")
+
+    @inline
+    def save(self, address: int) -> None:
+        saved = view(Node, address)
+        saved.player, saved.size = self.player, self.size
+        move_bytes(address + NODE_SIZE, self._record(), positions.record_size(self.size))
+
+    @inline
+    def load(self, address: int) -> None:
+        saved = view(Node, address)
+        self.player, self.size = saved.player, saved.size
+        move_bytes(self._record(), address + NODE_SIZE, positions.record_size(self.size))
+
+    @inline
+    def is_observed(self) -> bool:
+        return hasattr(self._game(), FEATURES)
+
+    def observe(self, address: int) -> None:
+        for index, amount in positions.rule(self._begin(FEATURES), FEATURES):
+            view(Amounts, address)[index] = amount
+        self.size = positions.repack(self._game(), self.size)
+
+    def action(self, move: int) -> int:
+        column: int = positions.rule(self._game(), ACTION, self._move(move))
+        return column
 
     @inline
     def _key(self) -> int:

@@ -97,7 +97,9 @@ METHODS = (
     "probability",
 )
 HINTS = (*SETTINGS, *METHODS)
-QUESTIONS = ("moves", "play", "payoff", "evaluate", *METHODS)
+FEATURES, ACTION = "_outplay_features", "_outplay_action"
+"""The methods that a game gains when a network is to see it."""
+QUESTIONS = ("moves", "play", "payoff", "evaluate", *METHODS, FEATURES)
 
 
 @struct
@@ -226,6 +228,20 @@ class Node(Struct):
 
     def restore(self, number: int) -> None:
         """Make the root the position that was stashed under this number."""
+
+    def save(self, address: int) -> None:
+        """Keep the position where there is room for a whole node."""
+        raise NotImplementedError
+
+    def load(self, address: int) -> None:
+        raise NotImplementedError
+
+    def observe(self, address: int) -> None:
+        """Write the position's features into a row of 16-bit zeros."""
+        raise NotImplementedError
+
+    def action(self, move: int) -> int:
+        raise NotImplementedError
 
     def has(self, hint: str) -> bool:
         raise NotImplementedError

@@ -2,7 +2,7 @@
 
 from outplay.compiler.structs import struct
 from outplay.rules.native import NativeNode
-from outplay.rules.node import QUESTIONS, Source, Walk
+from outplay.rules.node import FEATURES, QUESTIONS, Source, Walk
 
 __kernel__ = True
 
@@ -11,6 +11,8 @@ __kernel__ = True
 class Probe(Walk):
     question: int
     argument: int
+    row: int
+    """The address for features."""
     whole: int
     number: float
     second_number: float
@@ -52,5 +54,8 @@ def ask(probe: Probe, node: NativeNode) -> None:
         probe.number, probe.second_number = node._bounds(argument)
     elif question == "hint_candidates" and node.has("hint_candidates"):
         probe.whole = node.generate(Source.CANDIDATES)
+    elif question == FEATURES and node.is_observed():
+        node.observe(probe.row)
+        probe.whole = node.action(argument)
     elif question == "hint_noisy_moves" and node.has("hint_noisy_moves"):
         probe.whole = node.generate(Source.NOISY)

@@ -19,7 +19,7 @@ from outplay.game import CHANCE, Game
 from outplay.history import unrecorded
 from outplay.rules.bridge import player_number, playout_move
 from outplay.rules.layout import Layout
-from outplay.rules.node import NODE_SIZE, QUESTIONS
+from outplay.rules.node import FEATURES, NODE_SIZE, QUESTIONS
 from outplay.rules.probe import Probe
 from outplay.rules.workspace import Workspace
 
@@ -142,9 +142,18 @@ class Verifier:
         ):
             if contract.overrides(game, method):
                 self._compare_number(game, method, moves[choice], choice)
+        if hasattr(game, FEATURES):
+            self._compare_features(game, moves[choice], choice)
         self._ask("play", lambda: game.play(moves[choice]), choice)
         self._compare_child(game)
         return True
+
+    def _compare_features(self, game: Any, move: Any, number: int) -> None:
+        row = (ctypes.c_int16 * game._outplay_size)()
+        self._probe.row = ctypes.addressof(row)
+        features = self._ask(FEATURES, lambda: {pair for pair in game._outplay_features() if pair[1]}, number)
+        self._expect({pair for pair in enumerate(row) if pair[1]} ^ features, set())
+        self._expect(self._probe.whole, game._outplay_action(move))
 
     def _compare_truth(self, game: Game, method: str) -> bool:
         answer: bool = self._ask(method, lambda: bool(getattr(game, method)()))

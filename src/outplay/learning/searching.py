@@ -1,0 +1,86 @@
+"""A search with `model=`: `puct` under its guidance, or another algorithm with its value for `evaluate`."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+from collections.abc import Callable
+from typing import Any
+
+from outplay.copying import per_class
+from outplay.drivers import choice, levels, sampling
+from outplay.drivers.job import Job
+from outplay.drivers.limits import DEFAULT_SECONDS, Limits
+from outplay.errors import ArgumentError
+from outplay.game import Game
+from outplay.learning import guided, identity, survey
+from outplay.learning.encodings import Encoding
+from outplay.learning.model import Model, load_model
+from outplay.result import Result
+
+ENCODINGS_KEPT = 16
+
+
+def search(
+    new_job: Callable[[Game], Job],
+    game: Game,
+    model: Any,
+    algorithm: str,
+    limits: Limits,
+    level: int | None,
+    seed: int | None,
+) -> Result:
+    model = load_model(model) if isinstance(model, str | os.PathLike) else model
+    if not isinstance(model, Model) and not callable(model):
+        raise ArgumentError(f"model must be the folder of a training run or a callable, not {model!r:.60}")
+    if algorithm == "mcts":
+        raise ArgumentError("mcts plays games out and takes no model; puct is the same search with one")
+    is_guided = algorithm == "puct" or (algorithm == "auto" and (limits.depth is None or callable(model)))
+    if not is_guided:
+        if not isinstance(model, Model):
+            raise ArgumentError(
+                f"a callable can guide only puct; {algorithm} needs a model from `outplay train`"
+            )
+        model.check(game)
+        return choice.search(new_job(model.evaluating(game)), algorithm, level, seed)
+
+    if isinstance(model, Model):
+        encoding, evaluator = model.encoding, model.guide
+    else:
+        encoding, evaluator = _encoding_for(model, game), model
+    encoding.identity.check(game)
+    job = new_job(encoding.observed(game))
+    if job.is_finished:
+        return job.final_result("puct", encoding.is_duel)
+    job.limits = Limits(time=DEFAULT_SECONDS) if limits == Limits() else limits
+    job.limits = job.limits.tightened(None, levels.LEVELS[level or 10].simulations)
+    if limits.depth is not None:
+        simulations = sampling.SIMULATIONS_AT_DEPTH_0 << min(limits.depth, 48) if limits.depth else 0
+        job.limits = job.limits.tightened(None, simulations)
+    with choice.explained(job):
+        return guided.search(job, encoding, evaluator, seed)
+
+
+def _encoding_for(evaluator: Any, game: Game) -> Encoding:
+    if isinstance(given := getattr(evaluator, "encoding", None), Encoding):
+        return given
+    known = _surveyed(type(game))
+    if found := next((each for each in known if not each.identity.difference(game)), None):
+        return found
+    known[:] = [_from_the_start(game), *known[: ENCODINGS_KEPT - 1]]
+    return known[0]
+
+
+def _from_the_start(game: Game) -> Encoding:
+    """Columns must mean the same in every position, so a new game is surveyed where one can be made."""
+    for arguments in ({}, identity.arguments_of(game)):
+        with contextlib.suppress(Exception):  # whatever its `__init__` makes of them
+            found = survey.encoding(type(game)(**arguments))
+            if not found.identity.difference(game):
+                return found
+    return survey.encoding(game)
+
+
+@per_class
+def _surveyed(cls: type) -> list[Encoding]:
+    return []

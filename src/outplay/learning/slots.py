@@ -1,0 +1,57 @@
+"""Features for a game that gives none: what each number in its position looks like over many positions."""
+
+from __future__ import annotations
+
+import statistics
+from collections import Counter
+from collections.abc import Sequence
+
+from outplay.learning.encodings import Slot, slot_width
+
+MOST_FEATURES = 4096
+MOST_CATEGORIES = 32
+"""A number with up to this many values has a feature for each."""
+BUCKETS = 16
+LARGEST_COUNT = 1 << 16
+"""A larger number is taken for a bitboard and nothing else."""
+SHORTEST_HASH = 24
+HASH_FLIPS = 0.38
+"""A hash changes about half its bits at once, and would only teach a network to recognise positions."""
+
+Leaves = dict[int, int]
+
+
+def plan(games: Sequence[Sequence[Leaves]]) -> tuple[tuple[Slot, ...], int]:
+    """The slots and the number of features, given the leaves of each position of some games."""
+    positions = [leaves for game in games for leaves in game]
+    counts = Counter(pair for leaves in positions for pair in leaves.items())
+    seen: dict[int, list[int]] = {}
+    presence: Counter[int] = Counter()
+    for (path, number), count in counts.items():
+        seen.setdefault(path, []).append(number)
+        presence[path] += count
+    slots, size = [], 0
+    for path in sorted(seen, key=lambda path: (-presence[path], path)):
+        low, high = min(seen[path]), max(seen[path])
+        span, bits = high - low + 1, max(high, ~low).bit_length()
+        is_constant = span == 1 and presence[path] == len(positions)
+        if is_constant or (span > MOST_CATEGORIES and bits >= SHORTEST_HASH and _is_hash(games, path, bits)):
+            continue
+        if span <= MOST_CATEGORIES:
+            buckets, bits = span, 0
+        elif span <= LARGEST_COUNT:
+            buckets = BUCKETS
+        else:
+            low, span, buckets = 0, 1, 0
+        if size + (width := slot_width(span, buckets, bits)) <= MOST_FEATURES:
+            slots.append((path, low, span, size, buckets, bits))
+            size += width
+    return tuple(slots), size
+
+
+def _is_hash(games: Sequence[Sequence[Leaves]], path: int, bits: int) -> bool:
+    """Positions are compared two plies apart, since the players' bitboards may change places."""
+    pairs = (pair for game in games for pair in zip(game, game[2:], strict=False))
+    changes = (one[path] ^ other[path] for one, other in pairs if path in one and path in other)
+    flips = [(change & (1 << bits) - 1).bit_count() for change in changes if change]
+    return bool(flips) and statistics.median(flips) > HASH_FLIPS * bits

@@ -1,0 +1,162 @@
+"""Plays a game at random, to find its moves, its features and the scale of its payoffs."""
+
+from __future__ import annotations
+
+import contextlib
+import math
+import random
+import statistics
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import Any
+
+from outplay import board_hints, contract, notation
+from outplay.compiler.library.leaves import code, leaves
+from outplay.compiler.subject import weight
+from outplay.copying import attributes, duplicate
+from outplay.drivers.shape import shape_of
+from outplay.errors import ArgumentError, GameError, LimitError
+from outplay.fingerprints import value_fingerprint
+from outplay.game import CHANCE, Game
+from outplay.learning import identity, slots
+from outplay.learning.encodings import Encoding, Slot
+from outplay.rules import surroundings
+
+POSITIONS = 12_000
+MOVES_READ = 1_000_000
+LONGEST_PLAYOUT = 400
+LEAVES_READ = 300_000
+MOST_MOVES = 8192
+MOST_PLANE_CELLS = 1 << 16
+
+
+@dataclass
+class Survey:
+    """The same for every run, since it is limited by counts and not by the clock."""
+
+    start: Game
+    moves: Counter[Any] = field(default_factory=Counter)
+    lengths: list[int] = field(default_factory=list)
+    payoffs: list[list[float]] = field(default_factory=list)
+    games: list[list[Game]] = field(default_factory=list)
+    """Every position of the first few."""
+    widest: int = 0
+    has_chance: bool = False
+    planes: tuple[int, ...] | None = None
+
+    @staticmethod
+    def of(game: Game) -> Survey:
+        contract.check_game(game)
+        survey, dice = Survey(duplicate(game)), random.Random(0)
+        if not notation.legal_moves(survey.start):
+            raise ArgumentError("the game is over in this position, so there is nothing to learn")
+        constants = surroundings.large_constants(survey.start)
+        shared = {id(value): value for value in constants.values()}
+        to_keep = LEAVES_READ // weight([v for n, v in attributes(game).items() if n not in constants])
+        while sum(survey.lengths) < POSITIONS and survey.moves.total() < MOVES_READ:
+            keeps = sum(map(len, survey.games)) <= to_keep
+            survey._play(duplicate(survey.start, shared.copy()), dice, shared if keeps else None)
+        if not survey.moves:
+            raise ArgumentError(
+                f"no player of {type(game).__name__} ever moves, so there is nothing to learn"
+            )
+        return survey
+
+    def _play(self, game: Game, dice: random.Random, shared: dict[int, Any] | None) -> None:
+        kept, length = [], 0
+        while (moves := notation.legal_moves(game)) and length < LONGEST_PLAYOUT:
+            if length and game.hint_drawn():
+                break
+            if shared is not None:
+                kept.append(duplicate(game, shared.copy()))
+            self.widest, length = max(self.widest, len(moves)), length + 1
+            if contract.mover(game) == CHANCE:
+                self.has_chance = True
+                contract.play(game, dice.choices(moves, contract.check_probabilities(game))[0])
+                continue
+            if self.planes is None and contract.overrides(game, "hint_planes"):
+                self.planes = board_hints.planes(game).shape
+            self.moves.update(moves)
+            contract.play(game, dice.choice(moves))
+        self.lengths.append(length)
+        self.games += [kept] if kept else []
+        if not moves:
+            self.payoffs.append([contract.payoff(game, player) for player in range(game.players)])
+
+    @property
+    def typical_length(self) -> float:
+        return statistics.fmean(self.lengths)
+
+    def encoding(self) -> Encoding:
+        game, changing = self.start, self._changing()
+        names, planned, shape = ((), (), self.planes) if self.planes else self._from_layout(changing)
+        if math.prod(shape) > MOST_PLANE_CELLS:
+            raise LimitError(
+                f"hint_planes gives {math.prod(shape):,} cells; the limit is {MOST_PLANE_CELLS:,}"
+            )
+        parameters = {n: text for n, text in identity.parameters_of(game).items() if n not in changing}
+        extents = {name: self._extents(name) for name in names if hasattr(game, name)}
+        has_chance = self.has_chance or shape_of(game).chance
+        is_duel = game.players == 2 and bool(game.zero_sum) and not has_chance
+        by_code = {code(move): move for move in _in_order([m for m, _ in self.moves.most_common(MOST_MOVES)])}
+        planes = None if self.planes is None else list(self.planes)
+        return Encoding(
+            identity.Identity(type(game).__name__, game.players, parameters, extents, planes),
+            shape,
+            names,
+            planned,
+            tuple(by_code),
+            is_duel,
+            has_chance,
+            *self._scale(is_duel),
+            moves=tuple(by_code.values()),
+        )
+
+    def _changing(self) -> list[str]:
+        own = attributes(self.start)
+        before = {name: value_fingerprint(value) for name, value in own.items()}
+        changing: set[str] = set()
+        for position in (position for game in self.games for position in game):
+            for name, value in attributes(position).items():
+                is_settled = name in changing or (name in own and value is own[name])
+                if not is_settled and value_fingerprint(value) != before.get(name):
+                    changing.add(name)
+        return sorted(changing)
+
+    def _from_layout(self, changing: list[str]) -> tuple[tuple[str, ...], tuple[Slot, ...], tuple[int, ...]]:
+        names = tuple(changing)
+        planned, size = slots.plan(
+            [[dict(leaves(position, names)) for position in game] for game in self.games]
+        )
+        if not size and any(len(game) > 1 for game in self.games):
+            raise GameError(
+                f"nothing that changes in {type(self.start).__name__}'s attributes can be read as numbers; "
+                "give it hint_planes"
+            )
+        return names or ("player",), planned, (max(size, 1),)
+
+    def _extents(self, name: str) -> list[int] | None:
+        first = identity.extents_of(getattr(self.start, name))
+        values = (getattr(position, name, None) for game in self.games for position in game)
+        return first if any(first) and all(identity.extents_of(v) == first for v in values) else None
+
+    def _scale(self, is_duel: bool) -> tuple[float, float]:
+        """In a duel, a sure win is worth the usual margin. Otherwise the payoffs seen span -1 to 1."""
+        finite = [payoffs for payoffs in self.payoffs if all(map(math.isfinite, payoffs))]
+        if is_duel:
+            margins = [abs(first - second) / 2 for first, second in finite if first != second]
+            return float(self.start.draw_payoff), statistics.fmean(margins or [1])
+        seen = [payoff for payoffs in finite for payoff in payoffs] or [float(self.start.draw_payoff)]
+        return (min(seen) + max(seen)) / 2, (max(seen) - min(seen)) / 2 or 1.0
+
+
+def _in_order(moves: list[Any]) -> list[Any]:
+    with contextlib.suppress(TypeError):
+        if not any(isinstance(move, frozenset) for move in moves):
+            return sorted(moves)
+    return sorted(moves, key=notation.plain_text)
+
+
+def encoding(game: Game) -> Encoding:
+    """What a network of your own is given and must answer, for the game that starts in this position."""
+    return Survey.of(game).encoding()

@@ -1,0 +1,131 @@
+"""`train`."""
+
+from __future__ import annotations
+
+import contextlib
+import importlib.util
+import logging
+import math
+import numbers
+import os
+import random
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from outplay.cluster import Cluster
+from outplay.drivers.limits import check_threads, whole_number
+from outplay.errors import ArgumentError, OutplayError
+from outplay.game import Game
+from outplay.learning import checkpoint as checkpoints
+from outplay.learning import model, networks, replay
+from outplay.learning.checkpoint import Checkpoint, Learner
+from outplay.learning.history import Round
+from outplay.learning.self_play import Setting
+from outplay.learning.survey import Survey
+
+DEFAULT_MINUTES = 10
+DEFAULT_SIMULATIONS, MOST_SIMULATIONS = 32, 10_000
+_NEEDED = ("jax", "optax", "matplotlib", "threadpoolctl")
+
+log = logging.getLogger("outplay")
+
+
+def train(
+    game: Game,
+    out: str | os.PathLike[str],
+    *,
+    minutes: float | None = None,
+    rounds: int | None = None,
+    simulations: int | None = None,
+    seed: int | None = None,
+    threads: int | None = None,
+    workers: int | None = None,
+    scheduler: str | None = None,
+    on_progress: Callable[[Round], object] | None = None,
+) -> Round:
+    """Learn the game by self-play from this position, in the folder `out`, and give the last round's figures.
+
+    It stops at the first limit reached, or after ten minutes. A folder that holds a run goes on from there.
+    """
+    began = time.monotonic()
+    deadline = began + 60 * _checked_minutes(DEFAULT_MINUTES if minutes is None is rounds else minutes)
+    count = math.inf if rounds is None else whole_number("rounds", rounds, 1)
+    simulations = DEFAULT_SIMULATIONS if simulations is None else simulations
+    simulations = whole_number("simulations", simulations, 2, MOST_SIMULATIONS)
+    seed = None if seed is None else whole_number("seed", seed, -(1 << 127))
+    threads = None if threads is None else check_threads(threads)
+    if not isinstance(out, str | os.PathLike) or not os.fspath(out).strip() or "\0" in str(out):
+        raise ArgumentError(f"out must be the path of a folder, not {out!r}")
+    cluster, folder = Cluster(workers, scheduler), Path(os.path.expanduser(out))
+    if not all(map(importlib.util.find_spec, _NEEDED)):
+        raise OutplayError(
+            'training needs JAX and Optax, which are in the learn extra: pip install ".[learn]"'
+        )
+    survey = Survey.of(game)
+
+    from outplay.learning import fitting, plot
+    from outplay.learning.rounds import Trainer
+    from outplay.learning.threads import Threads, usual_count
+
+    with checkpoints.claimed(folder):
+        checkpoint = _resumed(folder, game) or _new(survey, seed)
+        checkpoint.seed = checkpoint.seed if seed is None else seed
+        encoding = checkpoint.best.encoding
+        symmetries = replay.symmetries(survey.start, encoding, tuple(survey.moves))
+        sizes = survey.typical_length, max(survey.lengths), survey.widest
+        setting = Setting(survey.start, encoding, simulations, *sizes)
+        source = "its attributes" if encoding.attributes else "hint_planes"
+        log.info(
+            f"Training on the {fitting.device().upper()}, with {encoding.size:,} features from {source} "
+            f"and {len(encoding.move_codes):,} moves"
+        )
+        with contextlib.closing(Threads(setting, threads or usual_count())) as pool:
+            trainer = Trainer(setting, checkpoint, symmetries, pool, deadline)
+            _save(folder, checkpoint, with_model=True)
+            with contextlib.closing(trainer.rounds(cluster, count, began)) as stream:
+                for latest in stream:
+                    _save(folder, checkpoint, with_model=latest.promoted)
+                    if latest.score is not None or latest.promoted:
+                        plot.save(folder, encoding.identity.name, checkpoint.rounds)
+                    if on_progress is not None:
+                        on_progress(latest)
+    return checkpoint.latest
+
+
+def _checked_minutes(minutes: Any) -> float:
+    if minutes is None:
+        return math.inf
+    if isinstance(minutes, bool) or not isinstance(minutes, numbers.Real) or not float(minutes) > 0:
+        raise ArgumentError(f"minutes must be a number above 0, not {minutes!r}")
+    return float(minutes)
+
+
+def _save(folder: Path, checkpoint: Checkpoint, with_model: bool) -> None:
+    """The checkpoint has the best weights too, so a model file that a kill left behind is renewed."""
+    checkpoint.save(folder)
+    if with_model:
+        checkpoint.best.save(folder)
+
+
+def _resumed(folder: Path, game: Game) -> Checkpoint | None:
+    if os.path.lexists(folder / checkpoints.FILE):
+        checkpoint = Checkpoint.load(folder)
+        checkpoint.best.check(game)
+        log.info(f"Resuming from round {checkpoint.latest.round}")
+        return checkpoint
+    if os.path.lexists(folder / model.FILE):
+        best = model.load_model(folder)
+        best.check(game)
+        log.info(f"There is no checkpoint in {folder}, so training starts from its model")
+        return Checkpoint(best, Learner.starting_from(best.weights), [], random.getrandbits(63))
+    return None
+
+
+def _new(survey: Survey, seed: int | None) -> Checkpoint:
+    seed, encoding = random.getrandbits(63) if seed is None else seed, survey.encoding()
+    weights = networks.random_weights(encoding, np.random.default_rng(seed % (1 << 64)))
+    return Checkpoint(model.Model(encoding, weights), Learner.starting_from(weights), [], seed)
