@@ -1,6 +1,7 @@
 """Chess: the rules against published counts and python-chess, speed beside Stockfish, suites and matches."""
 
 import argparse
+import functools
 import os
 import random
 import re
@@ -11,7 +12,8 @@ import tempfile
 from concurrent.futures import ThreadPoolExecutor
 
 import chess
-from common import MATCH_TITLES, heading, match_row, program, reference_data, row, share, timed
+from chess_duels import TITLES, Duel, Outplay, Peer
+from common import heading, program, reference_data, row, share, timed
 
 import outplay
 
@@ -20,11 +22,12 @@ PERFTS = {
     "Kiwipete": ("r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq - 0 1", 5),
     "Rook ending": ("8/2p5/3p4/KP5r/1R3p1k/8/4P1P1/8 w - - 0 1", 7),
 }
-OPPONENTS = {
-    "stockfish": ("Stockfish at `UCI_Elo` 2400", "Threads=1,UCI_LimitStrength=true,UCI_Elo=2400"),
-    "glaurung": ("Glaurung", "Threads=1,OwnBook=false"),
+OPPONENTS: dict[str, tuple[str, dict[str, int | bool]]] = {
+    "stockfish": ("Stockfish at `UCI_Elo` 2400", {"UCI_LimitStrength": True, "UCI_Elo": 2400}),
+    "glaurung": ("Glaurung", {"OwnBook": False}),
 }
 ROUNDS = 3
+SPEED_TITLES = ("Work", "Outplay, M/s", "Stockfish, M/s", f"Ratio: median and range of {ROUNDS}")
 
 
 def lines(name: str) -> list[str]:
@@ -72,8 +75,8 @@ def speed_row(name: str, pairs: list[tuple[float, float]]) -> None:
     row(name, *medians, f"{statistics.median(ratios):.2f} ({ratios[0]:.2f} to {ratios[-1]:.2f})")
 
 
-def speed(given: argparse.Namespace) -> None:
-    heading("Work", "Outplay, M/s", "Stockfish, M/s", f"Ratio: median and range of {ROUNDS}")
+def perft(given: argparse.Namespace) -> None:
+    heading(*SPEED_TITLES)
     outplay.perft(outplay.load("chess"), 1)
     for name, (fen, depth) in PERFTS.items():
         pairs = []
@@ -83,6 +86,10 @@ def speed(given: argparse.Namespace) -> None:
             assert f"Nodes searched: {count}" in output
             pairs.append((count / seconds, count / (theirs - timed(stockfish, "go perft 1")[1])))
         speed_row(f"Perft {depth}, {name}", pairs)
+
+
+def speed(given: argparse.Namespace) -> None:
+    heading(*SPEED_TITLES)
     pairs, engine = [], outplay.Engine(16)
     for _ in range(ROUNDS):
         output = stockfish("bench")
@@ -117,8 +124,8 @@ def is_solved(problem: str) -> bool:
 
 def suites(given: argparse.Namespace) -> None:
     heading("Suite", "Seconds each", "Right", "Of", "Share and 95% interval")
-    with ThreadPoolExecutor(given.workers or 1) as threads:
-        right = sum(threads.map(is_solved, problems := lines("wac.epd")))
+    with ThreadPoolExecutor(given.workers) as pool:
+        right = sum(pool.map(is_solved, problems := lines("wac.epd")))
     row("Win at Chess", 1, right, len(problems), share(right, len(problems)))
     mates = re.findall(r"(?m)^(.*) bm #([123]);", "\n".join(lines("mates-le5.epd")))
     right = 0
@@ -128,32 +135,61 @@ def suites(given: argparse.Namespace) -> None:
     row("Mates in 3 or fewer, at their exact distance", 5, right, len(mates), share(right, len(mates)))
 
 
+def openings(count: int) -> list[str]:
+    return random.Random(1).sample(lines("openings-8moves.epd"), count)
+
+
+def facing(name: str, seconds: float) -> tuple[Outplay, Peer]:
+    return Outplay(seconds), Peer(program(name), {"Threads": 1, **OPPONENTS[name][1]}, seconds)
+
+
 def matches(given: argparse.Namespace) -> None:
-    heading(*MATCH_TITLES)
+    heading(*TITLES)
     for name in given.against:
-        title, options = OPPONENTS[name]
-        result = outplay.match(
-            "chess",
-            ["pvs", f"uci:{program(name)},{options}"],
-            games=given.games,
-            time=given.time,
-            openings=str(reference_data() / "data/chess/openings-8moves.epd"),
-            max_plies=300,
-            seed=1,
-            workers=given.workers,
+        title = f"{OPPONENTS[name][0]}, {given.time} s a move"
+        Duel(functools.partial(facing, name, given.time)).report(
+            title, openings(given.games // 2), given.workers
         )
-        match_row(f"{title}, {given.time} s a move", result)
 
 
-PARTS = {part.__name__: part for part in (rules, speed, start, suites, matches)}
+def threads(given: argparse.Namespace) -> None:
+    """One game at a time, since the threads need the cores."""
+    heading(*TITLES)
+    seconds = given.threads_time
+    duel = Duel(lambda: (Outplay(seconds, given.threads), Outplay(seconds)))
+    duel.report(f"{given.threads} threads against 1, {seconds} s a move", openings(given.games // 2), 1)
+
+
+def depths(given: argparse.Namespace) -> None:
+    heading(
+        "`pvs` to a fixed depth", "Seconds on 1 thread", f"On {given.threads}", "Speed-up", "Times the nodes"
+    )
+    engine = outplay.Engine()
+    for name, depth, positions in (("chess", 15, openings(16)), ("connect4", 17, list("1234567"))):
+        seconds, nodes = [0.0, 0.0], [0, 0]
+        for position in positions:
+            for place, count in enumerate((1, given.threads)):
+                engine.clear()
+                found = engine.search(outplay.load(name, position), depth=depth, threads=count)
+                seconds[place] += found.seconds
+                nodes[place] += found.nodes
+        figures = (*seconds, seconds[0] / seconds[1], nodes[1] / nodes[0])
+        row(f"`{name}`, {len(positions)} openings, depth {depth}", *(f"{figure:.2f}" for figure in figures))
+
+
+PARTS = {part.__name__: part for part in (rules, perft, speed, start, suites, matches, threads, depths)}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--parts", nargs="+", choices=PARTS, default=list(PARTS))
     parser.add_argument("--against", nargs="+", choices=OPPONENTS, default=list(OPPONENTS))
-    parser.add_argument("--games", type=int, default=100, help="in each match")
+    parser.add_argument("--games", type=int, default=200, help="in each match")
     parser.add_argument("--time", type=float, default=0.1, help="seconds a move")
-    parser.add_argument("--workers", type=int, help="games or problems at once; no more than there are cores")
+    parser.add_argument("--threads", type=int, default=2, help="to compare with one")
+    parser.add_argument("--threads-time", type=float, default=0.02, help="seconds a move in that comparison")
+    parser.add_argument(
+        "--workers", type=int, default=1, help="games or problems at once; at most one a core"
+    )
     parser.add_argument("--random-games", type=int, default=2000)
     arguments = parser.parse_args()
     for chosen in arguments.parts:

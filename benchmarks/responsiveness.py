@@ -1,5 +1,7 @@
-"""Start-up, overheads, the keeping of time limits, Ctrl-C, and memory."""
+"""Start-up, overheads, the keeping of time limits, Ctrl-C, and how time and memory grow."""
 
+import argparse
+import json
 import os
 import signal
 import statistics
@@ -7,6 +9,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from typing import Any
 
 from common import heading, row, timed
 
@@ -32,14 +35,29 @@ def interrupt_seconds() -> float:
         return timed(process.stdout.readline)[1]
 
 
-def peak_megabytes(nodes: int) -> float:
-    process = subprocess.Popen(
-        [*COMMAND, "best", "connect4", "--nodes", str(nodes)], stdout=subprocess.DEVNULL
-    )
-    return os.wait4(process.pid, 0)[2].ru_maxrss / 1024
+def answer_and_peak(arguments: str) -> tuple[dict[str, Any], float]:
+    """A new process's result, and the most megabytes that it held."""
+    with subprocess.Popen([*COMMAND, *arguments.split(), "--json"], stdout=subprocess.PIPE) as process:
+        assert process.stdout is not None
+        return json.loads(process.stdout.read()), os.wait4(process.pid, 0)[2].ru_maxrss / 1024
 
 
-def main() -> None:
+def growth() -> None:
+    """`solve` has no limit on nodes, so it gets ten times the time."""
+    heading("Connect Four from the empty board, 96 MB table", "Nodes", "Seconds", "ns a node", "Peak MB")
+    for name, command, amount in (
+        ("pvs", "best connect4 --algorithm pvs --nodes", 2_000_000),
+        ("solve", "solve connect4 --time", 0.3),
+        ("mcts", "best connect4 --algorithm mcts --nodes", 300_000),
+    ):
+        answer_and_peak(f"{command} {amount}")  # compiling takes memory of its own
+        for times in (1, 10):
+            result, peak = answer_and_peak(f"{command} {amount * times}")
+            nodes, seconds = result["nodes"], result["seconds"]
+            row(f"`{name}`", f"{nodes:,}", f"{seconds:.2f}", f"{1e9 * seconds / nodes:.0f}", f"{peak:.0f}")
+
+
+def delays() -> None:
     heading("What", "Measured")
     with tempfile.TemporaryDirectory() as cache:
         row("`outplay --help`", f"{min(command_seconds('--help', cache) for _ in range(3)):.2f} s")
@@ -48,8 +66,6 @@ def main() -> None:
             warm = statistics.median(command_seconds(arguments, cache) for _ in range(5))
             row(f"`outplay {arguments}`, cold and warm cache", f"{cold:.1f} s, {warm:.2f} s")
     outplay.search(outplay.load("connect4"), depth=1)
-    for nodes in (10**6, 10**7):
-        row(f"Peak memory at {nodes:,} nodes, 96 MB table", f"{peak_megabytes(nodes):.0f} MB")
     row("Ctrl-C to the answer, worst of 5", f"{1000 * max(interrupt_seconds() for _ in range(5)):.0f} ms")
 
     engine = outplay.Engine()
@@ -68,5 +84,10 @@ def main() -> None:
         )
 
 
+PARTS = {part.__name__: part for part in (delays, growth)}
+
 if __name__ == "__main__":
-    main()
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--parts", nargs="+", choices=PARTS, default=list(PARTS))
+    for chosen in parser.parse_args().parts:
+        PARTS[chosen]()
