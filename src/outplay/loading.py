@@ -18,6 +18,7 @@ from outplay.notation import quoted
 
 if TYPE_CHECKING:
     from outplay.games.chess.book import Book
+    from outplay.learning.model import Model
 
 _FILE = re.compile(r"(.*?\.py)(?::(.*))?", re.IGNORECASE | re.DOTALL)
 _WORDS = {"true": True, "false": False, "none": None}
@@ -58,6 +59,13 @@ def open_book(path: str, game: Game) -> Book:
     from outplay.games.chess.book import Book
 
     return Book(path, game)
+
+
+def open_model(path: str | os.PathLike[str]) -> Model:
+    """What learning needs is imported only for those who ask for a model."""
+    from outplay.learning.model import load_model
+
+    return load_model(path)
 
 
 def built_in(name: str) -> type[Game]:

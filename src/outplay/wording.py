@@ -32,6 +32,15 @@ def json_number(value: float) -> float | None:
     return int(value) if value == int(value) and abs(value) < 2**53 else value
 
 
+def json_ready(value: Any) -> Any:
+    """Nested dicts and tuples, with every float as `json_number` gives it."""
+    if isinstance(value, dict):
+        return {name: json_ready(item) for name, item in value.items()}
+    if isinstance(value, tuple):
+        return list(map(json_ready, value))
+    return json_number(value) if isinstance(value, float) else value
+
+
 def result_json(game: Game, result: Result) -> dict[str, Any]:
     line = notation.spelt(game, result.line)
     record = {field.name: getattr(result, field.name) for field in dataclasses.fields(result)}

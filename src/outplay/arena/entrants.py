@@ -10,12 +10,12 @@ import re
 import shlex
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from outplay import contract, game_files, history, loading
-from outplay.arena import outside, players
+from outplay.arena import models, outside, players
 from outplay.arena.openings import origin_of
 from outplay.drivers import choice
 from outplay.drivers.limits import Limits, whole_number
@@ -37,6 +37,9 @@ class Entrant:
     kind: str
     code: Any = None
     """The user's class or function, if it is one."""
+    model: Any = None
+    shares_model: bool = False
+    """Whether its model is the match's."""
 
 
 @dataclass(frozen=True)
@@ -46,9 +49,17 @@ class Defaults:
     options: dict[str, Any]
     game_parameters: dict[str, Any]
     has_clock: bool
+    model: Any = None
+    shelf: models.Shelf = field(default_factory=models.Shelf)
+
+    def has_model_for(self, algorithm: str) -> bool:
+        if callable(self.model) and not hasattr(self.model, "digest"):
+            return algorithm in ("puct", "auto")  # Python cannot run inside alpha-beta
+        return self.model is not None and algorithm != "mcts"
 
     def pick(self, names: Sequence[str], own: dict[str, Any]) -> dict[str, Any]:
         merged = {**self.options, **own}
+        merged["model"] = self.shelf.get(merged.get("model"))
         return checked({name: merged[name] for name in names if merged.get(name) is not None})
 
 
@@ -117,7 +128,7 @@ def _read_text(text: str, defaults: Defaults) -> Entrant:
     if kind == "random":
         _refuse_unknown(own, ())
         return Entrant(name, text, players.RandomPlayer, "random")
-    if kind not in (*choice.ALGORITHMS, "puct"):
+    if kind not in choice.ALGORITHMS:
         kinds = [
             *choice.ALGORITHMS,
             "random",
@@ -128,8 +139,12 @@ def _read_text(text: str, defaults: Defaults) -> Entrant:
         ]
         raise ArgumentError(f"unknown player. {suggestion(kind, kinds)}")
     _refuse_unknown(own, SEARCH_OPTIONS)
-    options = defaults.pick(SEARCH_OPTIONS, {"algorithm": kind, **own})
-    return Entrant(name, text, functools.partial(players.SearchPlayer, options, defaults.has_clock), "search")
+    own.setdefault("algorithm", kind)
+    if shares_model := "model" not in own and defaults.has_model_for(own["algorithm"]):
+        own["model"] = defaults.model
+    options = defaults.pick(SEARCH_OPTIONS, own)
+    make = functools.partial(players.SearchPlayer, options, defaults.has_clock)
+    return Entrant(name, text, make, "search", model=options.get("model"), shares_model=shares_model)
 
 
 def _refuse_unknown(options: dict[str, Any], known: Sequence[str]) -> None:
@@ -169,7 +184,7 @@ def _variant(text: str, start: Game, own: dict[str, Any], defaults: Defaults) ->
     contract.check_game(start)
     options = defaults.pick(SEARCH_OPTIONS, own)
     make = functools.partial(players.VariantPlayer, start, options, defaults.has_clock)
-    return Entrant(text, text, make, "variant", type(start))
+    return Entrant(text, text, make, "variant", type(start), options.get("model"))
 
 
 def _function(text: str, function: Callable[[Game], Any]) -> Entrant:

@@ -18,6 +18,10 @@ FORMAT, VERSION = "outplay-match", 1
 LONGEST_LINE = 1 << 24
 SYNC_SECONDS = 1.0
 _BEGINNING = json.dumps({"format": FORMAT}).removesuffix("}").encode()
+_CHANGES = {
+    "code": "the source of the game or of a player has been edited",
+    "models": "a player has another model, or its model has been trained further",
+}
 
 
 def stamped(record: GameRecord, settings: dict[str, Any]) -> GameRecord:
@@ -112,9 +116,8 @@ class MatchFile:
         stored = record["settings"]
         # A setting that is absent is null, so that later releases can add settings.
         if changes := [
-            f"{name} was {json.dumps(stored.get(name))} and is now {json.dumps(settings.get(name))}"
-            if name != "code"
-            else "the source of the game or of a player has been edited"
+            _CHANGES.get(name)
+            or f"{name} was {json.dumps(stored.get(name))} and is now {json.dumps(settings.get(name))}"
             for name in {**stored, **settings}
             if stored.get(name) != settings.get(name)
         ]:

@@ -15,7 +15,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from outplay import contract, loading, notation
-from outplay.arena import entrants, match_file
+from outplay.arena import entrants, match_file, models
 from outplay.arena import openings as opening_book
 from outplay.arena.clocks import Clock
 from outplay.arena.export import Export
@@ -50,6 +50,7 @@ def match(
     max_plies: int | None = None,
     sprt: str | Sequence[float] | None = None,
     seed: int | None = None,
+    model: Any = None,
     timeout: float | None = None,
     out: FilePath | None = None,
     export: FilePath | None = None,
@@ -61,6 +62,7 @@ def match(
 
     A player is text such as `"pvs:depth=4"`, `"random"` or `"uci:COMMAND"`, a `Game` class with the same
     rules, or a function from a position to a move. `on_game` is called with each game that is played.
+    `model` is what `search` takes, for each algorithm that can use it and names no model of its own.
     """
     contest = Contest(
         game,
@@ -73,6 +75,7 @@ def match(
         max_plies=max_plies,
         sprt=sprt,
         seed=seed,
+        model=model,
     )
     with contest.playing(Cluster(workers, scheduler), out, export) as played:
         for record in played:
@@ -99,6 +102,7 @@ class Contest:
         max_plies: int | None = None,
         sprt: Any = None,
         seed: int | None = None,
+        model: Any = None,
     ) -> None:
         self.test = None if sprt is None else Sprt.read(sprt)
         usual_games = DEFAULT_GAMES if sprt is None else DEFAULT_SPRT_GAMES
@@ -118,7 +122,12 @@ class Contest:
         plies = whole_number("opening_plies", opening_plies, 0, opening_book.LONGEST_OPENING)
 
         options = entrants.checked(player_options)
-        self._entrants = entrants.read_all(players, entrants.Defaults(options, parameters, clock is not None))
+        self._entrants = entrants.read_all(
+            players, entrants.Defaults(options, parameters, clock is not None, model)
+        )
+        self.sharing_the_model = [entrant.name for entrant in self._entrants if entrant.shares_model]
+        if model is not None and not self.sharing_the_model:
+            raise ArgumentError("none of the players takes the match's model; add one such as puct")
         self._check_players()
         code = [type(self._start), *(entrant.code for entrant in self._entrants)]
         self._settings: dict[str, Any] = {
@@ -132,6 +141,8 @@ class Contest:
             "sprt": self.test and list(dataclasses.astuple(self.test)),
             "code": _digest([_source_of(item) for item in code]),
         }
+        if any(identities := [models.identity(entrant.model) for entrant in self._entrants]):
+            self._settings["models"] = identities
         self._seat_players(random.SystemRandom().getrandbits(31) if seed is None else self._given_seed)
 
     def _load(

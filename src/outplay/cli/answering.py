@@ -7,15 +7,18 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import typer
 
 from outplay import contract, loading, notation, records, wording
 from outplay.cli import live, marking, terminal
-from outplay.errors import ArgumentError, LimitError, NotationError, OutplayError
+from outplay.errors import ArgumentError, LimitError, ModelError, NotationError, OutplayError
 from outplay.game import Game
 from outplay.result import Result
+
+if TYPE_CHECKING:
+    from outplay.learning.model import Model
 
 BAD_INPUT, INTERRUPTED = 2, 130
 LONGEST_LABEL = 44
@@ -51,6 +54,15 @@ class Request:
                 if text and Path(text).is_file():
                     error.args = (f"{error}. To read the file of that name, use --file",)
             raise
+
+    def model(self, path: str | None) -> Model | None:
+        """Read once. One for another game is refused now, and not at each of a file's positions."""
+        if path is None:
+            return None
+        model = loading.open_model(path)
+        if self.file is not None:
+            model.check(loading.load(self.game))
+        return model
 
 
 @dataclass
@@ -149,5 +161,5 @@ def attempt(request: Request, game: Game, work: Callable[[Game], Answer]) -> Ans
     try:
         contract.check_game(game)
         return work(request.continued(game))
-    except (NotationError, LimitError) as error:
+    except (NotationError, LimitError, ModelError) as error:
         return error

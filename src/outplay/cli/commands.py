@@ -18,6 +18,7 @@ from outplay.cli import (
     serving,
     terminal,
     thinking,
+    train_command,
 )
 from outplay.cli.answering import Answer, Request
 from outplay.cli.options import (
@@ -28,6 +29,7 @@ from outplay.cli.options import (
     GameName,
     Json,
     Level,
+    ModelPath,
     Moves,
     Nodes,
     Position,
@@ -83,6 +85,7 @@ def best(
     algorithm: Algorithm = "auto",
     threads: Threads = 1,
     seed: Seed = None,
+    model: ModelPath = None,
     book: BookPath = None,
     table_mb: TableSize = 96,
     workers: Workers = None,
@@ -91,8 +94,14 @@ def best(
 ) -> None:
     """Find the best move, within one second unless a limit is given."""
     limits = {"time": time, "depth": depth, "nodes": nodes, "level": level}
-    options = {**limits, "algorithm": algorithm, "threads": threads, "seed": seed}
     request = Request(game, text, position, moves, file, json)
+    options = {
+        **limits,
+        "algorithm": algorithm,
+        "threads": threads,
+        "seed": seed,
+        "model": request.model(model),
+    }
     thinking.run(request, Cluster(workers, scheduler), table_mb, "search", options, book)
 
 
@@ -179,20 +188,29 @@ def play(
     algorithm: Algorithm = "auto",
     threads: Threads = 1,
     seed: Seed = None,
+    model: ModelPath = None,
     book: BookPath = None,
 ) -> None:
     """Play in the terminal, with hints and undo. You are player 0 unless --seats says otherwise."""
     from outplay.cli import playing
 
-    start = Request(game, text, position, moves).load()
+    request = Request(game, text, position, moves)
+    start = request.load()
     limits = {"time": time, "depth": depth, "nodes": nodes, "level": level}
-    options = {**limits, "algorithm": algorithm, "threads": threads, "seed": seed}
+    options = {
+        **limits,
+        "algorithm": algorithm,
+        "threads": threads,
+        "seed": seed,
+        "model": request.model(model),
+    }
     playing.Table(start, playing.read_seats(seats, start.players), options, book).play()
 
 
 app.command()(reviewing.review)
 app.command()(explain_command.explain)
 app.command()(match_command.match)
+app.command()(train_command.train)
 app.command()(serving.serve)
 app.command()(engine_commands.uci)
 app.command()(engine_commands.gtp)

@@ -13,6 +13,7 @@ from outplay.cli.options import (
     GameName,
     Json,
     Level,
+    ModelPath,
     Moves,
     Nodes,
     Position,
@@ -40,6 +41,7 @@ def explain(
     ] = None,
     threads: Threads = 1,
     seed: Seed = None,
+    model: ModelPath = None,
     table_mb: TableSize = 96,
     budget: Annotated[
         int | None, typer.Option(metavar="N", help="Summarise a tree of more than this many nodes.")
@@ -59,9 +61,16 @@ def explain(
     if not compare:
         limits = {"time": time, "depth": depth, "nodes": nodes, "level": level}
         options = {**limits, "algorithm": algorithm, "threads": threads, "seed": seed, "budget": budget}
-        explanations.explain(request, table_mb, options, out)
+        explanations.explain(request, table_mb, {**options, "model": request.model(model)}, out)
         return
-    others = {"file": file, "level": level, "algorithm": algorithm, "budget": budget, "out": out}
+    others = {
+        "file": file,
+        "level": level,
+        "algorithm": algorithm,
+        "model": model,
+        "budget": budget,
+        "out": out,
+    }
     if given := [f"--{name}" for name, value in others.items() if value is not None]:
         raise ArgumentError(f"--compare cannot be used with {' or '.join(given)}")
     explanations.compare(request, table_mb, time, depth, nodes)

@@ -6,6 +6,7 @@ import contextlib
 import signal
 import sys
 import threading
+import time
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
     from outplay.engine import Engine
 
 LINE_SHOWN = 14
+REDRAW_SECONDS = 0.2
 
 
 def is_watched() -> bool:
@@ -40,6 +42,44 @@ def stopping(engine: Engine) -> Iterator[threading.Event]:
         yield interrupted
     finally:
         signal.signal(signal.SIGINT, before)
+
+
+@contextlib.contextmanager
+def following(
+    table: Callable[[], list[str]], line: Callable[[], str], json: bool, log_seconds: float
+) -> Iterator[Callable[[], None]]:
+    """Gives what to call as long work goes on. A terminal shows the table; a log gets a line now and then."""
+    from rich.live import Live
+    from rich.text import Text
+
+    def drawn() -> Text:
+        return Text(wording.harmless("\n".join(table())), no_wrap=True)
+
+    # The table would be drawn over JSON lines going to the same screen.
+    is_live = is_watched() and not (json and sys.stdout.isatty())
+    pause = REDRAW_SECONDS if is_live else log_seconds
+    due = time.monotonic() + (0 if is_live else pause)
+    screen = Live(
+        drawn(),
+        console=terminal.console(stderr=True),
+        auto_refresh=False,
+        transient=True,
+        redirect_stdout=False,
+    )
+
+    def update() -> None:
+        nonlocal due
+        if time.monotonic() >= due:
+            due = time.monotonic() + pause
+            if is_live:
+                screen.update(drawn(), refresh=True)
+            else:
+                terminal.note(line())
+
+    with screen if is_live else contextlib.nullcontext():
+        if is_live:
+            screen.refresh()
+        yield update
 
 
 class Display:

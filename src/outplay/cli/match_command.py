@@ -15,7 +15,7 @@ def match(
         list[str],
         typer.Argument(
             metavar="PLAYER PLAYER...",
-            help="pvs:depth=4, random, FILE.py:Class, FILE.py:function, uci:COMMAND, gtp:COMMAND.",
+            help="pvs:depth=4, puct:model=DIR, random, FILE.py:Class or :function, uci:COMMAND, gtp:COMMAND.",
         ),
     ],
     games: Annotated[
@@ -65,6 +65,10 @@ def match(
         str | None, typer.Option(metavar="PATH", help="Write the games in the game's own notation.")
     ] = None,
     threads: Annotated[int | None, typer.Option(metavar="N", help="For each player's search: 1.")] = None,
+    model: Annotated[
+        str | None,
+        typer.Option(metavar="DIR", help="For each algorithm that can use a model, and names none."),
+    ] = None,
     table_mb: Annotated[float | None, typer.Option(metavar="MB", help="Each player's table: 16.")] = None,
     workers: Workers = None,
     scheduler: Scheduler = None,
@@ -94,5 +98,6 @@ def match(
         max_plies=max_plies,
         sprt=sprt and ",".join([sprt, *rates]),
         seed=seed,
+        model=model,
     )
     matching.run(contest, cluster, out, export, json)

@@ -2,13 +2,8 @@
 
 from __future__ import annotations
 
-import contextlib
 import dataclasses
 import math
-import sys
-import time
-from collections.abc import Callable, Iterator
-from typing import Any
 
 import typer
 
@@ -19,24 +14,26 @@ from outplay.cli import live, terminal
 from outplay.cli.answering import INTERRUPTED
 from outplay.cluster import Cluster
 
-REDRAW_SECONDS = 0.2
 LOG_SECONDS = 10
 LONGEST_NAME = 36
 
 
 def run(contest: Contest, cluster: Cluster, out: str | None, export: str | None, json: bool) -> None:
     interrupted = False
+    if len(sharing := contest.sharing_the_model) > 1:
+        terminal.note(f"--model goes to {' and '.join(sharing)}. A player with model=none does without.")
     with contest.playing(cluster, out, export) as played:
         if kept := contest.tally.result().games:
             terminal.note(f"Resuming: {out} has {kept:,} of the {contest.games:,} games.")
         try:
-            with _progress(contest, json) as show:
+            with live.following(lambda: _table(contest), lambda: _line(contest), json, LOG_SECONDS) as update:
                 for record in played:
-                    show(record)
+                    _report(record, json)
+                    update()
         except KeyboardInterrupt:
             interrupted = True
     if json:
-        terminal.emit(_for_json(dataclasses.asdict(contest.tally.result())))
+        terminal.emit(wording.json_ready(dataclasses.asdict(contest.tally.result())))
     else:
         heading, *lines = _table(contest)
         terminal.say(heading, "bold")
@@ -53,51 +50,10 @@ def _report(record: GameRecord, json: bool) -> None:
         terminal.emit(record)
 
 
-@contextlib.contextmanager
-def _progress(contest: Contest, json: bool) -> Iterator[Callable[[GameRecord], None]]:
-    """Gives what to call with each game. A terminal shows the table; a log gets a line now and then."""
-    from rich.live import Live
-    from rich.text import Text
-
-    def table() -> Text:
-        return Text(wording.harmless("\n".join(_table(contest))), no_wrap=True)
-
-    # The table would be drawn over JSON lines going to the same screen.
-    is_live = live.is_watched() and not (json and sys.stdout.isatty())
-    pause = REDRAW_SECONDS if is_live else LOG_SECONDS
-    due = time.monotonic() + (0 if is_live else pause)
-    screen = Live(
-        table(),
-        console=terminal.console(stderr=True),
-        auto_refresh=False,
-        transient=True,
-        redirect_stdout=False,
-    )
-
-    def show(record: GameRecord) -> None:
-        nonlocal due
-        _report(record, json)
-        if time.monotonic() >= due:
-            due = time.monotonic() + pause
-            if is_live:
-                screen.update(table(), refresh=True)
-            else:
-                result = contest.tally.result()
-                score = f"+{result.wins} ={result.draws} -{result.losses}"
-                terminal.note(f"{result.games:,} of {contest.games:,} games: {score}, Elo {_elo(result.elo)}")
-
-    with screen if is_live else contextlib.nullcontext():
-        if is_live:
-            screen.refresh()
-        yield show
-
-
-def _for_json(value: Any) -> Any:
-    if isinstance(value, dict):
-        return {name: _for_json(item) for name, item in value.items()}
-    if isinstance(value, tuple):
-        return list(map(_for_json, value))
-    return wording.json_number(value) if isinstance(value, float) else value
+def _line(contest: Contest) -> str:
+    result = contest.tally.result()
+    score = f"+{result.wins} ={result.draws} -{result.losses}"
+    return f"{result.games:,} of {contest.games:,} games: {score}, Elo {_elo(result.elo)}"
 
 
 def _elo(value: float) -> str:
@@ -122,8 +78,7 @@ def _table(contest: Contest) -> list[str]:
         ["player", "games", "wins", "draws", "losses", "score", "Elo", "95% interval"],
         *map(_row, ranked),
     ]
-    first, *widths = (max(map(len, column)) for column in zip(*rows, strict=True))
-    lines = ["  ".join([row[0].ljust(first), *map(str.rjust, row[1:], widths)]) for row in rows]
+    lines = terminal.columns(rows)
     lines.append(f"{result.games:,} of {contest.games:,} games, seed {result.seed}.")
     lines += [f"{s.name} forfeited {s.forfeits:,} of its {s.games:,} games." for s in ranked if s.forfeits]
     if (test := contest.test) is not None:

@@ -28,11 +28,15 @@ Level = Annotated[int | None, typer.Option(metavar="1-10", help="Play at this st
 Algorithm = Annotated[
     str,
     typer.Option(
-        metavar="NAME", help="auto, minimax, negamax, alphabeta, pvs, expectiminimax, maxn, paranoid or mcts."
+        metavar="NAME",
+        help="auto, minimax, negamax, alphabeta, pvs, expectiminimax, maxn, paranoid, mcts or puct.",
     ),
 ]
 BookPath = Annotated[
     str | None, typer.Option("--book", metavar="PATH", help="For chess: play from this Polyglot book.")
+]
+ModelPath = Annotated[
+    str | None, typer.Option("--model", metavar="DIR", help="Search with the model that train made here.")
 ]
 Threads = Annotated[int, typer.Option(metavar="N", help="Search on this many threads.")]
 Seed = Annotated[int | None, typer.Option(metavar="N", help="Make random choices repeatable.")]

@@ -20,7 +20,7 @@ from outplay.analysis import annotating, review
 from outplay.analysis.review import Note, Worth
 from outplay.analysis.scales import Scale
 from outplay.cli import answering, live, terminal
-from outplay.errors import ArgumentError, LimitError, NotationError, OutplayError
+from outplay.errors import ArgumentError, LimitError, ModelError, NotationError, OutplayError
 from outplay.game import Game
 from outplay.result import Result
 
@@ -52,7 +52,7 @@ class Report:
                 try:
                     start, moves = self._game_of(record)
                     notes = self._review(record, start, moves)
-                except (NotationError, LimitError) as error:
+                except (NotationError, LimitError, ModelError) as error:
                     if path is None:
                         raise
                     bad += 1

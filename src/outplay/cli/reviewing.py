@@ -13,6 +13,7 @@ from outplay.cli.options import (
     GameName,
     Json,
     Level,
+    ModelPath,
     Moves,
     Nodes,
     Position,
@@ -42,6 +43,7 @@ def review(
     algorithm: Algorithm = "auto",
     threads: Threads = 1,
     seed: Seed = None,
+    model: ModelPath = None,
     table_mb: TableSize = 96,
     out: Annotated[
         str | None, typer.Option(metavar="PATH", help="Write annotated PGN (chess) or PDN (checkers) here.")
@@ -55,4 +57,4 @@ def review(
         time = DEFAULT_SECONDS
     options = {"time": time, "nodes": nodes, "level": level, "algorithm": algorithm, "threads": threads}
     request = Request(game, text, position, moves, file, json)
-    Report(request, table_mb, depth, {**options, "seed": seed}).run(out)
+    Report(request, table_mb, depth, {**options, "seed": seed, "model": request.model(model)}).run(out)

@@ -29,6 +29,9 @@ def serve(
     allow_host: Annotated[
         list[str] | None, typer.Option(metavar="NAME", help="Another host name to answer to.")
     ] = None,
+    model: Annotated[
+        str | None, typer.Option(metavar="DIR", help="Play its game with the model that train made here.")
+    ] = None,
 ) -> None:
     """Play in the browser, and step through a search."""
     if not all(map(importlib.util.find_spec, ("fastapi", "uvicorn"))):
@@ -37,7 +40,7 @@ def serve(
 
     with server.listen(host, port) as listener:
         is_local = ipaddress.ip_address(listener.getsockname()[0]).is_loopback
-        made = app.create_app(games or [], [host, *(allow_host or [])], any_address=not is_local)
+        made = app.create_app(games or [], [host, *(allow_host or [])], any_address=not is_local, model=model)
         if not is_local:
             terminal.note("warning: there is no password, so anyone who can reach this port can use the page")
         # A request takes the interpreter lock dozens of times, each behind any rules that run as Python.

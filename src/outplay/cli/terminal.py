@@ -45,6 +45,12 @@ def draw(board: str) -> None:
     console().print(text)
 
 
+def columns(rows: list[list[str]]) -> list[str]:
+    """The first column is set to the left, and the others to the right."""
+    first, *widths = (max(map(len, column)) for column in zip(*rows, strict=True))
+    return ["  ".join([row[0].ljust(first), *map(str.rjust, row[1:], widths)]) for row in rows]
+
+
 def emit(record: dict[str, Any]) -> None:
     print(json.dumps(record, allow_nan=False), flush=True)
 

@@ -12,6 +12,7 @@ from fastapi.responses import FileResponse, JSONResponse
 from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
+from outplay import loading
 from outplay.errors import OutplayError
 from outplay.web import lab, limits, play
 from outplay.web.lanes import Lane
@@ -23,10 +24,13 @@ STATIC = Path(__file__).with_name("static")
 
 
 def create_app(
-    games: Collection[str] = (), names: Collection[str] = (), any_address: bool = False
+    games: Collection[str] = (),
+    names: Collection[str] = (),
+    any_address: bool = False,
+    model: str | None = None,
 ) -> FastAPI:
     app = FastAPI(openapi_url=None)
-    app.state.menu = Menu(games)
+    app.state.menu = Menu(games, None if model is None else loading.open_model(model))
     app.state.searches = Lane(limits.SEARCHES, limits.PATIENCE_SECONDS)
     app.state.rules = Lane(limits.RULES_AT_ONCE, limits.RULES_SECONDS)
     app.add_middleware(Guard, names=names, any_address=any_address)

@@ -2,21 +2,25 @@
 
 from __future__ import annotations
 
+import contextlib
 import inspect
 import re
 import threading
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from outplay import loading
 from outplay.copying import duplicate
-from outplay.errors import suggestion
+from outplay.errors import ModelError, suggestion
 from outplay.game import Game
 from outplay.games.kalah import Kalah
 from outplay.notation import quoted
 from outplay.web import limits
 from outplay.web.problems import Refusal
+
+if TYPE_CHECKING:
+    from outplay.learning.model import Model
 
 
 @dataclass(frozen=True)
@@ -131,14 +135,36 @@ _BUILT_IN = (
 
 
 class Menu:
-    def __init__(self, specs: Iterable[str]) -> None:
+    def __init__(self, specs: Iterable[str], model: Model | None = None) -> None:
+        self._model = model
         self._offers: dict[str, Offer] = {}
         self._variants: set[tuple[Any, ...]] = set()
         self._lock = threading.Lock()
         for spec in dict.fromkeys(specs):
             self._add(spec.strip())
         self._offers |= {offer.spec: offer for offer in _BUILT_IN}
-        self.listing = [_entry(key, offer) for key, offer in self._offers.items()]
+        trained = None if model is None else self._game_of(model)
+        self.listing = [
+            _entry(key, offer) | {"has_model": key == trained} for key, offer in self._offers.items()
+        ]
+
+    def _game_of(self, model: Model) -> str:
+        refusals = []
+        for key, offer in self._offers.items():
+            try:
+                model.check(offer.make({}))
+                return key
+            except ModelError as error:
+                refusals.append(error)
+        raise ModelError(f"{refusals[0]}. Name the model's game, with its parameters: serve GAME --model DIR")
+
+    def model_for(self, game: Game) -> Model | None:
+        """The server's model, if it is for this game at this size."""
+        if self._model is not None:
+            with contextlib.suppress(ModelError):
+                self._model.check(game)
+                return self._model
+        return None
 
     def _add(self, spec: str) -> None:
         start, (cls, parameters) = loading.load(spec), loading.find(spec)

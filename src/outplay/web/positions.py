@@ -50,6 +50,7 @@ class Course:
             if number == len(place.moves):
                 self._last = duplicate(game), move
             game.play(move)
+        self._menu = menu
         self.game, self.ending = game, endings.of(game, earlier)
 
     def payoffs(self) -> list[float]:
@@ -70,6 +71,7 @@ class Course:
             "sides": picture.sides,
             "unit": picture.unit,
             "player": player,
+            "uses_model": self._menu.model_for(game) is not None,
             "chances": contract.check_probabilities(game) if player == CHANCE else None,
             "legal": [
                 {"move": game.format_move(move), "label": label(move), "clicks": picture.clicks(move)}

@@ -70,6 +70,7 @@ class Thought:
             raise Refusal("the game is over")
         self._menu.admit(question.game, course.game)
         self._latest = {"stage": "starting"}
+        model = self._menu.model_for(course.game)
 
         def report(result: Result) -> None:
             self._latest = {"stage": "thinking", **_finding(course.game, result)}
@@ -78,7 +79,7 @@ class Thought:
             engine = self._engine = _engine()
         try:
             result = engine.search(
-                course.game, time=question.seconds, level=question.level, on_progress=report
+                course.game, time=question.seconds, level=question.level, model=model, on_progress=report
             )
         finally:
             with self._lock:

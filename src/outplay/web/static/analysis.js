@@ -26,7 +26,7 @@ function verdict(finding, { sides, board }) {
 }
 
 function effort({ algorithm, depth, nodes, compiled }) {
-  const unit = algorithm === "mcts" ? "playouts" : "nodes";
+  const unit = { mcts: "playouts", puct: "simulations" }[algorithm] ?? "nodes";
   return `${algorithm} · depth ${depth} · ${compact.format(nodes)} ${unit}${compiled ? "" : " · as Python"}`;
 }
 

@@ -82,6 +82,7 @@ function arrived({ isFresh, remark }) {
   byId("turn-piece").replaceChildren(
     shown === null ? "" : token(shown === CHANCE ? die(5) : kindOf(view.board.kind).piece(shown)),
   );
+  byId("model").hidden = !view.uses_model;
   byId("hint").hidden = table.canHurry;
   byId("hurry").hidden = !table.canHurry;
   const disabled = { undo: table.undoPly < 0, hint: !table.isPlayable, "open-save": false };
@@ -113,7 +114,8 @@ function failed({ message }) {
 }
 
 function open(key) {
-  const usual = games.length && games[0].key !== "tictactoe" ? games[0].key : FIRST_GAME; // a user's own come first
+  const first = games.length && games[0].key !== "tictactoe" ? games[0].key : FIRST_GAME; // a user's own come first
+  const usual = games.find((offer) => offer.has_model)?.key ?? first;
   const game = games.find((offer) => offer.key === key) ?? games.find((offer) => offer.key === usual);
   if (table) remember();
   table?.close();

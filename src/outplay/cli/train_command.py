@@ -1,0 +1,129 @@
+"""`outplay train`: its options, the rounds as they finish, and the summary."""
+
+from __future__ import annotations
+
+import dataclasses
+import shlex
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+import outplay
+from outplay import wording
+from outplay.cli import live, terminal
+from outplay.cli.answering import INTERRUPTED, Request
+from outplay.cli.options import GameName, Json, Moves, Position, PositionOption, Scheduler, Seed, Workers
+
+if TYPE_CHECKING:
+    from outplay.learning.history import Round
+
+ROUNDS_SHOWN = 8
+MODEL_FILE, PLOT_FILE = "model.safetensors", "progress.png"
+_HEADING = ["round", "time", "games", "positions/s", "policy loss", "value loss", "v best", "Elo"]
+
+
+def train(
+    game: GameName,
+    out: Annotated[str, typer.Option(metavar="DIR", help="Keep the model here; the same command resumes.")],
+    text: Position = None,
+    position: PositionOption = None,
+    moves: Moves = None,
+    minutes: Annotated[
+        float | None, typer.Option(metavar="M", help="Go on for this long: 10, unless --rounds is given.")
+    ] = None,
+    rounds: Annotated[
+        int | None, typer.Option(metavar="N", help="Go on for this many rounds of self-play and training.")
+    ] = None,
+    simulations: Annotated[int | None, typer.Option(metavar="N", help="For each move of self-play.")] = None,
+    seed: Seed = None,
+    threads: Annotated[int | None, typer.Option(metavar="N", help="Self-play on this many threads.")] = None,
+    workers: Workers = None,
+    scheduler: Scheduler = None,
+    json: Json = False,
+) -> None:
+    """Learn an evaluation by self-play, for --model."""
+    request, done = Request(game, text, position, moves), list["Round"]()
+    start, interrupted = request.load(), False
+    try:
+        with live.following(lambda: _table(done), lambda: _line(done[-1]), json, log_seconds=0) as update:
+
+            def show(finished: Round) -> None:
+                done.append(finished)
+                if json:
+                    terminal.emit(wording.json_ready(dataclasses.asdict(finished)))
+                update()
+
+            last = outplay.train(
+                start,
+                out,
+                minutes=minutes,
+                rounds=rounds,
+                simulations=simulations,
+                seed=seed,
+                threads=threads,
+                workers=workers,
+                scheduler=scheduler,
+                on_progress=show,
+            )
+            done.append(last)
+    except KeyboardInterrupt:
+        interrupted = True
+    if done:
+        (terminal.note if json else terminal.say)("\n".join(_summary(done[-1], request, out)))
+    if interrupted:
+        is_kept = Path(out, MODEL_FILE).expanduser().exists()
+        advice = f"The same command resumes from the last checkpoint in {out}."
+        terminal.note(f"Interrupted. {advice}" if is_kept else "Interrupted before the first checkpoint.")
+        raise typer.Exit(INTERRUPTED)
+
+
+def _clock(seconds: float) -> str:
+    return "{}:{:02}".format(*divmod(round(seconds), 60))
+
+
+def _cells(finished: Round) -> list[str]:
+    score = "" if finished.score is None else f"{finished.score:.0%}{' new' * finished.promoted}"
+    return [
+        str(finished.round),
+        _clock(finished.seconds),
+        f"{finished.games:,}",
+        f"{finished.positions_per_second:,.0f}",
+        f"{finished.policy_loss:.3f}",
+        f"{finished.value_loss:.3f}",
+        score,
+        f"{round(finished.elo):+}",
+    ]
+
+
+def _table(rounds: Sequence[Round]) -> list[str]:
+    if not rounds:
+        return ["Playing the first games..."]
+    return terminal.columns([_HEADING, *map(_cells, rounds[-ROUNDS_SHOWN:])])
+
+
+def _line(finished: Round) -> str:
+    number, clock, games, speed, policy, value, _, elo = _cells(finished)
+    match = "" if finished.score is None else f", {finished.score:.0%} against the best"
+    return (
+        f"Round {number} at {clock}: {games} games, {speed} positions a second, "
+        f"policy loss {policy}, value loss {value}{match}, Elo {elo}"
+    )
+
+
+def _summary(last: Round, request: Request, out: str) -> list[str]:
+    whole = sum(last.spent.values()) or 1
+    shares = sorted(last.spent.items(), key=lambda activity: -activity[1])
+    given = {"--position": request.position or request.position_option, "--moves": request.moves}
+    place = [f"{flag}={text}" for flag, text in given.items() if text]
+    rows = {
+        "rounds": f"{last.round:,} in {_clock(last.seconds)}, with {last.games:,} games",
+        "self-play": f"{last.positions:,} positions, {last.positions_per_second:,.0f} a second",
+        "time": ", ".join(f"{activity} {seconds / whole:.0%}" for activity, seconds in shares),
+        "Elo": f"{round(last.elo):+} over random weights",
+        "model": str(Path(out, MODEL_FILE)),
+        "plot": str(Path(out, PLOT_FILE)),
+        "to play": shlex.join(["outplay", "play", request.game, *place, "--model", out]),
+    }
+    return [f"{name:11}{text}" for name, text in rows.items()]
