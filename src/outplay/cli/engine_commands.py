@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from outplay.cli.options import Level, Nodes, Seed, TableSize, Threads, Time
+from outplay.cli.options import Level, ModelPath, Nodes, Seed, TableSize, Threads, Time
 
 
 def uci(
@@ -27,6 +27,7 @@ def gtp(
     level: Level = None,
     threads: Threads = 1,
     seed: Seed = None,
+    model: ModelPath = None,
     table_mb: TableSize = 96,
     resign: Annotated[
         bool, typer.Option("--resign/--no-resign", help="Whether to resign a lost game of Go.")
@@ -43,5 +44,6 @@ def gtp(
         threads=threads,
         seed=seed,
         table_mb=table_mb,
+        model=model,
         resigns=resign,
     )

@@ -15,7 +15,7 @@ def match(
         list[str],
         typer.Argument(
             metavar="PLAYER PLAYER...",
-            help="pvs:depth=4, puct:model=DIR, random, FILE.py:Class or :function, uci:COMMAND, gtp:COMMAND.",
+            help="pvs:depth=4, puct:model=DIR, random, FILE.py:NAME, uci:COMMAND, gtp:COMMAND.",
         ),
     ],
     games: Annotated[

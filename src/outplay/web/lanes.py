@@ -10,13 +10,12 @@ from typing import Any, TypeVar
 
 from fastapi import Request
 
+from outplay.stacks import large_stacks
 from outplay.web import limits
 from outplay.web.problems import Refusal, in_words
 
 Answer = TypeVar("Answer")
 REMINDER_SECONDS = 0.02
-STACK_BYTES = 64 << 20
-"""Kernels recurse on the calling thread, whose stack is small by default on some systems."""
 
 
 class Lane:
@@ -90,10 +89,9 @@ class Lane:
             with contextlib.suppress(RuntimeError):  # the server has shut down
                 loop.call_soon_threadsafe(finish, outcome)
 
-        usual = threading.stack_size(STACK_BYTES)
         # A daemon, so that neither a compilation nor rules that never return can hold up Ctrl-C.
-        threading.Thread(target=attempt, name="outplay-work", daemon=True).start()
-        threading.stack_size(usual)
+        with large_stacks():
+            threading.Thread(target=attempt, name="outplay-work", daemon=True).start()
         return done
 
 

@@ -24,12 +24,17 @@ def main(
     threads: int = 1,
     seed: int | None = None,
     table_mb: float = 96,
+    model: str | None = None,
     resigns: bool = True,
 ) -> None:
     replies = sys.stdout.buffer
     sys.stdout = sys.stderr  # whatever a subclass prints must not be taken for a reply
-    thinker = Thinker(time, nodes, level, seed, table_mb, threads)
-    dialogue = Dialogue(board_for(loading.load(game), resigns), thinker)
+    start, trained = loading.load(game), None if model is None else loading.open_model(model)
+    if trained is not None:
+        trained.check(start)
+    dialogue = Dialogue(
+        board_for(start, resigns), Thinker(time, nodes, level, seed, table_mb, threads, trained)
+    )
     with contextlib.suppress(BrokenPipeError, KeyboardInterrupt):
         for line in _lines():
             replies.write(dialogue.answer(line).encode("utf-8", "replace"))

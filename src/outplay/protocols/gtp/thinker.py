@@ -19,6 +19,7 @@ from outplay.stacks import large_stacks
 
 if TYPE_CHECKING:
     from outplay.engine import Engine
+    from outplay.learning.model import Model
 
 SIMULATIONS_TO_TRUST = 500
 
@@ -39,6 +40,7 @@ class Thinker:
         seed: int | None,
         table_mb: float,
         threads: int = 1,
+        model: Model | None = None,
     ) -> None:
         from outplay.drivers.memory import table_bytes
 
@@ -46,6 +48,7 @@ class Thinker:
         self._limits = Limits.checked(seconds, None, nodes)
         self._level = None if level is None else whole_number("level", level, 1, 10)
         self._threads, self._seed, self._table_mb = check_threads(threads), seed, table_mb
+        self._model = model
         self._engine: Engine | None = None
         self._compilations: dict[int, threading.Thread] = {}
         """By the board's size."""
@@ -53,7 +56,7 @@ class Thinker:
     def prepare(self, game: Game, size: int) -> threading.Thread:
         """Compile in the background, so that less of it falls on the clock."""
         if size not in self._compilations:
-            thread = threading.Thread(target=_compile, args=(duplicate(game),), daemon=True)
+            thread = threading.Thread(target=_compile, args=(duplicate(game), self._model), daemon=True)
             with large_stacks():
                 thread.start()
             self._compilations[size] = thread
@@ -82,17 +85,18 @@ class Thinker:
             level=self._level,
             threads=self._threads,
             seed=self._seed,
+            model=self._model,
         )
         if result.algorithm != "mcts" or (result.nodes < SIMULATIONS_TO_TRUST and result.outcome is None):
             return Choice(result.move)
         return Choice(result.move, 0.0 if result.outcome == "loss" else engine._memory.tree.win_rate)
 
 
-def _compile(game: Game) -> None:
+def _compile(game: Game, model: Model | None) -> None:
     from outplay.engine import Engine
 
     with contextlib.suppress(Exception):  # the search that follows will meet it too, and report it
-        Engine(1).search(game, nodes=1)
+        Engine(1).search(game, nodes=1, model=model)
     gc.freeze()  # going through all that the compiler made would be a pause on some move's clock
 
 
