@@ -27,7 +27,6 @@ THRESHOLDS: Mapping[Judgement, float] = {"blunder": 0.35, "mistake": 0.2, "inacc
 
 _STANDING: Mapping[Outcome, float] = {"win": 1, "draw": 0, "loss": -1}
 _FOR_OPPONENT: Mapping[Outcome | None, Outcome] = {"win": "loss", "draw": "draw", "loss": "win"}
-_SAMPLERS = ("mcts", "puct")
 
 
 @dataclasses.dataclass(frozen=True)
@@ -113,11 +112,20 @@ def _leads_to(start: Game, moves: Sequence[Any], end: Game) -> bool:
 
 
 class Reviewer:
-    """Reviews one game. `search` takes a position and a depth, and applies any other limits itself."""
+    """Reviews one game. `search` takes a position and a depth, and applies any other limits itself.
+
+    With `has_model`, its estimates are on the scale of payoffs, whatever the game's `evaluate` is.
+    """
 
     def __init__(
-        self, start: Game, scale: Scale, search: Callable[[Game, int | None], Result], depth: int | None
+        self,
+        start: Game,
+        scale: Scale,
+        search: Callable[[Game, int | None], Result],
+        depth: int | None,
+        has_model: bool = False,
     ) -> None:
+        self._has_model = has_model
         self._start, self._scale, self._search, self._depth = start, scale, search, depth
         self._is_duel, self._endings = shape_of(start).is_duel, Endings(start)
         self._seen = Counter[bytes]()
@@ -169,7 +177,8 @@ class Reviewer:
 
     def _worth(self, result: Result, player: int) -> Worth:
         outcome = result.outcome if result.player == player else _FOR_OPPONENT.get(result.outcome)
-        is_payoff = not self._is_duel or result.exact or bool(outcome) or result.algorithm in _SAMPLERS
+        is_average = self._has_model or result.algorithm == "mcts"
+        is_payoff = not self._is_duel or result.exact or bool(outcome) or is_average
         return Worth(result.line, result.values[player], result.exact, outcome, result.plies, is_payoff)
 
     def _rank(self, worth: Worth) -> tuple[float, float, float]:

@@ -53,7 +53,7 @@ class Defaults:
     shelf: models.Shelf = field(default_factory=models.Shelf)
 
     def has_model_for(self, algorithm: str) -> bool:
-        if callable(self.model) and not hasattr(self.model, "digest"):
+        if callable(self.model):
             return algorithm in ("puct", "auto")  # Python cannot run inside alpha-beta
         return self.model is not None and algorithm != "mcts"
 

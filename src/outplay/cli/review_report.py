@@ -100,8 +100,11 @@ class Report:
         if place and not self._request.json:
             terminal.say(_title(record, start), "bold")
         notes, words = list[Note](), notation.spelt(start, moves)
+        reviewer = review.Reviewer(
+            start, scale, self._search, self._depth, self._options["model"] is not None
+        )
         with contextlib.suppress(_Interrupted):
-            for note in review.Reviewer(start, scale, self._search, self._depth).notes(moves):
+            for note in reviewer.notes(moves):
                 if self._request.json:
                     terminal.emit(_as_json(note) | place)
                 else:

@@ -123,7 +123,7 @@ def _summary(last: Round, request: Request, out: str) -> list[str]:
         "time": ", ".join(f"{activity} {seconds / whole:.0%}" for activity, seconds in shares),
         "Elo": f"{round(last.elo):+} over random weights",
         "model": str(Path(out, MODEL_FILE)),
-        "plot": str(Path(out, PLOT_FILE)),
+        "plot": str(Path(out, PLOT_FILE)) if Path(out, PLOT_FILE).expanduser().exists() else "none yet",
         "to play": shlex.join(["outplay", "play", request.game, *place, "--model", out]),
     }
     return [f"{name:11}{text}" for name, text in rows.items()]

@@ -8,6 +8,7 @@ from typing import Any
 from outplay.drivers.job import Job
 from outplay.drivers.limits import whole_number
 from outplay.engine import Engine, _spare_engine
+from outplay.errors import ArgumentError
 from outplay.explaining import account, written
 from outplay.explaining.job import RecordedJob
 from outplay.explaining.trace import DEFAULT_BUDGET, Trace
@@ -48,6 +49,12 @@ def explain_with(
     kept = DEFAULT_BUDGET if budget is None else whole_number("budget", budget, 1, LARGEST_BUDGET)
     if algorithm is None:
         algorithm = written.usual_algorithm(game) if options.get("level") is None else "auto"
+    if (model := options.get("model")) is not None and (
+        callable(model) or algorithm == "puct" or (algorithm == "auto" and options.get("depth") is None)
+    ):
+        raise ArgumentError(
+            "explain cannot show puct's tree; with a trained model, give a depth or an algorithm such as pvs"
+        )
     jobs: list[RecordedJob] = []
 
     def new_job(*question: Any) -> RecordedJob:
