@@ -1,4 +1,4 @@
-"""`outplay train`, and models in the commands, in matches and on the web page."""
+"""`outplay train`, and models in the commands and in matches."""
 
 import contextlib
 import json
@@ -12,19 +12,10 @@ import sys
 import numpy as np
 import pytest
 from commands import answers, run
+from untrained import save_untrained
 
 import outplay
-from outplay.learning import networks, survey
-from outplay.learning.model import Model
-
-
-def save_untrained(folder, spec="tictactoe", seed=0):
-    encoding, dice = survey.encoding(outplay.load(spec)), np.random.default_rng(seed)
-    weights = networks.random_weights(encoding, dice)
-    weights = {name: (w + dice.normal(0, 0.05, w.shape)).astype(np.float32) for name, w in weights.items()}
-    folder.mkdir(exist_ok=True)
-    Model(encoding, weights).save(folder)
-    return folder
+from outplay.cli.commands import app
 
 
 @pytest.fixture(scope="module")
@@ -49,22 +40,33 @@ def test_best_gives_the_librarys_answers_without_jax(model, without_jax, limit, 
         assert found["value"] == pytest.approx(result.value) and result.value != 0
 
 
-def test_play_review_and_explain_use_the_model(model):
-    assert "Payoffs" in run("play", "tictactoe", "--seats", "engine,3", "--nodes", 9, "--model", model).stdout
+@pytest.fixture
+def call(capsys, model):
+    """A command with the model, in this process, which is quicker."""
+
+    def call(command):
+        app([*command.split(), "--model", str(model)], standalone_mode=False)
+        return capsys.readouterr()
+
+    return call
+
+
+def test_play_review_and_explain_use_the_model(call, model):
+    assert "Payoffs" in call("play tictactoe --seats engine,3 --algorithm puct --nodes 9").out
     value = outplay.search(outplay.load("tictactoe"), depth=2, model=model).value
-    assert answers("review", "tictactoe", "5", "--depth", 2, "--model", model)[0]["best_value"] == value
-    assert answers("explain", "tictactoe", "--depth", 2, "--model", model)[0]["result"]["value"] == value
+    assert json.loads(call("review tictactoe 5 --depth 2 --json").out.splitlines()[0])["best_value"] == value
+    assert json.loads(call("explain tictactoe --depth 2 --json").out)["value"] == value
     with pytest.raises(outplay.ArgumentError, match="cannot show puct's tree"):
-        outplay.explain(outplay.load("tictactoe"), model=model)
+        call("explain tictactoe")
 
 
 @pytest.mark.parametrize(
-    "arguments",
-    ["best connect4 --file -", "play connect4", "match connect4 puct random", "gtp", "review connect4 44"],
+    "command", ["best connect4 --file -", "play connect4", "match connect4 puct random", "review connect4 44"]
 )
-def test_another_games_model_is_refused_before_anything_else(model, arguments):
-    done = run(*arguments.split(), "--model", model, stdin="4\n44\n")
-    assert (done.returncode, done.stdout, done.stderr.count("trained on TicTacToe")) == (2, "", 1)
+def test_another_games_model_is_refused_before_anything_else(call, capsys, command):
+    with pytest.raises(outplay.ModelError, match="trained on TicTacToe"):
+        call(command)
+    assert not capsys.readouterr().out
 
 
 def test_gtp_plays_only_on_the_models_board(tmp_path):
@@ -73,14 +75,15 @@ def test_gtp_plays_only_on_the_models_board(tmp_path):
     done = run("gtp", "othello:size=4", "--nodes", 5, "--model", model, stdin=commands)
     move, _, refusal, _ = done.stdout.split("\n\n")
     assert move.lower() in ("= b1", "= a2", "= d3", "= c4") and "size=4, not size=6" in refusal
+    done = run("gtp", "--model", model, stdin=commands)
+    assert (done.returncode, done.stdout) == (2, "") and "trained on Othello, not Go" in done.stderr
 
 
-def test_a_matchs_model_goes_to_the_algorithms_that_can_use_it(model):
-    players = ("puct", "pvs", "pvs:model=none", "mcts", "random")
-    done = run("match", "tictactoe", *players, "--depth", 1, "--games", 20, "--model", model, "--json")
-    models = json.loads(done.stdout.splitlines()[0])["settings"]["models"]
+def test_a_matchs_model_goes_to_the_algorithms_that_can_use_it(call, model):
+    done = call("match tictactoe puct pvs pvs:model=none mcts random --nodes 9 --games 20 --json")
+    models = json.loads(done.out.splitlines()[0])["settings"]["models"]
     assert [digest is not None for digest in models] == [True, True, False, False, False]
-    assert "--model goes to puct and pvs." in done.stderr
+    assert "--model goes to puct and pvs." in done.err
     with pytest.raises(outplay.ArgumentError, match="none of the players"):
         outplay.match("tictactoe", "mcts", "random", model=model)
     with pytest.raises(outplay.ModelError, match="player 'puct:model=missing': cannot read"):
@@ -123,34 +126,11 @@ def test_workers_are_sent_the_model(model, tmp_path):
 
 
 def test_a_callable_guides_puct_and_leaves_alpha_beta_alone():
-    def ignorant(features, legal):
-        return np.zeros(legal.shape), np.zeros(len(legal))
+    def ignorant(features):
+        return np.zeros((len(features), 9)), np.zeros(len(features))
 
     with pytest.warns(outplay.ModelWarning):
         assert len(played("puct:nodes=5", "pvs:depth=1", games=2, model=ignorant)) == 2
-
-
-def test_the_server_plays_only_the_models_game_with_it(tmp_path):
-    pytest.importorskip("fastapi")
-    from fastapi.testclient import TestClient
-
-    from outplay.web.app import create_app
-
-    model = str(save_untrained(tmp_path, "connect4:width=4,height=4"))
-    with pytest.raises(outplay.ModelError, match="Name the model's game"):
-        create_app(model=model)
-    client = TestClient(create_app(["connect4:width=4,height=4"], ["testserver"], model=model))
-    assert [game["key"] for game in client.get("/api/games").json() if game["has_model"]] == ["connectfour"]
-    for place, expected in [
-        ({"game": "connectfour"}, True),
-        ({"game": "connect4", "parameters": {"width": 4, "height": 4}}, True),
-        ({"game": "connect4"}, False),
-        ({"game": "tictactoe", "model": model}, False),
-    ]:
-        assert client.post("/api/position", json=place).json()["uses_model"] == expected
-        if place["game"] != "connect4":
-            found = client.post("/api/think", json={**place, "seconds": 0.01}).text.splitlines()[-1]
-            assert (json.loads(found)["algorithm"] == "puct") == expected
 
 
 def test_training_without_jax_names_the_extra(tmp_path, without_jax):

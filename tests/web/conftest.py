@@ -1,9 +1,9 @@
 import shutil
-import threading
 import time
 from pathlib import Path
 
 import pytest
+from web_helpers import serving
 
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 OWN_GAMES = ["Matches", "Pawns", "Faulty", "Hostile"]
@@ -19,16 +19,8 @@ def app():
 
 @pytest.fixture(scope="session")
 def address(app):
-    """A real server on a free port of this machine."""
-    from outplay.web import server
-
-    with server.listen("127.0.0.1", 0) as listener:
-        running = server.prepare(app)
-        thread = threading.Thread(target=running.run, args=([listener],), daemon=True)
-        thread.start()
-        yield server.address(listener).rstrip("/")
-        running.should_exit = True
-        thread.join()
+    with serving(app) as started:
+        yield started
 
 
 @pytest.fixture

@@ -1,4 +1,20 @@
+import contextlib
 import json
+import threading
+
+
+@contextlib.contextmanager
+def serving(app):
+    """A real server on a free port of this machine."""
+    from outplay.web import server
+
+    with server.listen("127.0.0.1", 0) as listener:
+        running = server.prepare(app)
+        thread = threading.Thread(target=running.run, args=([listener],), daemon=True)
+        thread.start()
+        yield server.address(listener).rstrip("/")
+        running.should_exit = True
+        thread.join()
 
 
 def view(client, game, *moves, **more):
