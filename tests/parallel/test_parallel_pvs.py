@@ -1,6 +1,7 @@
 """`pvs` on more threads than cores, and with tables so small that they fight over every entry."""
 
 import os
+import random
 import signal
 import threading
 
@@ -91,6 +92,56 @@ def test_nothing_false_is_claimed_about_random_games(table_mb, cycles):
         truth = reference.minimax(game, game.player)
         for limits in ({"depth": 4}, {"nodes": 40}, {"nodes": 10**6}):
             assert_claims_hold(game, engine.search(game, threads=4, **limits), truth)
+
+
+def tangle(seed, size=3000):
+    """Full of cycles and extra turns, with so few endings that its proofs are long."""
+    dice = random.Random(seed)
+    children = [
+        []
+        if place > 50 and dice.random() < 0.05
+        else [max(place + dice.randint(-9, 14), 0) % size for _ in range(3)]
+        for place in range(size)
+    ]
+    payoffs = [[value, -value] for value in dice.choices((-1, 1), k=size)]
+    estimates = [[value, -value] for value in (dice.uniform(-9, 9) for _ in range(size))]
+    movers = dice.choices((0, 1), k=size)
+    return Graph([list(set(row)) for row in children], movers, payoffs, estimates, chances=[[1]])
+
+
+def winners(game):
+    """For each position that somebody can force a win from, who. Worked backwards from the endings."""
+    children = [[child for child in row if child >= 0] for row in game.children.tolist()]
+    known = {place: int(game.payoffs[place, 1] > 0) for place, row in enumerate(children) if not row}
+    count = 0
+    while count < (count := len(known)):
+        for place, mover in enumerate(game.movers.tolist()):
+            found = {known.get(child) for child in children[place]}
+            if place not in known and (mover in found or found == {1 - mover}):
+                known[place] = mover if mover in found else 1 - mover
+    return known
+
+
+@each_table
+def test_wins_and_losses_among_cycles_are_real(table_mb):
+    engine, game = outplay.Engine(table_mb), tangle(1)
+    known, claims = winners(game), 0
+    for place in range(60, 3000, 60):
+        game.play(place)
+        result = engine.search(game, nodes=30_000, threads=4)
+        if result.outcome is not None:
+            claims += 1
+            assert known.get(place) == {"win": result.player, "loss": 1 - result.player}.get(result.outcome)
+        if result.outcome == "win" and result.line:
+            assert known[result.move] == game.player
+    assert claims >= 10
+
+
+@each_table
+def test_a_selective_search_finds_a_mate_at_its_exact_distance(table_mb):
+    game = outplay.load("chess", "r5rk/5p1p/5R2/4B3/8/8/7P/7K w - - 0 1")
+    result = outplay.Engine(table_mb).search(game, depth=8, threads=4)
+    assert (game.format_move(result.move), result.outcome, result.plies) == ("f6a6", "win", 5)
 
 
 def test_limits_count_for_all_threads_together():

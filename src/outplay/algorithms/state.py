@@ -8,6 +8,8 @@ from outplay.rules.node import MAX_PLIES, Node, Walk
 __kernel__ = True
 
 POLL_NANOSECONDS = 100_000
+SHARED_POLL_NANOSECONDS = 20_000
+"""Shorter, since every round ends with a wait for the other threads to notice."""
 LONGEST_POLL_INTERVAL = 512
 SIGNAL_NANOSECONDS = 20_000_000
 NEVER = (1 << 63) - 1
@@ -82,6 +84,8 @@ class Search(Walk):
     rally: Rally
     marks: Buffer[int]
     """The moves that threads are busy with: see `sharing`."""
+    replies: Buffer[Short]
+    """Threads that order their moves alike repeat less work. An update that is lost does no harm."""
     threads: int
 
     # The question
@@ -147,7 +151,6 @@ class Search(Walk):
     killers: Buffer[int]
     history: Buffer[Half]
     frames: Buffer[Frame]
-    replies: Buffer[Short]
 
     # For `explain`
     tape: int
@@ -171,10 +174,11 @@ class Search(Walk):
         if self.threads > 1 and load_relaxed(field_address(self.rally, "is_over"), 1):
             raise Stopped
         # Nodes cost from nanoseconds to milliseconds, so the interval adapts.
-        if now - self.last_poll < POLL_NANOSECONDS:
+        period = POLL_NANOSECONDS if self.threads == 1 else SHARED_POLL_NANOSECONDS
+        if now - self.last_poll < period:
             self.poll_interval = min(2 * self.poll_interval, LONGEST_POLL_INTERVAL)
-        elif now - self.last_poll > 2 * POLL_NANOSECONDS:
-            self.poll_interval = max(self.poll_interval * POLL_NANOSECONDS // (now - self.last_poll), 1)
+        elif now - self.last_poll > 2 * period:
+            self.poll_interval = max(self.poll_interval * period // (now - self.last_poll), 1)
         self.last_poll = now
         self.next_poll = min(self.nodes + self.poll_interval, self.node_limit)
 

@@ -10,6 +10,7 @@ import contextlib
 import ctypes
 import queue
 import threading
+import time
 from collections.abc import Callable
 
 from outplay.algorithms.state import NEVER, NO_MOVE, Search, Stopped
@@ -63,8 +64,10 @@ class Crew:
         self._helpers: list[_Helper] = []
 
     def hire(self, threads: int) -> None:
-        """If the system has no more threads to give, the search makes do with fewer."""
+        """If the system has no more threads to give, or time runs out, the search makes do with fewer."""
         for desk in self._memory.desks(threads)[1:]:
+            if self._memory.stop_flag.value or time.perf_counter_ns() >= self._memory.search.deadline:
+                break
             desk.forget_ordering()
             self._session.enlist(desk.workspace)
             self._helpers.append(_Helper(desk, self._take_part))

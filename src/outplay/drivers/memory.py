@@ -30,7 +30,6 @@ _PARTS = {
     "killers": 2 * LINE_ROOM * 8,
     "history": HISTORY_SIZE * 4,
     "keys": LINE_ROOM * 8,
-    "replies": REPLIES_SIZE * 2,
     "frames": (_FRAMES_BEFORE_ROOT + LINE_ROOM) * ctypes.sizeof(Frame),
     "vectors": LINE_ROOM * MAX_PLAYERS * 8,
     "lines": (LINE_ROOM + 1) * LINE_ROOM * 4,
@@ -146,9 +145,6 @@ class Desk:
     def forget_ordering(self) -> None:
         ctypes.memset(self._stacks.address, 0, _PARTS["killers"] + _PARTS["history"])
 
-    def forget_replies(self) -> None:
-        ctypes.memset(self._addresses["replies"], 0, _PARTS["replies"])
-
 
 class Memory(Desk):
     """The calling thread's desk, and what all threads share."""
@@ -160,11 +156,15 @@ class Memory(Desk):
         """The last game seen to give one player the negative of the other's estimate."""
         point(self.search, "stop_flag", ctypes.addressof(self.stop_flag))
         point(self.search, "rally", ctypes.addressof(self.rally))
-        self._marks = Region(8 * MARKS)
+        self._marks, self._replies = Region(8 * MARKS), Region(2 * REPLIES_SIZE)
+        point(self.search, "replies", self._replies.address)
         point(self.search, "marks", self._marks.address)
         self.table = Table(self.search, table_size)
         self.tree = TreeMemory(self.table)
         self._helpers: list[Desk] = []
+
+    def forget_replies(self) -> None:
+        ctypes.memset(self._replies.address, 0, self._replies.size)
 
     def desks(self, threads: int) -> list[Desk]:
         """By the threads' numbers. They are kept for later searches."""

@@ -36,8 +36,7 @@ def switch_on(job: Job) -> None:
     if not 0 <= search.margin < math.inf:
         raise GameError(f"{type(game).__name__}.hint_margin must be a positive number, not {search.margin}")
     if job.has_empty_table:
-        for desk in job.memory.desks(job.threads):
-            desk.forget_replies()
+        job.memory.forget_replies()
     job.set_style(selective=True, exact_depth=False)
 
 
