@@ -121,7 +121,7 @@ def search_moves(
             if sharing.puts_off(search, topic, choice, tried):
                 put_off, tried = put_off + 1, tried + 1
                 continue
-        else:
+        else:  # only moves that another thread was busy with are left
             turn, tried = sharing.resume(search, node)
             choice, put_off, turns = search.choices[node.first + turn], put_off - 1, 0
             move = choice.move

@@ -35,7 +35,7 @@ def _place(search: Search, mark: int) -> int:
 
 @inline
 def puts_off(search: Search, topic: int, choice: Choice, tried: int) -> bool:
-    """Whether the move is to wait. If not, it is marked as taken."""
+    """Whether the move is to wait, which a negative `key` then shows. If not, it is marked as taken."""
     if topic == UNSHARED:
         return False
     mark = mix(topic + choice.move)

@@ -28,7 +28,10 @@ def depths(job: Job) -> Iterator[int]:
 
 
 def ask(job: Job, have_answer: bool, is_shared: bool = False) -> bool:
-    """Run the kernel. A search that only had time left over just stops at the longest line that fits."""
+    """Run the kernel. A search that only had time left over just stops at the longest line that fits.
+
+    `is_shared` is for `pvs`, the one such kernel that threads can work on together.
+    """
     try:
         if not is_shared or job.threads == 1 or job.seconds < SECONDS_ALONE:
             return job.ask()
