@@ -2,17 +2,19 @@
 
 import argparse
 import csv
+import itertools
 import random
-import shutil
 import statistics
-import sys
 
-from common import heading, reference_data, row, timed
+from common import MATCH_TITLES, heading, match_row, program, reference_data, row, timed
 
 import outplay
 from outplay import records
 
 PARTS = ("perft", "rules", "ffo", "rhino")
+
+Runs = list[tuple[int, float]]
+"""The nodes and the seconds of each repeat."""
 
 
 def perft(options: argparse.Namespace) -> None:
@@ -57,47 +59,46 @@ def ffo(options: argparse.Namespace) -> None:
     start, engine = outplay.load("othello"), outplay.Engine()
     suite = list(records.read(str(reference_data() / "data/othello/fforum-40-59.obf"), start))
     engine.solve(start, time=0.001)
-    heading("FFO", "Empty squares", "Value", "Million nodes", f"Seconds: median of {options.repeats} (range)")
-    times, nodes = [], 0
+    seconds_title = f"Seconds: median of {options.repeats} (range)"
+    heading("FFO", "Empty squares", "Value", "Threads", "Million nodes", seconds_title, "Speed-up")
+    totals = {threads: [(0, 0.0)] * options.repeats for threads in options.threads}
     for number in options.positions:
-        record, seconds = suite[number - 40], []
-        for _ in range(options.repeats):
+        record = suite[number - 40]
+        runs: dict[int, Runs] = {threads: [] for threads in options.threads}
+        for repeat, threads in itertools.product(range(options.repeats), runs):
             engine.clear()
-            result = engine.solve(record.game)
+            result = engine.solve(record.game, threads=threads)
             assert (result.value, result.exact, result.move in record.best) == (record.expected, True, True)
-            seconds.append(result.seconds)
-        times.append(seconds)
-        nodes += result.nodes
-        empties = record.game.hint_remaining()
-        row(number, empties, f"{result.value:+.0f}", f"{result.nodes / 1e6:.0f}", spread(seconds))
-    row("All", "", "", f"{nodes / 1e6:.0f}", spread([sum(run) for run in zip(*times, strict=True)]))
+            runs[threads].append((result.nodes, result.seconds))
+            nodes, seconds = totals[threads][repeat]
+            totals[threads][repeat] = nodes + result.nodes, seconds + result.seconds
+        ffo_rows((number, record.game.hint_remaining(), f"{record.expected:+.0f}"), runs)
+    ffo_rows(("All", "", ""), totals)
 
 
-def spread(seconds: list[float]) -> str:
-    return f"{statistics.median(seconds):.2f} ({min(seconds):.2f} to {max(seconds):.2f})"
+def ffo_rows(labels: tuple[object, ...], runs: dict[int, Runs]) -> None:
+    """The speed-up is over the first number of threads."""
+    medians = []
+    for threads, results in runs.items():
+        nodes, seconds = zip(*results, strict=True)
+        medians.append(statistics.median(seconds))
+        spread = f"{medians[-1]:.2f} ({min(seconds):.2f} to {max(seconds):.2f})"
+        millions = f"{statistics.median(nodes) / 1e6:.0f}"
+        row(*labels, threads, millions, spread, f"{medians[0] / medians[-1]:.2f}")
 
 
 def rhino(options: argparse.Namespace) -> None:
-    program = shutil.which("gtp-rhino") or shutil.which("gtp-rhino", path="/usr/games")
-    if program is None:
-        sys.exit("gtp-rhino is not installed; Debian has it in the package grhino.")
-    heading("Opponent", "Seconds a move", "Games", "Wins", "Draws", "Losses", "Score", "Elo (95% interval)")
+    heading(*MATCH_TITLES)
     for level in options.levels:
         result = outplay.match(
             "othello",
             f"pvs:time={options.time}",
-            f"gtp:{program} --book=0 --level={level},name=Rhino",
+            f"gtp:{program('gtp-rhino')} --book=0 --level={level},name=Rhino",
             games=options.games,
             seed=options.seed,
             workers=options.workers or None,
         )
-        assert not any(standing.forfeits for standing in result.standings)
-        row(
-            f"`gtp-rhino`, level {level}",
-            *(options.time, result.games, result.wins, result.draws, result.losses),
-            f"{(result.wins + result.draws / 2) / result.games:.1%}",
-            f"{result.elo:+.0f} ({result.elo_low:+.0f} to {result.elo_high:+.0f})",
-        )
+        match_row(f"`gtp-rhino` at level {level}, {options.time} s a move", result)
 
 
 def main() -> None:
@@ -117,6 +118,7 @@ def main() -> None:
         help="FFO numbers, from 40 to 59",
     )
     parser.add_argument("--repeats", type=int, default=3, help="of each FFO position")
+    parser.add_argument("--threads", type=int, nargs="+", default=[1, 2], help="for the FFO positions")
     parser.add_argument("--games", type=int, default=100, help="against each of Rhino's levels")
     parser.add_argument("--levels", type=int, nargs="+", choices=range(1, 6), default=[3], help="Rhino's")
     parser.add_argument("--time", type=float, default=0.1, help="Outplay's seconds a move")

@@ -1,57 +1,88 @@
-"""The solver's table of proven bounds: four entries to a 64-byte bucket."""
+"""The solver's table of proven bounds, which threads share without ever waiting.
 
-from outplay.algorithms.state import NO_MOVE, Search
+    A bucket:  | 3 keys of 8 bytes | 3 bounds of 8 | 3 tags of 4 | version: 4 |
+    A tag:     | age: 12 bits | ply: 12 | upper bound: 1 | log of the work: 5 |
+
+A writer makes the version odd while it writes, and gives up if it is odd already. A reader believes an entry
+only if the version was even and the same before and after, so never one made of two writes.
+"""
+
+from outplay.algorithms import effort
+from outplay.algorithms.state import Search
 from outplay.algorithms.table import bucket_address, bucket_to_write
-from outplay.compiler.library.primitives import inline, view
-from outplay.compiler.structs import Buffer, Struct, struct
+from outplay.compiler.library.atomics import compare_and_swap, load_acquire, load_relaxed, store_release
+from outplay.compiler.library.primitives import bits_float, float_bits, inline, prefetch
 
 __kernel__ = True
 
-ENTRIES = 4
-_UNKNOWN_MOVE = 255
-
-#  A tag:  | the key's low 48 bits | upper bound: 1 | age: 2 | log of the work: 5 | move: 8 |
-#  The bucket's place supplies the key's high bits.
-_UPPER, _AGE_SHIFT, _WORK_SHIFT = 1 << 15, 13, 8
-
-
-@struct
-class Proof(Struct):
-    tag: int
-    bound: float
-
-
-Proofs = Buffer[Proof]
+ENTRIES = 3
+_BOUNDS, _TAGS, _VERSION = 24, 48, 60
+_AGE_SHIFT, _PLY_SHIFT, _UPPER = 18, 6, 32
+_AGES, _PLIES, _MOST_WORK = 4095, 4095, 31
 
 
 @inline
-def look_up(search: Search, key: int) -> tuple[float | None, int]:
-    """A bound that says which side of the threshold the value is on, and the best move known."""
-    bucket, move = view(Proofs, bucket_address(search, key)), NO_MOVE
-    for index in range(ENTRIES):
-        proof = bucket[index]
-        if (proof.tag ^ key << 16) >> 16 == 0 and proof.tag != 0:
-            if (proof.tag & _UPPER != 0) == (proof.bound < search.threshold):
-                return proof.bound, move
-            if proof.tag & _UNKNOWN_MOVE != _UNKNOWN_MOVE:
-                move = proof.tag & _UNKNOWN_MOVE
-    return None, move
+def expect(search: Search, ply: int, key: int) -> None:
+    prefetch(bucket_address(search, effort.place_of(search, ply, key)))
 
 
 @inline
-def save(search: Search, key: int, bound: float, move: int, work: int) -> None:
-    """Replace this bound's entry, or else one from an older search, or else the one that took least work."""
-    bucket, age = view(Proofs, bucket_to_write(search, key)), search.age & 3
-    name = key << 16 | (_UPPER if bound < search.threshold else 0)
-    victim, least = 0, 1 << 30
+def look_up(search: Search, ply: int, key: int) -> float | None:
+    """A bound that says which side of the threshold the value is on."""
+    bucket, matches = bucket_address(search, effort.place_of(search, ply, key)), 0
     for index in range(ENTRIES):
-        tag = bucket[index].tag
-        worth = (tag >> _WORK_SHIFT & 31) + (32 if tag >> _AGE_SHIFT & 3 == age and tag != 0 else 0)
-        if (tag ^ name) >> 15 == 0:
-            worth = -1
-        if worth < least:
-            victim, least = index, worth
-    effort = min((work + 1).bit_length(), 31)
-    known_move = move if 0 <= move < _UNKNOWN_MOVE else _UNKNOWN_MOVE
-    bucket[victim].tag = name | age << _AGE_SHIFT | effort << _WORK_SHIFT | known_move
-    bucket[victim].bound = bound
+        matches |= (load_relaxed(bucket + 8 * index) == key) << index
+    while matches:
+        index = matches.bit_length() - 1
+        matches ^= 1 << index
+        tag, bound = _read(bucket, index, key)
+        if tag != 0 and (tag & _UPPER != 0) == (bound < search.threshold):
+            if 0 < tag >> _PLY_SHIFT ^ _origin(search, ply) <= _PLIES:  # this search's, but not this ply's
+                effort.distrust_plies(search)
+            return bound
+    return None
+
+
+@inline
+def _origin(search: Search, ply: int) -> int:
+    return (search.age & _AGES) << _AGE_SHIFT - _PLY_SHIFT | ply
+
+
+@inline
+def _read(bucket: int, index: int, key: int) -> tuple[int, float]:
+    """The tag is 0 unless the entry is whole, and the key's."""
+    version = load_acquire(bucket + _VERSION, 4)
+    found = load_acquire(bucket + 8 * index)
+    bound = load_acquire(bucket + _BOUNDS + 8 * index)
+    tag = load_acquire(bucket + _TAGS + 4 * index, 4)
+    flaws = found ^ key | version & 1 | version ^ load_relaxed(bucket + _VERSION, 4)
+    return 0 if flaws else tag, bits_float(bound)
+
+
+@inline
+def save(search: Search, ply: int, key: int, bound: float, work: int) -> None:
+    bucket = bucket_to_write(search, effort.place_of(search, ply, key))
+    upper = _UPPER if bound < search.threshold else 0
+    index = _victim(search, bucket, key, upper)
+    tag = _origin(search, ply) << _PLY_SHIFT | upper | min((work + 1).bit_length(), _MOST_WORK)
+    version = load_relaxed(bucket + _VERSION, 4)
+    if search.threads == 1 or (
+        version & 1 == 0 and compare_and_swap(bucket + _VERSION, version, version + 1, 4)
+    ):
+        store_release(bucket + 8 * index, key)
+        store_release(bucket + _BOUNDS + 8 * index, float_bits(bound))
+        store_release(bucket + _TAGS + 4 * index, tag, 4)
+        store_release(bucket + _VERSION, version + 2, 4)
+
+
+@inline
+def _victim(search: Search, bucket: int, key: int, upper: int) -> int:
+    """This bound's own entry, or else one from an older search, or else the one that took least work."""
+    least = 1 << 30
+    for index in range(ENTRIES):
+        tag = load_relaxed(bucket + _TAGS + 4 * index, 4)
+        is_fresh = (tag >> _AGE_SHIFT == search.age & _AGES) & (tag != 0)
+        is_other = (load_relaxed(bucket + 8 * index) ^ key | tag & _UPPER ^ upper) != 0
+        worth = (1 + (tag & _MOST_WORK) + 32 * is_fresh) * is_other
+        least = min(least, worth << 2 | index)
+    return least & 3

@@ -2,10 +2,9 @@
 
 import math
 
-from outplay.algorithms import lookahead, ordering, proofs
-from outplay.algorithms.state import NO_MOVE, FoundCycle, Search
-from outplay.algorithms.table import bucket_address
-from outplay.compiler.library.primitives import inline, prefetch
+from outplay.algorithms import effort, lookahead, ordering, proofs, teamwork
+from outplay.algorithms.state import NO_MOVE, Choice, FoundCycle, Search
+from outplay.compiler.library.primitives import inline
 from outplay.rules.node import MAX_PLIES, Node, Source, mix
 
 __kernel__ = True
@@ -28,25 +27,30 @@ def test(search: Search, node: Node, key: int, is_stored: bool, needs_move: bool
     The key is read only if `is_stored`. With `needs_move` the table may not answer, so that
     `search.move` is left at the move found.
     """
-    known, favourite = proofs.look_up(search, key) if is_stored else (None, NO_MOVE)
-    if known is not None and not needs_move:
+    known = proofs.look_up(search, node.ply, key) if is_stored and not needs_move else None
+    if known is not None:
         return known
+    if search.threads > 1:
+        teamwork.watch(search, node, key if is_stored else teamwork.NO_KEY)
     nodes = search.nodes
-    bound, search.move = test_moves(search, node, favourite)
+    bound, search.move = test_moves(search, node)
+    if teamwork.is_overtaken(search, node):
+        return teamwork.give_up(search, node)
+    effort.note(search, node.ply, search.nodes - nodes)
     if is_stored:
-        proofs.save(search, key, bound, search.move, search.nodes - nodes)
+        proofs.save(search, node.ply, key, bound, search.nodes - nodes)
     return bound
 
 
 @inline
-def test_moves(search: Search, node: Node, favourite: int) -> tuple[float, int]:
+def test_moves(search: Search, node: Node) -> tuple[float, int]:
     """As `test`, and a move that gets the mover what it wants, if one does."""
-    count = list_moves(node)
+    count = list_moves(search, node)
     if count == 0:
         return final_value(search, node), NO_MOVE
     maximising = node.player == search.viewpoint
-    best, waiting = -math.inf if maximising else math.inf, 0
-    are_stored, are_ordered = not ends_within(node, UNSTORED + 1), not ends_within(node, UNORDERED + 1)
+    sign, best, waiting = 1.0 if maximising else -1.0, -math.inf, 0
+    are_stored = not ends_within(node, UNSTORED + 1)
 
     # 1. Glance at every child. One that settles the question saves searching its elder siblings.
     for move in range(count):
@@ -58,43 +62,56 @@ def test_moves(search: Search, node: Node, favourite: int) -> tuple[float, int]:
             choice.move = move
             if are_stored:
                 choice.key = table_key(search, child)
-                prefetch(bucket_address(search, choice.key))
-            choice.rank = ordering.FIRST if move == favourite else rank(search, node, move)
+                proofs.expect(search, child.ply, choice.key)
             waiting += 1
         elif (bound >= search.threshold) == maximising:
             return bound, move
         else:
-            best = max(best, bound) if maximising else min(best, bound)
+            best = max(best, sign * bound)
 
-    # 2. By now their buckets are on the way from memory, and the table may settle it.
+    # 2. Rank the rest while their buckets are on the way from memory. Then the table may settle it.
+    for index in range(waiting if waiting > 1 else 0):
+        choice = search.choices[node.first + index]
+        choice.rank = rank(search, node, choice.move)
     for index in range(waiting if waiting > 1 and are_stored else 0):
         choice = search.choices[node.first + index]
-        bound, _ = proofs.look_up(search, choice.key)
+        bound = proofs.look_up(search, node.ply + 1, choice.key)
         if bound is not None and (bound >= search.threshold) == maximising:
             return bound, choice.move
 
-    # 3. Search the rest, the most promising first.
+    # 3. Search them, the most promising first.
+    if node.has("hint_remaining") and waiting > 1:
+        look_ahead(search, node, waiting)
+    are_shared = are_stored and teamwork.is_worthwhile(search, node)
     for turn in range(waiting):
-        if node.has("hint_remaining") and turn == (0 if favourite == NO_MOVE else 1):
-            look_ahead(search, node, turn, waiting)
+        mark = teamwork.claim(search, node, turn, waiting) if are_shared and turn > 0 else teamwork.NO_MARK
         choice = ordering.pick(search, node, turn, waiting)
-        child = node.after(choice.move)
-        if node.has("hint_repetition"):
-            key = child.key() ^ search.salt if seeks_quickest(search, node) else choice.key
-            if search.repeats(child, key):
-                raise FoundCycle
-        found = test(search, child, choice.key, are_stored, False) if are_ordered else finish(search, child)
+        found = test_move(search, node, choice, are_stored)
+        teamwork.release(search, mark)
+        if teamwork.is_overtaken(search, node):
+            break
         if (found >= search.threshold) == maximising:
             if not node.has("hint_priority"):
                 ordering.reward(search, node, turn, HISTORY_DEPTH)
             return found, choice.move
-        best = max(best, found) if maximising else min(best, found)
-    return best, NO_MOVE
+        best = max(best, sign * found)
+    return sign * best, NO_MOVE
+
+
+@inline
+def test_move(search: Search, node: Node, choice: Choice, is_stored: bool) -> float:
+    is_ordered = not ends_within(node, UNORDERED + 1)
+    child = node.after(choice.move)
+    if node.has("hint_repetition"):
+        key = child.key() ^ search.salt if seeks_quickest(search, node) else choice.key
+        if search.repeats(child, key):
+            raise FoundCycle
+    return test(search, child, choice.key, is_stored, False) if is_ordered else finish(search, child)
 
 
 def finish(search: Search, node: Node) -> float:
     """As `test`, but with no table, and the moves in the game's order."""
-    count = list_moves(node)
+    count = list_moves(search, node)
     if count == 0:
         return final_value(search, node)
     maximising = node.player == search.viewpoint
@@ -118,26 +135,27 @@ def ends_within(node: Node, moves: int) -> bool:
 
 
 @inline
-def look_ahead(search: Search, node: Node, turn: int, waiting: int) -> None:
-    """Rank the moves still to be tried by a short search, if the work ahead repays one."""
+def look_ahead(search: Search, node: Node, waiting: int) -> None:
+    """Rank the moves again by a short search, if the work ahead repays one."""
     beyond = node.remaining() - FAR_FROM_THE_END
-    if beyond >= 0 and waiting - turn > 1:
+    if beyond >= 0:
         depth = int(min(beyond / REMAINING_PER_PLY, DEEPEST_LOOKAHEAD))
-        for index in range(turn, waiting):
+        for index in range(waiting):
             choice = search.choices[node.first + index]
             choice.rank = lookahead.rank(search, node, choice.move, depth)
 
 
 @inline
-def list_moves(node: Node) -> int:
+def list_moves(search: Search, node: Node) -> int:
     count = node.generate(Source.CANDIDATES) if node.has("hint_candidates") else 0
-    return count or node.generate()
+    count = count or node.generate()
+    search.deepest = max(search.deepest, node.ply + (count > 0))
+    return count
 
 
 @inline
 def glance(search: Search, node: Node) -> float | None:
     """A bound that settles the question without a search, if there is one."""
-    search.deepest = max(search.deepest, node.ply)
     if not node.has("hint_bounds") and node.is_over():
         return final_value(search, node)
     if node.is_drawn() and not node.is_over():
@@ -208,6 +226,8 @@ def run(search: Search, root: Node) -> None:
     """Given a depth, only guess the value."""
     search.visit()
     search.lines[0] = 0
+    effort.begin(search)
+    teamwork.begin(search)
     if root.has("hint_remaining") and search.depth > 0:
         search.bound = lookahead.estimate(search, root, search.depth, -math.inf, math.inf)
         return

@@ -17,6 +17,7 @@ LARGEST_GRANT = 1024
 SPINS = 64
 LINE_ROOM = MAX_PLIES + 2
 WRITES_LOGGED = 1 << 14
+EFFORT_PLIES = 128
 MAX_PLAYERS = 64
 NO_MOVE = -1
 NO_ANCHOR = MAX_PLIES + 1
@@ -55,6 +56,14 @@ class Frame(Struct):
     """How many of its moves are tried before any is ranked by history."""
     improving: bool
     """Whether the estimate is better than two plies ago."""
+
+
+@struct
+class Effort(Struct):
+    """How many nodes the solver has searched at one ply, and how many it visited under them."""
+
+    nodes: int
+    work: int
 
 
 @struct
@@ -151,6 +160,16 @@ class Search(Walk):
     killers: Buffer[int]
     history: Buffer[Half]
     frames: Buffer[Frame]
+    efforts: Buffer[Effort]
+    corner: int
+    corner_work: int
+    """The size of this thread's corner of the table, and what is light enough for it: see `effort`."""
+    tested: Buffer[int]
+    """The table's key for each position of the solver's line."""
+    next_look: int
+    overtaken: int
+    """The ply of a position on that line for which another thread has proven the bound `news`."""
+    news: float
 
     # For `explain`
     tape: int

@@ -14,7 +14,17 @@ from typing import Any
 from outplay.algorithms.ordering import HISTORY_SIZE
 from outplay.algorithms.replies import REPLIES_SIZE
 from outplay.algorithms.sharing import MARKS
-from outplay.algorithms.state import LINE_ROOM, MAX_PLAYERS, WRITES_LOGGED, Choice, Frame, Rally, Search
+from outplay.algorithms.state import (
+    EFFORT_PLIES,
+    LINE_ROOM,
+    MAX_PLAYERS,
+    WRITES_LOGGED,
+    Choice,
+    Effort,
+    Frame,
+    Rally,
+    Search,
+)
 from outplay.algorithms.table import BUCKET_SIZE
 from outplay.compiler.structs import point
 from outplay.drivers.tree_memory import TreeMemory
@@ -31,6 +41,8 @@ _PARTS = {
     "history": HISTORY_SIZE * 4,
     "keys": LINE_ROOM * 8,
     "frames": (_FRAMES_BEFORE_ROOT + LINE_ROOM) * ctypes.sizeof(Frame),
+    "efforts": EFFORT_PLIES * ctypes.sizeof(Effort),
+    "tested": LINE_ROOM * 8,
     "vectors": LINE_ROOM * MAX_PLAYERS * 8,
     "lines": (LINE_ROOM + 1) * LINE_ROOM * 4,
     "choices": (MAX_MOVES + 1) * ctypes.sizeof(Choice),

@@ -11,6 +11,7 @@ from outplay.result import Outcome, Result
 from outplay.rules.workspace import Steps
 
 QUICKEST_WIN_NODES = 100_000
+STRIDES = 16
 DEEPEST_GUESS = 9
 TESTS_FROM_GUESS = 12
 """Each test steps on from the last bound. If so many have not found the value, the guess was a bad one."""
@@ -22,14 +23,14 @@ def solve(job: Job) -> Result:
     search.horizon, search.following = NO_HORIZON, False
     low, high = contract.bounds(job.start, job.player)
     steps: Steps = []
-    guess, tests = _first_guess(job), 0
+    guess, tests, stride = _first_guess(job), 0, (high - low) / STRIDES
     while low < high:
         tests += 1
         if guess is None or tests > TESTS_FROM_GUESS:
-            search.threshold = _next_threshold(low, high, game.draw_payoff)
+            search.threshold = _next_threshold(low, high, game.draw_payoff, stride)
         else:
             search.threshold = min(max(guess, math.nextafter(low, math.inf)), high)
-        if not job.ask():
+        if not job.ask_together():
             return job.result(_unfinished(job, steps, low, high))
         if search.bound >= search.threshold:
             low, steps = search.bound, job.steps()
@@ -58,18 +59,18 @@ def _first_guess(job: Job) -> float | None:
     return guess
 
 
-def _next_threshold(low: float, high: float, draw: float) -> float:
-    """Bisection where the value is bounded, and MTD(f) where it is not."""
+def _next_threshold(low: float, high: float, draw: float, stride: float) -> float:
+    """Where the value is bounded, close in on it from both ends. Where it is not, this is MTD(f)."""
     if math.isinf(low) and math.isinf(high):
         return math.nextafter(draw, math.inf)
     if math.isinf(high - low):
         return math.nextafter(low, math.inf) if math.isinf(high) else high
-    # Tests far from a draw end soonest, so they come first.
-    middle = low / 2 + high / 2
-    outer = (low + draw) / 2 if middle <= draw else (high + draw) / 2
-    if low < draw < high and abs(outer - draw) > abs(middle - draw):
-        middle = outer
-    return min(max(middle, math.nextafter(low, math.inf)), high)
+    # A bold claim is soon refuted, while a modest one is slow to prove and says little.
+    if high - draw >= draw - low:
+        threshold = math.nextafter(high - min(stride, (high - max(low, draw)) / 2), math.inf)
+    else:
+        threshold = low + min(stride, (min(high, draw) - low) / 2)
+    return min(max(threshold, math.nextafter(low, math.inf)), high)
 
 
 def _outcome(job: Job, low: float, high: float) -> Outcome | None:
@@ -126,7 +127,7 @@ def _follow_quickest(job: Job, value: float) -> bool:
             # The horizon doubles until the win fits, and is then bisected.
             search.horizon = min(2 * too_few + 1, (too_few + enough) // 2)
             search.threshold = max(search.tie, search.late_tie)
-            if not job.ask():
+            if not job.ask_together():
                 return False
             if (search.bound >= search.threshold) == winning:
                 enough = search.horizon

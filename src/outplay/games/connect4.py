@@ -49,7 +49,7 @@ class ConnectFour(Game):
         self.my_threats = 0
         self.their_threats = 0
         self.stones = 0
-        self.lost = False
+        self.lost = 0
         self.player = 0
 
     def _weight_planes(self) -> tuple[int, ...]:
@@ -85,17 +85,18 @@ class ConnectFour(Game):
         return fours != 0
 
     def moves(self) -> Iterator[int]:
-        yield from self._columns_of(0 if self.lost else self._playable())
-
-    def _columns_of(self, cells: int) -> Iterator[int]:
+        cells = 0 if self.lost else self._playable()
         for column in range(1, self.width + 1):
             if cells & self.columns[column]:
                 yield column
 
+    def _first_column(self, cells: int) -> int:
+        return ((cells - 1) & ~cells).bit_count() // self.stride + 1
+
     def play(self, move: int) -> None:
         cell = self._playable() & self.columns[move]
         stones = self.mine | cell
-        self.lost = cell & self.my_threats != 0
+        self.lost = cell & self.my_threats
         self.mine = self.taken ^ self.mine
         self.taken |= cell
         self.my_threats, self.their_threats = (
@@ -151,7 +152,10 @@ class ConnectFour(Game):
 
     def hint_candidates(self) -> Iterator[int]:
         winning = self._playable() & self.my_threats
-        yield from self._columns_of(0 if self.lost else winning or self._safe_cells())
+        cells = 0 if self.lost else winning or self._safe_cells()
+        while cells:
+            yield self._first_column(cells)
+            cells &= cells - 1
 
     def hint_priority(self, move: int) -> int:
         cell = self._playable() & self.columns[move]
@@ -183,16 +187,23 @@ class ConnectFour(Game):
             score = -self._win_with_stone(self.stones + 2)
         else:
             low, high = -max(self._win_with_stone(self.stones + 4), 0), self._win_with_stone(self.stones + 3)
-            return low, high if (self.cells - self.stones) & 1 else min(high, self._best_if_answered(high))
+            return low, min(high, self._best_if_answered(high))
         return score, score
 
     def _best_if_answered(self, otherwise: int) -> int:
-        """The most that the mover gets if the opponent only answers, given an even number of empty cells.
+        """The most that the mover gets if the opponent only answers.
 
         The opponent plays on top of the mover's stone, and pairs off the columns with an odd number left.
+        That needs an even number of empty cells. With an odd number, a threat off the answering rows will do:
+        the cell under it is left for the mover, and the rows change hands in that column.
         """
-        empty = self.board ^ self.taken
-        answers = empty & self.answering_rows & ~self._playable()
+        empty, playable, rows = self.board ^ self.taken, self._playable(), self.answering_rows
+        if (self.cells - self.stones) & 1:
+            lasting = self.their_threats & ~(rows | playable)
+            if not lasting:
+                return otherwise
+            rows ^= self.columns[self._first_column(lasting)]
+        answers = empty & rows & ~playable
         unreachable = self._above(self.their_threats & answers)
         if self._has_four(self.mine | empty & ~(answers | unreachable)):
             return otherwise

@@ -1,0 +1,23 @@
+"""A kernel in which half of the threads write proofs into one bucket, while the rest read them."""
+
+from outplay.algorithms import effort, proofs
+from outplay.algorithms.state import Search
+from outplay.compiler.library.atomics import fetch_add
+from outplay.rules.node import Node, mix
+
+__kernel__ = True
+
+
+def run(search: Search, root: Node) -> None:
+    """Key k is worth between k and k + 0.5. The two words at `graph` count true and false answers."""
+    effort.begin(search)
+    while True:
+        search.visit()
+        luck = mix(search.nodes * 64 + search.number)
+        key, is_upper = 1 + (luck & 3), luck & 4 != 0
+        search.threshold = key + (0.75 if is_upper else -0.25)
+        truth = key + 0.5 * is_upper
+        if search.number % 2:
+            proofs.save(search, 0, key, truth, luck >> 8 & 1023)
+        elif (bound := proofs.look_up(search, 0, key)) is not None:
+            fetch_add(search.graph + 8 * (bound != truth), 1)
