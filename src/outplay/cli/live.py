@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 LINE_SHOWN = 14
 REDRAW_SECONDS = 0.2
+LOG_SECONDS = 10
 
 
 def is_watched() -> bool:
@@ -46,9 +47,12 @@ def stopping(engine: Engine) -> Iterator[threading.Event]:
 
 @contextlib.contextmanager
 def following(
-    table: Callable[[], list[str]], line: Callable[[], str], json: bool, log_seconds: float
+    table: Callable[[], list[str]], line: Callable[[], str], json: bool, quiet_seconds: float
 ) -> Iterator[Callable[[], None]]:
-    """Gives what to call as long work goes on. A terminal shows the table; a log gets a line now and then."""
+    """Gives what to call as long work goes on. A terminal shows the table; a log gets a line now and then.
+
+    Work that is over within `quiet_seconds` leaves nothing in a log.
+    """
     from rich.live import Live
     from rich.text import Text
 
@@ -57,8 +61,8 @@ def following(
 
     # The table would be drawn over JSON lines going to the same screen.
     is_live = is_watched() and not (json and sys.stdout.isatty())
-    pause = REDRAW_SECONDS if is_live else log_seconds
-    due = time.monotonic() + (0 if is_live else pause)
+    pause = REDRAW_SECONDS if is_live else LOG_SECONDS
+    due = time.monotonic() + (0 if is_live else quiet_seconds)
     screen = Live(
         drawn(),
         console=terminal.console(stderr=True),

@@ -14,7 +14,6 @@ from outplay.cli import live, terminal
 from outplay.cli.answering import INTERRUPTED
 from outplay.cluster import Cluster
 
-LOG_SECONDS = 10
 LONGEST_NAME = 36
 
 
@@ -26,7 +25,9 @@ def run(contest: Contest, cluster: Cluster, out: str | None, export: str | None,
         if kept := contest.tally.result().games:
             terminal.note(f"Resuming: {out} has {kept:,} of the {contest.games:,} games.")
         try:
-            with live.following(lambda: _table(contest), lambda: _line(contest), json, LOG_SECONDS) as update:
+            with live.following(
+                lambda: _table(contest), lambda: _line(contest), json, live.LOG_SECONDS
+            ) as update:
                 for record in played:
                     _report(record, json)
                     update()

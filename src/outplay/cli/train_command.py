@@ -47,7 +47,7 @@ def train(
     request, done = Request(game, text, position, moves), list["Round"]()
     start, interrupted = request.load(), False
     try:
-        with live.following(lambda: _table(done), lambda: _line(done[-1]), json, log_seconds=0) as update:
+        with live.following(lambda: _table(done), lambda: _line(done[-1]), json, quiet_seconds=0) as update:
 
             def show(finished: Round) -> None:
                 done.append(finished)
