@@ -131,6 +131,13 @@ def test_one_of_several_records_can_be_chosen(client):
     assert refusal(client, "load", game="chess", text=text, number=3) == "the last record is number 2"
 
 
+def test_an_upload_is_replayed_only_up_to_the_limit(client):
+    longest = "roll 1 " * 1000
+    assert len(client.post("/api/load", json={"game": "pig", "text": longest}).json()["steps"]) == 2000
+    for text in (f"{longest}roll nonsense", f"{longest * 50}nonsense"):
+        assert "longer than the limit of 2,000 moves" in refusal(client, "load", game="pig", text=text)
+
+
 def test_bad_input_is_refused_in_words(client):
     assert refusal(client, "position", game="tictactoe", moves=["5", "5"]).startswith(
         "move 2: '5' is illegal"

@@ -13,14 +13,14 @@ from pydantic import Base64Bytes, Field
 
 from outplay import history, loading, notation, records
 from outplay.arena import export
-from outplay.copying import duplicate
+from outplay.copying import duplicate, per_class
 from outplay.errors import NotationError, OutplayError
 from outplay.game import Game
 from outplay.games import portable
 from outplay.games.chess.boards import MissingExtraError
 from outplay.web import boards, limits
 from outplay.web.menu import Menu
-from outplay.web.positions import Course, Place, Setting, check_size, step
+from outplay.web.positions import TOO_LONG, Course, Place, Setting, check_size, step
 from outplay.web.problems import Refusal
 
 _SUFFIXES = {"chess": "pgn", "checkers": "pdn", "go": "sgf", "othello": "pgn"}
@@ -39,7 +39,7 @@ class Download(Place):
 
 def load(menu: Menu, upload: Upload) -> dict[str, Any]:
     fresh = menu.offer(upload.game).make(upload.parameters)
-    record, has_more = _read(fresh, upload)
+    record, has_more = _read(_capped(fresh), upload)
     if isinstance(record.game, OutplayError):
         raise Refusal(f"line {record.line}: {record.game}")
     end, moves = record.game, history.moves_played(record.game)
@@ -55,6 +55,26 @@ def load(menu: Menu, upload: Upload) -> dict[str, Any]:
         start, steps = end.format_position(), []
     check_size(start, 0)
     return {"start": start, "steps": steps, "has_more": has_more}
+
+
+def _capped(fresh: Game) -> Game:
+    """A copy that refuses a move beyond the limit, since only replaying a record tells how long it is."""
+    copy = duplicate(fresh)
+    copy.__class__ = _capped_class(type(fresh))
+    return copy
+
+
+@per_class
+def _capped_class(cls: Any) -> type[Game]:
+    def play(self: Game, move: Any) -> Any:
+        calls = vars(self)["_outplay_calls"] = vars(self).get("_outplay_calls", 0) + 1
+        # Counting the history is slow, but a game's `play` may call itself.
+        if calls > limits.MOVES and len(history.moves_played(self)) >= limits.MOVES:
+            raise NotationError(TOO_LONG)
+        return cls.play(self, move)
+
+    made: type[Game] = type(cls)(cls.__name__, (cls,), {"__slots__": (), "play": play})
+    return made
 
 
 def _read(fresh: Game, upload: Upload) -> tuple[records.Record, bool]:

@@ -16,6 +16,8 @@ from outplay.web import boards, limits
 from outplay.web.menu import Menu
 from outplay.web.problems import Refusal
 
+TOO_LONG = f"the game is longer than the limit of {limits.MOVES:,} moves"
+
 
 class Setting(BaseModel):
     game: str
@@ -31,7 +33,7 @@ def check_size(start: str, moves: int) -> None:
     if len(start) > limits.TEXT_CHARACTERS:
         raise Refusal(f"the position is longer than the limit of {limits.TEXT_CHARACTERS:,} characters")
     if moves > limits.MOVES:
-        raise Refusal(f"the game is longer than the limit of {limits.MOVES:,} moves")
+        raise Refusal(TOO_LONG)
 
 
 class Course:
@@ -65,13 +67,14 @@ class Course:
         if len(moves) > limits.LEGAL_MOVES:
             raise Refusal(f"the position has more than the limit of {limits.LEGAL_MOVES:,} legal moves")
         player = contract.mover(game) if moves else None
+        uses_model = self._menu.model_for(game) is not None
         label = picture.label or game.format_move
         return {
             "board": picture.board,
             "sides": picture.sides,
-            "unit": picture.unit,
+            "unit": None if uses_model else picture.unit,  # a model's values are payoffs
             "player": player,
-            "uses_model": self._menu.model_for(game) is not None,
+            "uses_model": uses_model,
             "chances": contract.check_probabilities(game) if player == CHANCE else None,
             "legal": [
                 {"move": game.format_move(move), "label": label(move), "clicks": picture.clicks(move)}

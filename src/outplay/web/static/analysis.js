@@ -9,7 +9,7 @@ const compact = new Intl.NumberFormat("en", { notation: "compact", maximumSignif
 const plain = new Intl.NumberFormat("en", { maximumFractionDigits: 2, signDisplay: "exceptZero" });
 const signed = (value) => (value === null ? "∞" : plain.format(value).replace("-", "−"));
 
-function verdict(finding, { sides, board }) {
+function verdict(finding, { sides, board, uses_model }) {
   const { winner, plies, values, exact } = finding;
   if (winner !== null) {
     const margin = exact && Math.abs(values[winner]) !== 1 && `with a payoff of ${signed(values[winner])}`;
@@ -22,7 +22,8 @@ function verdict(finding, { sides, board }) {
   const certainty = exact ? ", exactly" : "";
   if (!finding.is_duel)
     return [values.map(signed).join("  "), `${values.length > 1 ? "for each player" : "expected"}${certainty}`];
-  return [signed(values[0] && values[0] / (kindOf(board.kind).pawn ?? 1)), `for ${sides[0]}${certainty}`];
+  const pawn = uses_model ? 1 : (kindOf(board.kind).pawn ?? 1);
+  return [signed(values[0] && values[0] / pawn), `for ${sides[0]}${certainty}`];
 }
 
 function effort({ algorithm, depth, nodes, compiled }) {
