@@ -197,3 +197,18 @@ def test_bad_input_on_the_command_line_has_status_2():
     done = run("match", "pig", "alphabeta", "random")
     assert (done.returncode, done.stdout) == (2, "")
     assert "player 'alphabeta': alphabeta is unsound" in done.stderr
+
+
+def test_threads_reach_each_players_search(monkeypatch, capsys):
+    from outplay.cli.commands import app
+
+    asked, search = set(), outplay.Engine.search
+
+    def watched(engine, game, **options):
+        asked.add((options["depth"], options["threads"]))
+        return search(engine, game, **options)
+
+    monkeypatch.setattr(outplay.Engine, "search", watched)
+    arguments = ["match", "tictactoe", "pvs:depth=1", "pvs:depth=2,threads=1", "--threads", "2", "-n", "2"]
+    app(arguments, standalone_mode=False)
+    assert asked == {(1, 2), (2, 1)} and "2 of 2 games" in capsys.readouterr().out
