@@ -84,10 +84,13 @@ def delays() -> None:
         )
 
 
-PARTS = {part.__name__: part for part in (delays, growth)}
+# In this order, since a child's peak memory includes what its parent held when it started.
+PARTS = {part.__name__: part for part in (growth, delays)}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--parts", nargs="+", choices=PARTS, default=list(PARTS))
-    for chosen in parser.parse_args().parts:
-        PARTS[chosen]()
+    chosen = parser.parse_args().parts
+    for name, part in PARTS.items():
+        if name in chosen:
+            part()

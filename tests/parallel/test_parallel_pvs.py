@@ -11,6 +11,7 @@ from graphs import Graph, HintedGraph, bridged, random_graph
 from test_two_player_properties import assert_claims_hold
 
 import outplay
+from outplay.drivers.crew import Crew
 
 each_table = pytest.mark.parametrize("table_mb", [0, 0.001, 1])
 
@@ -191,6 +192,13 @@ def test_a_bridged_game_uses_one_thread():
     game = bridged(Race(0))
     one, many = (outplay.search(game, depth=4, threads=threads) for threads in (1, 4))
     assert (one.nodes, one.line) == (many.nodes, many.line)
+
+
+def test_a_player_in_a_match_can_have_threads(monkeypatch):
+    hired, hire = set(), Crew.hire
+    monkeypatch.setattr(Crew, "hire", lambda crew, threads: hired.add(threads) or hire(crew, threads))
+    result = outplay.match("connect4", ["pvs:threads=3", "pvs"], games=2, depth=4, seed=1)
+    assert result.games == 2 and hired == {3}
 
 
 def test_stop_ends_every_thread():
