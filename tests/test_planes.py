@@ -116,6 +116,7 @@ CORNER_FOR_SIDE = [1, 0, *range(2, 9)]
         ),
         ({"hint_planes": lambda self: [[["X"]]]}, "no finite number"),
         ({"hint_planes": lambda self: [[[float("nan")]]]}, "no finite number"),
+        ({"hint_planes": lambda self: [[[-128]]]}, "outside -127 to 127"),
         ({"hint_planes": lambda self: [[[0, 1], [0]]]}, "different sizes"),
         ({"hint_planes": lambda self: [[0, 1]]}, "the shape (1, 2)"),
         ({"hint_planes": lambda self: None}, "gave None"),
@@ -144,3 +145,11 @@ def test_openspiel_games_give_their_observations_and_the_mover(name, shape):
     planes = board_hints.planes(outplay.from_openspiel(state))
     assert planes.shape == shape and planes[-1].all()
     assert planes[:-1].ravel().tolist() == state.observation_tensor(1)
+
+
+def test_openspiels_large_numbers_are_scaled_down():
+    state = pytest.importorskip("pyspiel").load_game("2048").new_initial_state()
+    for _ in range(2):
+        state.apply_action(state.legal_actions()[0])
+    assert max(state.observation_tensor(0)) == 2
+    assert board_hints.planes(outplay.from_openspiel(state)).max() == pytest.approx(1 + np.log(2))

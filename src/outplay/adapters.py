@@ -108,6 +108,7 @@ class _ObservedOpenSpielGame(_OpenSpielGame):
         state, mover = self.state.inner, max(self.player, 0)
         rows, columns = [1, *state.get_game().observation_tensor_shape()][-2:]
         seen = np.reshape(state.observation_tensor(mover), (-1, rows, columns))
+        seen = np.clip(seen, -1, 1) * (1 + np.log(np.maximum(abs(seen), 1)))  # some hold large counts
         return np.concatenate([seen, np.full((1, rows, columns), mover / max(self.players - 1, 1))])
 
 

@@ -13,6 +13,8 @@ from outplay.copying import duplicate
 from outplay.errors import GameError
 from outplay.game import Game
 
+LARGEST = 127
+
 Planes = NDArray[np.float64]
 
 
@@ -41,7 +43,9 @@ def planes(game: Game) -> Planes:
         raise _bad_planes(game, f"the shape {array.shape}" if array.ndim else f"{given!r:.60}")
     if array.dtype.kind not in "biuf" or not np.isfinite(array).all():
         raise _bad_planes(game, "something that is no finite number")
-    return array.astype(np.float64)
+    if abs(array := array.astype(np.float64)).max() > LARGEST:
+        raise _bad_planes(game, f"a number outside -{LARGEST} to {LARGEST}")
+    return array
 
 
 def _bad_planes(game: Game, what: str) -> GameError:
