@@ -18,7 +18,7 @@ from outplay.drivers import choice
 from outplay.drivers.job import Job
 from outplay.drivers.limits import Limits
 from outplay.drivers.memory import Memory
-from outplay.game import CHANCE, Game
+from outplay.game import Game
 from outplay.learning.batches import Batches
 from outplay.learning.encodings import Encoding
 from outplay.learning.networks import Guide, Weights
@@ -148,8 +148,7 @@ class _Field:
         """A game that the clock cut short keeps the search's own values, where it has them."""
         players = self._job.game.players
         rows = np.flatnonzero(~np.isnan(self._targets[: self._field.samples, 0]))
-        first = np.where(self._movers[rows] == CHANCE, 0, self._movers[rows])
-        seats = (first[:, None] + np.arange(1 if self._encoding.is_duel else players)) % players
+        seats = (self._movers[rows, None] + np.arange(1 if self._encoding.is_duel else players)) % players
         values = self._targets[rows[:, None], seats].astype(np.float32)
         return Samples(self._features[rows], self._policies[rows], values)
 

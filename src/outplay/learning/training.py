@@ -89,7 +89,7 @@ def train(
             with contextlib.closing(trainer.rounds(cluster, count, began)) as stream:
                 for latest in stream:
                     _save(folder, checkpoint, with_model=latest.promoted)
-                    if latest.score is not None or latest.promoted:
+                    if latest.promoted or latest.score is not None:
                         plot.save(folder, encoding.identity.name, checkpoint.rounds)
                     if on_progress is not None:
                         on_progress(latest)

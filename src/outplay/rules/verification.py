@@ -142,7 +142,7 @@ class Verifier:
         ):
             if contract.overrides(game, method):
                 self._compare_number(game, method, moves[choice], choice)
-        if hasattr(game, FEATURES):
+        if hasattr(game, FEATURES) and game.player != CHANCE:
             self._compare_features(game, moves[choice], choice)
         self._ask("play", lambda: game.play(moves[choice]), choice)
         self._compare_child(game)

@@ -118,8 +118,6 @@ def _go_on(search: Search, field: Field, lane: Lane, node: Node) -> None:
             return
         if node.player != CHANCE and lane.length >= lane.opening:
             break
-        if node.player == CHANCE and not field.is_match and lane.length >= lane.opening:
-            _new_sample(search, field, lane, node)  # a search may ask the value of such a position
         move = _random_move(lane, node)
         lane.note(move)
         node.advance(move)
