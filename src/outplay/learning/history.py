@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
-ACTIVITIES = ("search", "network", "training", "matches", "other")
+ACTIVITIES = ("starting", "search", "network", "training", "matches", "other")
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -22,6 +22,8 @@ from outplay.learning.encodings import Encoding, slot_width
 from outplay.learning.identity import Identity
 
 FORMAT, FILE = "outplay-model", "model.safetensors"
+PLAYING_TEMPERATURE = 1.8
+"""Flatter priors than self-play's let a longer search find what the policy overlooks."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,7 +41,7 @@ class Model:
 
     @property
     def guide(self) -> networks.Guide:
-        return networks.Guide(self.weights, self.encoding.is_duel)
+        return networks.Guide(self.weights, self.encoding.is_duel, PLAYING_TEMPERATURE)
 
     def evaluating(self, game: Game) -> Game:
         """A copy of the game whose `evaluate` is the small network."""
@@ -110,6 +112,8 @@ def _check_weights(encoding: Encoding, weights: storage.Arrays) -> None:
 
 def load_model(place: str | os.PathLike[str]) -> Model:
     """From the folder of a training run, or from its model file."""
+    if not os.fspath(place).strip():
+        raise ModelError("the model's path is empty")
     path = Path(os.path.expanduser(place))
     try:
         if path.is_dir() and not (path := path / FILE).exists():

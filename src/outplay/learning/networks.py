@@ -72,11 +72,13 @@ class Guide:
 
     weights: Weights
     is_duel: bool
+    temperature: float = 1.0
 
     def __call__(self, features: NDArray[np.float32]) -> tuple[Any, Any]:
         logits, values = guide(np, self.weights, features.reshape(len(features), -1), self.is_duel)
-        # Illegal moves are never trained, and may tower over the legal ones.
-        return np.exp(logits - logits.max(axis=1, keepdims=True), dtype=np.float64), values
+        logits -= logits.max(axis=1, keepdims=True)
+        # Illegal moves are never trained, and may tower so far over the legal ones that 32 bits would give 0.
+        return np.exp(logits / self.temperature, dtype=np.float64), values
 
 
 def in_integers(weights: Weights, is_duel: bool) -> dict[str, NDArray[np.int32] | NDArray[np.int64]]:

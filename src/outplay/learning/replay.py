@@ -27,7 +27,7 @@ class Replay:
             np.zeros((room, values), np.float32),
         )
         self._played_before = played_before
-        self._added = self._window = 0
+        self._added, self._window = 0, 1
 
     def add(self, samples: Samples) -> None:
         rows = (self._added + np.arange(len(samples))) % self._room

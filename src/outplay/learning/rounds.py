@@ -5,22 +5,22 @@ from __future__ import annotations
 import contextlib
 import dataclasses
 import functools
+import logging
 import math
 import statistics
 import time
 from collections.abc import Generator, Iterator
-from typing import Any
 
 import numpy as np
 
 from outplay.cluster import Cluster
-from outplay.learning import fitting, self_play
-from outplay.learning.checkpoint import Checkpoint
+from outplay.learning import fitting, replay, self_play
+from outplay.learning.checkpoint import Checkpoint, Learner
 from outplay.learning.history import Round
 from outplay.learning.model import Model
-from outplay.learning.replay import Replay
 from outplay.learning.self_play import Harvest, Order, Setting, Station
-from outplay.learning.threads import Threads
+from outplay.learning.survey import Survey
+from outplay.learning.threads import Threads, usual_count
 
 SMALLEST_ROUND, LARGEST_ROUND = 2048, 16_384
 """Positions. Early rounds are short, since there is most to gain from new weights."""
@@ -33,18 +33,31 @@ PLAY_BETWEEN_MATCHES = 12
 """So many times a match's length."""
 LEAST_SECONDS = 1.0
 
+log = logging.getLogger("outplay")
+
 
 class Trainer:
     def __init__(
-        self, setting: Setting, checkpoint: Checkpoint, symmetries: Any, threads: Threads, deadline: float
+        self, survey: Survey, checkpoint: Checkpoint, simulations: int, threads: int | None, deadline: float
     ) -> None:
-        self._setting, self._checkpoint, self._symmetries = setting, checkpoint, symmetries
-        self._threads, self._deadline = threads, deadline
-        self._replay = Replay(setting.encoding, checkpoint.latest.positions)
+        encoding, sizes = (
+            checkpoint.best.encoding,
+            (survey.typical_length, max(survey.lengths), survey.widest),
+        )
+        self._setting = setting = Setting(survey.start, encoding, simulations, *sizes)
+        self._checkpoint, self._deadline = checkpoint, deadline
+        self._symmetries = replay.symmetries(survey.start, encoding, tuple(survey.moves))
+        self._replay = replay.Replay(encoding, checkpoint.latest.positions)
         self._spent = dict(checkpoint.latest.spent)
         self._dice = np.random.default_rng([checkpoint.seed % (1 << 64), checkpoint.latest.round])
-        self.is_compiled = threads.do([self._order(0)])[0].compiled
-        self._shrink = 1 if self.is_compiled else BRIDGED_SHARE
+        log.info(
+            f"Training on the {fitting.device().upper()}, with {len(encoding.move_codes):,} moves and "
+            f"{encoding.size:,} features from {'its attributes' if encoding.attributes else 'hint_planes'}"
+        )
+        is_compiled = Station(setting)(self._order(0)).compiled
+        self._threads = Threads(setting, threads or (usual_count() if is_compiled else 1))
+        self._shrink = 1 if is_compiled else BRIDGED_SHARE
+        self._fit(0)  # so that JAX's compiling does not look like the length of a round
         pairs = int(LARGEST_ROUND / 4 / setting.typical_length)
         self._pairs = max(min(pairs, PAIRS) // self._shrink, FEWEST_PAIRS)
         self._unmatched = 0
@@ -55,6 +68,7 @@ class Trainer:
         orders = iter(lambda: self._order(self._round_size() // 4), None)
         remote = cluster.run(functools.partial(Station, self._setting), orders)
         origin = began - self._checkpoint.latest.seconds
+        self._spent["starting"] += time.monotonic() - began
         with contextlib.closing(remote):
             while count > 0:
                 started = time.monotonic()
@@ -69,6 +83,9 @@ class Trainer:
                     dataclasses.replace(latest, seconds=seconds, spent=dict(self._spent))
                 )
                 yield self._checkpoint.latest
+
+    def close(self) -> None:
+        self._threads.close()
 
     @property
     def _seconds_left(self) -> float:
@@ -112,10 +129,7 @@ class Trainer:
         samples, losses = self_play.joined([each.samples for each in harvests]), [0.0, 0.0]
         if len(samples):
             self._replay.add(samples)
-            is_duel, wanted = self._setting.encoding.is_duel, REUSE * len(samples) * min(self._shrink, 4)
-            checkpoint.learner, *losses = fitting.fit(
-                checkpoint.learner, self._replay, self._symmetries, is_duel, wanted, self._dice
-            )
+            checkpoint.learner, *losses = self._fit(REUSE * len(samples) * min(self._shrink, 4))
         self._spent["training"] += time.monotonic() - began
         self._unmatched += len(samples)
         positions = before.positions + len(samples)
@@ -128,6 +142,10 @@ class Trainer:
             value_loss=losses[1],
             elo=before.elo,
         )
+
+    def _fit(self, samples: int) -> tuple[Learner, float, float]:
+        learner, is_duel = self._checkpoint.learner, self._setting.encoding.is_duel
+        return fitting.fit(learner, self._replay, self._symmetries, is_duel, samples, self._dice)
 
     def _is_match_due(self, latest: Round) -> bool:
         """Early on, also whenever the play has doubled, so that a run cut short has a useful model."""

@@ -13,7 +13,7 @@ from outplay.drivers.job import Job
 from outplay.drivers.limits import DEFAULT_SECONDS, Limits
 from outplay.errors import ArgumentError
 from outplay.game import Game
-from outplay.learning import guided, identity, survey
+from outplay.learning import blas, guided, identity, survey
 from outplay.learning.encodings import Encoding
 from outplay.learning.model import Model, load_model
 from outplay.result import Result
@@ -57,7 +57,7 @@ def search(
     if limits.depth is not None:
         simulations = sampling.SIMULATIONS_AT_DEPTH_0 << min(limits.depth, 48) if limits.depth else 0
         job.limits = job.limits.tightened(None, simulations)
-    with choice.explained(job):
+    with choice.explained(job), blas.one_thread() if isinstance(model, Model) else contextlib.nullcontext():
         return guided.search(job, encoding, evaluator, seed)
 
 

@@ -19,6 +19,7 @@ from outplay.drivers.job import Job
 from outplay.drivers.limits import Limits
 from outplay.drivers.memory import Memory
 from outplay.game import Game
+from outplay.learning import blas
 from outplay.learning.batches import Batches
 from outplay.learning.encodings import Encoding
 from outplay.learning.networks import Guide, Weights
@@ -84,7 +85,7 @@ class Station:
 
     def __call__(self, order: Order) -> Harvest:
         job = Job(self._memory, self._game, Limits(time=order.seconds), None)
-        with choice.explained(job):
+        with choice.explained(job), blas.one_thread():
             return job.run("puct", kernel.run, lambda job: _Field(job, self._setting, order).play(), True)
 
     def close(self) -> None:

@@ -6,6 +6,7 @@ import statistics
 from collections import Counter
 from collections.abc import Sequence
 
+from outplay.compiler.library.paths import UPPER, step
 from outplay.learning.encodings import Slot, slot_width
 
 MOST_FEATURES = 4096
@@ -30,12 +31,15 @@ def plan(games: Sequence[Sequence[Leaves]]) -> tuple[tuple[Slot, ...], int]:
     for (path, number), count in counts.items():
         seen.setdefault(path, []).append(number)
         presence[path] += count
+    hashes = {path for path, numbers in seen.items() if _is_hash(games, path, numbers)}
     slots, size = [], 0
-    for path in sorted(seen, key=lambda path: (-presence[path], path)):
+    for path in sorted(
+        seen.keys() - hashes - {step(path, UPPER) for path in hashes},
+        key=lambda path: (-presence[path], path),
+    ):
         low, high = min(seen[path]), max(seen[path])
         span, bits = high - low + 1, max(high, ~low).bit_length()
-        is_constant = span == 1 and presence[path] == len(positions)
-        if is_constant or (span > MOST_CATEGORIES and bits >= SHORTEST_HASH and _is_hash(games, path, bits)):
+        if span == 1 and presence[path] == len(positions):
             continue
         if span <= MOST_CATEGORIES:
             buckets, bits = span, 0
@@ -49,8 +53,10 @@ def plan(games: Sequence[Sequence[Leaves]]) -> tuple[tuple[Slot, ...], int]:
     return tuple(slots), size
 
 
-def _is_hash(games: Sequence[Sequence[Leaves]], path: int, bits: int) -> bool:
+def _is_hash(games: Sequence[Sequence[Leaves]], path: int, numbers: list[int]) -> bool:
     """Positions are compared two plies apart, since the players' bitboards may change places."""
+    if (bits := max(max(numbers), ~min(numbers)).bit_length()) < SHORTEST_HASH:
+        return False
     pairs = (pair for game in games for pair in zip(game, game[2:], strict=False))
     changes = (one[path] ^ other[path] for one, other in pairs if path in one and path in other)
     flips = [(change & (1 << bits) - 1).bit_count() for change in changes if change]

@@ -6,8 +6,6 @@ import os
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 
-import threadpoolctl
-
 from outplay.learning.self_play import Harvest, Order, Setting, Station
 
 MOST_BY_DEFAULT = 8
@@ -22,12 +20,11 @@ def usual_count() -> int:
 class Threads:
     def __init__(self, setting: Setting, count: int) -> None:
         self.count, self._stations = count, [Station(setting) for _ in range(count)]
-        self._pool, self._libraries = ThreadPoolExecutor(count), threadpoolctl.ThreadpoolController()
+        self._pool = ThreadPoolExecutor(count)
 
     def do(self, orders: Iterable[Order]) -> list[Harvest]:
         """Up to one order for each thread. The answers keep their order, so a seeded run repeats."""
-        with self._libraries.limit(limits=1, user_api="blas"):
-            return list(self._pool.map(Station.__call__, self._stations, orders))
+        return list(self._pool.map(Station.__call__, self._stations, orders))
 
     def close(self) -> None:
         for station in self._stations:

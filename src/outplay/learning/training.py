@@ -21,15 +21,14 @@ from outplay.drivers.limits import check_threads, whole_number
 from outplay.errors import ArgumentError, OutplayError
 from outplay.game import Game
 from outplay.learning import checkpoint as checkpoints
-from outplay.learning import model, networks, replay
+from outplay.learning import model, networks
 from outplay.learning.checkpoint import Checkpoint, Learner
 from outplay.learning.history import Round
-from outplay.learning.self_play import Setting
 from outplay.learning.survey import Survey
 
 DEFAULT_MINUTES = 10
 DEFAULT_SIMULATIONS, MOST_SIMULATIONS = 32, 10_000
-_NEEDED = ("jax", "optax", "matplotlib", "threadpoolctl")
+_NEEDED = ("jax", "optax", "matplotlib")
 
 log = logging.getLogger("outplay")
 
@@ -66,31 +65,20 @@ def train(
             'training needs JAX and Optax, which are in the learn extra: pip install ".[learn]"'
         )
     survey = Survey.of(game)
-
-    from outplay.learning import fitting, plot
-    from outplay.learning.rounds import Trainer
-    from outplay.learning.threads import Threads, usual_count
-
     with checkpoints.claimed(folder):
         checkpoint = _resumed(folder, game) or _new(survey, seed)
         checkpoint.seed = checkpoint.seed if seed is None else seed
-        encoding = checkpoint.best.encoding
-        symmetries = replay.symmetries(survey.start, encoding, tuple(survey.moves))
-        sizes = survey.typical_length, max(survey.lengths), survey.widest
-        setting = Setting(survey.start, encoding, simulations, *sizes)
-        source = "its attributes" if encoding.attributes else "hint_planes"
-        log.info(
-            f"Training on the {fitting.device().upper()}, with {encoding.size:,} features from {source} "
-            f"and {len(encoding.move_codes):,} moves"
-        )
-        with contextlib.closing(Threads(setting, threads or usual_count())) as pool:
-            trainer = Trainer(setting, checkpoint, symmetries, pool, deadline)
+
+        from outplay.learning import plot
+        from outplay.learning.rounds import Trainer
+
+        with contextlib.closing(Trainer(survey, checkpoint, simulations, threads, deadline)) as trainer:
             _save(folder, checkpoint, with_model=True)
             with contextlib.closing(trainer.rounds(cluster, count, began)) as stream:
                 for latest in stream:
                     _save(folder, checkpoint, with_model=latest.promoted)
                     if latest.promoted or latest.score is not None:
-                        plot.save(folder, encoding.identity.name, checkpoint.rounds)
+                        plot.save(folder, type(game).__name__, checkpoint.rounds)
                     if on_progress is not None:
                         on_progress(latest)
     return checkpoint.latest

@@ -13,7 +13,7 @@ from outplay.compiler.structs import Buffer, struct
 __kernel__ = True
 
 MOST_DRAWN = 16
-TRUST = 0.1
+TRUST = 0.04
 """How far values outweigh priors, for each visit."""
 VISITS_GRANTED = 50
 PROVEN_WEIGHT = 2.0

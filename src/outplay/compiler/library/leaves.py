@@ -123,8 +123,7 @@ class _Walker:
     def _symbol(self, value: Value, path: Value) -> None:
         b = self._b
         if objects.class_of(value) is str:
-            letters = iteration.indexed(b, value)
-            self._each(letters, lambda i, x: self._flag(self._step(path, i), symbols.tabulate(b, ord, [x])))
+            self._each(iteration.indexed(b, value), lambda i, letter: self._entry(str, i, letter, path))
         elif isinstance(value, Const) or all(_parts(x) is None for x in symbols.possibilities(value) or ()):
             self._flag(path, symbols.tabulate(b, _atom_code, [value]))
         else:
@@ -156,7 +155,7 @@ class _Walker:
     def _entry(self, cls: type | None, place: Value, entry: Value, path: Value) -> None:
         b = self._b
         if cls is str:
-            self._flag(self._step(path, place), entry)
+            self._flag(self._step(path, place), calls.call_python(b, ord, entry))
         elif cls is dict:
             key, item = iteration.unpack(b, entry, 2)
             self.walk(item, self._step(path, _code(b, key)))

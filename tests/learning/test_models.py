@@ -1,0 +1,118 @@
+"""Stored models: their value inside other searches, and their files."""
+
+import json
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pytest
+import safetensors
+import safetensors.numpy
+from learned_games import Bonus, after
+from untrained import save_untrained
+
+import outplay
+from outplay.learning import networks, storage
+from outplay.learning.model import FILE, FORMAT, load_model
+
+VERSION_1 = Path(__file__).parent / "version_1"
+NIM = str(Path(__file__).parents[2] / "examples/nim.py")
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    return save_untrained(tmp_path_factory.mktemp("model"), "connect4:width=5,height=4")
+
+
+def small_board():
+    return outplay.load("connect4:width=5,height=4", "33")
+
+
+@pytest.mark.parametrize("compiled", [True, False])
+def test_alpha_beta_finds_the_minimax_value_of_the_small_network(folder, compiled):
+    model, game = load_model(folder), small_board()
+    game.hint_compile = compiled
+
+    def negamax(position, depth):
+        if depth:
+            return max(-negamax(after(position, move), depth - 1) for move in position.moves())
+        features = model.encoding.features(position).reshape(1, -1)
+        return model.encoding.scale * networks.small_value(np, model.weights, features, True).item()
+
+    result = outplay.search(game, model=folder, depth=3, algorithm="alphabeta")
+    assert result.compiled == compiled
+    assert result.value == pytest.approx(negamax(game, 3), abs=0.005)
+    assert abs(result.value) > 0.1
+
+
+def test_an_engine_does_not_mix_one_models_values_with_anothers(folder, tmp_path):
+    other, engine = save_untrained(tmp_path, "connect4:width=5,height=4", seed=1), outplay.Engine(table_mb=1)
+    values = [engine.search(small_board(), model=model, depth=4).value for model in (folder, other, folder)]
+    assert values[0] == values[2] != values[1] == outplay.search(small_board(), model=other, depth=4).value
+
+
+@pytest.mark.parametrize(
+    ("spec", "words"),
+    [("tictactoe", "trained on ConnectFour, not TicTacToe"), ("connect4:height=4", "width=5, not width=7")],
+)
+@pytest.mark.parametrize("limit", [{"nodes": 5}, {"depth": 1}])
+def test_another_game_or_size_is_refused(folder, spec, words, limit):
+    with pytest.raises(outplay.ModelError, match=words):
+        outplay.search(outplay.load(spec), model=folder, **limit)
+
+
+def test_a_size_that_only_the_position_shows_is_refused(tmp_path):
+    nim = type(outplay.load(NIM))
+    model = load_model(save_untrained(tmp_path, NIM))
+    model.check(nim((1, 0, 2)))
+    with pytest.raises(outplay.ModelError, match="heaps of size 3, not 4"):
+        model.check(nim((3, 4, 5, 6)))
+
+
+def flipped(data, place):
+    return data[:place] + bytes([data[place] ^ 1]) + data[place + 1 :]
+
+
+@pytest.mark.parametrize(
+    ("spoil", "words"),
+    [
+        (lambda data: b"", "damaged"),
+        (lambda data: data[: len(data) // 2], "damaged"),
+        (lambda data: flipped(data, len(data) - 1000), "checksum"),
+        (lambda data: flipped(data, data.index(b"ConnectFour")), "checksum"),
+        (lambda data: data.replace(b'"version":"1"', b'"version":"2"'), "version '2'"),
+        (lambda data: safetensors.numpy.save({"x": np.zeros(3)}), "not a model that"),
+        (lambda data: b"\x80\x04cos\nsystem\n.", "damaged"),
+    ],
+)
+def test_a_damaged_file_is_refused_with_the_reason(folder, tmp_path, spoil, words):
+    (tmp_path / FILE).write_bytes(spoil((folder / FILE).read_bytes()))
+    with pytest.raises(outplay.ModelError, match=words):
+        outplay.search(small_board(), model=tmp_path)
+
+
+@pytest.mark.parametrize(
+    "change",
+    [{"shape": [3]}, {"slots": [[1, 0, 2, 10**6, 2, 0]]}, {"move_codes": [1]}, {"identity": 1}, {"scale": 0}],
+    ids=json.dumps,
+)
+def test_parts_that_do_not_fit_together_are_refused(folder, tmp_path, change):
+    description, weights = storage.read(folder / FILE, FORMAT)
+    storage.write(tmp_path / FILE, FORMAT, description | change, weights)
+    with pytest.raises(outplay.ModelError, match="do not fit together"):
+        load_model(tmp_path)
+
+
+def test_a_missing_model_is_named(tmp_path):
+    for place, words in ((tmp_path, "there is no model"), (tmp_path / "x", "No such file"), ("", "empty")):
+        with pytest.raises(outplay.ModelError, match=words):
+            outplay.search(small_board(), model=place)
+
+
+def test_files_of_version_1_still_play_and_resume(tmp_path):
+    game = Bonus(13)
+    assert outplay.search(game, model=VERSION_1, nodes=0).value == pytest.approx(-0.37100, abs=1e-4)
+    assert outplay.search(game, model=VERSION_1, depth=1).value == pytest.approx(-0.32549, abs=1e-4)
+    pytest.importorskip("jax")
+    resumed = outplay.train(game, shutil.copytree(VERSION_1, tmp_path / "run"), rounds=1)
+    assert resumed.round == 4

@@ -1,0 +1,190 @@
+"""`puct` with evaluators whose answers are known."""
+
+import math
+import warnings
+
+import numpy as np
+import pytest
+from learned_games import Bonus, Wager, after, neutral
+from reference import assert_legal
+
+import outplay
+
+
+def constant(priors, value=0.0):
+    return lambda features: (np.tile(priors, (len(features), 1)), np.full(len(features), value))
+
+
+def winner(game):
+    """1, 0 or -1 for player 0, by plain minimax."""
+    moves = list(game.moves())
+    if not moves:
+        return game.payoff(0)
+    return (min if game.player else max)(winner(after(game, move)) for move in moves)
+
+
+@pytest.mark.parametrize("compiled", [True, False])
+def test_proofs_agree_with_minimax_through_extra_turns_and_passes(compiled):
+    evaluator = neutral(Bonus())
+    for stones in range(1, 12):
+        game = Bonus(stones)
+        game.hint_compile = compiled
+        result = outplay.search(game, model=evaluator, nodes=20_000)
+        assert (result.algorithm, result.compiled) == ("puct", compiled)
+        assert (result.value, result.outcome) == (winner(game), "win" if winner(game) > 0 else "loss")
+        assert winner(after(game, result.move)) == winner(game)
+        assert result.plies == len(result.line)
+
+
+def test_a_draw_is_proven_and_a_finished_game_needs_no_search():
+    drawn = outplay.search(outplay.load("tictactoe", "5193"), model=constant(np.ones(9)), nodes=5000)
+    assert (drawn.move, drawn.outcome, drawn.exact, drawn.value) == (2, "draw", True, 0)
+    over = outplay.search(outplay.load("tictactoe", "14253"), model=constant(np.ones(9)))
+    assert (over.line, over.values) == ((), (1, -1))
+
+
+def test_priors_steer_the_search_and_keep_their_columns_in_any_position():
+    favouring_7 = constant([1, 1, 1, 1, 1, 1, 50, 1, 1])
+    for position in ("15", ""):
+        for nodes in (0, 20):
+            result = outplay.search(outplay.load("tictactoe", position), model=favouring_7, nodes=nodes)
+            assert (result.move, result.nodes) == (7, max(nodes, 1))
+            assert sum(seen.visits for seen in result.root_moves) == nodes
+
+
+def test_values_are_the_movers_and_leaves_come_in_batches():
+    sizes = []
+
+    def likes_cell_2(features):
+        sizes.append(len(features))
+        return np.ones((len(features), 9)), 0.5 * (features[:, 0, 0, 1] - features[:, 1, 0, 1])
+
+    result = outplay.search(outplay.load("tictactoe"), model=likes_cell_2, nodes=300)
+    assert (result.move, result.nodes) == (2, 300)
+    assert 0 < result.values[0] == -result.values[1]
+    assert max(sizes) > 4
+
+
+def test_chance_and_three_players():
+    evaluator, game = neutral(Wager()), Wager()
+    for expected in ("safe", "roll"):
+        assert outplay.search(game, model=evaluator, nodes=3000, seed=1).move == expected
+        game.play(expected)
+    rolling = outplay.search(game, model=evaluator, nodes=3000, seed=1)
+    assert rolling.line == ()
+    assert rolling.values == pytest.approx((2, 7.5, 2), abs=0.4)
+
+
+class Shuttle(outplay.Game):
+    def __init__(self):
+        self.at = self.player = 0
+
+    def moves(self):
+        return [] if self.at == 9 else ["step", "resign"]
+
+    def play(self, move):
+        self.at = 9 if move == "resign" else 1 - self.at
+        self.player = 1 - self.player
+
+    def payoff(self, player):
+        return 1 if player == self.player else -1
+
+
+def test_a_repetition_is_a_draw_but_no_proof():
+    result = outplay.search(Shuttle(), model=neutral(Shuttle()), nodes=500)
+    assert (result.move, result.value, result.outcome, result.exact) == ("step", 0, None, False)
+
+
+@pytest.mark.parametrize("prior", [0.0, math.nan, -1.0, math.inf])
+def test_useless_priors_give_a_legal_move_and_a_warning(prior):
+    game = outplay.load("tictactoe", "1425")
+    with pytest.warns(outplay.ModelWarning, match="priors"):
+        result = outplay.search(game, model=constant([prior] * 9), nodes=50)
+    assert_legal(game, result)
+    assert result.move == 3
+
+
+def test_useless_values_give_a_warning_too():
+    with pytest.warns(outplay.ModelWarning, match="values"):
+        result = outplay.search(outplay.load("tictactoe"), model=constant(np.ones(9), math.nan), nodes=30)
+    assert math.isfinite(result.value)
+
+
+@pytest.mark.parametrize(
+    ("answer", "words"),
+    [
+        (np.ones((1, 9)), "a pair"),
+        ((np.ones((1, 7)), np.zeros(1)), r"\(1, 7\), not \(1, 9\)"),
+        ((np.ones((1, 9)), np.zeros((1, 3))), "values have the shape"),
+        (("priors", "values"), "arrays of numbers"),
+    ],
+)
+def test_an_answer_of_the_wrong_form_is_explained(answer, words):
+    with pytest.raises(outplay.ModelError, match=words):
+        outplay.search(outplay.load("tictactoe"), model=lambda features: answer, nodes=5)
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        ({"algorithm": "puct"}, "needs a model"),
+        ({"model": 3}, "folder"),
+        ({"model": constant([1]), "algorithm": "pvs"}, "only puct"),
+        ({"model": constant([1]), "algorithm": "mcts"}, "takes no model"),
+    ],
+)
+def test_a_model_and_an_algorithm_must_fit(options, words):
+    with pytest.raises(outplay.ArgumentError, match=words):
+        outplay.search(outplay.load("tictactoe"), **options)
+
+
+def test_stop_a_full_tree_and_an_evaluators_error_each_end_the_search():
+    game, engine, reports = outplay.load("tictactoe"), outplay.Engine(table_mb=0.02), []
+    full = engine.search(game, model=constant(np.ones(9)), nodes=10**9, on_progress=reports.append)
+    assert 10 < full.nodes < 1000
+    assert reports[-1] == full
+
+    def stopping(features):
+        engine.stop()
+        return constant(np.ones(9))(features)
+
+    assert engine.search(game, model=stopping, time=600).nodes == 1
+    with pytest.raises(ZeroDivisionError):
+        engine.search(game, model=lambda features: 1 / 0)
+
+
+class Growing(Bonus):
+    """Only a long line outgrows 64 bits."""
+
+    def __init__(self):
+        super().__init__(400)
+        self.product = 1
+
+    def moves(self):
+        return [1, 2] if self.left > 360 else []
+
+    def play(self, move):
+        super().play(move)
+        self.product *= 5 if move == 1 and self.product % 3 else 3 if self.product % 3 else 1
+
+    def hint_planes(self):
+        return [[[self.product % 2]]]
+
+
+def test_a_game_is_widened_in_the_middle_of_a_search():
+    with warnings.catch_warnings():
+        warnings.simplefilter("error")
+        result = outplay.search(Growing(), model=constant([1000, 1]), nodes=60)
+    assert result.compiled
+    assert result.depth > 30
+
+
+def test_a_pytorch_model_plugs_in():
+    torch = pytest.importorskip("torch")
+    layer = torch.nn.Linear(18, 10)
+
+    def evaluator(features):
+        outputs = layer(torch.from_numpy(features).flatten(1))
+        return outputs[:, :9].softmax(1), outputs[:, 9].tanh()
+
+    assert outplay.search(outplay.load("tictactoe", "1425"), model=evaluator, nodes=200).move == 3
