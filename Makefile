@@ -17,7 +17,7 @@ lint: .venv/installed-lint
 
 bench: .venv/installed-bench
 	set -e; for name in solving speed chance responsiveness matches levels \
-		chess_engine checkers othello mcts go web; do $(BIN)/python benchmarks/$$name.py; done
+		chess_engine checkers othello mcts go learning web; do $(BIN)/python benchmarks/$$name.py; done
 
 clean:
 	rm -rf .venv build dist

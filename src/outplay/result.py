@@ -40,7 +40,7 @@ class Result:
     depth: int
     """Players' moves searched: extra turns count, chance moves do not."""
     nodes: int
-    """Positions visited, the root and quiescence included; for `mcts`, simulations."""
+    """Positions visited, the root and quiescence included; for `mcts` and `puct`, simulations."""
     seconds: float
     """Time spent searching; compiling is not counted."""
     algorithm: str
@@ -48,7 +48,7 @@ class Result:
     compiled: bool
     """Whether the rules ran as native code rather than through the bridge to Python."""
     root_moves: tuple[RootMove, ...] = field(default=(), repr=False)
-    """From `mcts`, every legal move in the game's order. Empty for the other algorithms."""
+    """From `mcts` and `puct`, every legal move in the game's order. Empty for the other algorithms."""
 
     def _repr_html_(self) -> str:
         from outplay.notebook import result_html
