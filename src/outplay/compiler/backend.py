@@ -13,7 +13,7 @@ from typing import Any
 from outplay.compiler import cache
 from outplay.compiler.problems import Unsupported
 
-PIPELINE = 2
+PIPELINE = 3
 """Changed whenever the same assembly would give other code, so that the cache is not used for it."""
 _ENTRY = ctypes.PYFUNCTYPE(ctypes.c_int64, ctypes.c_void_p, ctypes.c_void_p)
 """Entries are called with the interpreter lock held, and an exception that they leave set is raised."""
@@ -37,6 +37,8 @@ def _llvm() -> Any:
     llvm.initialize_native_target()
     llvm.initialize_native_asmprinter()
     llvm.set_option("outplay", "--opt-disable=transform-warning")  # unrolling a loop is only a wish
+    # Flipping one byte of a word in memory would stall the next reading of the whole word.
+    llvm.set_option("outplay", "--combiner-reduce-load-op-store-width=false")
     for name in _PYTHON_FUNCTIONS:
         llvm.add_symbol(name, ctypes.cast(getattr(ctypes.pythonapi, name), ctypes.c_void_p).value)
     return llvm

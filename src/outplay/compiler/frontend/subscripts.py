@@ -30,12 +30,24 @@ def checked_index(b: Builder, index: Value, length: Value) -> Value:
     operand, longest = position.ref, integers.span(size).high
     if longest <= 0:
         b.throw(IndexError, OUT_OF_RANGE)
-    if span.low < 0:
-        from_end = b.op(f"add i64 {operand}, {size.ref}")
-        operand = b.op(f"select i1 {b.op(f'icmp slt i64 {operand}, 0')}, i64 {from_end}, i64 {operand}")
+    if span.low < 0 <= span.high:
+        return values.typed(t.Int(0, longest - 1), _from_either_end(b, operand, size.ref))
+    if span.high < 0:
+        operand = b.op(f"add i64 {operand}, {size.ref}")
     if not span.within(0, integers.span(size).low - 1):
         b.throw_unless(b.op(f"icmp ult i64 {operand}, {size.ref}"), IndexError, OUT_OF_RANGE)
     return values.typed(t.Int(0, longest - 1), operand)
+
+
+def _from_either_end(b: Builder, index: str, size: str) -> str:
+    """An index that might be negative seldom is, so the usual path makes a single comparison."""
+    start = b.block
+    merged, b.block = b.fork(b.op(f"icmp ult i64 {index}, {size}"), likely=True)
+    from_end = b.op(f"add i64 {index}, {size}")
+    b.throw_unless(b.op(f"icmp ult i64 {from_end}, {size}"), IndexError, OUT_OF_RANGE)
+    b.jump(merged)
+    wrapped, b.block = b.block, merged
+    return b.op(f"phi i64 [{index}, %{start.label}], [{from_end}, %{wrapped.label}]")
 
 
 def _buffer_slot(b: Builder, buffer: Runtime, index: Value) -> tuple[t.Type, str, bool]:
