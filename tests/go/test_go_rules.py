@@ -30,6 +30,23 @@ def test_random_games_agree_with_flood_fill(size, games):
     assert repeats or size > 3
 
 
+@pytest.mark.parametrize("size", [2, 5, 7, 9])
+def test_liberties_and_ataris_are_kept_up_to_date(size):
+    game, dice = outplay.load(f"go:size={size}"), random.Random(size)
+    for _ in range(200):
+        game.play(dice.choice([move for move in game.moves() if move] or [0]))
+        game.passes = 0
+        for colour in (0, 1):
+            counts = {}
+            for chain in {game.chains[point] for point in game.points() if game.colours[point] == colour}:
+                beside = {stone + step for stone in game.stones_of(chain) for step in game.steps}
+                liberties = beside & set(game.empties[: game.empty_count])
+                assert set(game.liberties_of(chain)) == liberties
+                assert game.liberty_counts[chain] == len(liberties)
+                counts[chain] = len(liberties)
+            assert set(game.chains_in_atari(colour)) == {chain for chain in counts if counts[chain] == 1}
+
+
 @pytest.mark.skipif(GNUGO is None, reason="needs gnugo")
 @pytest.mark.parametrize(("size", "games"), [(3, 20), (9, 3), (19, 1)])
 def test_random_games_agree_with_gnu_go(size, games):

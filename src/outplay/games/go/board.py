@@ -63,7 +63,7 @@ class Board(Game):
         self.liberty_counts = [self.area] * cells
         self.liberty_sets = words(cells * self.set_words)
         self.atari_sets = words(2 * self.set_words)
-        """For each colour, its chains with one liberty."""
+        """For each colour, its chains with one liberty. The bit of `no_chain` may lie in the spare item."""
         self.stone_counts = [0, 0]
         self.key = 0
 
@@ -147,17 +147,27 @@ class Board(Game):
         self.lengths[point] = 1
         for word in range(self.set_words):
             self.liberty_sets[point * self.set_words + word] = 0
-        for step in self.steps:
-            beside = point + step
-            other, found = self.chains[beside], self.colours[beside]
-            if found == EMPTY:
-                self.liberty_sets[chain * self.set_words + (beside >> 6)] |= 1 << (beside & 63)
-            elif found == colour:
-                if other != chain:
-                    chain = self._join(chain, other, colour)
-            elif found != EDGE and self._take_liberty(other, point, found) == 0:
-                self._capture(other, found)
-        self._take_liberty(chain, point, colour)
+        # A bit for each side. Branching on what lies there would be guessed wrong half the time.
+        friends = prisoners = 0
+        for side in range(4):
+            beside = point + self.steps[side]
+            found = self.colours[beside]
+            self.liberty_sets[point * self.set_words + (beside >> 6)] |= (found == EMPTY) << (beside & 63)
+            left = self._take_liberty(self.chains[beside], point, found & 1)
+            friends |= (found == colour) << side
+            prisoners |= ((found != colour) & (left == 0)) << side
+        for beside in self._neighbours(point, friends):
+            if self.chains[beside] != chain:
+                chain = self._join(chain, self.chains[beside], colour)
+        for beside in self._neighbours(point, prisoners):
+            if self.colours[beside] != EMPTY:
+                self._capture(self.chains[beside], colour ^ 1)
+        self._count_liberties(chain, colour)
+
+    def _neighbours(self, point: int, sides: int) -> Iterator[int]:
+        while sides:
+            yield point + self.steps[(~sides & (sides - 1) & 7).bit_count()]
+            sides = sides & (sides - 1) & 15
 
     def _move_to_place(self, point: int, place: int) -> None:
         displaced, vacated = self.empties[place], self.places[point]
@@ -183,8 +193,13 @@ class Board(Game):
         return chain
 
     def _take_liberty(self, chain: int, point: int, colour: int) -> int:
-        self.liberty_sets[chain * self.set_words + (point >> 6)] &= FULL ^ 1 << (point & 63)
-        return self._count_liberties(chain, colour)
+        """Gives the number left. It is harmless to do twice, or to `no_chain`."""
+        word = chain * self.set_words + (point >> 6)
+        had = self.liberty_sets[word] >> (point & 63) & 1
+        self.liberty_sets[word] ^= had << (point & 63)
+        self.liberty_counts[chain] = left = self.liberty_counts[chain] - had
+        self.atari_sets[colour * self.set_words + (chain >> 6)] ^= (had & (left <= 1)) << (chain & 63)
+        return left
 
     def _count_liberties(self, chain: int, colour: int) -> int:
         count = 0
