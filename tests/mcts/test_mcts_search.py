@@ -1,14 +1,17 @@
 """`mcts` as a caller sees it: its answers, its limits and its memory."""
 
+import collections
 import dataclasses
 import json
 import math
+import random
 import signal
 import threading
 import weakref
 
 import pytest
 import reference
+from graphs import Graph
 from sampled_games import Tug, Walk, in_python
 
 import outplay
@@ -62,6 +65,22 @@ def test_the_scale_of_the_payoffs_does_not_matter(players, scale, offset):
     assert result.move == 3 and not result.exact
     assert result.root_moves[2].visits > 3 * result.root_moves[1].visits
     assert -10 < (result.value - offset) / scale < 24
+
+
+def test_connect_fours_playouts_take_every_open_column_alike():
+    game, dice = outplay.load("connect4", position="444444111111"), random.Random(0)
+    counts = collections.Counter(game.hint_playout_move(dice.getrandbits(63)) for _ in range(20_000))
+    assert counts == pytest.approx(dict.fromkeys([2, 3, 5, 6, 7], 4000), abs=200)
+
+
+@pytest.mark.parametrize("threads", [1, 4])
+def test_batches_keep_the_odds_of_a_chance_move(threads):
+    # Each outcome is a position that only leads to itself, so it is never proven.
+    chances = [[0, 0.9, 0.09, 0.01], *([1] * 4 for _ in range(3))]
+    estimates = [[0], [0], [100], [1000]]
+    game = Graph([[1, 2, 3], [1], [2], [3]], [outplay.CHANCE, 0, 0, 0], estimates, chances=chances)
+    game.hint_playout_limit = 0
+    assert mcts(game, nodes=20_000, depth=20, threads=threads).value == pytest.approx(19, abs=0.5)
 
 
 def test_root_moves_account_for_every_simulation():

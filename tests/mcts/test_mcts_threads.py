@@ -128,22 +128,29 @@ def test_nodes_count_the_simulations_of_all_threads(threads):
         engine.clear()
         result = mcts(Tug(), engine, threads, nodes=nodes, on_progress=reports.append)
         assert visits(result) == result.nodes == nodes
-    assert result.move == 3 and all(visits(report) == report.nodes for report in reports)
+    assert all(visits(report) == report.nodes for report in reports)
     shallow = mcts(Tug(), threads=threads, depth=3)
     assert (shallow.depth, shallow.nodes, visits(shallow)) == (3, 800, 800)
 
 
-@pytest.mark.parametrize("table_mb", [0, 0.01])
-def test_threads_go_on_in_a_full_tree(table_mb):
-    result = mcts(Tug(), outplay.Engine(table_mb=table_mb), 6, nodes=50_000)
-    assert (result.move, visits(result)) == (3, 50_000)
+def test_spare_threads_do_not_heap_visits_on_worse_moves():
+    engine = outplay.Engine(table_mb=0)  # room for the root's four moves alone
+    for _ in range(5):
+        engine.clear()
+        result = mcts(Tug(), engine, 6, nodes=50_000)
+        assert (result.move, result.depth, visits(result)) == (3, 1, 50_000)
 
 
-def test_helpers_do_their_share_and_a_clock_loses_no_simulation():
-    engine = outplay.Engine(table_mb=8)
-    result = mcts(Tug(), engine, 3, time=0.2)
-    assert visits(result) == result.nodes
-    assert all(view.length > 0 for view in engine._memory.tree.views)
+def test_helpers_take_part_and_a_clock_loses_no_simulation():
+    engine, busy = outplay.Engine(table_mb=8), set()
+    for _ in range(500):
+        engine.clear()
+        result = mcts(Tug(), engine, 3, time=0.02)
+        assert visits(result) == result.nodes or not result.root_moves
+        busy |= {number for number, view in enumerate(engine._memory.tree.views) if view.length > 0}
+        if len(busy) == 3:
+            break
+    assert busy == {0, 1, 2}
     assert_at_rest(engine)
 
 

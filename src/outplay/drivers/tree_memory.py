@@ -31,8 +31,6 @@ _WORDS = {
     "trail": MAX_PLIES + LONGEST_PLAYOUT + 1,
     "played": MAX_PLIES + LONGEST_PLAYOUT + 1,
 }
-
-
 _COPIED = getattr(Tree, "free").offset  # noqa: B009
 _CACHE_LINES = 128
 """Bytes: the two lines that a processor fetches together."""
@@ -65,12 +63,13 @@ class TreeMemory:
         self._annex: Region | None = None
         self._owner: Any = None
         self._root: Game | None = None
+        self._earlier_payoff_sum = 0.0
         self.win_rate = 0.5
         """After a search of a duel, how often the chosen move won."""
 
     def prepare_views(self, threads: int, dice: random.Random) -> None:
         """Start a search, once the first view has its root and its question."""
-        self.views[threads:] = []
+        del self.views[threads:]
         self.views += [_new_view() for _ in range(threads - len(self.views))]
         self.tree.deepest, self.tree.reluctance, self._earlier_payoff_sum = 0, 1, self.tree.payoff_sum
         for view in self.views:

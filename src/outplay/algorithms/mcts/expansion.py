@@ -50,7 +50,7 @@ def expand(search: Search, tree: Tree, node: Node, parent: Edge) -> bool:
         edge = tree.edge(branch, move)
         # The random part sets the order of first visits.
         edge.worth, edge.mean = UNTRIED + tree.fraction(), 0.0
-        edge.visits = edge.branch = edge.pending = edge.padding = edge.plies = 0
+        edge.visits = edge.branch = edge.pending = edge.passes = edge.plies = 0
         edge.outcome, edge.exact, edge.is_closed = OPEN, False, False
         for player in range(0 if tree.is_duel else search.players):
             tree.means(edge)[player] = 0.0

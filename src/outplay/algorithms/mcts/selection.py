@@ -7,6 +7,7 @@ import math
 
 from outplay.algorithms.mcts.tree import (
     EVEN,
+    LARGEST_BATCH,
     LEFT_OUT,
     LOST,
     MOST_VISITS,
@@ -17,7 +18,8 @@ from outplay.algorithms.mcts.tree import (
     advice_of,
     is_guided,
 )
-from outplay.compiler.library.primitives import float_bits, inline
+from outplay.algorithms.state import Search
+from outplay.compiler.library.primitives import float_bits, inline, machine
 from outplay.game import CHANCE
 from outplay.rules.node import Node
 
@@ -32,8 +34,9 @@ EVEN_PRIOR = 10
 ONE_SIDED, ONE_SIDED_VISITS = 0.45, 64
 HOPELESS = 0.25
 ALL_CLOSED = -1
+FEWEST_PASSES, MOST_PASSES = 8, 255
 _ROOTS = tuple(math.sqrt(math.log((4 + step % 4) / 4 * 2 ** (step // 4))) for step in range(4 * 32))
-_SPREADS = tuple(max(visits, 1) ** -0.5 for visits in range(512))
+_SPREADS = tuple(1 / math.sqrt(max(visits, 1)) for visits in range(512))
 
 
 @inline
@@ -84,27 +87,46 @@ def _by_worth(tree: Tree, branch: Branch, boldness: float) -> int:
 def _by_promise(tree: Tree, node: Node, branch: Branch, boldness: float, is_shared: bool) -> int:
     # Where the outcome is known, the moves that share it may still differ in margin.
     rival = tree.edge(branch, branch.best).outcome if tree.is_decided(branch) else OPEN
-    chosen, highest, for_the_win = ALL_CLOSED, -math.inf, tree.for_the_win
-    best_closed = -math.inf
+    chosen, highest, has_closed = ALL_CLOSED, -math.inf, False
     for move in range(branch.count):
         edge = tree.edge(branch, move)
         if edge.outcome != OPEN and (edge.exact or edge.outcome != rival):
             continue
-        promise = edge.worth if for_the_win or edge.visits == 0 else tree.share(edge.mean, branch.player)
-        visits = edge.visits
-        if is_shared and edge.pending > 0:
-            visits += edge.pending
-            promise *= edge.visits / visits
-        if is_guided(node):
-            promise = _advised(edge, promise, visits)
         if is_shared and edge.is_closed:
-            best_closed = max(best_closed, promise)
+            has_closed = True
             continue
-        promise += boldness * _spread(visits)
+        pending = edge.pending if is_shared else 0
+        promise = _merit(tree, node, branch, edge, pending) + boldness * _spread(edge.visits + pending)
         if promise > highest or chosen == ALL_CLOSED:
             chosen, highest = move, promise
-    # Waiting is better than heaping visits on a move that can hardly beat a closed one.
-    return ALL_CLOSED if highest < best_closed else chosen
+    return ALL_CLOSED if has_closed and _must_wait(tree, node, branch, boldness, highest) else chosen
+
+
+@inline
+def _merit(tree: Tree, node: Node, branch: Branch, edge: Edge, losses: int) -> float:
+    """A move's mean reward, as it would be after so many more simulations that were all lost."""
+    merit = edge.worth if tree.for_the_win or edge.visits == 0 else tree.share(edge.mean, branch.player)
+    if losses > 0:
+        merit *= edge.visits / (edge.visits + losses)
+    return _advised(edge, merit, edge.visits + losses) if is_guided(node) else merit
+
+
+def _must_wait(tree: Tree, node: Node, branch: Branch, boldness: float, promise: float) -> bool:
+    """Whether to wait for a closed move, rather than heap visits on an open one with this promise.
+
+    The open move must have a chance of being better. And a closed move is passed over only so often, since
+    its thread may have lost its core.
+    """
+    must_wait = False
+    for move in range(branch.count):
+        edge = tree.edge(branch, move)
+        if edge.is_closed and _merit(tree, node, branch, edge, 0) + boldness * _spread(edge.visits) > promise:
+            patience = min(
+                FEWEST_PASSES + machine(Search).threads + edge.visits // LARGEST_BATCH, MOST_PASSES
+            )
+            edge.passes = min(edge.passes + 1, MOST_PASSES)
+            must_wait |= edge.passes >= patience or _merit(tree, node, branch, edge, edge.pending) > promise
+    return must_wait
 
 
 @inline

@@ -92,5 +92,5 @@ def give_back(search: Search, tree: Tree) -> None:
         above = tree.stages[ply - 1]
         backup.count(search, tree, above)
         above.edge.pending -= tree.promised
-        above.edge.is_closed = False
+        above.edge.is_closed, above.edge.passes = False, 0
     unlock(tree)

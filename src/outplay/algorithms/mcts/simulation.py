@@ -12,6 +12,8 @@ __kernel__ = True
 
 GROW, SETTLE, TRIM, TRACE = range(4)
 PREFETCHED_LINES = 5
+WORTH_A_CAMP = 4
+"""The simulations that a batch must have left for its position to be kept."""
 
 
 class Inconstant(Exception):
@@ -37,7 +39,7 @@ def _grow(search: Search, tree: Tree, root: Node) -> None:
     while search.has_allowance():
         if tree.held == NO_BATCH and not _begin_batch(search, tree, root):
             return
-        _simulate(search, tree, root.copy())
+        _simulate(search, tree, _retrace(search, tree, root))
         if tree.held == NO_BATCH and tree.claimed != 0:
             sharing.give_back(search, tree)
     if search.threads > 1:
@@ -57,7 +59,7 @@ def _begin_batch(search: Search, tree: Tree, root: Node) -> bool:
         return False
     else:
         tree.base, tree.for_the_win = 0, selection.plays_for_the_win(tree, root)
-    tree.held = tree.base
+    tree.held, tree.camp = tree.base, 0
     tree.stages[tree.base].until = search.nodes + batch_size(tree.stages[tree.base])
     return True
 
@@ -75,7 +77,6 @@ def _settle(search: Search, tree: Tree) -> None:
 @inline
 def _simulate(search: Search, tree: Tree, node: Node) -> None:
     """A limit can stop it only before the results start to be written."""
-    _retrace(tree, node)
     _descend(search, tree, node)
     leaf_ply = tree.length
     leaf = tree.stages[leaf_ply]
@@ -87,18 +88,29 @@ def _simulate(search: Search, tree: Tree, node: Node) -> None:
     if node.has("hint_rave"):
         backup.pool(tree, leaf_ply)
     backup.back_up(search, tree, leaf_ply)
+    if tree.held < tree.camp:
+        tree.camp = 0
     tree.deepest = max(tree.deepest, leaf.turns)
 
 
 @inline
-def _retrace(tree: Tree, node: Node) -> None:
-    """Play the moves whose batches go on."""
-    tree.length = 0
-    for ply in range(tree.held):
-        stage = tree.stages[ply + 1]
+def _retrace(search: Search, tree: Tree, root: Node) -> Node:
+    """A copy of the position after the moves whose batches go on. That after the longer ones is kept."""
+    tree.length = tree.camp
+    node = root.offset(1) if tree.camp > 0 else root
+    while tree.camp < tree.held:
+        if tree.stages[max(tree.camp + 1, tree.base)].until - search.nodes < WORTH_A_CAMP:
+            break
+        tree.camp += 1
+    while True:
+        if tree.length == 0 or tree.length == tree.camp:
+            node = node.copy()
+        if tree.length == tree.held:
+            return node
+        stage = tree.stages[tree.length + 1]
         if not node.can_keep_moves():
             _list_again(node, stage.branch)
-        _follow(tree, node, stage.edge, tree.trail[ply] >> 2)
+        _follow(tree, node, stage.edge, tree.trail[tree.length] >> 2)
 
 
 @inline

@@ -52,7 +52,8 @@ class Edge(Struct):
     """The simulations that threads have set out to run through it. They count as lost until they are back."""
     is_closed: bool
     """Whether threads have claimed it, or all that is worth a visit below it."""
-    padding: Byte
+    passes: Byte
+    """How often, since then, it would have been chosen."""
     plies: Short
     """The length of the proof after this move."""
     outcome: Byte
@@ -169,6 +170,8 @@ class Tree(Struct):
     """The ply from which the tree is this thread's alone."""
     held: int
     """The last ply whose batch is not over, or `NO_BATCH`."""
+    camp: int
+    """The ply whose position the node after the root holds, or 0."""
     for_the_win: bool
     payoffs: Vector
     """Shape (plies, players): outside duels, the means of each stage's simulations."""
