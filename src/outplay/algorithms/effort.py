@@ -1,7 +1,8 @@
 """How much work the solver's nodes take at each ply, which says what is worth spending on them.
 
 Most nodes take less time than two reads from main memory. Their proofs go in a *corner* of the table that is
-small enough to stay in the processor's cache. Each thread has its own.
+small enough to stay in the processor's cache. Each thread has its own. A search on an empty table may be over
+before even that is in the cache, so it starts with every proof in a far smaller corner.
 """
 
 from outplay.algorithms.state import EFFORT_PLIES, NEVER, Search
@@ -9,17 +10,23 @@ from outplay.compiler.library.primitives import inline, multiply_high
 
 __kernel__ = True
 
-CORNER_BUCKETS = 1 << 14
+CORNER_BUCKETS, FIRST_CORNER_BUCKETS = 1 << 14, 1 << 8
 CORNER_WORK = 40
 TRIAL_WORK = 1 << 10
-"""A ply is taken for light once it has saved this much against the measure, so that a few nodes cannot."""
+"""A ply counts as light only once it is this far under the measure in all, which a few nodes cannot be."""
 
 
 def begin(search: Search) -> None:
-    search.corner = NEVER // max(search.buckets // CORNER_BUCKETS, 2) * 2
+    search.corner = _share(search, FIRST_CORNER_BUCKETS if search.starting_nodes else CORNER_BUCKETS)
     search.corner_work = CORNER_WORK
     for ply in range(EFFORT_PLIES):
         search.efforts[ply].nodes = search.efforts[ply].work = 0
+
+
+@inline
+def _share(search: Search, buckets: int) -> int:
+    """As a fraction of the table in 64 bits."""
+    return NEVER // max(search.buckets // buckets, 2) * 2
 
 
 @inline
@@ -33,6 +40,8 @@ def note(search: Search, ply: int, work: int) -> None:
     effort = search.efforts[min(ply, EFFORT_PLIES - 1)]
     effort.nodes += 1
     effort.work += work
+    if 0 < search.starting_nodes <= search.nodes:
+        search.starting_nodes, search.corner = 0, _share(search, CORNER_BUCKETS)
 
 
 @inline
@@ -44,6 +53,6 @@ def is_light(search: Search, ply: int, work: int) -> bool:
 
 @inline
 def place_of(search: Search, ply: int, key: int) -> int:
-    """Where a proof belongs, as a fraction of the table in 64 bits."""
+    """Where a proof belongs, as a fraction of the table."""
     cornered = multiply_high(key, search.corner) + search.number * search.corner
-    return cornered if is_light(search, ply, search.corner_work) else key
+    return cornered if (search.starting_nodes != 0) | is_light(search, ply, search.corner_work) else key

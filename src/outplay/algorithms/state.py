@@ -163,7 +163,8 @@ class Search(Walk):
     efforts: Buffer[Effort]
     corner: int
     corner_work: int
-    """The size of this thread's corner of the table, and what is light enough for it: see `effort`."""
+    starting_nodes: int
+    """The size of this thread's corner of the table, and what goes there until when: see `effort`."""
     tested: Buffer[int]
     """The table's key for each position of the solver's line."""
     next_look: int

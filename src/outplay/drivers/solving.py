@@ -11,7 +11,9 @@ from outplay.result import Outcome, Result
 from outplay.rules.workspace import Steps
 
 QUICKEST_WIN_NODES = 100_000
+STARTING_NODES = 8000
 STRIDES = 16
+"""A test is at most one part in this many of the first bounds' width from a bound."""
 DEEPEST_GUESS = 9
 TESTS_FROM_GUESS = 12
 """Each test steps on from the last bound. If so many have not found the value, the guess was a bad one."""
@@ -21,6 +23,7 @@ def solve(job: Job) -> Result:
     job.use_table()
     search, game = job.search, job.game
     search.horizon, search.following = NO_HORIZON, False
+    search.starting_nodes = STARTING_NODES if job.has_empty_table and job.threads == 1 else 0
     low, high = contract.bounds(job.start, job.player)
     steps: Steps = []
     guess, tests, stride = _first_guess(job), 0, (high - low) / STRIDES
