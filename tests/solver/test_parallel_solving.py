@@ -18,6 +18,12 @@ from outplay.drivers.memory import Memory, table_bytes
 each_table = pytest.mark.parametrize("table_mb", [0, 0.002, 4])
 
 
+@pytest.fixture
+def eager(monkeypatch):
+    """Threads join in from the first node."""
+    monkeypatch.setattr("outplay.drivers.solving.STARTING_NODES", 0)
+
+
 class Trek(outplay.Game):
     """Two counters cross a seeded field of fractional scores and extra turns, by very many routes."""
 
@@ -58,7 +64,7 @@ def trek_value(start):
 
 
 @each_table
-def test_every_move_of_the_line_keeps_the_value_with_extra_turns(table_mb):
+def test_every_move_of_the_line_keeps_the_value_with_extra_turns(eager, table_mb):
     engine = outplay.Engine(table_mb)
     for seed in range(12):
         game = Trek(seed, 30 if table_mb > 1 else 19)
@@ -81,7 +87,7 @@ def test_every_move_of_the_line_keeps_the_value_with_extra_turns(table_mb):
         ("othello:size=4", -10),
     ],
 )
-def test_published_values(table_mb, name, value):
+def test_published_values(eager, table_mb, name, value):
     engine, game = outplay.Engine(table_mb), outplay.load(name)
     result = engine.solve(game, threads=5)
     assert (result.value, result.exact) == (value, True)
@@ -92,7 +98,7 @@ def test_published_values(table_mb, name, value):
 
 
 @pytest.mark.parametrize("cls", [Graph, HintedGraph])
-def test_the_quickest_line_on_random_graphs(cls):
+def test_the_quickest_line_on_random_graphs(eager, cls):
     engine = outplay.Engine(0)
     for seed in range(40):
         game = random_graph(seed, cls)

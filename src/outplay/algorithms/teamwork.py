@@ -14,9 +14,9 @@ from outplay.rules.node import MAX_PLIES, Node
 
 __kernel__ = True
 
-SHARED_WORK = 200
+SHARED_WORK = 100
 """A mark is repaid by a move that takes this many nodes."""
-NODES_BETWEEN_LOOKS = 256
+NODES_BETWEEN_LOOKS = 128
 NOWHERE = MAX_PLIES + 1
 NO_KEY = NO_MARK = 0
 _PUT_OFF = -(1 << 63)

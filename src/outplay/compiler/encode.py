@@ -6,6 +6,7 @@ A position is encoded for every search, so each type is first turned into a func
 from __future__ import annotations
 
 import functools
+import operator
 import struct
 from collections import defaultdict
 from collections.abc import Callable, Container
@@ -215,4 +216,38 @@ def encode(kind: t.Type, obj: Any) -> bytes:
 
 def body_encoder(kind: t.Mutable) -> Callable[..., bytes]:
     """For a type whose facts have settled. It takes the object, and optionally the ids of the constants."""
-    return functools.partial(_fill, _body_writer(kind), kind.body_size)
+    write, size = _body_writer(kind), kind.body_size
+    pack = _packer(kind) if isinstance(kind, t.Instance) else None
+
+    def encode_body(obj: Any, constants: Container[int] = ()) -> bytes:
+        packed = pack(obj) if pack and id(obj) not in constants else None
+        return packed or _fill(write, size, obj, constants)
+
+    return encode_body
+
+
+def _packer(kind: t.Instance) -> Callable[[Any], bytes | None] | None:
+    """A shortcut for an object of plain numbers, as bitboards are. It gives None where it does not apply."""
+    fields = [(name, *flat) for name, field, _ in kind.layout() if (flat := _flat_form(field))]
+    if len(fields) < 2 or len(fields) != len(kind.usage.fields):
+        return None
+    names, classes, codes, lows, highs = zip(*fields, strict=True)
+    read, pack = operator.itemgetter(*names), struct.Struct("=" + "".join(codes)).pack
+
+    def write(obj: Any) -> bytes | None:
+        try:
+            values = read(obj.__dict__)
+        except (AttributeError, KeyError):
+            return None
+        is_plain = tuple(map(type, values)) == classes
+        fits = is_plain and all(map(operator.le, lows, values)) and all(map(operator.le, values, highs))
+        return pack(*values) if fits else None
+
+    return write
+
+
+def _flat_form(kind: t.Type) -> tuple[type, str, float, float] | None:
+    """A number's class, its code for `struct`, and its range."""
+    if isinstance(kind, t.Int) and not kind.dtype and (code := _INTEGER_CODES.get(kind.size)):
+        return int, code if kind.low < 0 else code.upper(), kind.low, kind.high
+    return (bool, "?", 0, 1) if kind is t.BOOL else None

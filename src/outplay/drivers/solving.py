@@ -12,6 +12,7 @@ from outplay.rules.workspace import Steps
 
 QUICKEST_WIN_NODES = 100_000
 STARTING_NODES = 8000
+"""A solve this short repays neither more threads nor more than a little of the table."""
 STRIDES = 16
 """A test is at most one part in this many of the first bounds' width from a bound."""
 DEEPEST_GUESS = 9
@@ -23,7 +24,7 @@ def solve(job: Job) -> Result:
     job.use_table()
     search, game = job.search, job.game
     search.horizon, search.following = NO_HORIZON, False
-    search.starting_nodes = STARTING_NODES if job.has_empty_table and job.threads == 1 else 0
+    search.starting_nodes = STARTING_NODES if job.has_empty_table else 0
     low, high = contract.bounds(job.start, job.player)
     steps: Steps = []
     guess, tests, stride = _first_guess(job), 0, (high - low) / STRIDES
@@ -33,7 +34,7 @@ def solve(job: Job) -> Result:
             search.threshold = _next_threshold(low, high, game.draw_payoff, stride)
         else:
             search.threshold = min(max(guess, math.nextafter(low, math.inf)), high)
-        if not job.ask_together():
+        if not _test(job):
             return job.result(_unfinished(job, steps, low, high))
         if search.bound >= search.threshold:
             low, steps = search.bound, job.steps()
@@ -48,6 +49,16 @@ def solve(job: Job) -> Result:
     outcome = _outcome_of_line(job, line) if complete else _outcome(job, low, low)
     plies = None if outcome == "draw" else len(line) if complete else search.deepest
     return job.result(Finding(line or steps, low, max(search.deepest, len(line)), True, outcome, plies))
+
+
+def _test(job: Job) -> bool:
+    if job.threads > 1 and job.search.nodes < STARTING_NODES:
+        job.limit_nodes(STARTING_NODES - job.search.nodes)
+        is_done = job.ask()
+        job.limit_nodes(None)
+        if is_done:
+            return True
+    return job.ask_together()
 
 
 def _first_guess(job: Job) -> float | None:

@@ -90,9 +90,6 @@ class ConnectFour(Game):
             if cells & self.columns[column]:
                 yield column
 
-    def _first_column(self, cells: int) -> int:
-        return ((cells - 1) & ~cells).bit_count() // self.stride + 1
-
     def play(self, move: int) -> None:
         cell = self._playable() & self.columns[move]
         stones = self.mine | cell
@@ -154,7 +151,7 @@ class ConnectFour(Game):
         winning = self._playable() & self.my_threats
         cells = 0 if self.lost else winning or self._safe_cells()
         while cells:
-            yield self._first_column(cells)
+            yield (cells & -cells).bit_length() // self.stride + 1
             cells &= cells - 1
 
     def hint_priority(self, move: int) -> int:
@@ -202,7 +199,7 @@ class ConnectFour(Game):
             lasting = self.their_threats & ~(rows | playable)
             if not lasting:
                 return otherwise
-            rows ^= self.columns[self._first_column(lasting)]
+            rows ^= self.columns[(lasting & -lasting).bit_length() // self.stride + 1]
         answers = empty & rows & ~playable
         unreachable = self._above(self.their_threats & answers)
         if self._has_four(self.mine | empty & ~(answers | unreachable)):
