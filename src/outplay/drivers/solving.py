@@ -80,7 +80,9 @@ def _next_threshold(low: float, high: float, draw: float, stride: float) -> floa
     if math.isinf(high - low):
         return math.nextafter(low, math.inf) if math.isinf(high) else high
     # A bold claim is soon refuted, while a modest one is slow to prove and says little.
-    if high - draw >= draw - low:
+    if draw - 2 * stride <= low < draw < high <= draw + 2 * stride:  # no claim is bold any longer
+        threshold = math.nextafter(max(high - stride, draw), math.inf)
+    elif high - draw >= draw - low:
         threshold = math.nextafter(high - min(stride, (high - max(low, draw)) / 2), math.inf)
     else:
         threshold = low + min(stride, (min(high, draw) - low) / 2)
