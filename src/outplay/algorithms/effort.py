@@ -11,14 +11,12 @@ from outplay.compiler.library.primitives import inline, multiply_high
 __kernel__ = True
 
 CORNER_BUCKETS, FIRST_CORNER_BUCKETS = 1 << 14, 1 << 8
-CORNER_WORK = 40
 TRIAL_WORK = 1 << 10
 """A ply counts as light only once it is this far under the measure in all, which a few nodes cannot be."""
 
 
 def begin(search: Search) -> None:
     search.corner = _share(search, FIRST_CORNER_BUCKETS if search.starting_nodes else CORNER_BUCKETS)
-    search.corner_work = CORNER_WORK
     for ply in range(EFFORT_PLIES):
         search.efforts[ply].nodes = search.efforts[ply].work = 0
 

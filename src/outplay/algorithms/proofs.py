@@ -37,7 +37,7 @@ def look_up(search: Search, ply: int, key: int) -> float | None:
         matches ^= 1 << index
         tag, bound = _read(bucket, index, key)
         if tag != 0 and (tag & _UPPER != 0) == (bound < search.threshold):
-            if 0 < tag >> _PLY_SHIFT ^ _origin(search, ply) <= _PLIES:  # this search's, but not this ply's
+            if 0 < (tag >> _PLY_SHIFT) ^ _origin(search, ply) <= _PLIES:  # the same age, but another ply
                 effort.distrust_plies(search)
             return bound
     return None
@@ -45,7 +45,7 @@ def look_up(search: Search, ply: int, key: int) -> float | None:
 
 @inline
 def _origin(search: Search, ply: int) -> int:
-    return (search.age & _AGES) << _AGE_SHIFT - _PLY_SHIFT | ply
+    return (search.age & _AGES) << (_AGE_SHIFT - _PLY_SHIFT) | ply
 
 
 @inline
@@ -55,7 +55,7 @@ def _read(bucket: int, index: int, key: int) -> tuple[int, float]:
     found = load_acquire(bucket + 8 * index)
     bound = load_acquire(bucket + _BOUNDS + 8 * index)
     tag = load_acquire(bucket + _TAGS + 4 * index, 4)
-    flaws = found ^ key | version & 1 | version ^ load_relaxed(bucket + _VERSION, 4)
+    flaws = (found ^ key) | (version & 1) | (version ^ load_relaxed(bucket + _VERSION, 4))
     return 0 if flaws else tag, bits_float(bound)
 
 
@@ -82,7 +82,7 @@ def _victim(search: Search, bucket: int, key: int, upper: int) -> int:
     for index in range(ENTRIES):
         tag = load_relaxed(bucket + _TAGS + 4 * index, 4)
         is_fresh = (tag >> _AGE_SHIFT == search.age & _AGES) & (tag != 0)
-        is_other = (load_relaxed(bucket + 8 * index) ^ key | tag & _UPPER ^ upper) != 0
+        is_other = (load_relaxed(bucket + 8 * index) != key) | (tag & _UPPER != upper)
         worth = (1 + (tag & _MOST_WORK) + 32 * is_fresh) * is_other
         least = min(least, worth << 2 | index)
     return least & 3

@@ -117,6 +117,8 @@ class Search(Walk):
     horizon: int
     """While the solver looks for the quickest win, a payoff of `tie` after this ply counts as `late_tie`."""
     following: bool
+    corner_work: int
+    """The solver keeps the proofs of a ply in its corner of the table if they take less work than this."""
     refuses_cycles: bool
     graph: int
 
@@ -162,9 +164,9 @@ class Search(Walk):
     frames: Buffer[Frame]
     efforts: Buffer[Effort]
     corner: int
-    corner_work: int
+    """The size of this thread's corner of the table: see `effort`."""
     starting_nodes: int
-    """The size of this thread's corner of the table, and what goes there until when: see `effort`."""
+    """Until it has searched so many, every proof goes there."""
     tested: Buffer[int]
     """The table's key for each position of the solver's line."""
     next_look: int

@@ -11,6 +11,7 @@ from outplay.result import Outcome, Result
 from outplay.rules.workspace import Steps
 
 QUICKEST_WIN_NODES = 100_000
+CORNER_WORK = 40
 STARTING_NODES = 8000
 """A solve this short repays neither more threads nor more than a little of the table."""
 STRIDES = 16
@@ -24,7 +25,9 @@ def solve(job: Job) -> Result:
     job.use_table()
     search, game = job.search, job.game
     search.horizon, search.following = NO_HORIZON, False
-    search.starting_nodes = STARTING_NODES if job.has_empty_table else 0
+    # Through the bridge a node costs far more than a read from memory, so no proof is risked to save one.
+    search.corner_work = CORNER_WORK if job.session.compiled else 0
+    search.starting_nodes = STARTING_NODES if job.session.compiled and job.has_empty_table else 0
     low, high = contract.bounds(job.start, job.player)
     steps: Steps = []
     guess, tests, stride = _first_guess(job), 0, (high - low) / STRIDES
