@@ -85,7 +85,7 @@ class _Reader:
             self._add_proof(finding, edges[line[0]])
         finding.value = finding.values[job.player]
         seen = (
-            RootMove(move, edge.visits, self._payoff(_mean(edge)) if edge.visits else None)
+            RootMove(move, edge.visits, self._payoff(edge.mean(0)) if edge.visits else None)
             for move, edge in zip(job.moves, edges, strict=False)
         )
         return dataclasses.replace(job.result(finding), root_moves=tuple(seen))
@@ -112,7 +112,7 @@ class _Reader:
         sums = (ctypes.c_double * job.game.players).from_address(getattr(self._tree, "sums"))  # noqa: B009
         values = [total / max(root.visits, 1) for total in sums]
         if chosen is not None:
-            own = _mean(chosen) if chosen.visits else root.estimate
+            own = chosen.mean(root.estimate)
             is_opposed = job.game.players == 2 and job.game.zero_sum
             values = [own if p == job.player else -own if is_opposed else v for p, v in enumerate(values)]
         return tuple(self._payoff(value) + 0.0 for value in values)
@@ -126,7 +126,3 @@ class _Reader:
         finding.values = tuple(
             float(end.draw_payoff) if is_drawn else contract.payoff(end, p) for p in (0, 1)
         )
-
-
-def _mean(edge: Edge) -> float:
-    return edge.total / edge.visits if edge.result == OPEN else edge.result

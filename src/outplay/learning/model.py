@@ -22,7 +22,7 @@ from outplay.learning.encodings import Encoding, slot_width
 from outplay.learning.identity import Identity
 
 FORMAT, FILE = "outplay-model", "model.safetensors"
-PLAYING_TEMPERATURE = 1.8
+PLAYING_TEMPERATURE = 1.4
 """Flatter priors than self-play's let a longer search find what the policy overlooks."""
 
 

@@ -101,6 +101,7 @@ class _Field:
             seed=order.seed,
             simulations=setting.simulations,
             longest_opening=int(0.6 * setting.typical_length),
+            early_moves=int(0.5 * setting.typical_length),
             longest_game=min(max(4 * setting.longest, SHORTEST_CAP), LONGEST_CAP),
             repetitions=max(int(repetition), 2),
             is_match=is_match,
@@ -128,7 +129,6 @@ class _Field:
         for lane in (kernel.Lane * count).from_address(field.lanes):
             batches.equip(lane, size, field.longest_game)
             batches.attach(lane, "keys", np.int64, field.longest_game + 1)
-            batches.attach(lane, "luck", np.float64, size // EDGE_SIZE)
             field.current = ctypes.addressof(lane)
 
     def play(self) -> Harvest:

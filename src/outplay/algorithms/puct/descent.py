@@ -5,7 +5,7 @@ import math
 from outplay.algorithms.mcts.simulation import Inconstant
 from outplay.algorithms.puct import backup
 from outplay.algorithms.puct.forest import BRANCH_SIZE, EDGE_SIZE, LOST, OPEN, Branch, Edge, Forest, Tree
-from outplay.algorithms.state import NO_MOVE, NotFinite, Search
+from outplay.algorithms.state import NotFinite, Search
 from outplay.compiler.library.primitives import address_of, inline, view
 from outplay.game import CHANCE
 from outplay.rules.node import MAX_PLIES, Node, TooManyMoves
@@ -24,7 +24,7 @@ def plant(forest: Forest, tree: Tree, node: Node) -> None:
         raise TooManyMoves
 
 
-def simulate(search: Search, forest: Forest, tree: Tree, node: Node, first_move: int) -> bool:
+def simulate(search: Search, forest: Forest, tree: Tree, node: Node) -> bool:
     """False if it came to nothing, because its leaf is in the batch already or the tree is full."""
     forest.current, tree.length = address_of(tree), tree.played
     node.load(tree.position)
@@ -32,8 +32,8 @@ def simulate(search: Search, forest: Forest, tree: Tree, node: Node, first_move:
     while branch.is_ready:
         if node.generate() != branch.count:
             raise Inconstant
-        move = first_move if first_move != NO_MOVE else select(tree, branch)
-        edge, first_move, turns = branch.edge(move), NO_MOVE, turns + (branch.player != CHANCE)
+        move = _select(tree, branch)
+        edge, turns = branch.edge(move), turns + (branch.player != CHANCE)
         tree.deepest = max(tree.deepest, turns)
         if edge.result != OPEN:
             forest.values[branch.player] = float(edge.result)
@@ -56,7 +56,7 @@ def simulate(search: Search, forest: Forest, tree: Tree, node: Node, first_move:
     return False
 
 
-def select(tree: Tree, branch: Branch) -> int:
+def _select(tree: Tree, branch: Branch) -> int:
     """By the dice, or by PUCT. A leaf that waits for the network counts as lost, so that others are tried."""
     if branch.player == CHANCE:
         return _roll(tree, branch)

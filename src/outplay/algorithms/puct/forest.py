@@ -27,6 +27,12 @@ class Edge(Struct):
     result: Short
     plies: Short
 
+    @inline
+    def mean(self, if_untried: float) -> float:
+        if self.result != OPEN:
+            return float(self.result)
+        return self.total / self.visits if self.visits else if_untried
+
 
 EDGE_SIZE = ctypes.sizeof(Edge)
 

@@ -3,8 +3,8 @@
 import ctypes
 import math
 
-from outplay.algorithms.puct import backup, descent, gumbel
-from outplay.algorithms.puct.forest import OPEN, Forest
+from outplay.algorithms.puct import backup, descent, exploration
+from outplay.algorithms.puct.forest import OPEN, Forest, Tree
 from outplay.algorithms.state import Search
 from outplay.compiler.library.primitives import address_of, inline, view
 from outplay.compiler.structs import Buffer, Short, struct
@@ -17,10 +17,12 @@ POLICY_UNIT = 30_000
 """A legal move's share is stored as 1 plus so many parts; an illegal move's as 0."""
 IDLE, PLAYING, RETIRED = range(3)
 NO_SAMPLE = -1
+LATE_POWER = 4.0
+"""Late moves are nearly always the most visited, so that results say more about the positions before."""
 
 
 @struct
-class Lane(gumbel.Contest):
+class Lane(Tree):
     """Where one game after another is played."""
 
     state: int
@@ -29,6 +31,7 @@ class Lane(gumbel.Contest):
     """Moves up to this one are random, and nothing is learnt from them."""
     keys: Buffer[int]
     last_sample: int
+    has_noise: bool
 
 
 LANE_SIZE = ctypes.sizeof(Lane)
@@ -41,6 +44,7 @@ class Field(Forest):
     seed: int
     simulations: int
     longest_opening: int
+    early_moves: int
     longest_game: int
     repetitions: int
     is_match: bool
@@ -76,8 +80,11 @@ def run(search: Search, root: Node) -> None:
                 _begin_game(search, field, lane, root)
             elif _has_decided(field, lane):
                 _move(search, field, lane, node)
+            elif not lane.has_noise and not field.is_match:
+                exploration.add_noise(lane)
+                lane.has_noise = True
             else:
-                descent.simulate(search, field, lane, node, gumbel.next_move(lane, field.simulations))
+                descent.simulate(search, field, lane, node)
 
 
 @inline
@@ -102,8 +109,8 @@ def _move(search: Search, field: Field, lane: Lane, node: Node) -> None:
     node.load(lane.position)
     node.generate()
     if not field.is_match:
-        _record_search(search, field, lane, _new_sample(search, field, lane, node))
-    move = gumbel.winner(lane)
+        _record_sample(search, field, lane, node)
+    move = exploration.draw_move(lane, 1.0 if lane.length < field.early_moves else LATE_POWER)
     lane.note(move)
     node.advance(move)
     _go_on(search, field, lane, node)
@@ -121,7 +128,7 @@ def _go_on(search: Search, field: Field, lane: Lane, node: Node) -> None:
         move = _random_move(lane, node)
         lane.note(move)
         node.advance(move)
-    lane.played, lane.survivors = lane.length, 0
+    lane.played, lane.has_noise = lane.length, False
     lane.asker = field.is_match and (node.player == _seat(search, lane)) == (lane.game & 1 == 0)
     for player in range(search.players):
         lane.sums[player] = 0.0
@@ -153,35 +160,24 @@ def _is_called_off(search: Search, field: Field, lane: Lane, node: Node) -> bool
     return lane.length >= field.longest_game or occurrences >= field.repetitions
 
 
-def _new_sample(search: Search, field: Field, lane: Lane, node: Node) -> int:
-    sample = field.samples
+def _record_sample(search: Search, field: Field, lane: Lane, node: Node) -> None:
+    """The position, the search's policy, and the values of following that. NaN if nothing was searched."""
+    root, sample = lane.root(), field.samples
     node.observe(field.sample_features + 2 * sample * field.inputs)
-    field.movers[sample], field.earlier[sample] = node.player, lane.last_sample
-    for player in range(search.players):
-        field.targets[sample * search.players + player] = math.nan
-    lane.last_sample, field.samples = sample, sample + 1
-    return sample
-
-
-def _record_search(search: Search, field: Field, lane: Lane, sample: int) -> None:
-    """The policy that the search has improved, and the values of following it."""
-    root = lane.root()
-    usual, trust = gumbel.usual_value(root), gumbel.trust_in(root)
-    highest, total, value = -math.inf, 0.0, 0.0
-    for move in range(root.count):
-        highest = max(highest, gumbel.improved_logit(root.edge(move), usual, trust))
-    for move in range(root.count):
-        total += math.exp(gumbel.improved_logit(root.edge(move), usual, trust) - highest)
+    total, value = exploration.total_weight(root, 1.0), 0.0
     for move in range(root.count):
         edge = root.edge(move)
-        share = math.exp(gumbel.improved_logit(edge, usual, trust) - highest) / total
-        value += share * gumbel.worth(edge, usual)
+        share = exploration.weight(edge) / total
+        value += share * edge.mean(root.estimate)
         if edge.action >= 0:
             field.policies[sample * field.actions + edge.action] = 1 + int(share * POLICY_UNIT)
     value = value if root.result == OPEN else float(root.result)
-    for player in range(search.players if root.visits else 0):
-        other = -value if field.is_duel else lane.sums[player] / root.visits
-        field.targets[sample * search.players + player] = value if player == root.player else other
+    for player in range(search.players):
+        other = -value if field.is_duel else lane.sums[player] / max(root.visits, 1)
+        target = value if player == root.player else other
+        field.targets[sample * search.players + player] = target if root.visits else math.nan
+    field.movers[sample], field.earlier[sample] = node.player, lane.last_sample
+    lane.last_sample, field.samples = sample, sample + 1
 
 
 def _end_game(search: Search, field: Field, lane: Lane) -> None:
@@ -191,7 +187,7 @@ def _end_game(search: Search, field: Field, lane: Lane) -> None:
     while sample != NO_SAMPLE:
         for player in range(search.players):
             searched = field.targets[sample * search.players + player]
-            if searched == searched:  # not NaN, which stands for a position that was not searched
+            if not math.isnan(searched):
                 field.values[player] += (1 - field.patience) * (searched - field.values[player])
             field.targets[sample * search.players + player] = field.values[player]
         sample = field.earlier[sample]

@@ -2,7 +2,7 @@
 
 from outplay.algorithms.puct import backup, descent
 from outplay.algorithms.puct.forest import OPEN, Forest, Tree
-from outplay.algorithms.state import NO_MOVE, Search
+from outplay.algorithms.state import Search
 from outplay.compiler.library.primitives import view
 from outplay.rules.node import Node
 
@@ -29,5 +29,5 @@ def run(search: Search, root: Node) -> None:
         if is_enough or tree.root().result != OPEN:
             return
         search.poll()
-        if not descent.simulate(search, forest, tree, node, NO_MOVE):
+        if not descent.simulate(search, forest, tree, node):
             return
