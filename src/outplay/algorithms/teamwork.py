@@ -14,7 +14,7 @@ from outplay.rules.node import MAX_PLIES, Node
 
 __kernel__ = True
 
-SHARED_WORK = 100
+SHARED_WORK = 50
 """A mark is repaid by a move that takes this many nodes."""
 NODES_BETWEEN_LOOKS = 128
 NOWHERE = MAX_PLIES + 1
