@@ -141,3 +141,21 @@ def test_a_half_written_proof_is_never_believed():
 
     job.run("hammer", proof_hammer.run, hammer)
     assert answers[1] == 0
+
+
+class Fragile(Trek):
+    """Its rules fail at one far place, which any thread may be the first to reach."""
+
+    def payoff(self, player):
+        return (-self.lead if player else self.lead) + 0 // (self.east - self.size // 2)
+
+
+def test_an_error_in_the_rules_reaches_the_caller_and_the_bridge_still_solves(eager):
+    engine = outplay.Engine(1)
+    for seed in range(5):
+        with pytest.raises(ZeroDivisionError):
+            engine.solve(Fragile(seed, 24), threads=4)
+    game = Trek(0, 8)
+    game.hint_compile = False
+    result = engine.solve(game, threads=4)
+    assert (result.value, result.compiled) == (trek_value(game)(game), False)
