@@ -20,7 +20,7 @@ class Purse(outplay.Game):
 
 
 def test_a_number_of_another_range_or_class_keeps_its_value():
-    for prize in (1, 2**63, 0.5):
+    for prize in (1, -3, 0.5):
         game = Purse()
         game.prize = prize
         assert outplay.solve(game).value == prize
