@@ -15,6 +15,8 @@ Copied = TypeVar("Copied")
 Fact = TypeVar("Fact")
 
 ATOMS = frozenset({int, float, bool, str, bytes, complex, range, type(None), type, types.FunctionType})
+MENDER = "_outplay_mend_copy"
+"""A method that completes a copy which the class's own hooks have made."""
 _IMMUTABLE_TYPE, _HEAP_TYPE = 1 << 8, 1 << 9
 _COPY_HOOKS = ("__deepcopy__", "__reduce__", "__reduce_ex__", "__getstate__", "__setstate__", "__new__")
 
@@ -85,6 +87,8 @@ def _copy(obj: Any, memo: dict[int, Any]) -> Any:
             if hasattr(obj, "__deepcopy__") or isinstance(obj, Collection):
                 raise
             return obj  # a lock, a file or a window, which is no part of a position
+        if hasattr(cls, MENDER):
+            getattr(obj, MENDER)(made)
     return made
 
 

@@ -1,5 +1,8 @@
 """What a network sees, compiled and as Python."""
 
+import array
+import io
+
 import numpy as np
 import pytest
 from learned_games import Bonus, Card, Suit, Zoo, after, neutral
@@ -87,3 +90,61 @@ def test_faulty_planes_are_reported(cls, error, compiled):
     game.hint_compile = compiled
     with pytest.raises(error):
         outplay.search(game, model=neutral(game), nodes=100)
+
+
+class Board:
+    def __init__(self):
+        self.cells = array.array("b", [0] * 4)
+
+    def __deepcopy__(self, memo):
+        made = Board()
+        made.cells = self.cells[:]
+        return made
+
+
+class Filling(outplay.Game):
+    def __init__(self):
+        self.board, self.player = Board(), 0
+
+    def moves(self):
+        return [cell for cell, mark in enumerate(self.board.cells) if not mark]
+
+    def play(self, move):
+        self.board.cells[move] = 1 + self.player
+        self.player = 1 - self.player
+
+    def payoff(self, player):
+        return 0
+
+
+class Packed(Filling):
+    def __init__(self):
+        self.code = self.player = 0
+
+    def moves(self):
+        return [cell for cell in range(25) if self.code // 3**cell % 3 == 0]
+
+    def play(self, move):
+        self.code += 3**move * (1 + self.player)
+        self.player = 1 - self.player
+
+
+@pytest.mark.parametrize("cls", [Filling, Packed])
+def test_a_board_in_an_unusual_form_is_not_lost(cls):
+    encoding = outplay.encoding(cls())
+    assert len({encoding.features(after(cls(), move)).tobytes() for move in range(4)}) == 4
+
+
+class Opaque(Bonus):
+    def __init__(self):
+        super().__init__()
+        self.log = io.StringIO()
+
+    def play(self, move):
+        super().play(move)
+        self.log.write(str(move))
+
+
+def test_an_attribute_that_cannot_be_read_is_named():
+    with pytest.warns(outplay.ModelWarning, match="Opaque.log changes"):
+        outplay.encoding(Opaque())

@@ -1,5 +1,6 @@
 """Stored models: their value inside other searches, and their files."""
 
+import dataclasses
 import json
 import shutil
 from pathlib import Path
@@ -13,7 +14,7 @@ from untrained import save_untrained
 
 import outplay
 from outplay.learning import networks, storage
-from outplay.learning.model import FILE, FORMAT, load_model
+from outplay.learning.model import FILE, FORMAT, Model, load_model
 
 VERSION_1 = Path(__file__).parent / "version_1"
 NIM = str(Path(__file__).parents[2] / "examples/nim.py")
@@ -116,3 +117,77 @@ def test_files_of_version_1_still_play_and_resume(tmp_path):
     pytest.importorskip("jax")
     resumed = outplay.train(game, shutil.copytree(VERSION_1, tmp_path / "run"), rounds=1)
     assert resumed.round == 4
+
+
+def untrained(game):
+    encoding = outplay.encoding(game)
+    return Model(encoding, networks.random_weights(encoding, np.random.default_rng(0)))
+
+
+class Row(outplay.Game):
+    def __init__(self, length=6):
+        self.coins, self.lead, self.player = [3, 9, 1, 2, 7, 4][:length], 0, 0
+        self.places = tuple(range(length))
+
+    def moves(self):
+        return [0, -1][: len(self.coins)]
+
+    def play(self, move):
+        self.lead += self.coins.pop(move) * (-1) ** self.player
+        self.player = 1 - self.player
+
+    def evaluate(self, player):
+        return -self.lead if player else self.lead
+
+    def payoff(self, player):
+        return self.evaluate(player)
+
+
+@pytest.mark.parametrize("compiled", [True, False])
+def test_rules_that_call_evaluate_still_get_their_own(compiled):
+    game = Row()
+    game.hint_compile = compiled
+    result = outplay.search(game, model=untrained(game), depth=6, algorithm="alphabeta")
+    assert (result.move, result.value, result.exact, result.compiled) == (-1, 4, True, compiled)
+
+
+def test_a_size_that_only_a_constant_table_shows_is_refused():
+    with pytest.raises(outplay.ModelError, match="places of size 6, not 4"):
+        untrained(Row()).check(Row(4))
+
+
+class SelfCopying(Bonus):
+    hint_compile = False
+
+    def __deepcopy__(self, memo):
+        made = SelfCopying(self.left)
+        made.passed, made.player = self.passed, self.player
+        return made
+
+
+@pytest.mark.parametrize("limit", [{"nodes": 20}, {"depth": 2}])
+def test_a_game_that_copies_itself_keeps_its_model(limit):
+    plain = Bonus()
+    plain.hint_compile = False
+    expected = outplay.search(plain, model=untrained(plain), **limit).value
+    assert outplay.search(SelfCopying(), model=untrained(SelfCopying()), **limit).value == expected != 0
+
+
+@dataclasses.dataclass
+class Rare(outplay.Game):
+    moved: int = 0
+    flagged: bool = False
+    player: int = 0
+
+    def moves(self):
+        return range(100_000 * (self.moved < 1))
+
+    def play(self, move):
+        self.moved, self.flagged, self.player = 1, move == 77, 1
+
+    def payoff(self, player):
+        return 0
+
+
+def test_state_that_the_constructor_takes_is_not_mistaken_for_a_size():
+    assert outplay.search(after(Rare(), 77), model=untrained(Rare())).outcome == "draw"

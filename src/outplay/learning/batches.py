@@ -19,7 +19,7 @@ from outplay.compiler.structs import Struct, point
 from outplay.drivers.job import Job
 from outplay.errors import GameError, ModelError, ModelWarning
 from outplay.learning.encodings import Encoding
-from outplay.rules.node import MAX_PLIES, Source
+from outplay.rules.node import MAX_PLIES, SOURCES
 from outplay.rules.workspace import Region, Steps
 
 Evaluator = Callable[[NDArray[np.float32]], Any]
@@ -68,7 +68,7 @@ class Batches:
     def _line(self) -> Steps:
         tree = Tree.from_address(self.forest.current)
         line = (ctypes.c_int32 * tree.length).from_address(getattr(tree, "line"))  # noqa: B009
-        return [(Source.LEGAL, move) for move in line]
+        return [(SOURCES[step & 3], step >> 2) for step in line]
 
     def answer(self, *evaluators: Evaluator) -> None:
         """Evaluate the leaves that wait, each by the network that it asks for."""

@@ -11,8 +11,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from outplay import contract
 from outplay.algorithms import features
-from outplay.copying import duplicate, per_class
+from outplay.copying import MENDER, duplicate, per_class
 from outplay.game import Game
 from outplay.learning.identity import Identity
 from outplay.rules.node import ACTION, FEATURES
@@ -50,12 +51,11 @@ class Encoding:
         return row.reshape(self.shape)
 
     def observed(self, game: Game, value_network: dict[str, Any] | None = None) -> Game:
-        """A copy of the game that can list its features. A network, if given, becomes its `evaluate`."""
+        """A copy of the game that can list its features. A network, if given, gives its estimates."""
         copy = duplicate(game)
         copy.__class__ = _subclasses(type(game))[bool(self.attributes), value_network is not None]
         vars(copy).update(self._members | (value_network or {}))
-        if value_network is not None:  # these are for the author's estimates, and in their units
-            vars(copy).pop("evaluate", None)
+        if value_network is not None:  # it is in the units of the author's estimates
             vars(copy).pop("hint_margin", None)
         return copy
 
@@ -85,14 +85,21 @@ def _hash_table(rows: Iterable[Sequence[int]], empty: Sequence[int]) -> NDArray[
     return table
 
 
+def _mend_copy(game: Game, copy: Game) -> None:
+    """A game's own way of copying knows nothing of what `observed` added."""
+    copy.__class__ = type(game)
+    vars(copy).update({name: value for name, value in vars(game).items() if name.startswith("_outplay_")})
+
+
 @per_class
 def _subclasses(cls: type) -> dict[tuple[bool, bool], type]:
     """By whether the features come from the layout, and whether the network evaluates."""
 
     def subclass(from_layout: bool, evaluates: bool) -> type:
         members: dict[str, Any] = {"__slots__": (), "__module__": cls.__module__, ACTION: features.action}
+        members[MENDER] = _mend_copy
         members[FEATURES] = features.from_layout if from_layout else features.from_planes
-        members |= {"evaluate": features.evaluate, "hint_margin": 0} if evaluates else {}
+        members |= {contract.LEARNED_VALUE: features.evaluate, "hint_margin": 0} if evaluates else {}
         made: type = type(cls)(cls.__name__, (cls,), members)
         return made
 

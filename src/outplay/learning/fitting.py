@@ -11,6 +11,7 @@ import numpy as np
 import optax
 
 from outplay.algorithms.features import UNIT
+from outplay.errors import ModelError
 from outplay.learning import networks
 from outplay.learning.checkpoint import Learner
 from outplay.learning.replay import Replay
@@ -49,6 +50,8 @@ def fit(
         state, loss = _steps(state, parts, is_duel)
         losses.append(np.asarray(loss))  # waits, so that batches do not pile up in memory
     raw, averaged, adam = jax.tree.map(np.array, state)
+    if not all(np.isfinite(array).all() for array in jax.tree.leaves((raw, adam))):
+        raise ModelError("training has diverged, and its weights are not finite; the last checkpoint is kept")
     policy_loss, value_loss = np.concatenate(losses).mean(axis=0).tolist()
     return Learner(raw, averaged, adam.mu, adam.nu, int(adam.count)), policy_loss, value_loss
 

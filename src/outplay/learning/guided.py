@@ -26,7 +26,8 @@ from outplay.game import CHANCE
 from outplay.learning.batches import Batches, Evaluator
 from outplay.learning.encodings import Encoding
 from outplay.result import Outcome, Result, RootMove
-from outplay.rules.node import Source
+from outplay.rules.node import SOURCES
+from outplay.rules.workspace import Steps
 
 LARGEST_BATCH = 16
 
@@ -78,11 +79,11 @@ class _Reader:
     def result(self) -> Result:
         job, root = self._job, self._root
         line = self._line()
-        finding = Finding([(Source.LEGAL, move) for move in line], 0.0, max(self._tree.deepest, len(line)))
+        finding = Finding(line, 0.0, max(self._tree.deepest, len(line)))
         edges = _edges(root) if line else []
-        finding.values = self._values(edges[line[0]] if line else None)
+        finding.values = self._values(edges[line[0][1]] if line else None)
         if root.result != OPEN and not (root.result == EVEN and self._tree.has_repeated):
-            self._add_proof(finding, edges[line[0]])
+            self._add_proof(finding, edges[line[0][1]])
         finding.value = finding.values[job.player]
         seen = (
             RootMove(move, edge.visits, self._payoff(edge.mean(0)) if edge.visits else None)
@@ -90,15 +91,15 @@ class _Reader:
         )
         return dataclasses.replace(job.result(finding), root_moves=tuple(seen))
 
-    def _line(self) -> list[int]:
-        line: list[int] = []
+    def _line(self) -> Steps:
+        line: Steps = []
         branch = self._root
         while branch.player != CHANCE and branch.is_ready:
             edges = _edges(branch)
             move = max(range(branch.count), key=lambda move: _merit(edges[move]))
             if line and not edges[move].visits:
                 break
-            line.append(move)
+            line.append((SOURCES[branch.source], move))
             if not edges[move].branch:
                 break
             branch = Branch.from_address(edges[move].branch)

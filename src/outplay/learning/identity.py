@@ -2,15 +2,19 @@
 
 from __future__ import annotations
 
+import dis
 import inspect
 from dataclasses import dataclass
 from typing import Any
 
 from outplay import board_hints, contract, notation
 from outplay.compiler.describe import is_array
-from outplay.copying import attributes
+from outplay.copying import attributes, is_plain_class
 from outplay.errors import ModelError
 from outplay.game import CHANCE, Game
+from outplay.history import unrecorded
+
+DEEPEST = 8
 
 
 @dataclass(frozen=True)
@@ -20,7 +24,7 @@ class Identity:
     parameters: dict[str, str]
     """The arguments of `__init__` that the game keeps, under their own names and unchanged."""
     extents: dict[str, list[int] | None]
-    """Each attribute that features come from, with its lengths if they never vary."""
+    """Each attribute that gives features, and each constant table, with its lengths if those are fixed."""
     planes: list[int] | None
 
     def check(self, game: Game) -> None:
@@ -38,7 +42,7 @@ class Identity:
                 return f"it was trained with {name}={text}, not {name}={own[name]}"
         for name, lengths in self.extents.items():
             if not hasattr(game, name):
-                return f"it reads the attribute {name}, which this {self.name} does not have"
+                return f"it was trained on a {self.name} that has the attribute {name}, and this one has none"
             if lengths is not None and (found := extents_of(getattr(game, name))) != lengths:
                 return f"it was trained with {name} of size {_by(lengths)}, not {_by(found)}"
         return "" if self.planes is None else self._other_planes(game, self.planes)
@@ -80,9 +84,21 @@ def _as_text(value: Any) -> str:
     return repr(int(value) if type(value) is float and value.is_integer() else value)
 
 
-def extents_of(value: Any) -> list[int]:
+def extents_of(value: Any, nesting: int = 0) -> list[int]:
+    """The lengths of nested sequences. A helper object has those of its first attribute that has any."""
     if is_array(value):
         return list(value.shape)
-    if not isinstance(value, list | tuple):
-        return []
-    return [len(value), *(extents_of(value[0]) if value else ())]
+    if isinstance(value, str) or nesting == DEEPEST:
+        return [len(value)] if isinstance(value, str) and not nesting else []
+    if isinstance(value, list | tuple):
+        return [len(value), *(extents_of(value[0], nesting + 1) if value else ())]
+    held = sorted(attributes(value).items()) if is_plain_class(type(value)) else []
+    return next(filter(None, (extents_of(part, nesting + 1) for _, part in held)), [])
+
+
+def assigned_names(cls: type) -> set[str]:
+    """The attributes that a method other than the constructor sets. Random games can miss a rare change."""
+    members = (item for base in cls.__mro__ for item in vars(base).items())
+    methods = (unrecorded(member) for name, member in members if name not in ("__init__", "__post_init__"))
+    steps = (step for each in methods if inspect.isfunction(each) for step in dis.get_instructions(each))
+    return {step.argval for step in steps if step.opname == "STORE_ATTR"}

@@ -41,6 +41,10 @@ def random_weights(encoding: Encoding, dice: np.random.Generator) -> Weights:
     return weights
 
 
+def is_untrained(weights: Weights) -> bool:
+    return not weights["input.bias"].any()
+
+
 def depth_of(weights: dict[str, Any]) -> int:
     return sum(name.startswith("hidden") for name in weights) // 2
 

@@ -14,7 +14,7 @@ from collections.abc import Generator, Iterator
 import numpy as np
 
 from outplay.cluster import Cluster
-from outplay.learning import fitting, replay, self_play
+from outplay.learning import fitting, networks, replay, self_play
 from outplay.learning.checkpoint import Checkpoint, Learner
 from outplay.learning.history import Round
 from outplay.learning.model import Model
@@ -37,15 +37,11 @@ log = logging.getLogger("outplay")
 
 
 class Trainer:
-    def __init__(
-        self, survey: Survey, checkpoint: Checkpoint, simulations: int, threads: int | None, deadline: float
-    ) -> None:
-        encoding, sizes = (
-            checkpoint.best.encoding,
-            (survey.typical_length, max(survey.lengths), survey.widest),
-        )
+    def __init__(self, survey: Survey, checkpoint: Checkpoint, simulations: int, threads: int | None) -> None:
+        encoding = checkpoint.best.encoding
+        sizes = survey.typical_length, max(survey.lengths), survey.widest
         self._setting = setting = Setting(survey.start, encoding, simulations, *sizes)
-        self._checkpoint, self._deadline = checkpoint, deadline
+        self._checkpoint, self._deadline = checkpoint, math.inf
         self._symmetries = replay.symmetries(survey.start, encoding, tuple(survey.moves))
         self._replay = replay.Replay(encoding, checkpoint.latest.positions)
         self._spent = dict(checkpoint.latest.spent)
@@ -63,8 +59,11 @@ class Trainer:
         self._unmatched = 0
         self._match_seconds = 0.0
 
-    def rounds(self, cluster: Cluster, count: float, began: float) -> Generator[Round, None, None]:
+    def rounds(
+        self, cluster: Cluster, count: float, began: float, seconds: float
+    ) -> Generator[Round, None, None]:
         """Each is yielded once it is in the checkpoint. The last always has a match."""
+        self._deadline = max(began + seconds, time.monotonic() + seconds / 2)  # however slow the start was
         orders = iter(lambda: self._order(self._round_size() // 4), None)
         remote = cluster.run(functools.partial(Station, self._setting), orders)
         origin = began - self._checkpoint.latest.seconds
@@ -77,10 +76,10 @@ class Trainer:
                 count = count - 1 if self._seconds_left > needed + self._match_seconds else 0
                 if count == 0 or self._is_match_due(latest):
                     latest = self._challenge(latest)
-                seconds = time.monotonic() - origin
-                self._spent["other"] += seconds - sum(self._spent.values())
+                total = time.monotonic() - origin
+                self._spent["other"] += total - sum(self._spent.values())
                 self._checkpoint.rounds.append(
-                    dataclasses.replace(latest, seconds=seconds, spent=dict(self._spent))
+                    dataclasses.replace(latest, seconds=total, spent=dict(self._spent))
                 )
                 yield self._checkpoint.latest
 
@@ -157,7 +156,7 @@ class Trainer:
         checkpoint, began = self._checkpoint, time.monotonic()
         score, elo = self._match(), latest.elo
         self._unmatched, self._match_seconds = 0, 2 * (time.monotonic() - began)
-        if promoted := score is None or score >= 0.5:
+        if promoted := networks.is_untrained(checkpoint.best.weights) if score is None else score >= 0.5:
             if (second := self._match()) is not None:
                 second = min(max(second, 0.25 / self._pairs), 1 - 0.25 / self._pairs)
                 elo += 400 * math.log10(second / (1 - second))

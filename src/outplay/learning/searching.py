@@ -19,6 +19,8 @@ from outplay.learning.model import Model, load_model
 from outplay.result import Result
 
 ENCODINGS_KEPT = 16
+MOST_SIMULATIONS = (1 << 31) - 64
+"""Visits are counted in 32 bits."""
 
 
 def search(
@@ -53,7 +55,7 @@ def search(
     if job.is_finished:
         return job.final_result("puct", encoding.is_duel)
     job.limits = Limits(time=DEFAULT_SECONDS) if limits == Limits() else limits
-    job.limits = job.limits.tightened(None, levels.LEVELS[level or 10].simulations)
+    job.limits = job.limits.tightened(None, levels.LEVELS[level or 10].simulations or MOST_SIMULATIONS)
     if limits.depth is not None:
         simulations = sampling.SIMULATIONS_AT_DEPTH_0 << min(limits.depth, 48) if limits.depth else 0
         job.limits = job.limits.tightened(None, simulations)

@@ -100,7 +100,7 @@ class _Field:
         self._field = field = kernel.Field(
             seed=order.seed,
             simulations=setting.simulations,
-            longest_opening=int(0.6 * setting.typical_length),
+            longest_opening=int(setting.typical_length),
             early_moves=int(0.5 * setting.typical_length),
             longest_game=min(max(4 * setting.longest, SHORTEST_CAP), LONGEST_CAP),
             repetitions=max(int(repetition), 2),

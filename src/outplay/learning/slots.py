@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import statistics
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Hashable, Iterable, Sequence
 
 from outplay.compiler.library.paths import UPPER, step
 from outplay.learning.encodings import Slot, slot_width
@@ -22,8 +22,8 @@ HASH_FLIPS = 0.38
 Leaves = dict[int, int]
 
 
-def plan(games: Sequence[Sequence[Leaves]]) -> tuple[tuple[Slot, ...], int]:
-    """The slots and the number of features, given the leaves of each position of some games."""
+def plan(games: Sequence[Sequence[Leaves]], choices: Iterable[Hashable]) -> tuple[tuple[Slot, ...], int]:
+    """The slots and the number of features, given the leaves of each position of some games, and its moves."""
     positions = [leaves for game in games for leaves in game]
     counts = Counter(pair for leaves in positions for pair in leaves.items())
     seen: dict[int, list[int]] = {}
@@ -32,11 +32,11 @@ def plan(games: Sequence[Sequence[Leaves]]) -> tuple[tuple[Slot, ...], int]:
         seen.setdefault(path, []).append(number)
         presence[path] += count
     hashes = {path for path, numbers in seen.items() if _is_hash(games, path, numbers)}
+    hashes |= {step(path, UPPER) for path in hashes}
+    if hashes and not _rest_decides(positions, hashes, choices):
+        hashes.clear()  # they are the position itself, packed
     slots, size = [], 0
-    for path in sorted(
-        seen.keys() - hashes - {step(path, UPPER) for path in hashes},
-        key=lambda path: (-presence[path], path),
-    ):
+    for path in sorted(seen.keys() - hashes, key=lambda path: (-presence[path], path)):
         low, high = min(seen[path]), max(seen[path])
         span, bits = high - low + 1, max(high, ~low).bit_length()
         if span == 1 and presence[path] == len(positions):
@@ -51,6 +51,12 @@ def plan(games: Sequence[Sequence[Leaves]]) -> tuple[tuple[Slot, ...], int]:
             slots.append((path, low, span, size, buckets, bits))
             size += width
     return tuple(slots), size
+
+
+def _rest_decides(positions: list[Leaves], ignored: set[int], choices: Iterable[Hashable]) -> bool:
+    """Whether the other leaves nearly always tell which moves there are."""
+    rests = [frozenset(pair for pair in leaves.items() if pair[0] not in ignored) for leaves in positions]
+    return len(set(zip(rests, choices, strict=True))) < 1.25 * len(set(rests))
 
 
 def _is_hash(games: Sequence[Sequence[Leaves]], path: int, numbers: list[int]) -> bool:

@@ -6,6 +6,8 @@ import contextlib
 import math
 import random
 import statistics
+import time
+import warnings
 from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any
@@ -15,8 +17,8 @@ from outplay.compiler.library.leaves import code, leaves
 from outplay.compiler.subject import weight
 from outplay.copying import attributes, duplicate
 from outplay.drivers.shape import shape_of
-from outplay.errors import ArgumentError, GameError, LimitError
-from outplay.fingerprints import value_fingerprint
+from outplay.errors import ArgumentError, GameError, LimitError, ModelWarning
+from outplay.fingerprints import SCALARS, value_fingerprint
 from outplay.game import CHANCE, Game
 from outplay.learning import identity, slots
 from outplay.learning.encodings import Encoding, Slot
@@ -32,20 +34,22 @@ MOST_PLANE_CELLS = 1 << 16
 
 @dataclass
 class Survey:
-    """The same for every run, since it is limited by counts and not by the clock."""
+    """The same for every run, unless the clock cuts it short."""
 
     start: Game
     moves: Counter[Any] = field(default_factory=Counter)
     lengths: list[int] = field(default_factory=list)
     payoffs: list[list[float]] = field(default_factory=list)
     games: list[list[Game]] = field(default_factory=list)
-    """Every position of the first few."""
+    """Every position of the first few, and the end of each later one that changed something new."""
+    changed: set[str] = field(default_factory=set)
+    """The simple attributes that some game ended with another value of."""
     widest: int = 0
     has_chance: bool = False
     planes: tuple[int, ...] | None = None
 
     @staticmethod
-    def of(game: Game) -> Survey:
+    def of(game: Game, seconds: float = math.inf) -> Survey:
         contract.check_game(game)
         survey, dice = Survey(duplicate(game)), random.Random(0)
         if not notation.legal_moves(survey.start):
@@ -53,9 +57,12 @@ class Survey:
         constants = surroundings.large_constants(survey.start)
         shared = {id(value): value for value in constants.values()}
         to_keep = LEAVES_READ // weight([v for n, v in attributes(game).items() if n not in constants])
-        while sum(survey.lengths) < POSITIONS and survey.moves.total() < MOVES_READ:
-            keeps = sum(map(len, survey.games)) <= to_keep
-            survey._play(duplicate(survey.start, shared.copy()), dice, shared if keeps else None)
+        played, deadline = 0, time.monotonic() + seconds
+        while played < POSITIONS and survey.moves.total() < MOVES_READ:
+            survey._play(duplicate(survey.start, shared.copy()), dice, shared if played <= to_keep else None)
+            played += survey.lengths[-1]
+            if time.monotonic() > deadline:
+                break
         if not survey.moves:
             raise ArgumentError(
                 f"no player of {type(game).__name__} ever moves, so there is nothing to learn"
@@ -76,10 +83,19 @@ class Survey:
                 continue
             if self.planes is None and contract.overrides(game, "hint_planes"):
                 self.planes = board_hints.planes(game).shape
-            self.moves.update(moves)
+            try:
+                self.moves.update(moves)
+            except TypeError:
+                raise GameError(
+                    f"{type(game).__name__}'s moves must be hashable to be learnt: use tuples, not lists"
+                ) from None
             contract.play(game, dice.choice(moves))
         self.lengths.append(length)
-        self.games += [kept] if kept else []
+        own = attributes(self.start)
+        changed = {n for n, v in attributes(game).items() if type(v) in SCALARS and v is not own.get(n)}
+        if kept or changed - self.changed:
+            self.games.append([*kept, game])
+        self.changed |= changed
         if not moves:
             self.payoffs.append([contract.payoff(game, player) for player in range(game.players)])
 
@@ -94,8 +110,12 @@ class Survey:
             raise LimitError(
                 f"hint_planes gives {math.prod(shape):,} cells; the limit is {MOST_PLANE_CELLS:,}"
             )
-        parameters = {n: text for n, text in identity.parameters_of(game).items() if n not in changing}
+        unsteady = identity.assigned_names(type(game)).union(changing)
+        parameters = {n: text for n, text in identity.parameters_of(game).items() if n not in unsteady}
         extents = {name: self._extents(name) for name in names if hasattr(game, name)}
+        for name, value in attributes(game).items() if names else ():
+            if name not in unsteady and type(value) is not str and (lengths := self._extents(name)):
+                extents[name] = lengths
         has_chance = self.has_chance or shape_of(game).chance
         is_duel = game.players == 2 and bool(game.zero_sum) and not has_chance
         by_code = {code(move): move for move in _in_order([m for m, _ in self.moves.most_common(MOST_MOVES)])}
@@ -125,14 +145,18 @@ class Survey:
 
     def _from_layout(self, changing: list[str]) -> tuple[tuple[str, ...], tuple[Slot, ...], tuple[int, ...]]:
         names = tuple(changing)
-        planned, size = slots.plan(
-            [[dict(leaves(position, names)) for position in game] for game in self.games]
-        )
-        if not size and any(len(game) > 1 for game in self.games):
-            raise GameError(
-                f"nothing that changes in {type(self.start).__name__}'s attributes can be read as numbers; "
-                "give it hint_planes"
-            )
+        games = [[dict(leaves(position, names)) for position in game] for game in self.games]
+        positions = [position for game in self.games for position in game]
+        planned, size = slots.plan(games, (frozenset(notation.legal_moves(each)) for each in positions))
+        for name in names:
+            first = set(leaves(self.start, (name,)))
+            if all(set(leaves(position, (name,))) == first for position in positions):
+                warnings.warn(
+                    f"{type(self.start).__name__}.{name} changes, but a network cannot see how; "
+                    "if it matters, give the game hint_planes",
+                    ModelWarning,
+                    stacklevel=1,
+                )
         return names or ("player",), planned, (max(size, 1),)
 
     def _extents(self, name: str) -> list[int] | None:
@@ -145,7 +169,8 @@ class Survey:
         finite = [payoffs for payoffs in self.payoffs if all(map(math.isfinite, payoffs))]
         if is_duel:
             margins = [abs(first - second) / 2 for first, second in finite if first != second]
-            return float(self.start.draw_payoff), statistics.fmean(margins or [1])
+            middles = [first / 2 + second / 2 for first, second in finite] or [self.start.draw_payoff]
+            return float(statistics.median(middles)), statistics.fmean(margins or [1])
         seen = [payoff for payoffs in finite for payoff in payoffs] or [float(self.start.draw_payoff)]
         return (min(seen) + max(seen)) / 2, (max(seen) - min(seen)) / 2 or 1.0
 

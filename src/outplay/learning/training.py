@@ -9,8 +9,9 @@ import math
 import numbers
 import os
 import random
+import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -28,6 +29,7 @@ from outplay.learning.survey import Survey
 
 DEFAULT_MINUTES = 10
 DEFAULT_SIMULATIONS, MOST_SIMULATIONS = 32, 10_000
+LEAST_SURVEY_SECONDS = 5
 _NEEDED = ("jax", "optax", "matplotlib")
 
 log = logging.getLogger("outplay")
@@ -51,7 +53,7 @@ def train(
     It stops at the first limit reached, or after ten minutes. A folder that holds a run goes on from there.
     """
     began = time.monotonic()
-    deadline = began + 60 * _checked_minutes(DEFAULT_MINUTES if minutes is None is rounds else minutes)
+    seconds = 60 * _checked_minutes(DEFAULT_MINUTES if minutes is None and rounds is None else minutes)
     count = math.inf if rounds is None else whole_number("rounds", rounds, 1)
     simulations = DEFAULT_SIMULATIONS if simulations is None else simulations
     simulations = whole_number("simulations", simulations, 2, MOST_SIMULATIONS)
@@ -64,24 +66,45 @@ def train(
         raise OutplayError(
             'training needs JAX and Optax, which are in the learn extra: pip install ".[learn]"'
         )
-    survey = Survey.of(game)
-    with checkpoints.claimed(folder):
+    survey = Survey.of(game, max(seconds / 10, LEAST_SURVEY_SECONDS))
+    with checkpoints.claimed(folder), _noting_interrupts() as interrupts:
         checkpoint = _resumed(folder, game) or _new(survey, seed)
         checkpoint.seed = checkpoint.seed if seed is None else seed
 
         from outplay.learning import plot
         from outplay.learning.rounds import Trainer
 
-        with contextlib.closing(Trainer(survey, checkpoint, simulations, threads, deadline)) as trainer:
+        with contextlib.closing(Trainer(survey, checkpoint, simulations, threads)) as trainer:
             _save(folder, checkpoint, with_model=True)
-            with contextlib.closing(trainer.rounds(cluster, count, began)) as stream:
+            with contextlib.closing(trainer.rounds(cluster, count, began, seconds)) as stream:
                 for latest in stream:
                     _save(folder, checkpoint, with_model=latest.promoted)
                     if latest.promoted or latest.score is not None:
                         plot.save(folder, type(game).__name__, checkpoint.rounds)
                     if on_progress is not None:
                         on_progress(latest)
+                    if interrupts:
+                        raise KeyboardInterrupt
     return checkpoint.latest
+
+
+@contextlib.contextmanager
+def _noting_interrupts() -> Iterator[list[bool]]:
+    """Python drops a Ctrl-C that arrives during JAX's callback from the garbage collector."""
+    dropped: list[bool] = []
+    usual = sys.unraisablehook
+
+    def note(unraisable: Any) -> None:
+        if unraisable.exc_type is KeyboardInterrupt:
+            dropped.append(True)
+        else:
+            usual(unraisable)
+
+    sys.unraisablehook = note
+    try:
+        yield dropped
+    finally:
+        sys.unraisablehook = usual
 
 
 def _checked_minutes(minutes: Any) -> float:

@@ -5,6 +5,7 @@ from typing import Any, Self
 from outplay.compiler.library import positions
 from outplay.compiler.library.primitives import address_of, inline, machine, move_bytes, view
 from outplay.compiler.structs import Buffer, Short
+from outplay.contract import LEARNED_VALUE
 from outplay.rules.node import (
     ACTION,
     FEATURES,
@@ -140,7 +141,10 @@ class NativeNode(Node):
 
     @inline
     def _evaluate(self, player: int) -> float:
-        return self._number("evaluate", player)
+        method = LEARNED_VALUE if hasattr(self._game(), LEARNED_VALUE) else "evaluate"
+        answer = positions.as_float(positions.rule(self._begin("evaluate"), method, player))
+        self.size = positions.repack(self._game(), self.size)
+        return answer
 
     @inline
     def priority(self, move: int) -> float:

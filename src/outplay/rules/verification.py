@@ -99,9 +99,8 @@ class Verifier:
         return list(moves)
 
     def _compare_number(self, game: Game, method: str, argument: Any, number: int) -> None:
-        answer = self._ask(
-            method, lambda: contract.as_number(game, method, getattr(game, method)(argument)), number
-        )
+        rule = getattr(game, contract.estimator(game) if method == "evaluate" else method)
+        answer = self._ask(method, lambda: contract.as_number(game, method, rule(argument)), number)
         self._expect(self._probe.number, answer)
 
     def _compare(self, game: Game) -> bool:

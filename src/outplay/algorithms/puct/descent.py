@@ -8,7 +8,7 @@ from outplay.algorithms.puct.forest import BRANCH_SIZE, EDGE_SIZE, LOST, OPEN, B
 from outplay.algorithms.state import NotFinite, Search
 from outplay.compiler.library.primitives import address_of, inline, view
 from outplay.game import CHANCE
-from outplay.rules.node import MAX_PLIES, Node, TooManyMoves
+from outplay.rules.node import MAX_PLIES, Node, Source, TooManyMoves
 
 __kernel__ = True
 
@@ -30,7 +30,7 @@ def simulate(search: Search, forest: Forest, tree: Tree, node: Node) -> bool:
     node.load(tree.position)
     branch, turns = tree.root(), 0
     while branch.is_ready:
-        if node.generate() != branch.count:
+        if (_candidates(node) if branch.source else node.generate()) != branch.count:
             raise Inconstant
         move = _select(tree, branch)
         edge, turns = branch.edge(move), turns + (branch.player != CHANCE)
@@ -40,7 +40,7 @@ def simulate(search: Search, forest: Forest, tree: Tree, node: Node) -> bool:
             forest.values[1 - branch.player] = float(-edge.result)
             backup.back_up(search, forest, tree, branch, edge)
             return True
-        tree.note(move)
+        tree.note(node, move)
         node.advance(move)
         if edge.branch == 0:
             if is_over(search, forest, node) or _is_endless(search, forest, tree, node, branch):
@@ -48,12 +48,25 @@ def simulate(search: Search, forest: Forest, tree: Tree, node: Node) -> bool:
                     edge.result, edge.plies = int(forest.values[branch.player]), 1
                 backup.back_up(search, forest, tree, branch, edge)
                 return True
+            narrow(forest, node)
             if not _sprout(forest, tree, node, address_of(branch), address_of(edge)):
                 return False
             if node.player != CHANCE:
                 return True
         branch = view(Branch, edge.branch)
     return False
+
+
+@inline
+def narrow(forest: Forest, node: Node) -> None:
+    """In place of the legal moves, list the candidates, if there are any."""
+    if forest.is_duel and node.has("hint_candidates") and _candidates(node) == 0:
+        node.generate()
+
+
+@inline
+def _candidates(node: Node) -> int:
+    return node.generate(Source.CANDIDATES) if node.has("hint_candidates") else 0
 
 
 def _select(tree: Tree, branch: Branch) -> int:
@@ -132,7 +145,7 @@ def _sprout(forest: Forest, tree: Tree, node: Node, parent: int, entry: int) -> 
     branch.parent, branch.entry, branch.key = parent, entry, node.key() if can_repeat(forest, node) else 0
     branch.estimate, branch.total, branch.visits, branch.waiting = 0.0, 0.0, 0, 0
     branch.player, branch.count, branch.result, branch.plies = node.player, node.count, OPEN, 0
-    branch.is_ready = node.player == CHANCE
+    branch.source, branch.is_ready = node.source, node.player == CHANCE
     weight = node.total_weight() if node.player == CHANCE else 1.0
     for move in range(node.count):
         edge = branch.edge(move)

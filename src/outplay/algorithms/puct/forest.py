@@ -4,7 +4,7 @@ import ctypes
 
 from outplay.compiler.library.primitives import address_of, inline, multiply_high, view
 from outplay.compiler.structs import Buffer, Half, Short, Struct, struct
-from outplay.rules.node import mix
+from outplay.rules.node import Node, mix
 
 __kernel__ = True
 
@@ -52,7 +52,8 @@ class Branch(Struct):
     waiting: Half
     player: Half
     count: Half
-    is_ready: Half
+    source: Short
+    is_ready: Short
     """False while it waits for its priors."""
     result: Short
     plies: Short
@@ -92,8 +93,8 @@ class Tree(Struct):
         return view(Branch, self.start)
 
     @inline
-    def note(self, move: int) -> None:
-        self.line[self.length] = move
+    def note(self, node: Node, move: int) -> None:
+        self.line[self.length] = 4 * move + node.source
         self.length += 1
 
     @inline

@@ -111,7 +111,7 @@ def _move(search: Search, field: Field, lane: Lane, node: Node) -> None:
     if not field.is_match:
         _record_sample(search, field, lane, node)
     move = exploration.draw_move(lane, 1.0 if lane.length < field.early_moves else LATE_POWER)
-    lane.note(move)
+    lane.note(node, move)
     node.advance(move)
     _go_on(search, field, lane, node)
 
@@ -125,8 +125,9 @@ def _go_on(search: Search, field: Field, lane: Lane, node: Node) -> None:
             return
         if node.player != CHANCE and lane.length >= lane.opening:
             break
+        descent.narrow(field, node)
         move = _random_move(lane, node)
-        lane.note(move)
+        lane.note(node, move)
         node.advance(move)
     lane.played, lane.has_noise = lane.length, False
     lane.asker = field.is_match and (node.player == _seat(search, lane)) == (lane.game & 1 == 0)

@@ -5,6 +5,7 @@ Python and compiled code give the same leaves, whatever the layout. Stored model
 
 from __future__ import annotations
 
+import array
 import enum
 import numbers
 import zlib
@@ -24,7 +25,7 @@ from outplay.compiler.library.paths import ABSENT, ROOT, real_leaf, step, summed
 from outplay.compiler.library.primitives import word
 from outplay.compiler.values import Const, Consumer, Intrinsic, Runtime, Stream, Value
 from outplay.copying import attributes as own_attributes
-from outplay.copying import is_plain_class
+from outplay.copying import is_native
 
 Leaf = tuple[int, int]
 MAX_NESTING = 16
@@ -37,15 +38,15 @@ def name_code(name: str) -> int:
 def _atom_code(atom: Any) -> int:
     if isinstance(atom, enum.Enum):
         return name_code(str(atom.name))
-    plain = isinstance(atom, numbers.Number | bytes)
-    return name_code(repr(atom) if plain else getattr(atom, "__name__", type(atom).__name__))
+    is_number = isinstance(atom, numbers.Number)
+    return name_code(repr(atom) if is_number else getattr(atom, "__name__", type(atom).__name__))
 
 
 def _parts(value: Any) -> Iterator[tuple[int, Any]] | None:
     """The things inside a value, each with its step; None if it has no inside."""
-    if isinstance(value, enum.Enum):
+    if isinstance(value, enum.Enum | numbers.Number):
         return None
-    if isinstance(value, list | tuple | deque | bytearray) or is_array(value):
+    if isinstance(value, list | tuple | deque | bytes | bytearray | array.array) or is_array(value):
         return enumerate(value.reshape(1) if is_array(value) and not value.ndim else value)
     if isinstance(value, dict):
         return ((code_in_python(key), item) for key, item in value.items())
@@ -53,7 +54,7 @@ def _parts(value: Any) -> Iterator[tuple[int, Any]] | None:
         return ((code_in_python(member), True) for member in value)
     if field_names(type(value)) is not None:
         return enumerate(tuple_items(value))
-    if is_plain_class(type(value)) and not isinstance(value, type):
+    if type(value) is not object and not any(map(is_native, type(value).__mro__[:-1])):
         return ((name_code(name), item) for name, item in own_attributes(value).items())
     return None
 
