@@ -11,7 +11,7 @@ from common import MATCH_TITLES, heading, match_row, reference_data, row, share
 
 import outplay
 
-MINUTES = {"tictactoe": 0.5, "connect4": 5.0, "breakthrough": 2.0}
+MINUTES = {"tictactoe": 0.5, "connect4": 5.0, "breakthrough": 1.0}
 
 
 class Blind(type(outplay.load("connect4"))):
@@ -88,19 +88,17 @@ def blind_move(position):
 def reaches(moves, score):
     """Whether whoever made the last move gets this score, by BitBully."""
     board = bitbully.Board([int(column) - 1 for column in moves])
-    return board.has_win() or -oracle().negamax(board, alpha=-score, beta=1 - score) >= score
+    return board.has_win() or -oracle().null_window(board) >= score
 
 
 @functools.cache
 def oracle():
-    return bitbully.BitBully(opening_book=None)
+    return bitbully.BitBully()
 
 
 def breakthrough(game, folder, games):
     heading(*MATCH_TITLES)
-    for nodes in (50, 200, 1000):
-        players = f"puct:model={folder},nodes={nodes}", f"mcts:nodes={nodes}"
-        play(game, games, f"`puct` against `mcts`, {nodes:,} each", *players)
+    play(game, games, "`puct` 200 against `mcts` 200", f"puct:model={folder},nodes=200", "mcts:nodes=200")
     players = f"alphabeta:model={folder},depth=4", "alphabeta:depth=4"
     play(game, games, "`alphabeta` depth 4, learned value against the file's `evaluate`", *players)
 

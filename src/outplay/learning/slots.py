@@ -23,7 +23,7 @@ Leaves = dict[int, int]
 
 
 def plan(games: Sequence[Sequence[Leaves]], choices: Iterable[Hashable]) -> tuple[tuple[Slot, ...], int]:
-    """The slots and the number of features, given the leaves of each position of some games, and its moves."""
+    """The slots and the number of features, given the leaves and the moves of each position."""
     positions = [leaves for game in games for leaves in game]
     counts = Counter(pair for leaves in positions for pair in leaves.items())
     seen: dict[int, list[int]] = {}
