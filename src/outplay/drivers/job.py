@@ -43,6 +43,8 @@ class Finding:
     outcome: Outcome | None = None
     plies: int | None = None
     values: tuple[float, ...] = field(default=())
+    moves: list[Any] | None = None
+    """The steps as the game's own moves, if they and `values` are known without a replay."""
 
 
 def split_score(score: int) -> tuple[float, Outcome | None, int]:
@@ -262,13 +264,13 @@ class Job:
             self.progress(self.result(finding))
 
     def result(self, finding: Finding) -> Result:
-        line, end = self.replay(finding.steps)
+        line = finding.moves or self.replay(finding.steps)[0]
         return Result(
             move=line[0] if line else None,
             line=tuple(line),
             player=self.player,
             value=finding.value,
-            values=finding.values or self._values(finding.value, end),
+            values=finding.values or self._values(finding.value, self.replay(finding.steps)[1]),
             exact=finding.exact,
             outcome=finding.outcome,
             plies=finding.plies,

@@ -49,9 +49,16 @@ def solve(job: Job) -> Result:
     line, complete = _line(job, low)
     if not line and not steps:
         return job.result(_unfinished(job, steps, low, high))
-    outcome = _outcome_of_line(job, line) if complete else _outcome(job, low, low)
-    plies = None if outcome == "draw" else len(line) if complete else search.deepest
-    return job.result(Finding(line or steps, low, max(search.deepest, len(line)), True, outcome, plies))
+    finding = Finding(line or steps, low, max(search.deepest, len(line)), exact=True)
+    is_played_out = complete and not contract.overrides(game, "hint_drawn")
+    if is_played_out and search.payoff_sum == 0 and (moves := job.session.walked(line)):
+        finding.moves, finding.outcome = moves, outcome_of(low, -low)
+        finding.values = (0.0 - low, low + 0.0) if job.player else (low + 0.0, 0.0 - low)
+    else:
+        finding.outcome = _outcome_of_line(job, line) if complete else _outcome(job, low, low)
+    if finding.outcome != "draw":
+        finding.plies = len(line) if complete else search.deepest
+    return job.result(finding)
 
 
 def _test(job: Job) -> bool:

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from typing import Any, NoReturn, TypeVar
 
 from outplay import contract, notation
+from outplay.compiler import types as t
 from outplay.compiler.problems import Fault, Faulted
 from outplay.copying import duplicate
 from outplay.errors import GameError
@@ -125,6 +126,21 @@ class Session:
             line.append(moves[index])
             contract.play(position, moves[index])
         return line, position
+
+    def walked(self, steps: Steps) -> list[int] | None:
+        """The moves of a finished game that the kernel's nodes still hold, if they are plain integers.
+
+        Replaying a long line in Python can take longer than a small solve.
+        """
+        kind = None if self._kernel.layout is None else self._kernel.layout.move
+        if (
+            not isinstance(kind, t.Int)
+            or kind.dtype
+            or kind.maybe_bool
+            or self.workspace.node(len(steps)).count
+        ):
+            return None
+        return self.workspace.integer_moves(steps, kind.size, signed=kind.low < 0)
 
     def asked_position(self) -> Game:
         """The position that the kernel was looking at when it stopped."""

@@ -57,6 +57,11 @@ class Workspace:
     def node(self, ply: int) -> Node:
         return Node.from_address(self.root + ply * self.stride)
 
+    def integer_moves(self, steps: Steps, size: int, signed: bool) -> list[int]:
+        stack = self._moves.memory
+        starts = ((self.node(ply).first + index) * size for ply, (_, index) in enumerate(steps))
+        return [int.from_bytes(stack[start : start + size], "little", signed=signed) for start in starts]
+
     def last_question(self) -> tuple[Steps, int]:
         """The line to the position whose compiled rules were last called, and which of them it was."""
         ply, question = divmod(self.walk.asking - self.root, self.stride)
