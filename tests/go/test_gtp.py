@@ -173,7 +173,7 @@ def test_a_lost_game_is_resigned_or_ended_by_a_pass():
 
 def test_a_running_clock_does_not_wait_for_the_compiler(monkeypatch, capsys):
     compiled = threading.Event()
-    monkeypatch.setattr(thinker, "_compile", lambda game: compiled.wait())
+    monkeypatch.setattr(thinker, "_compile", lambda *arguments: compiled.wait())
     try:
         assert engine()("time_settings 0 0.2 1", "play w A1", "play b A2", "genmove b") == "= B1"
     finally:

@@ -5,13 +5,13 @@ import ctypes
 from outplay.algorithms import leaves
 from outplay.algorithms.state import Search
 from outplay.compiler.library.primitives import inline, multiply_high, view
-from outplay.compiler.structs import Buffer, Half, Struct, struct
+from outplay.compiler.structs import Buffer, Half, RawWord, Struct, struct
 from outplay.game import CHANCE
 from outplay.rules.node import NODE_SIZE, Node
 
 __kernel__ = True
 
-Words = Buffer[int]
+Words = Buffer[RawWord]
 ABSENT = -1
 
 

@@ -16,6 +16,11 @@ Short = Annotated[int, t.Int(-(1 << 15), (1 << 15) - 1)]
 Half = Annotated[int, t.Int(-(1 << 31), (1 << 31) - 1)]
 Wide = Annotated[int, t.WIDE]
 """A 128-bit integer. In a kernel a plain `int` has 64 bits, and wraps."""
+RawWord = Annotated[int, t.INT, "raw"]
+"""Eight bytes of memory that is also used as another type, such as a position.
+
+LLVM is told that accesses of different types never overlap, and reorders them. These may overlap any.
+"""
 
 
 class Buffer(Generic[Item]):

@@ -4,7 +4,7 @@ from typing import Any, Self
 
 from outplay.compiler.library import positions
 from outplay.compiler.library.primitives import address_of, inline, machine, move_bytes, view
-from outplay.compiler.structs import Buffer, Short
+from outplay.compiler.structs import Buffer, RawWord, Short
 from outplay.contract import LEARNED_VALUE
 from outplay.rules.node import (
     ACTION,
@@ -24,13 +24,13 @@ from outplay.rules.node import (
 
 __kernel__ = True
 
-Words = Buffer[int]
+Words = Buffer[RawWord]
 Amounts = Buffer[Short]
 
 
 class NativeNode(Node):
     @inline
-    def _record(self) -> Buffer[int]:
+    def _record(self) -> Words:
         return view(Words, self, NODE_SIZE)
 
     @inline

@@ -62,6 +62,10 @@ def _buffer_slot(b: Builder, buffer: Runtime, index: Value) -> tuple[t.Type, str
     return kind, b.op(f"getelementptr inbounds [{size} x i8], ptr {buffer.ref}, i64 {position}"), whole
 
 
+def _alias(buffer: t.Pointer) -> memory.Alias:
+    return None if buffer.target == structs.RawWord else buffer
+
+
 def _for_each_case(
     b: Builder, container: Value, index: Value, action: Callable[[Value, Value], Value | None]
 ) -> Value:
@@ -83,7 +87,7 @@ def read(b: Builder, container: Value, index: Value) -> Value:
 def _read(b: Builder, holder: Value, index: Value) -> Value:
     if isinstance(holder, Runtime) and isinstance(holder.type, t.Pointer):
         kind, address, whole = _buffer_slot(b, holder, index)
-        return Runtime(kind, (address,)) if whole else memory.load(b, kind, address, holder.type)
+        return Runtime(kind, (address,)) if whole else memory.load(b, kind, address, _alias(holder.type))
     if method := objects.special_method(b, holder, "__getitem__"):
         return calls.call(b, method, [index])
     if arrays.is_array_value(holder):
@@ -164,7 +168,7 @@ def _assign(b: Builder, holder: Value, index: Value, value: Value) -> None:
     cls = containers.container_class(holder)
     if isinstance(holder, Runtime) and isinstance(holder.type, t.Pointer):
         kind, address, _ = _buffer_slot(b, holder, index)
-        memory.store(b, kind, address, value, holder.type)
+        memory.store(b, kind, address, value, _alias(holder.type))
     elif method := objects.special_method(b, holder, "__setitem__"):
         calls.call(b, method, [index, value])
     elif arrays.is_array_value(holder):
