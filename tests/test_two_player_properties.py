@@ -144,3 +144,33 @@ def test_a_kept_table_saves_work():
     engine, game = outplay.Engine(8), outplay.load("connect4", "2531276566711153")
     assert engine.solve(game).nodes > 3 * engine.solve(game).nodes
     assert engine.search(game, depth=10).nodes > engine.search(game, depth=10).nodes
+
+
+class Wide(outplay.Game):
+    """Of 300 moves, one far down the list looks best, and the only one that wins is ranked first."""
+
+    hint_compile = False
+
+    def __init__(self):
+        self.line, self.player = [], 0
+
+    def moves(self):
+        return [range(300), [0], []][len(self.line)]
+
+    def play(self, move):
+        self.line.append(move)
+        self.player = 1 - self.player
+
+    def payoff(self, player):
+        return 1 if (self.line[0] == 5) == (player == 0) else -1
+
+    def evaluate(self, player):
+        return (self.line == [280]) * (-0.5 if player else 0.5)
+
+    def hint_priority(self, move):
+        return move == 5
+
+
+def test_no_move_is_lost_behind_a_favourite_that_is_far_down_a_long_list():
+    result = outplay.search(Wide(), depth=2, algorithm="pvs")
+    assert (result.move, result.value, result.exact) == (5, 1, True)

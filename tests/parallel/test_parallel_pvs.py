@@ -1,5 +1,6 @@
 """`pvs` on more threads than cores, and with tables so small that they fight over every entry."""
 
+import ctypes
 import os
 import random
 import signal
@@ -69,6 +70,8 @@ def test_a_depth_gives_the_value_of_plain_minimax(start):
     for table_mb, threads in ((0, 3), (0.001, 8), (0.01, 2), (1, 5)):
         engine = outplay.Engine(table_mb)
         for depth in (9, 8, 9):
+            for desk in engine._memory.desks(threads):  # whatever earlier searches left must not matter
+                ctypes.memset(desk.search.choices, 0xFF, 1 << 16)
             result = engine.search(game, depth=depth, threads=threads)
             expected = plain_value(game, depth, known)
             assert result.compiled and result.value == expected[1]

@@ -46,7 +46,10 @@ def next_choice(search: Search, node: Node, turn: int, favourite: int) -> Choice
     if not _is_used(search, node):
         if turn == start:
             ordering.rank_moves(search, node, favourite)
-            ordering.pick(search, node, 0, start * node.count)
+            if start:  # the first slot has had its turn, so it must hold the favourite again
+                first, own = search.choices[node.first], search.choices[node.first + favourite]
+                own.move, own.rank = first.move, first.rank
+                first.move, first.rank = favourite, FIRST
         return ordering.pick(search, node, turn, node.count)
     if only_quiet_left(search, node, turn, favourite):
         if turn == search.frames[node.ply].tactical:
