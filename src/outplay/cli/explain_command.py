@@ -20,7 +20,6 @@ from outplay.cli.options import (
     PositionOption,
     Seed,
     TableSize,
-    Threads,
     Time,
 )
 from outplay.errors import ArgumentError
@@ -39,7 +38,7 @@ def explain(
     algorithm: Annotated[
         str | None, typer.Option(metavar="NAME", help="As for best; alphabeta by default for a written tree.")
     ] = None,
-    threads: Threads = 1,
+    threads: Annotated[int, typer.Option(hidden=True)] = 1,  # a recorded search uses one
     seed: Seed = None,
     model: ModelPath = None,
     table_mb: TableSize = 96,

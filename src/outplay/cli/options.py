@@ -23,7 +23,9 @@ File = Annotated[
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")]
 Time = Annotated[float | None, typer.Option(metavar="SECONDS", help="Stop after this long.")]
 Depth = Annotated[int | None, typer.Option(metavar="N", help="Look this many moves ahead.")]
-Nodes = Annotated[int | None, typer.Option(metavar="N", help="Stop after this many positions.")]
+Nodes = Annotated[
+    int | None, typer.Option(metavar="N", help="Stop after this many positions, or simulations.")
+]
 Level = Annotated[int | None, typer.Option(metavar="1-10", help="Play at this strength.")]
 Algorithm = Annotated[
     str,

@@ -62,10 +62,8 @@ def train(
     if not isinstance(out, str | os.PathLike) or not os.fspath(out).strip() or "\0" in str(out):
         raise ArgumentError(f"out must be the path of a folder, not {out!r}")
     cluster, folder = Cluster(workers, scheduler), Path(os.path.expanduser(out))
-    if not all(map(importlib.util.find_spec, _NEEDED)):
-        raise OutplayError(
-            'training needs JAX and Optax, which are in the learn extra: pip install ".[learn]"'
-        )
+    if missing := ", ".join(name for name in _NEEDED if not importlib.util.find_spec(name)):
+        raise OutplayError(f'training needs {missing}, from the learn extra: pip install ".[learn]"')
     survey = Survey.of(game, max(seconds / 10, LEAST_SURVEY_SECONDS))
     with checkpoints.claimed(folder), _noting_interrupts() as interrupts:
         checkpoint = _resumed(folder, game) or _new(survey, seed)
