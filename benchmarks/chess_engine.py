@@ -188,7 +188,7 @@ if __name__ == "__main__":
     parser.add_argument("--threads", type=int, default=2, help="to compare with one")
     parser.add_argument("--threads-time", type=float, default=0.02, help="seconds a move in that comparison")
     parser.add_argument(
-        "--workers", type=int, default=1, help="games or problems at once; at most one a core"
+        "--workers", type=int, default=2, help="games or problems at once; at most one a core"
     )
     parser.add_argument("--random-games", type=int, default=2000)
     arguments = parser.parse_args()

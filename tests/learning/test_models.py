@@ -62,6 +62,12 @@ def test_another_game_or_size_is_refused(folder, spec, words, limit):
         outplay.search(outplay.load(spec), model=folder, **limit)
 
 
+def test_kalah_with_more_seeds_is_another_size(tmp_path):
+    model = load_model(save_untrained(tmp_path, "kalah:pits=3,seeds=2"))
+    with pytest.raises(outplay.ModelError, match="seeds=2, not seeds=3"):
+        model.check(outplay.load("kalah:pits=3,seeds=3"))
+
+
 def test_a_size_that_only_the_position_shows_is_refused(tmp_path):
     nim = type(outplay.load(NIM))
     model = load_model(save_untrained(tmp_path, NIM))

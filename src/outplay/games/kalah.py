@@ -15,9 +15,10 @@ class Kalah(Game):
 
     def __init__(self, pits: int = 6, seeds: int = 4, empty_capture: bool = False) -> None:
         self.pits = within("pits", pits, 1, 30)
+        self.seeds = within("seeds", seeds, 1, 1000)
         self.empty_capture = switch("empty_capture", empty_capture)
         # One ring, in sowing order: the first player's pits and store, then the second's.
-        self.ring = ([within("seeds", seeds, 1, 1000)] * pits + [0]) * 2
+        self.ring = ([self.seeds] * pits + [0]) * 2
         self.player = 0
 
     def _store(self, player: int) -> int:
