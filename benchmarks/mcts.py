@@ -9,6 +9,7 @@ is as shipped. Threads run the games as shipped.
 
 import argparse
 import concurrent.futures
+import functools
 import random
 import statistics
 import time
@@ -111,20 +112,27 @@ def compared(rates, others, digits):
 
 
 def scaling(names, rounds, threads, seconds):
-    """Simulations in the same time from the start, in turn."""
-    heading("Game", f"{threads} threads, a second", "One thread, a second", "Ratio (least to most)")
-    engine = outplay.Engine()
+    """Simulations in the same time from the start, in turn.
+
+    As many separate searches at once show what the machine's cores give when nothing is shared.
+    """
+
+    def rate(game, seed, count, engine):
+        engine.clear()
+        result, spent = timed(engine.search, game, algorithm="mcts", time=seconds, threads=count, seed=seed)
+        return result.nodes / spent
+
+    heading("Game", f"{threads} threads, a second", "One, a second", "Ratio (least to most)", "Separately")
+    engines = [outplay.Engine() for _ in range(threads)]
     for name in (name for name in names if name in THREADED):
-        game, rates = outplay.load(name), {threads: [], 1: []}
-        engine.search(game, algorithm="mcts", nodes=1)
-        for seed in range(rounds):
-            for count, found in rates.items():
-                engine.clear()
-                result, spent = timed(
-                    engine.search, game, algorithm="mcts", time=seconds, threads=count, seed=seed
-                )
-                found.append(result.nodes / spent)
-        row(name, *compared(rates[threads], rates[1], 2))
+        game, alone, shared, separate = outplay.load(name), [], [], []
+        engines[0].search(game, algorithm="mcts", nodes=1)
+        with concurrent.futures.ThreadPoolExecutor(threads) as pool:
+            for seed in range(rounds):
+                alone.append(rate(game, seed, 1, engines[0]))
+                shared.append(rate(game, seed, threads, engines[0]))
+                separate.append(sum(pool.map(functools.partial(rate, game, seed, 1), engines)))
+        row(name, *compared(shared, alone, 2), compared(separate, alone, 2)[-1])
 
 
 def thread_matches(names, games, threads, seconds):
@@ -207,12 +215,13 @@ def main():
     parser.add_argument("--seconds", type=float, default=0.03, help="for each move, when time is equal")
     parser.add_argument("--workers", type=int, default=2, help="games played at once")
     parser.add_argument("--threads", type=int, default=2, help="to compare with one")
-    parser.add_argument("--thread-seconds", type=float, default=1, help="for each timing of threads")
+    parser.add_argument("--thread-rounds", type=int, default=25, help="timings of threads in each game")
+    parser.add_argument("--thread-seconds", type=float, default=0.5, help="for each of them")
     arguments = parser.parse_args()
     if "speed" in arguments.parts:
         speed(arguments.only, arguments.rounds, arguments.scale)
     if "threads" in arguments.parts:
-        scaling(arguments.only, arguments.rounds, arguments.threads, arguments.thread_seconds)
+        scaling(arguments.only, arguments.thread_rounds, arguments.threads, arguments.thread_seconds)
     if "simulations" in arguments.parts:
         matches(arguments.only, arguments.games, arguments.workers, arguments.simulations, None)
     if "time" in arguments.parts:

@@ -53,13 +53,10 @@ def beside_bitbully(engine: outplay.Engine, names: Sequence[str], options: argpa
                 value, seconds = timed(getattr(peer, method), board)
                 assert value == score, moves
                 theirs[method] += seconds
-        rows = {"The empty board" if name == "empty" else f"`Test_{name}`": ours}
-        if name == "L1_R1":  # so quick that it matters whether BitBully has just emptied the caches
-            rows["`Test_L1_R1`, not taking turns"] = sum(solved(engine, *each)[1] for each in positions)
-        for label, own in rows.items():
-            means = (f"{1000 * seconds / len(positions):,.2f}" for seconds in (own, *theirs.values()))
-            ratio = f"{min(theirs.values()) / own:.2f}"
-            row(label, len(positions), f"{nodes // len(positions):,}", *means, ratio)
+        label = "The empty board" if name == "empty" else f"`Test_{name}`"
+        means = (f"{1000 * seconds / len(positions):,.2f}" for seconds in (ours, *theirs.values()))
+        ratio = f"{min(theirs.values()) / ours:.2f}"
+        row(label, len(positions), f"{nodes // len(positions):,}", *means, ratio)
 
 
 def on_two_threads(engine: outplay.Engine, positions: Positions) -> None:
