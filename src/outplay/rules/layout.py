@@ -39,13 +39,14 @@ class _Held:
 
     def __init__(self, value: Any, describe: Callable[[Any], object]) -> None:
         self._describe, self._description = describe, describe(value)
-        self._unchanging = value if never_changes(value) else _NOTHING
+        self.can_change = not never_changes(value)
+        self._unchanging = _NOTHING if self.can_change else value
 
     def matches(self, value: Any) -> bool:
         if value is self._unchanging:
             return True
         same = self._describe(value) == self._description
-        if same and self._unchanging is not _NOTHING:
+        if same and not self.can_change:
             self._unchanging = value
         return same
 
@@ -70,6 +71,8 @@ class Layout:
         self._absent = set(plan.constants) - own.keys()
         """Members of the class, which an attribute must not start to hide."""
         self._constants = {name: _Held(own[name], describe) for name in plan.constants if name in own}
+        mutable = [name for name, held in self._constants.items() if held.can_change]
+        self._aliasable_names = [*mutable, *self._shared_names]
 
     @classmethod
     def of(cls, program: Program) -> Layout:
@@ -121,9 +124,8 @@ class Layout:
 
     def _constant_parts(self, game: Game) -> dict[int, Any]:
         """Another game of the class may hold one list both as a constant and in its position."""
-        own = attributes(game)
-        values = [own.get(name) for name in (*self._constants, *self._shared_names)]
-        values = [value for value in values if type(value) not in ATOMS]
+        named = map(attributes(game).get, self._aliasable_names)
+        values = [value for value in named if type(value) not in ATOMS]
         known, parts = self._parts
         if len(known) != len(values) or not all(map(operator.is_, known, values)):
             parts = {id(part): part for part in parts_of(values)}
