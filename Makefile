@@ -7,8 +7,9 @@ run: .venv/installed-core
 	$(BIN)/outplay solve connect4 --file examples/connect4_positions.txt
 	$(BIN)/outplay best examples/nim.py
 
+# Tests of one file share compiled games and fixtures, so each file stays with one worker.
 test: .venv/installed-test
-	$(BIN)/python -m pytest -q -n auto
+	$(BIN)/python -m pytest -q -n auto --dist loadfile
 
 lint: .venv/installed-lint
 	$(BIN)/ruff check .

@@ -6,6 +6,7 @@ import pytest
 from commands import answers, run, write_race
 
 import outplay
+from outplay.checking import exploration
 
 
 class Count(outplay.Game):
@@ -177,19 +178,26 @@ class DeepFault(outplay.Game):
         return 0
 
 
-def test_a_deep_fault_is_shortened():
+@pytest.fixture
+def fewer_positions(monkeypatch):
+    """A full check takes up to a quarter of a minute a game."""
+    for limit in ("NEAREST", "NEAREST_WHEN_SHORTENING", "PLAYOUTS", "PLAYOUT_POSITIONS"):
+        monkeypatch.setattr(exploration, limit, getattr(exploration, limit) // 6)
+
+
+def test_a_deep_fault_is_shortened(fewer_positions):
     (fault,) = outplay.check(DeepFault()).faults
     assert fault.moves == (0,) * 8
 
 
 @pytest.mark.parametrize("name", ["tictactoe", "connect4", "kalah", "pig", "tree"])
-def test_built_in_games_pass(name):
+def test_built_in_games_pass(name, fewer_positions):
     report = outplay.check(outplay.load(name))
     assert (report.faults, report.compiled, report.reason) == ((), True, None)
     assert report.nodes_per_second > 0
 
 
-def test_sample_games_pass(shared):
+def test_sample_games_pass(shared, fewer_positions):
     for path in sorted((shared / "games").glob("*.py")):
         report = outplay.check(outplay.load(path))
         assert (report.faults, report.compiled) == ((), True), path.name

@@ -13,9 +13,10 @@ ALGORITHMS = ["auto", "minimax", "negamax", "alphabeta"]
 
 @pytest.mark.parametrize(
     ("name", "count"),
-    [("L3_R1", 500), ("L2_R1", 500), ("L2_R2", 500), ("L1_R1", 500), ("L1_R2", 500), ("L1_R3", 20)],
+    [("L3_R1", 500), ("L2_R1", 500), ("L2_R2", 500), ("L1_R1", 500), ("L1_R2", 100), ("L1_R3", 5)],
 )
 def test_pons_scores(shared, name, count):
+    """benchmarks/solving.py checks more of the two slow sets."""
     engine = outplay.Engine()
     for line in (shared / "data/connect4" / f"Test_{name}").read_text().splitlines()[:count]:
         moves, score = line.split()
