@@ -11,7 +11,7 @@ from common import MATCH_TITLES, heading, match_row, reference_data, row, share
 
 import outplay
 
-MINUTES = {"tictactoe": 0.5, "connect4": 5.0, "breakthrough": 1.0}
+MINUTES = {"tictactoe": 0.5, "connect4": 15.0, "breakthrough": 1.0}
 
 
 class Blind(type(outplay.load("connect4"))):
