@@ -32,7 +32,7 @@ class Doubling(outplay.Game):
 
 def together(task, game=None, racing=True, **limits):
     job, errand = Job(Memory(64), game or Doubling(3), Limits(**limits), None), crew_kernels.Errand()
-    job.most_threads, before = THREADS, threading.active_count()
+    job.most_threads, before = THREADS, set(threading.enumerate())
 
     def drive(job):
         ctypes.memset(ctypes.addressof(errand), 0, ctypes.sizeof(errand))
@@ -42,7 +42,7 @@ def together(task, game=None, racing=True, **limits):
     try:
         return job.run("test", crew_kernels.run, drive), job, errand
     finally:
-        assert threading.active_count() == before
+        assert set(threading.enumerate()) <= before
 
 
 def test_no_atomic_update_is_lost():
