@@ -1,12 +1,22 @@
 """`outplay.check` finds each kind of mistake, with a shortest line, and passes sound games."""
 
+import math
 import random
+import types
 
 import pytest
 from commands import answers, run, write_race
 
 import outplay
-from outplay.checking import exploration
+from outplay.checking import exploration, laws
+
+
+@pytest.fixture(autouse=True)
+def fewer_positions_and_no_clock(monkeypatch):
+    """A full check takes up to a quarter of a minute a game, and examines less on a busy machine."""
+    for limit in ("NEAREST", "NEAREST_WHEN_SHORTENING", "PLAYOUTS", "PLAYOUT_POSITIONS"):
+        monkeypatch.setattr(exploration, limit, getattr(exploration, limit) // 6)
+    monkeypatch.setattr(exploration, "SECONDS_PER_STAGE", math.inf)
 
 
 class Count(outplay.Game):
@@ -161,6 +171,21 @@ def test_each_fault_is_found_by_a_shortest_line(cls, kind, length):
     assert [len(fault.moves) for fault in report.faults if fault.kind == kind] == [length], report
 
 
+def test_an_endless_game_is_found_when_examining_is_slow(monkeypatch):
+    examined, breaches = [], laws.Laws.breaches
+
+    def taking_a_second(*question):
+        examined.append(question)
+        return breaches(*question)
+
+    monkeypatch.setattr(laws.Laws, "breaches", taking_a_second)
+    monkeypatch.setattr(exploration, "time", types.SimpleNamespace(monotonic=lambda: len(examined)))
+    monkeypatch.setattr(exploration, "SECONDS_PER_STAGE", 8)
+    report = outplay.check(Endless())
+    assert report.positions == 16
+    assert [(fault.kind, len(fault.moves)) for fault in report.faults] == [("never ends", 2048)]
+
+
 class DeepFault(outplay.Game):
     """Too wide to list in full as far as the fault, which needs eight moves of 0."""
 
@@ -178,26 +203,19 @@ class DeepFault(outplay.Game):
         return 0
 
 
-@pytest.fixture
-def fewer_positions(monkeypatch):
-    """A full check takes up to a quarter of a minute a game."""
-    for limit in ("NEAREST", "NEAREST_WHEN_SHORTENING", "PLAYOUTS", "PLAYOUT_POSITIONS"):
-        monkeypatch.setattr(exploration, limit, getattr(exploration, limit) // 6)
-
-
-def test_a_deep_fault_is_shortened(fewer_positions):
+def test_a_deep_fault_is_shortened():
     (fault,) = outplay.check(DeepFault()).faults
     assert fault.moves == (0,) * 8
 
 
 @pytest.mark.parametrize("name", ["tictactoe", "connect4", "kalah", "pig", "tree"])
-def test_built_in_games_pass(name, fewer_positions):
+def test_built_in_games_pass(name):
     report = outplay.check(outplay.load(name))
     assert (report.faults, report.compiled, report.reason) == ((), True, None)
     assert report.nodes_per_second > 0
 
 
-def test_sample_games_pass(shared, fewer_positions):
+def test_sample_games_pass(shared):
     for path in sorted((shared / "games").glob("*.py")):
         report = outplay.check(outplay.load(path))
         assert (report.faults, report.compiled) == ((), True), path.name

@@ -114,15 +114,18 @@ class Explorer:
         self._seen_all = not queue and not cut_short
 
     def _play_out(self) -> None:
+        """Examining is far slower than playing. It has a clock of its own, so games still reach their end."""
         deadline, budget = time.monotonic() + SECONDS_PER_STAGE, self.examined + PLAYOUT_POSITIONS
+        examining = 0.0
         endless: Line | None = None
         for _ in range(0 if self._seen_all and self._start.hint_repetition else PLAYOUTS):
             line: Line = ()
             game: Game | None = self._start
             seen, has_chance = set(), False
-            while game is not None and time.monotonic() < deadline:
-                if self.examined < budget:
+            while game is not None and (now := time.monotonic()) - examining < deadline:
+                if self.examined < budget and examining < SECONDS_PER_STAGE:
                     self._examine(line, game, thorough=len(line) < 60 and self._dice.random() < 0.3)
+                    examining += time.monotonic() - now
                 if not (moves := self._moves(line, game)) or game.hint_drawn():
                     self._met_end = True
                     break

@@ -39,12 +39,12 @@ def appearance(game: Game) -> Any:
     return value_fingerprint([moves and game.player, moves, [read(player) for player in range(game.players)]])
 
 
-def _dice(game: Game) -> bytes:
+def _dice(game: Game) -> object:
     """The state of every random generator in sight."""
     own = [value for value in attributes(game).values() if "random" in type(value).__module__]
     numpy_random = sys.modules.get("numpy.random")
     legacy = numpy_random.get_state()[1:3] if numpy_random else ()
-    return fingerprint([random.getstate(), own, *(fingerprint(part) for part in legacy)])
+    return random.getstate(), fingerprint(own), [fingerprint(part) for part in legacy]
 
 
 class Laws:

@@ -58,7 +58,7 @@ def cell_contents(cell: types.CellType, empty: Any = None) -> Any:
 
 def named_globals(function: types.FunctionType) -> list[tuple[str, Any]]:
     """The globals that a function names, and what it names in the modules among them."""
-    names = sorted({name for code in _codes(function) for name in code.co_names})
+    names = _names(function.__code__)
     namespaces, found = [function.__globals__], []
     for namespace in namespaces:
         for name in filter(namespace.__contains__, names):
@@ -69,8 +69,13 @@ def named_globals(function: types.FunctionType) -> list[tuple[str, Any]]:
     return found
 
 
-def _codes(function: types.FunctionType) -> list[types.CodeType]:
-    codes = [function.__code__]
+@functools.lru_cache(maxsize=4096)
+def _names(outermost: types.CodeType) -> tuple[str, ...]:
+    return tuple(sorted({name for code in _codes(outermost) for name in code.co_names}))
+
+
+def _codes(outermost: types.CodeType) -> list[types.CodeType]:
+    codes = [outermost]
     for code in codes:
         codes.extend(constant for constant in code.co_consts if isinstance(constant, types.CodeType))
     return codes
@@ -192,7 +197,7 @@ class Portrait:
         own = function.__module__, function.__name__, "__kernel__" in function.__globals__
         drawn = [own, places, self._all(parts)]
         if self._following and not origins.is_foreign(function):
-            if any(dis.opmap["IMPORT_NAME"] in code.co_code[::2] for code in _codes(function)):
+            if any(dis.opmap["IMPORT_NAME"] in code.co_code[::2] for code in _codes(function.__code__)):
                 raise Undrawable("a special method that imports")
             drawn += [self._all(map(cell_contents, cells)), self._pairs(named_globals(function))]
         return drawn
