@@ -14,6 +14,7 @@ from outplay.drivers.limits import Limits, check_threads, whole_number
 from outplay.drivers.memory import Memory, table_bytes
 from outplay.errors import ArgumentError, OutplayError
 from outplay.game import Game
+from outplay.interrupts import interruptible
 from outplay.result import Result
 
 DEFAULT_TABLE_MB = 96
@@ -28,6 +29,7 @@ class Engine:
         self._thread: int | None = None
         self._new_job: Callable[[Memory, Game, Limits, Progress | None], Job] = Job
 
+    @interruptible
     def search(
         self,
         game: Game,
@@ -66,6 +68,7 @@ class Engine:
 
             return searching.search(new_job, game, model, algorithm, limits, level, seed)
 
+    @interruptible
     def solve(
         self,
         game: Game,
@@ -171,6 +174,7 @@ def solve(
         return engine.solve(game, time=time, threads=threads, on_progress=on_progress)
 
 
+@interruptible
 def perft(game: Game, depth: int) -> int:
     """The number of move sequences of exactly this length, chance moves included."""
     contract.check_game(game)

@@ -29,6 +29,7 @@ from outplay.drivers.limits import whole_number
 from outplay.drivers.shape import shape_of
 from outplay.errors import ArgumentError, OutplayError
 from outplay.game import Game
+from outplay.interrupts import interruptible
 
 DEFAULT_GAMES = 100
 DEFAULT_SPRT_GAMES = 20_000
@@ -37,6 +38,7 @@ DEFAULT_MAX_PLIES = 10_000
 FilePath = str | os.PathLike[str]
 
 
+@interruptible
 def match(
     game: Game | FilePath,
     *players: Any,
@@ -245,7 +247,7 @@ class Contest:
         in_round = self._schedule.games_in_round
         if self.games % in_round and self.test is None:
             advice = f"seats and opponents even out only over a multiple of {in_round} games"
-            warnings.warn(f"{advice}, and this match has {self.games}", stacklevel=5)
+            warnings.warn(f"{advice}, and this match has {self.games}", stacklevel=6)
         repeats = self._schedule.round_of(self.games) >= len(self._openings)
         varies = self._settings["opening_plies"] or any(
             entrant.kind == "random" for entrant in self._entrants
@@ -254,7 +256,7 @@ class Contest:
             warnings.warn(
                 f"the openings run out after {len(self._openings) * in_round} games, and players that do not "
                 "vary will repeat their games; add random moves with opening_plies (--opening-plies)",
-                stacklevel=5,
+                stacklevel=6,
             )
 
     def _fixtures(self) -> Iterator[Fixture]:

@@ -9,6 +9,7 @@ from outplay import contract, engine
 from outplay.checking.exploration import Explorer, Fault
 from outplay.errors import BridgeWarning
 from outplay.game import Game
+from outplay.interrupts import interruptible
 from outplay.rules import catalogue
 
 SPEED_SECONDS = 0.25
@@ -31,6 +32,7 @@ class Report:
         return not self.faults
 
 
+@interruptible
 def check(game: Game, *, seed: int = 0) -> Report:
     """Look for mistakes in a game's rules, from this position on."""
     contract.check_game(game)

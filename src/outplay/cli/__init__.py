@@ -10,6 +10,7 @@ import sys
 from outplay import contract
 from outplay.cli import terminal
 from outplay.errors import OutplayError
+from outplay.interrupts import interruptible
 
 _FLAG = re.compile(r"--(?![xo-]{15})[a-z][a-z-]*(=.*)?|-[a-z]?|--", re.DOTALL)
 _SPRT_WORD = re.compile(r"((elo[01]|alpha|beta)=)?[-+]?[\d.]+")
@@ -45,6 +46,7 @@ def _from_game(error: Exception) -> str:
     return f"{place}{': ' * bool(place)}{type(error).__name__}: {error}"
 
 
+@interruptible
 def main() -> None:
     from outplay.cli.commands import app
 

@@ -13,11 +13,13 @@ from outplay.explaining import account, written
 from outplay.explaining.job import RecordedJob
 from outplay.explaining.trace import DEFAULT_BUDGET, Trace
 from outplay.game import Game
+from outplay.interrupts import interruptible
 from outplay.result import Result
 
 LARGEST_BUDGET = 100_000
 
 
+@interruptible
 def explain(
     game: Game,
     *,

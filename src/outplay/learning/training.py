@@ -9,9 +9,8 @@ import math
 import numbers
 import os
 import random
-import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +20,7 @@ from outplay.cluster import Cluster
 from outplay.drivers.limits import check_threads, whole_number
 from outplay.errors import ArgumentError, OutplayError
 from outplay.game import Game
+from outplay.interrupts import interruptible
 from outplay.learning import checkpoint as checkpoints
 from outplay.learning import model, networks
 from outplay.learning.checkpoint import Checkpoint, Learner
@@ -35,6 +35,7 @@ _NEEDED = ("jax", "optax", "matplotlib")
 log = logging.getLogger("outplay")
 
 
+@interruptible
 def train(
     game: Game,
     out: str | os.PathLike[str],
@@ -65,7 +66,7 @@ def train(
     if missing := ", ".join(name for name in _NEEDED if not importlib.util.find_spec(name)):
         raise OutplayError(f'training needs {missing}, from the learn extra: pip install ".[learn]"')
     survey = Survey.of(game, max(seconds / 10, LEAST_SURVEY_SECONDS))
-    with checkpoints.claimed(folder), _noting_interrupts() as interrupts:
+    with checkpoints.claimed(folder):
         checkpoint = _resumed(folder, game) or _new(survey, seed)
         checkpoint.seed = checkpoint.seed if seed is None else seed
 
@@ -81,28 +82,7 @@ def train(
                         plot.save(folder, type(game).__name__, checkpoint.rounds)
                     if on_progress is not None:
                         on_progress(latest)
-                    if interrupts:
-                        raise KeyboardInterrupt
     return checkpoint.latest
-
-
-@contextlib.contextmanager
-def _noting_interrupts() -> Iterator[list[bool]]:
-    """Python drops a Ctrl-C that arrives during JAX's callback from the garbage collector."""
-    dropped: list[bool] = []
-    usual = sys.unraisablehook
-
-    def note(unraisable: Any) -> None:
-        if unraisable.exc_type is KeyboardInterrupt:
-            dropped.append(True)
-        else:
-            usual(unraisable)
-
-    sys.unraisablehook = note
-    try:
-        yield dropped
-    finally:
-        sys.unraisablehook = usual
 
 
 def _checked_minutes(minutes: Any) -> float:
