@@ -11,6 +11,7 @@ import threading
 
 import pytest
 import reference
+from alarms import stopping
 from graphs import Graph, bridged
 
 import outplay
@@ -241,8 +242,8 @@ def test_each_finished_depth_is_reported():
 @pytest.mark.parametrize("method", ["search", "solve"])
 def test_stop_from_another_thread(way, method):
     game, engine = way(outplay.load("connect4:width=8,height=6")), outplay.Engine(1)
-    threading.Timer(0.3, engine.stop).start()
-    result = getattr(engine, method)(game, time=3600)
+    with stopping(engine, 0.3):
+        result = getattr(engine, method)(game, time=3600)
     assert (result.move in game.moves(), result.exact) == (True, False)
     assert engine.search(game, depth=2).depth == 2
 

@@ -11,6 +11,7 @@ import weakref
 
 import pytest
 import reference
+from alarms import stopping
 from graphs import Graph
 from sampled_games import Tug, Walk, in_python
 
@@ -166,9 +167,8 @@ def test_the_table_is_clean_after_a_tree():
 def test_stop_and_ctrl_c_end_a_search_without_limits(make):
     engine = outplay.Engine(table_mb=1)
     mcts(make(), engine, nodes=1)
-    timer = threading.Timer(0.1, engine.stop)
-    timer.start()
-    assert mcts(make(), engine, time=math.inf).move in (-1, 0, 1)
+    with stopping(engine, 0.1):
+        assert mcts(make(), engine, time=math.inf).move in (-1, 0, 1)
     timer = threading.Timer(0.1, signal.raise_signal, [signal.SIGINT])
     with pytest.raises(KeyboardInterrupt):
         timer.start()

@@ -9,6 +9,7 @@ import traceback
 import numpy as np
 import pytest
 import reference
+from alarms import stopping
 from graphs import Graph, random_graph
 from sampled_games import Trap, Tug, Walk, in_python
 
@@ -180,9 +181,8 @@ def test_a_fault_on_any_thread_is_the_games_own_or_widens_it():
 def test_stop_and_ctrl_c_end_every_thread():
     engine = outplay.Engine(table_mb=1)
     mcts(Walk(), engine, nodes=1)
-    timer = threading.Timer(0.1, engine.stop)
-    timer.start()
-    assert mcts(Walk(), engine, 5, time=math.inf).move in (-1, 0, 1)
+    with stopping(engine, 0.1):
+        assert mcts(Walk(), engine, 5, time=math.inf).move in (-1, 0, 1)
     assert_at_rest(engine)
     timer = threading.Timer(0.1, signal.raise_signal, [signal.SIGINT])
     with pytest.raises(KeyboardInterrupt):
