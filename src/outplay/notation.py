@@ -23,6 +23,8 @@ LONGEST_QUOTE = 60
 
 
 def plain_text(move: Any) -> str:
+    if type(move) is int:  # the commonest part of a move, and reading one move spells them all
+        return str(move)
     if move is None:
         return "pass"
     if isinstance(move, enum.Enum):

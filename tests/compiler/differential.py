@@ -149,7 +149,7 @@ class Compiled:
             kind = self._batch.results[case]
             found = decode(kind, question.moves)
             try:
-                assert found == as_decoded(kind, expected), f"{where}: {found} for {expected}"
+                assert [found] == as_decoded(kind, [expected]), f"{where}: {found} for {expected}"
             except Misfit as misfit:
                 raise AssertionError(f"{where}: {found} for {expected}: {misfit}") from None
         assert answered or may_always_raise, "Python raises on every input"

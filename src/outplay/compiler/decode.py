@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import ctypes
 import itertools
+from collections.abc import Iterable
 from typing import Any
 
 from outplay.compiler import types as t
-from outplay.compiler.encode import MISSING, encode
+from outplay.compiler.encode import MISSING, encoder
 
 
 def _integer(address: int, size: int, signed: bool = True) -> int:
@@ -39,6 +40,11 @@ def decode(kind: t.Type, address: int) -> Any:
     return None if kind is t.NONE else MISSING
 
 
+def decode_all(kind: t.Type, address: int, count: int) -> list[Any]:
+    size = kind.size
+    return [decode(kind, address + index * size) for index in range(count)]
+
+
 def decode_body(kind: t.Mutable, address: int) -> Any:
     if isinstance(kind, t.Instance):
         return {name: decode(field, address + offset) for name, field, offset in kind.layout()}
@@ -46,7 +52,7 @@ def decode_body(kind: t.Mutable, address: int) -> Any:
     length = kind.length
     if length is None:
         length, address = _integer(address, 4), _follow(address + 8)
-    items = [decode(kind.element, address + index * kind.element.size) for index in range(length)]
+    items = decode_all(kind.element, address, length)
     return tuple(sorted(items, key=repr) if kind.cls in (set, frozenset) else items)
 
 
@@ -60,7 +66,7 @@ def _decode_array(kind: t.Array, address: int) -> Any:
     return shape, ctypes.string_at(_follow(address), size)  # packed positions hold contiguous arrays
 
 
-def as_decoded(kind: t.Type, obj: Any) -> Any:
-    """What `decode` would give for compiled code's version of a Python object."""
-    data = ctypes.create_string_buffer(encode(kind, obj))
-    return decode(kind, ctypes.addressof(data))
+def as_decoded(kind: t.Type, objects: Iterable[Any]) -> list[Any]:
+    """What `decode_all` would give for compiled code's versions of some Python objects."""
+    buffers = map(ctypes.create_string_buffer, map(encoder(kind), objects))
+    return [decode(kind, ctypes.addressof(data)) for data in buffers]

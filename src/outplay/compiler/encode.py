@@ -210,8 +210,12 @@ def _fill(write: Writer, size: int, obj: Any, constants: Container[int] = ()) ->
     return bytes(image.data)
 
 
+def encoder(kind: t.Type) -> Callable[[Any], bytes]:
+    return functools.partial(_fill, _slot_writer(kind), kind.size)
+
+
 def encode(kind: t.Type, obj: Any) -> bytes:
-    return _fill(_slot_writer(kind), kind.size, obj)
+    return encoder(kind)(obj)
 
 
 def body_encoder(kind: t.Mutable) -> Callable[..., bytes]:

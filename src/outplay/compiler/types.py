@@ -7,6 +7,7 @@ position can be copied, hashed and compared as plain bytes.
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
@@ -88,7 +89,7 @@ class Int(Type):
     def parts(self) -> tuple[str, ...]:
         return (f"i{self.bits}",)
 
-    @property
+    @functools.cached_property
     def size(self) -> int:
         needed = max(self.high, ~self.low, 0).bit_length() + (self.low < 0)
         return next(size for size in (1, 2, 4, 8, 16) if needed <= 8 * size)

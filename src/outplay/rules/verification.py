@@ -9,7 +9,7 @@ from collections.abc import Callable
 from typing import Any
 
 from outplay import contract, notation
-from outplay.compiler.decode import as_decoded, decode, decode_body
+from outplay.compiler.decode import as_decoded, decode_all, decode_body
 from outplay.compiler.guards import class_attribute
 from outplay.compiler.problems import Fault, Faulted, Misfit
 from outplay.compiler.source import location_of
@@ -93,9 +93,8 @@ class Verifier:
         return self._compare_moves(self._ask(method, lambda: notation.legal_moves(game, method)))
 
     def _compare_moves(self, moves: list[Any]) -> list[Any]:
-        kind, stack = self._layout.move, self._probe.moves
-        compiled = [decode(kind, stack + index * kind.size) for index in range(self._probe.whole)]
-        self._expect(compiled, [as_decoded(kind, move) for move in moves])
+        kind = self._layout.move
+        self._expect(decode_all(kind, self._probe.moves, self._probe.whole), as_decoded(kind, moves))
         return list(moves)
 
     def _compare_number(self, game: Game, method: str, argument: Any, number: int) -> None:
