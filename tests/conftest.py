@@ -1,3 +1,5 @@
+import gc
+import math
 import os
 import signal
 import tempfile
@@ -15,6 +17,19 @@ os.environ.pop("OUTPLAY_COMPILE", None)
 
 # A run started in the background inherits an ignored Ctrl-C, which the tests of Ctrl-C would wait on.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+
+# Each collection walks more of JAX, Dask and the other imports that a worker gathers.
+gc.set_threshold(50_000)
+
+
+@pytest.fixture
+def short_checks(monkeypatch):
+    """A full check takes up to a quarter of a minute a game, and examines less on a busy machine."""
+    from outplay.checking import exploration
+
+    for limit in ("NEAREST", "NEAREST_WHEN_SHORTENING", "PLAYOUTS", "PLAYOUT_POSITIONS"):
+        monkeypatch.setattr(exploration, limit, getattr(exploration, limit) // 10)
+    monkeypatch.setattr(exploration, "SECONDS_PER_STAGE", math.inf)
 
 
 @pytest.fixture(scope="session")

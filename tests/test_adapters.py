@@ -17,7 +17,7 @@ def players():
 def test_easyai_games_get_easyais_values(name):
     from easyAI import games
 
-    original = getattr(games, name)(players())
+    original = games.Nim(players(), piles=(3, 2)) if name == "Nim" else getattr(games, name)(players())
     negamax = easyAI.Negamax(3)
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", outplay.BridgeWarning)

@@ -1,6 +1,5 @@
 """`outplay.check` finds each kind of mistake, with a shortest line, and passes sound games."""
 
-import math
 import random
 import types
 
@@ -10,13 +9,7 @@ from commands import answers, run, write_race
 import outplay
 from outplay.checking import exploration, laws
 
-
-@pytest.fixture(autouse=True)
-def fewer_positions_and_no_clock(monkeypatch):
-    """A full check takes up to a quarter of a minute a game, and examines less on a busy machine."""
-    for limit in ("NEAREST", "NEAREST_WHEN_SHORTENING", "PLAYOUTS", "PLAYOUT_POSITIONS"):
-        monkeypatch.setattr(exploration, limit, getattr(exploration, limit) // 6)
-    monkeypatch.setattr(exploration, "SECONDS_PER_STAGE", math.inf)
+pytestmark = pytest.mark.usefixtures("short_checks")
 
 
 class Count(outplay.Game):

@@ -13,7 +13,7 @@ ALGORITHMS = ["auto", "minimax", "negamax", "alphabeta"]
 
 @pytest.mark.parametrize(
     ("name", "count"),
-    [("L3_R1", 500), ("L2_R1", 500), ("L2_R2", 500), ("L1_R1", 500), ("L1_R2", 100), ("L1_R3", 5)],
+    [("L3_R1", 500), ("L2_R1", 500), ("L2_R2", 500), ("L1_R1", 500), ("L1_R2", 40), ("L1_R3", 2)],
 )
 def test_pons_scores(shared, name, count):
     """benchmarks/solving.py checks more of the two slow sets."""

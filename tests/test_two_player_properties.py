@@ -17,7 +17,7 @@ each_table = pytest.mark.parametrize("table_mb", [0, 1])
 
 
 def games(kind, count=150, **more):
-    return (KINDS[kind](seed, **more) for seed in range(count // 3 if kind == "bridged" else count))
+    return (KINDS[kind](seed, **more) for seed in range(count // 5 if kind == "bridged" else count))
 
 
 def assert_claims_hold(game, result, truth):

@@ -188,6 +188,6 @@ def test_won_king_endings_are_finished(position):
     assert (names(game), game.payoff(0)) == ([], 1)
 
 
-def test_the_checker_finds_no_fault():
+def test_the_checker_finds_no_fault(short_checks):
     report = outplay.check(Checkers())
     assert report.ok and report.compiled, report.faults

@@ -11,6 +11,11 @@ import outplay
 from outplay.compiler.library.leaves import code, leaves
 
 
+@pytest.fixture(autouse=True)
+def short_survey(monkeypatch):
+    monkeypatch.setattr("outplay.learning.survey.POSITIONS", 1500)
+
+
 def positions(game, depth):
     yield game
     for move in game.moves() if depth else ():

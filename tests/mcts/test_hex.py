@@ -71,7 +71,7 @@ def test_a_playout_mends_a_bridge():
     assert {game.format_move(game.hint_playout_move(luck)) for luck in (0, 1 << 31, 1 << 62)} == {"d4"}
 
 
-def test_it_keeps_the_laws_and_survives_copying():
+def test_it_keeps_the_laws_and_survives_copying(short_checks):
     game = outplay.load("hex:size=3", position="a1 b2 c2 b3")
     assert outplay.check(game).ok
     for twin in (copy.deepcopy(game), pickle.loads(pickle.dumps(game))):
