@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ctypes
+import time
 from collections.abc import Callable
 from typing import Any, NoReturn, TypeVar
 
@@ -35,7 +36,10 @@ _REPLAYED = ("play", "hint_null_move", "hint_playout_move")
 class Session:
     def __init__(self, workspace: Workspace, game: Game, entry: catalogue.Entry, share: bool = True) -> None:
         self.workspace, self.game = workspace, game
+        began = time.perf_counter_ns()
         self._kernel, self._record, self._shared = catalogue.kernel_for(game, entry)
+        self.compiling_ns = time.perf_counter_ns() - began
+        """The time taken to find or compile the kernel, which no limit counts."""
         layout = self._kernel.layout
         self._workspaces: list[Workspace] = []
         self.thread = 0
