@@ -142,6 +142,10 @@ class Game:
         """Whether a rule, such as a move limit, has drawn a game that still has moves."""
         return False
 
+    def hint_undrawn_plies(self) -> float:
+        """For how many plies `hint_drawn` cannot depend on what `hint_key` leaves out, repeats aside."""
+        return 0
+
     def hint_planes(self) -> Any:
         """What a network sees: numbers in one fixed shape, (planes, rows, columns), the mover's first."""
         return None

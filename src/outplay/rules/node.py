@@ -88,6 +88,7 @@ METHODS = (
     "hint_candidates",
     "hint_bounds",
     "hint_drawn",
+    "hint_undrawn_plies",
     "hint_gain",
     "hint_threatened",
     "hint_null_move",
