@@ -169,10 +169,18 @@ class NativeNode(Node):
         return self._number("hint_gain", self._move(move)) if self.has("hint_gain") else 0.0
 
     @inline
-    def remaining(self) -> float:
-        answer = positions.as_float(positions.rule(self._begin("hint_remaining"), "hint_remaining"))
+    def _plies(self, hint: str) -> float:
+        answer = positions.as_float(positions.rule(self._begin(hint), hint))
         self.size = positions.repack(self._game(), self.size)
         return answer
+
+    @inline
+    def remaining(self) -> float:
+        return self._plies("hint_remaining")
+
+    @inline
+    def undrawn_plies(self) -> float:
+        return self._plies("hint_undrawn_plies")
 
     @inline
     def _holds(self, hint: str) -> bool:
@@ -219,6 +227,10 @@ class NativeNode(Node):
             key = positions.digest(positions.rule(self._begin("hint_key"), "hint_key"), absorb)
             self.size = positions.repack(self._game(), self.size)
             return key
+        return self._whole_key()
+
+    @inline
+    def _whole_key(self) -> int:
         if not positions.equal_positions_have_equal_bytes():
             return positions.digest(self._game(), absorb)
         record, key = self._record(), 0
