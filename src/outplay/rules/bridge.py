@@ -93,6 +93,10 @@ class Bridge:
         game = self._positions[ply]
         return contract.as_number(game, "hint_remaining", game.hint_remaining())
 
+    def undrawn_plies(self, ply: int) -> float:
+        game: Any = self._positions[ply]
+        return contract.as_number(game, "hint_undrawn_plies", game.hint_undrawn_plies())
+
     def probability(self, ply: int, move: int) -> float:
         game = self._positions[ply]
         return contract.as_number(game, "probability", game.probability(self._moves[ply][move]))
@@ -110,11 +114,12 @@ class Bridge:
 
     def key(self, ply: int) -> int:
         # Python's own hash will not do: hash(-1) == hash(-2), and it changes from run to run.
-        game = self._positions[ply]
-        data = (
-            value_fingerprint(game.hint_key()) if self._has_key else position_fingerprint(game, self._ignored)
-        )
-        return _digest(data)
+        if self._has_key:
+            return _digest(value_fingerprint(self._positions[ply].hint_key()))
+        return self.whole_key(ply)
+
+    def whole_key(self, ply: int) -> int:
+        return _digest(position_fingerprint(self._positions[ply], self._ignored))
 
     def stash(self, ply: int) -> int:
         self._stashed.append(self._positions[ply])

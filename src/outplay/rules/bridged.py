@@ -22,10 +22,12 @@ FUNCTIONS = (
     "bound",
     "gain",
     "remaining",
+    "undrawn_plies",
     "is_drawn",
     "is_threatened",
     "give_turn",
     "key",
+    "whole_key",
     "move_code",
     "stash",
     "restore",
@@ -123,11 +125,17 @@ class BridgedNode(Node):
     def remaining(self) -> float:
         return ask_float(_python("remaining"), self.ply)
 
+    def undrawn_plies(self) -> float:
+        return ask_float(_python("undrawn_plies"), self.ply)
+
     def _give_turn(self, child: Self) -> int:
         return ask_int(_python("give_turn"), self.ply)
 
     def _key(self) -> int:
         return ask_int(_python("key"), self.ply)
+
+    def _whole_key(self) -> int:
+        return ask_int(_python("whole_key"), self.ply)
 
     def move_code(self, move: int) -> int:
         return ask_int(_python("move_code"), self.ply, move)

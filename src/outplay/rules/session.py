@@ -102,15 +102,18 @@ class Session:
         return bool(self._constants) and fingerprint(self._constants) != self._constants_before
 
     def replay(
-        self, steps: Steps, spare: tuple[Game, list[Any] | None] | None = None
+        self, steps: Steps, spare: tuple[Game, list[Any] | None] | None = None, deadline: int | None = None
     ) -> tuple[list[Any], Game]:
         """The game's own moves for a line, and the position at its end.
 
-        `spare` is a copy of the game that may be played on, with its legal moves.
+        `spare` is a copy of the game that may be played on, with its legal moves. Past the `deadline`, in
+        `perf_counter_ns`, the line is cut short, though never before its first move.
         """
         position, moves = spare or (duplicate(self.game, self._unread.copy()), None)
         line: list[Any] = []
         for source, index in steps:
+            if line and deadline is not None and time.perf_counter_ns() > deadline:
+                break
             if source is Source.PLAYOUT:  # this and the next are only on the way to a fault
                 line.append(playout_move(position, index))
                 contract.play(position, line[-1])
