@@ -3,6 +3,7 @@
 import importlib
 from typing import TYPE_CHECKING, Any
 
+from outplay import forking  # noqa: F401 (it must be ready before any thread imports the rest)
 from outplay.adapters import from_easyai, from_openspiel
 from outplay.errors import (
     ArgumentError,
@@ -70,7 +71,9 @@ if not TYPE_CHECKING:
     def __getattr__(name: str) -> Any:
         if name not in _DEFERRED:
             raise AttributeError(f"module 'outplay' has no attribute {name!r}")
-        globals()[name] = getattr(importlib.import_module(_DEFERRED[name]), name)
+        from outplay.stacks import roomy
+
+        globals()[name] = getattr(roomy(importlib.import_module)(_DEFERRED[name]), name)
         return globals()[name]
 
 

@@ -2,22 +2,34 @@
 
 from __future__ import annotations
 
+import concurrent.futures
 import contextlib
+import ctypes
 import threading
+import weakref
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from outplay import contract
+from outplay import contract, forking, stacks
+from outplay.compiler.structs import point
+from outplay.copying import duplicate
 from outplay.drivers import choice
 from outplay.drivers.job import Job, Progress
 from outplay.drivers.limits import Limits, check_threads, whole_number
 from outplay.drivers.memory import Memory, table_bytes
 from outplay.errors import ArgumentError, OutplayError
+from outplay.futures import SearchFuture
 from outplay.game import Game
 from outplay.interrupts import interruptible
 from outplay.result import Result
+from outplay.stacks import roomy
 
 DEFAULT_TABLE_MB = 96
+WAITING_SECONDS = 0.005
+"""How soon a search that waits its turn sees a stop, which may take no lock to tell it."""
+
+_Search = Callable[["Engine", Game], Result]
+_engines: weakref.WeakValueDictionary[int, Engine] = weakref.WeakValueDictionary()
 
 
 class Engine:
@@ -28,8 +40,14 @@ class Engine:
         self._lock = threading.Lock()
         self._thread: int | None = None
         self._new_job: Callable[[Memory, Game, Limits, Progress | None], Job] = Job
+        self._started: list[SearchFuture] = []
+        """Those that are running or waiting, in order."""
+        self._is_torn = False
+        """Whether this process was forked in the middle of a search, which left the memory half written."""
+        _engines[id(self)] = self
 
     @interruptible
+    @roomy
     def search(
         self,
         game: Game,
@@ -48,27 +66,38 @@ class Engine:
 
         `on_progress` is called with the result of each finished depth; from `mcts` and `puct`, now and then.
         """
-        limits = Limits.checked(time, depth, nodes)
-        threads = check_threads(threads)
-        choice.check_algorithm(algorithm)
-        if algorithm == "puct" and model is None:
-            raise ArgumentError("puct needs a model: a folder that `outplay train` made, or a callable")
-        level = None if level is None else whole_number("level", level, 1, 10)
-        seed = None if seed is None else whole_number("seed", seed, -(1 << 127))
-
-        def new_job(position: Game) -> Job:
-            job = self._new_job(self._memory, position, limits, on_progress)
-            job.most_threads = threads if level in (None, 10) else 1
-            return job
-
+        search = _checked_search(time, depth, nodes, level, algorithm, threads, seed, model, on_progress)
         with self._running(game):
-            if model is None:
-                return choice.search(new_job(game), algorithm, level, seed)
-            from outplay.learning import searching
+            return search(self, game)
 
-            return searching.search(new_job, game, model, algorithm, limits, level, seed)
+    def start(
+        self,
+        game: Game,
+        *,
+        time: float | None = None,
+        depth: int | None = None,
+        nodes: int | None = None,
+        level: int | None = None,
+        algorithm: str = "auto",
+        threads: int = 1,
+        seed: int | None = None,
+        model: Any = None,
+        on_progress: Callable[[Result], object] | None = None,
+    ) -> SearchFuture:
+        """`search`, on a copy of the game and on another thread, after any that were started earlier."""
+        search = _checked_search(time, depth, nodes, level, algorithm, threads, seed, model, on_progress)
+        contract.check_game(game)
+        position, future = roomy(duplicate)(game), SearchFuture()
+        self._started.append(future)
+        try:
+            future._begin(lambda: self._take_turn(future, search, position))
+        except RuntimeError:
+            self._started.remove(future)
+            raise
+        return future
 
     @interruptible
+    @roomy
     def solve(
         self,
         game: Game,
@@ -96,26 +125,121 @@ class Engine:
 
     def stop(self) -> None:
         """Make the running search return its best answer so far. Safe from any thread or signal handler."""
+        if self._thread is None:
+            for future in self._started[:1]:
+                future.stop()
         self._memory.stop_flag.value = 1
+
+    def _take_turn(self, future: SearchFuture, search: _Search, game: Game) -> Result:
+        try:
+            if not self._acquire_for(future):  # stopped while it waited, so it needs no table
+                return Engine(0)._serve(future, search, game)
+            try:
+                return self._serve(future, search, game)
+            finally:
+                self._lock.release()
+        finally:
+            self._started.remove(future)
+
+    def _acquire_for(self, future: SearchFuture) -> bool:
+        while not future._stop_flag.value:
+            if (first := self._started[0]) is not future:
+                concurrent.futures.wait([first], WAITING_SECONDS)
+            elif self._lock.acquire(timeout=WAITING_SECONDS):
+                return True
+        return self._started[0] is future and self._lock.acquire(blocking=False)
+
+    def _serve(self, future: SearchFuture, search: _Search, game: Game) -> Result:
+        """A started search has a flag of its own, so that its stop can neither be lost nor reach another."""
+        self._mend()
+        self._heed(future._stop_flag)
+        self._thread = stacks.caller()
+        try:
+            return search(self, game)
+        finally:
+            self._thread = None
+            self._heed(ctypes.c_uint8())
+
+    def _heed(self, stop_flag: ctypes.c_uint8) -> None:
+        point(self._memory.search, "stop_flag", ctypes.addressof(stop_flag))
+        self._memory.stop_flag = stop_flag
+
+    def _mend(self) -> None:
+        if self._is_torn:
+            self._memory, self._is_torn = Memory(self._memory.table.size), False
 
     @contextlib.contextmanager
     def _exclusive(self) -> Iterator[None]:
-        if self._thread == threading.get_ident():
+        caller = stacks.caller()
+        if self._thread == caller:
             raise OutplayError("this Engine is in the middle of a search; use another inside its callbacks")
         with self._lock:
-            self._thread = threading.get_ident()
+            self._mend()
+            self._memory.stop_flag.value = 0
+            self._thread = caller
             try:
                 yield
             finally:
                 self._thread = None
 
-    @contextlib.contextmanager
-    def _running(self, game: Game) -> Iterator[None]:
+    def _running(self, game: Game) -> contextlib.AbstractContextManager[None]:
         contract.check_game(game)
-        with self._exclusive():
-            self._memory.stop_flag.value = 0
-            yield
+        return self._exclusive()
 
+
+def _checked_search(
+    time: Any,
+    depth: Any,
+    nodes: Any,
+    level: Any,
+    algorithm: str,
+    threads: Any,
+    seed: Any,
+    model: Any,
+    on_progress: Progress | None,
+) -> _Search:
+    limits = Limits.checked(time, depth, nodes)
+    threads = check_threads(threads)
+    choice.check_algorithm(algorithm)
+    if algorithm == "puct" and model is None:
+        raise ArgumentError("puct needs a model: a folder that `outplay train` made, or a callable")
+    level = None if level is None else whole_number("level", level, 1, 10)
+    seed = None if seed is None else whole_number("seed", seed, -(1 << 127))
+
+    def search(engine: Engine, game: Game) -> Result:
+        def new_job(position: Game) -> Job:
+            job = engine._new_job(engine._memory, position, limits, on_progress)
+            job.most_threads = threads if level in (None, 10) else 1
+            return job
+
+        if model is None:
+            return choice.search(new_job(game), algorithm, level, seed)
+        from outplay.learning import searching
+
+        return searching.search(new_job, game, model, algorithm, limits, level, seed)
+
+    return search
+
+
+def _living_engines() -> list[Engine]:
+    return [engine for reference in _engines.valuerefs() if (engine := reference())]
+
+
+def _stop_searches_of(caller: int) -> None:
+    for engine in _living_engines():
+        if engine._thread == caller:
+            engine.stop()
+
+
+def _free_after_fork() -> None:
+    for engine in _living_engines():
+        if engine._thread != stacks.caller():
+            engine._is_torn |= engine._lock.locked()
+            engine._lock, engine._thread, engine._started = threading.Lock(), None, []
+
+
+stacks.stoppers.append(_stop_searches_of)
+forking.in_child.append(_free_after_fork)
 
 _spares: list[Engine] = []
 
@@ -175,7 +299,9 @@ def solve(
 
 
 @interruptible
+@roomy
 def perft(game: Game, depth: int) -> int:
     """The number of move sequences of exactly this length, chance moves included."""
-    contract.check_game(game)
-    return choice.perft(Job(Memory(0), game, Limits(), None), whole_number("depth", depth))
+    engine = Engine(0)
+    with engine._running(game):
+        return choice.perft(Job(engine._memory, game, Limits(), None), whole_number("depth", depth))

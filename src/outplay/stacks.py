@@ -1,22 +1,166 @@
-"""Stacks for threads that run kernels, which recurse. Some systems give a thread very little."""
+"""Stacks for kernels and the compiler, which recurse. Some systems give a thread very little.
+
+Work that might not fit on the caller's stack is done by a stand-in: a thread with a large one, for which the
+caller waits.
+"""
 
 from __future__ import annotations
 
 import contextlib
+import contextvars
+import ctypes
+import functools
+import queue
+import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future
+from typing import Any, ParamSpec, TypeVar
 
 STACK_BYTES = 64 << 20
+ORDINARY_BYTES = 1_900_000
+"""What every public call can count on: enough to compile. Windows gives a thread a little more."""
+SIGNAL_SECONDS = 0.02
+"""A wait is this short because a signal does not end one on every system."""
 
+Arguments = ParamSpec("Arguments")
+Answer = TypeVar("Answer")
+
+stoppers: list[Callable[[int], None]] = []
+"""Each ends the kernels that run for this `caller`. Compiled code takes no notice of an exception."""
 _lock = threading.RLock()
 
 
+class _Thread(threading.local):
+    stack_bytes = 0
+    stands_in_for = 0
+
+
+_thread = _Thread()
+
+
 @contextlib.contextmanager
-def large_stacks() -> Iterator[None]:
+def large_stacks(size: int = STACK_BYTES) -> Iterator[None]:
     """For the threads that are started meanwhile. The size is one setting for the whole process."""
     with _lock:
-        usual = threading.stack_size(STACK_BYTES)
+        usual = threading.stack_size(size)
         try:
             yield
         finally:
             threading.stack_size(usual)
+
+
+def caller() -> int:
+    """The identity of this thread, or of the one that it stands in for."""
+    return _thread.stands_in_for or threading.get_ident()
+
+
+def roomy(function: Callable[Arguments, Answer], size: int = ORDINARY_BYTES) -> Callable[Arguments, Answer]:
+    """The function has a stack of at least this size. Its `on_` keywords are called on the caller's own."""
+
+    @functools.wraps(function)
+    def with_room(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Answer:
+        if _thread.stack_bytes < size:
+            _thread.stack_bytes = _thread.stack_bytes or _stack_bytes()
+            if _thread.stack_bytes < size:
+                return _StandIn(size).call(function, args, kwargs)
+        return function(*args, **kwargs)
+
+    return with_room
+
+
+def _stack_bytes() -> int:
+    """The size of this thread's stack, or 1 where the system does not say."""
+    low, size = ctypes.c_size_t(), ctypes.c_size_t()
+    if sys.platform == "win32":
+        ctypes.WinDLL("kernel32").GetCurrentThreadStackLimits(ctypes.byref(low), ctypes.byref(size))
+        return size.value - low.value
+    system, thread = ctypes.CDLL(None), ctypes.c_void_p(threading.get_ident())
+    attributes = (ctypes.c_int64 * 32)()
+    if hasattr(system, "pthread_get_stacksize_np"):
+        system.pthread_get_stacksize_np.restype = ctypes.c_size_t
+        size.value = system.pthread_get_stacksize_np(thread)
+    elif hasattr(system, "pthread_getattr_np") and system.pthread_getattr_np(thread, attributes) == 0:
+        system.pthread_attr_getstack(attributes, ctypes.byref(low), ctypes.byref(size))
+        system.pthread_attr_destroy(attributes)
+    return size.value or 1
+
+
+def _settle(future: Future[Answer], work: Callable[[], Answer]) -> None:
+    try:
+        future.set_result(work())
+    except BaseException as error:
+        future.set_exception(error)
+
+
+class _Abandoned(BaseException):
+    """Ends a stand-in whose caller has been interrupted."""
+
+
+class _StandIn:
+    def __init__(self, size: int) -> None:
+        self._size, self._caller = STACK_BYTES + (size >> 20 << 20), caller()
+        self._errands: queue.SimpleQueue[tuple[Future[Any], Callable[[], Any]] | None] = queue.SimpleQueue()
+        self._is_abandoned = self._is_working = False
+        self._outcome: tuple[Any, BaseException | None] | None = None
+
+    def call(self, function: Callable[..., Answer], args: tuple[Any, ...], kwargs: dict[str, Any]) -> Answer:
+        for name, value in kwargs.items():
+            if name.startswith("on_") and callable(value):
+                kwargs[name] = functools.partial(self._relay, value)
+        work = functools.partial(contextvars.copy_context().run, function, *args, **kwargs)
+        thread = threading.Thread(target=self._work, args=[work], name="outplay-stand-in", daemon=True)
+        try:
+            with large_stacks(self._size):
+                thread.start()
+            while self._outcome is None:
+                with contextlib.suppress(queue.Empty):
+                    if errand := self._errands.get(timeout=SIGNAL_SECONDS):
+                        _settle(*errand)
+        except BaseException:
+            self._abandon(thread)
+            raise
+        thread.join()
+        answer: Answer
+        answer, error = self._outcome
+        if error is not None:
+            raise error
+        return answer
+
+    def _work(self, work: Callable[[], Any]) -> None:
+        _thread.stands_in_for, _thread.stack_bytes = self._caller, self._size
+        try:
+            try:
+                self._is_working = True
+                self._outcome = None if self._is_abandoned else work(), None
+            finally:
+                self._is_working = False
+        except BaseException as error:
+            self._outcome = None, error
+        self._errands.put(None)
+
+    def _relay(self, callback: Callable[..., Answer], *args: Any) -> Answer:
+        answer: Future[Answer] = Future()
+        self._errands.put((answer, functools.partial(callback, *args)))
+        while not self._is_abandoned:
+            with contextlib.suppress(TimeoutError):
+                answer.exception(SIGNAL_SECONDS)
+                break
+        if not answer.done():
+            raise _Abandoned
+        return answer.result()
+
+    def _abandon(self, thread: threading.Thread) -> None:
+        """Interrupt the work as the caller was, and again if the caller is. It must not outlive the call."""
+        self._is_abandoned = True
+        while thread.is_alive():
+            with contextlib.suppress(BaseException):
+                if self._is_working:
+                    identity = ctypes.c_ulong(thread.ident or 0)
+                    ctypes.pythonapi.PyThreadState_SetAsyncExc(identity, ctypes.py_object(_Abandoned))
+                while self._outcome is None and thread.is_alive():
+                    for stop in stoppers:
+                        stop(self._caller)
+                    with contextlib.suppress(queue.Empty):
+                        self._errands.get(timeout=SIGNAL_SECONDS)
+                thread.join()

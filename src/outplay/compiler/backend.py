@@ -10,10 +10,11 @@ import threading
 from collections.abc import Callable
 from typing import Any
 
-from outplay.compiler import cache
+from outplay import stacks
+from outplay.compiler import cache, frames
 from outplay.compiler.problems import Unsupported
 
-PIPELINE = 3
+PIPELINE = 4
 """Changed whenever the same assembly would give other code, so that the cache is not used for it."""
 _ENTRY = ctypes.PYFUNCTYPE(ctypes.c_int64, ctypes.c_void_p, ctypes.c_void_p)
 """Entries are called with the interpreter lock held, and an exception that they leave set is raised."""
@@ -25,6 +26,10 @@ _PYTHON_FUNCTIONS = (
 )  # fmt: skip
 
 _RUNTIME_HELPER = re.compile(rb"__(u?(div|mod)ti3|muloti4|float(un)?tidf|fix(uns)?dfti)\0")
+_STACK_NEEDED = "outplay_stack_needed"
+_PAGE = 4096
+_PYTHON_STACK = 1 << 19
+"""For the interpreter, beneath a kernel and in the rules that it calls."""
 
 _lock = threading.RLock()
 _loaded: dict[str, Code] = {}
@@ -53,9 +58,14 @@ def _processor() -> tuple[str, str]:
         return llvm.get_host_cpu_name(), ""
 
 
+def _triple() -> str:
+    """LLVM cannot link Windows' own object files wherever they land, but it can ELF."""
+    return str(_llvm().get_process_triple()) + ("-elf" if sys.platform == "win32" else "")
+
+
 def _target_machine(quick: bool) -> Any:
     llvm, (cpu, features) = _llvm(), _processor()
-    target = llvm.Target.from_triple(llvm.get_process_triple())
+    target = llvm.Target.from_triple(_triple())
     return target.create_target_machine(
         cpu, features, opt=0 if quick else 3, reloc="pic", codemodel="small", jit=True
     )
@@ -64,21 +74,27 @@ def _target_machine(quick: bool) -> Any:
 def key_of(assembly: str) -> str:
     """The assembly holds every rule and constant, so nothing that was edited can have an old key."""
     llvm = _llvm()
-    return cache.key(
-        assembly, repr((PIPELINE, llvm.llvm_version_info, llvm.get_process_triple(), _processor()))
-    )
+    return cache.key(assembly, repr((PIPELINE, llvm.llvm_version_info, _triple(), _processor())))
+
+
+def _parsed(assembly: str, machine: Any) -> Any:
+    module = _llvm().parse_assembly(assembly)
+    module.triple, module.data_layout = _triple(), str(machine.target_data)
+    return module
 
 
 def optimised(assembly: str, quick: bool = False) -> tuple[Any, Any]:
     llvm, machine = _llvm(), _target_machine(quick)
-    module = llvm.parse_assembly(assembly)
-    module.triple, module.data_layout = llvm.get_process_triple(), str(machine.target_data)
+    module = _parsed(assembly, machine)
     module.verify()
     if not quick:
         tuning = llvm.create_pipeline_tuning_options(speed_level=3)
         tuning.slp_vectorization = True
         passes = llvm.create_pass_builder(machine, tuning)
         passes.getModulePassManager().run(module, passes)
+    needed = frames.stack_needed(str(module), is_optimised=not quick)
+    # The page that this starts has room for the addresses of C functions, which the linker does not reserve.
+    module.link_in(_parsed(f"@{_STACK_NEEDED} = global i64 {needed}, align {_PAGE}", machine))
     return module, machine
 
 
@@ -87,13 +103,17 @@ class Code:
 
     def __init__(self, key: str, object_file: bytes) -> None:
         self.key = key
-        llvm = _llvm()
-        self._engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), _target_machine(quick=True))
+        llvm, machine = _llvm(), _target_machine(quick=True)
+        # Code reaches its data by 32-bit offsets, and llvmlite's own manager maps both in one piece.
+        self._engine = llvm.create_mcjit_compiler(_parsed("", machine), machine, use_lmm=True)
         self._engine.add_object_file(llvm.ObjectFileRef.from_data(object_file))
         self._engine.finalize_object()
 
     def entry(self, number: int) -> Callable[[int, int], int]:
-        return _ENTRY(self._engine.get_function_address(f"entry{number}"))
+        run = _ENTRY(self._engine.get_function_address(f"entry{number}"))
+        own = ctypes.c_int64.from_address(self._engine.get_global_value_address(_STACK_NEEDED)).value
+        needed = own + _PYTHON_STACK
+        return run if needed <= stacks.ORDINARY_BYTES else stacks.roomy(run, needed)
 
 
 def find(key: str) -> Code | None:

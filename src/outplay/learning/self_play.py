@@ -23,6 +23,7 @@ from outplay.learning import blas
 from outplay.learning.batches import Batches
 from outplay.learning.encodings import Encoding
 from outplay.learning.networks import Guide, Weights
+from outplay.stacks import roomy
 
 FEWEST_LANES, MOST_LANES = 8, 128
 SHORTEST_CAP, LONGEST_CAP = 100, 1000
@@ -83,6 +84,7 @@ class Station:
         self._setting, self._memory = setting, Memory(0)
         self._game = setting.encoding.observed(setting.game)
 
+    @roomy
     def __call__(self, order: Order) -> Harvest:
         job = Job(self._memory, self._game, Limits(time=order.seconds), None)
         with choice.explained(job), blas.one_thread():

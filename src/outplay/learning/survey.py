@@ -23,6 +23,7 @@ from outplay.game import CHANCE, Game
 from outplay.learning import identity, slots
 from outplay.learning.encodings import Encoding, Slot
 from outplay.rules import surroundings
+from outplay.stacks import roomy
 
 POSITIONS = 12_000
 MOVES_READ = 1_000_000
@@ -182,6 +183,7 @@ def _in_order(moves: list[Any]) -> list[Any]:
     return sorted(moves, key=notation.plain_text)
 
 
+@roomy
 def encoding(game: Game) -> Encoding:
     """What a network of your own is given and must answer, for the game that starts in this position."""
     return Survey.of(game).encoding()

@@ -26,6 +26,7 @@ from outplay.learning import model, networks
 from outplay.learning.checkpoint import Checkpoint, Learner
 from outplay.learning.history import Round
 from outplay.learning.survey import Survey
+from outplay.stacks import roomy
 
 DEFAULT_MINUTES = 10
 DEFAULT_SIMULATIONS, MOST_SIMULATIONS = 32, 10_000
@@ -36,6 +37,7 @@ log = logging.getLogger("outplay")
 
 
 @interruptible
+@roomy
 def train(
     game: Game,
     out: str | os.PathLike[str],
