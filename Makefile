@@ -1,7 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
+MINUTES ?= 60
 
-.PHONY: run test lint bench clean
+.PHONY: run test fuzz lint bench clean
 
 run: .venv/installed-core
 	$(BIN)/outplay solve connect4 --file examples/connect4_positions.txt
@@ -10,6 +11,9 @@ run: .venv/installed-core
 # Tests of one file share compiled games and fixtures, so each file stays with one worker.
 test: .venv/installed-test
 	$(BIN)/python -m pytest -q -n auto --dist loadfile
+
+fuzz: .venv/installed-test
+	PYTHONPATH=tests $(BIN)/python -m fuzz --minutes $(MINUTES)
 
 lint: .venv/installed-lint
 	$(BIN)/ruff check .

@@ -1,0 +1,1 @@
+"""Random games, compared with plain Python. `make fuzz` runs them."""
