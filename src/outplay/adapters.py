@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import copy
+import inspect
 from collections.abc import Callable, Hashable
 from typing import Any
 
@@ -33,12 +34,40 @@ class _EasyAIGame(Game):
         return self.payoff(player)
 
 
+def _by_scoring(game: Any) -> float:
+    score: float = game.scoring()
+    return score
+
+
 def _by_win(game: Any) -> float:
     return 1 if game.win() else 0
 
 
 def _by_loss(game: Any) -> float:
     return -1 if game.lose() else 0
+
+
+def _by_both(game: Any) -> float:
+    return _by_win(game) + _by_loss(game)
+
+
+def _can_ask(game: Any, name: str) -> bool:
+    """A game may use the name for a flag, or for a method that takes a player."""
+    try:
+        inspect.signature(getattr(game, name)).bind()
+    except (AttributeError, TypeError, ValueError):
+        return False
+    return True
+
+
+def _own_scoring(game: Any) -> Callable[[Any], float]:
+    if _can_ask(game, "scoring"):
+        return _by_scoring
+    if _can_ask(game, "win"):
+        return _by_both if _can_ask(game, "lose") else _by_win
+    if _can_ask(game, "lose"):
+        return _by_loss
+    raise ArgumentError(f"{type(game).__name__} has no scoring(), win() or lose(); pass scoring=")
 
 
 def from_easyai(game: Any, scoring: Callable[[Any], float] | None = None) -> Game:
@@ -50,10 +79,7 @@ def from_easyai(game: Any, scoring: Callable[[Any], float] | None = None) -> Gam
     ]
     if missing:
         raise ArgumentError(f"a {type(game).__name__} is not an easyAI game: it has no {', '.join(missing)}")
-    scoring = scoring or getattr(type(game), "scoring", None)
-    scoring = scoring or (_by_win if hasattr(game, "win") else _by_loss if hasattr(game, "lose") else None)
-    if scoring is None:
-        raise ArgumentError(f"{type(game).__name__} has no scoring(), win() or lose(); pass scoring=")
+    scoring = scoring or _own_scoring(game)
     # Some games keep their pieces on the players, so those are copied, but without their own searches.
     searches = [
         player.AI_algo for player in getattr(game, "players", None) or () if hasattr(player, "AI_algo")
@@ -66,8 +92,10 @@ class _OpenSpielGame(Game):
     hint_repetition = False
 
     def __init__(self, state: Any, key: Callable[[Any], Hashable] | None) -> None:
+        from outplay.openspiel_states import Cloned
+
         rules = state.get_game()
-        self.state = _Cloned(state.clone())
+        self.state = Cloned.of(state)
         self.key = key
         self.name = str(rules)
         self.players = rules.num_players()
@@ -110,19 +138,6 @@ class _ObservedOpenSpielGame(_OpenSpielGame):
         seen = np.reshape(state.observation_tensor(mover), (-1, rows, columns))
         seen = np.clip(seen, -1, 1) * (1 + np.log(np.maximum(abs(seen), 1)))  # some hold large counts
         return np.concatenate([seen, np.full((1, rows, columns), mover / max(self.players - 1, 1))])
-
-
-class _Cloned:
-    """Copies a state with its own `clone`, which is far quicker than pickling it."""
-
-    def __init__(self, inner: Any) -> None:
-        self.inner = inner
-
-    def __deepcopy__(self, memo: object) -> _Cloned:
-        return _Cloned(self.inner.clone())
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return tuple, (self.inner.history(),)
 
 
 def from_openspiel(state: Any, key: Callable[[Any], Hashable] | None = None) -> Game:
