@@ -22,7 +22,7 @@ from typing import Any
 
 import cloudpickle
 
-from outplay import game_files
+from outplay import from_file, game_files
 from outplay.cluster import user_code
 
 _lock = threading.Lock()
@@ -75,7 +75,7 @@ class Packer:
     def pack(self, obj: Any) -> Parcel:
         pickler = _Pickler(file := io.BytesIO())
         pickler.dump(obj)
-        found = (self._module(name) for name in pickler.module_names)
+        found = map(self._module, dict.fromkeys(map(from_file.of_game_file, map(str, pickler.module_names))))
         return Parcel(tuple(module for module in found if module), file.getvalue())
 
 

@@ -5,9 +5,9 @@ from __future__ import annotations
 import sys
 from pathlib import Path, PurePath
 
-from outplay import contract, game_files
+from outplay import contract, from_file, game_files
 
-GAME_FILE_PREFIX = "outplay_game_"
+GAME_FILE_PREFIX = game_files.PREFIX, from_file.PREFIX
 
 
 def module_name(file: str) -> str:
@@ -19,13 +19,13 @@ def place_of(name: str) -> tuple[Path, str] | None:
     file = getattr(sys.modules.get(name), "__dict__", {}).get("__file__")
     if not isinstance(file, str) or not file.endswith(".py"):
         return None
-    if not name.startswith(GAME_FILE_PREFIX) and (contract.is_ours(file) or "site-packages" in file):
-        return None
     path = Path(file).absolute()
+    if game_files.is_game_file(sys.modules[name]):
+        return path.parent, path.name
+    if name.startswith(GAME_FILE_PREFIX) or contract.is_ours(file) or "site-packages" in file:
+        return None  # a game file's helper goes with that file
     folder = path.parents[min(name.count(".") + (path.name == "__init__.py"), len(path.parents) - 1)]
-    return (
-        (folder, path.relative_to(folder).as_posix()) if path.is_file() or path in game_files.loaded else None
-    )
+    return (folder, path.relative_to(folder).as_posix()) if path.is_file() else None
 
 
 def sources_of(name: str) -> dict[str, bytes]:
@@ -33,8 +33,9 @@ def sources_of(name: str) -> dict[str, bytes]:
     if (place := place_of(name)) is None:
         return {}
     folder, own = place
-    if (loaded := game_files.loaded.get(folder / own)) is not None:
-        return {file.relative_to(folder).as_posix(): text or b"" for file, text in loaded.sources.items()}
+    if game_files.is_game_file(module := sys.modules[name]):
+        sources = game_files.run_of(module).sources
+        return {file.relative_to(folder).as_posix(): text for file, text in sources.items()}
     # Nothing says which modules an ordinary import brought in, so all from the same folder are taken.
     places = {other: place_of(other) for other in list(sys.modules)}
     files = {p[1] for other, p in places.items() if p and p[0] == folder and module_name(p[1]) == other}

@@ -21,6 +21,7 @@ from collections import deque
 from collections.abc import Callable, Iterable
 from typing import Any
 
+from outplay import from_file
 from outplay.compiler import origins
 from outplay.compiler.describe import entries, is_array
 from outplay.copying import attributes, is_native
@@ -29,7 +30,7 @@ from outplay.fingerprints import MARSHAL_WITHOUT_IDENTITY, SCALARS
 MOST_OBJECTS = 1 << 20
 _NO_PART_OF_THE_RULES = frozenset({
     "__dict__", "__weakref__", "__doc__", "__annotations__", "__annotate_func__", "__annotations_cache__",
-    "__slotnames__", "__orig_bases__", "__parameters__", "__type_params__", "_abc_impl",
+    "__module__", "__slotnames__", "__orig_bases__", "__parameters__", "__type_params__", "_abc_impl",
 })  # fmt: skip
 _CALLED_BY_NAME = ("__annotate_func__", "__init__", "__post_init__", "__init_subclass__")
 _WRAPPERS: dict[type, tuple[str, ...]] = {
@@ -93,6 +94,10 @@ def _code_data(constant: Any) -> Any:
         (code.co_argcount, code.co_posonlyargcount, code.co_kwonlyargcount),
         (code.co_filename, code.co_qualname, code.co_firstlineno, code.co_linetable),  # faults name lines
     ]
+
+
+def _home(obj: Any) -> str:
+    return from_file.without_version(str(obj.__module__))
 
 
 def _is_special(name: str) -> bool:
@@ -187,14 +192,14 @@ class Portrait:
         if cls is types.CodeType:
             return "code", _code_data(obj)
         if isinstance(obj, type):
-            return "class", obj.__module__, obj.__qualname__, obj.__name__, self._class(obj)
+            return "class", _home(obj), obj.__qualname__, obj.__name__, self._class(obj)
         return "object", self._refer(cls), self._object(obj)
 
     def _function(self, function: types.FunctionType) -> Any:
         cells = function.__closure__ or ()
         parts = [function.__code__, function.__defaults__, function.__kwdefaults__, vars(function)]
         places = [self._number(place) for place in (function.__globals__, *cells)]
-        own = function.__module__, function.__name__, "__kernel__" in function.__globals__
+        own = _home(function), function.__name__, "__kernel__" in function.__globals__
         drawn = [own, places, self._all(parts)]
         if self._following and not origins.is_foreign(function):
             if any(dis.opmap["IMPORT_NAME"] in code.co_code[::2] for code in _codes(function.__code__)):
