@@ -33,6 +33,9 @@ class _EasyAIGame(Game):
     def evaluate(self, player: int) -> float:
         return self.payoff(player)
 
+    def _outplay_restart(self) -> Game:
+        return _EasyAIGame(type(self.game)(copy.deepcopy(self.game.players)), self.scoring)
+
 
 def _by_scoring(game: Any) -> float:
     score: float = game.scoring()
@@ -123,6 +126,9 @@ class _OpenSpielGame(Game):
     def hint_key(self) -> Hashable:
         state = self.state.inner
         return tuple(state.history()) if self.key is None else self.key(state)
+
+    def _outplay_restart(self) -> Game:
+        return type(self)(self.state.inner.get_game().new_initial_state(), self.key)
 
     def __str__(self) -> str:
         return str(self.state.inner)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 import math
+import zlib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -11,10 +12,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from outplay import contract
+from outplay import contract, notation
 from outplay.algorithms import features
 from outplay.copying import MENDER, duplicate, per_class
-from outplay.game import Game
+from outplay.errors import ModelError
+from outplay.game import CHANCE, Game
+from outplay.learning.behaviour import Behaviour
 from outplay.learning.identity import Identity
 from outplay.rules.node import ACTION, FEATURES
 
@@ -37,6 +40,8 @@ class Encoding:
     scale: float = field(repr=False)
     moves: tuple[Any, ...] = field(default=(), repr=False)
     """The move of each column. A stored model keeps only their codes."""
+    behaviour: Behaviour | None = field(default=None, repr=False)
+    """None in the first models, and where the game's start could not be found again."""
 
     @property
     def size(self) -> int:
@@ -49,6 +54,19 @@ class Encoding:
         for index, amount in getattr(self.observed(game), FEATURES)():
             row[index] = amount / features.UNIT
         return row.reshape(self.shape)
+
+    def check(self, game: Game) -> None:
+        self.identity.check(game)
+        if self.behaviour is not None and (difference := self.behaviour.difference(game, self.view)):
+            raise ModelError(f"the model is for other rules: {difference}")
+
+    def view(self, game: Game) -> int:
+        """A digest of what a network sees of a position, or 0 for one that it could not be given."""
+        if self.identity.difference(game) or not notation.legal_moves(game):
+            return 0
+        is_seen = self.attributes or game.player != CHANCE
+        features = self.features(game).astype("<f4").tobytes() if is_seen else b""
+        return zlib.crc32(features + b"%d" % game.player)
 
     def observed(self, game: Game, value_network: dict[str, Any] | None = None) -> Game:
         """A copy of the game that can list its features. A network, if given, gives its estimates."""

@@ -18,6 +18,7 @@ from outplay.compiler.library.paths import BITS, MASK
 from outplay.errors import ModelError
 from outplay.game import Game
 from outplay.learning import networks, storage
+from outplay.learning.behaviour import Behaviour
 from outplay.learning.encodings import Encoding, slot_width
 from outplay.learning.identity import Identity
 
@@ -33,7 +34,7 @@ class Model:
 
     def check(self, game: Game) -> None:
         contract.check_game(game)
-        self.encoding.identity.check(game)
+        self.encoding.check(game)
 
     @functools.cached_property
     def digest(self) -> str:
@@ -57,8 +58,9 @@ class Model:
 
 def describe(encoding: Encoding) -> dict[str, Any]:
     fields = {field.name: getattr(encoding, field.name) for field in dataclasses.fields(encoding)}
-    del fields["moves"]
-    return fields | {"identity": dataclasses.asdict(encoding.identity)}
+    del fields["moves"], fields["behaviour"]
+    sample = {} if encoding.behaviour is None else {"behaviour": encoding.behaviour.describe()}
+    return fields | {"identity": dataclasses.asdict(encoding.identity)} | sample
 
 
 def rebuild(description: dict[str, Any], weights: storage.Arrays) -> Model:
@@ -80,6 +82,7 @@ def rebuild(description: dict[str, Any], weights: storage.Arrays) -> Model:
         bool(description["has_chance"]),
         float(description["centre"]),
         float(description["scale"]),
+        behaviour=Behaviour.rebuild(description["behaviour"]) if "behaviour" in description else None,
     )
     _check_encoding(encoding)
     _check_weights(encoding, weights)

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import contextlib
+import dataclasses
+import logging
 import os
+import time
 from collections.abc import Callable
 from typing import Any
 
-from outplay.copying import per_class
 from outplay.drivers import choice, levels, sampling
 from outplay.drivers.job import Job
 from outplay.drivers.limits import DEFAULT_SECONDS, Limits
@@ -18,7 +20,6 @@ from outplay.learning.encodings import Encoding
 from outplay.learning.model import Model, load_model
 from outplay.result import Result
 
-ENCODINGS_KEPT = 16
 MOST_SIMULATIONS = (1 << 31) - 64
 """Visits are counted in 32 bits."""
 
@@ -32,6 +33,7 @@ def search(
     level: int | None,
     seed: int | None,
 ) -> Result:
+    began = time.perf_counter()
     model = load_model(model) if isinstance(model, str | os.PathLike) else model
     if not isinstance(model, Model) and not callable(model):
         raise ArgumentError(f"model must be the folder of a training run or a callable, not {model!r:.60}")
@@ -44,17 +46,20 @@ def search(
                 f"a callable can guide only puct; {algorithm} needs a model from `outplay train`"
             )
         model.check(game)
-        return choice.search(new_job(model.evaluating(game)), algorithm, level, seed)
+        job = new_job(model.evaluating(game))
+        job.limits = _remaining(limits, began)
+        return choice.search(job, algorithm, level, seed)
 
     if isinstance(model, Model):
         encoding, evaluator = model.encoding, model.guide
+        encoding.check(game)
     else:
         encoding, evaluator = _encoding_for(model, game), model
-    encoding.identity.check(game)
+        encoding.identity.check(game)
     job = new_job(encoding.observed(game))
     if job.is_finished:
         return job.final_result("puct", encoding.is_duel)
-    job.limits = Limits(time=DEFAULT_SECONDS) if limits == Limits() else limits
+    job.limits = Limits(time=DEFAULT_SECONDS) if limits == Limits() else _remaining(limits, began)
     job.limits = job.limits.tightened(None, levels.LEVELS[level or 10].simulations or MOST_SIMULATIONS)
     if limits.depth is not None:
         simulations = sampling.SIMULATIONS_AT_DEPTH_0 << min(limits.depth, 48) if limits.depth else 0
@@ -63,13 +68,21 @@ def search(
         return guided.search(job, encoding, evaluator, seed)
 
 
+def _remaining(limits: Limits, began: float) -> Limits:
+    """Reading and checking a model count against the time, but must leave some to search in."""
+    if limits.time is None:
+        return limits
+    return dataclasses.replace(limits, time=max(limits.time - (time.perf_counter() - began), limits.time / 2))
+
+
 def _encoding_for(evaluator: Any, game: Game) -> Encoding:
     if isinstance(given := getattr(evaluator, "encoding", None), Encoding):
         return given
-    known = _surveyed(type(game))
+    known = survey.from_the_start(type(game))
     if found := next((each for each in known if not each.identity.difference(game)), None):
         return found
-    known[:] = [_from_the_start(game), *known[: ENCODINGS_KEPT - 1]]
+    logging.getLogger("outplay").info("Surveying %s", type(game).__name__)
+    known[:] = [_from_the_start(game), *known[: survey.ENCODINGS_KEPT - 1]]
     return known[0]
 
 
@@ -77,12 +90,7 @@ def _from_the_start(game: Game) -> Encoding:
     """Columns must mean the same in every position, so a new game is surveyed where one can be made."""
     for arguments in ({}, identity.arguments_of(game)):
         with contextlib.suppress(Exception):  # whatever its `__init__` makes of them
-            found = survey.encoding(type(game)(**arguments))
+            found = survey.Survey.of(type(game)(**arguments)).columns()
             if not found.identity.difference(game):
                 return found
-    return survey.encoding(game)
-
-
-@per_class
-def _surveyed(cls: type) -> list[Encoding]:
-    return []
+    return survey.Survey.of(game).columns()

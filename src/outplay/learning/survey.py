@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import contextlib
+import dataclasses
+import functools
 import math
 import random
 import statistics
@@ -15,13 +17,15 @@ from typing import Any
 from outplay import board_hints, contract, notation
 from outplay.compiler.library.leaves import code, leaves
 from outplay.compiler.subject import weight
-from outplay.copying import attributes, duplicate
+from outplay.copying import attributes, duplicate, per_class
 from outplay.drivers.shape import shape_of
 from outplay.errors import ArgumentError, GameError, LimitError, ModelWarning
-from outplay.fingerprints import SCALARS, value_fingerprint
+from outplay.fingerprints import SCALARS, position_fingerprint, value_fingerprint
 from outplay.game import CHANCE, Game
 from outplay.learning import identity, slots
+from outplay.learning.behaviour import Behaviour, Line
 from outplay.learning.encodings import Encoding, Slot
+from outplay.learning.starts import Start
 from outplay.rules import surroundings
 from outplay.stacks import roomy
 
@@ -31,6 +35,7 @@ LONGEST_PLAYOUT = 400
 LEAVES_READ = 300_000
 MOST_MOVES = 8192
 MOST_PLANE_CELLS = 1 << 16
+ENCODINGS_KEPT = 16
 
 
 @dataclass
@@ -38,6 +43,8 @@ class Survey:
     """The same for every run, unless the clock cuts it short."""
 
     start: Game
+    seconds: float
+    lines: list[Line] = field(default_factory=list)
     moves: Counter[Any] = field(default_factory=Counter)
     lengths: list[int] = field(default_factory=list)
     payoffs: list[list[float]] = field(default_factory=list)
@@ -52,7 +59,7 @@ class Survey:
     @staticmethod
     def of(game: Game, seconds: float = math.inf) -> Survey:
         contract.check_game(game)
-        survey, dice = Survey(duplicate(game)), random.Random(0)
+        survey, dice = Survey(duplicate(game), seconds), random.Random(0)
         if not notation.legal_moves(survey.start):
             raise ArgumentError("the game is over in this position, so there is nothing to learn")
         constants = surroundings.large_constants(survey.start)
@@ -71,16 +78,18 @@ class Survey:
         return survey
 
     def _play(self, game: Game, dice: random.Random, shared: dict[int, Any] | None) -> None:
-        kept, length = [], 0
+        kept, line, length, moves_read = [], [], 0, 0
         while (moves := notation.legal_moves(game)) and length < LONGEST_PLAYOUT:
             if length and game.hint_drawn():
                 break
             if shared is not None:
                 kept.append(duplicate(game, shared.copy()))
             self.widest, length = max(self.widest, len(moves)), length + 1
+            moves_read += len(moves)
             if contract.mover(game) == CHANCE:
                 self.has_chance = True
-                contract.play(game, dice.choices(moves, contract.check_probabilities(game))[0])
+                line.append(dice.choices(moves, contract.check_probabilities(game))[0])
+                contract.play(game, line[-1])
                 continue
             if self.planes is None and contract.overrides(game, "hint_planes"):
                 self.planes = board_hints.planes(game).shape
@@ -90,7 +99,8 @@ class Survey:
                 raise GameError(
                     f"{type(game).__name__}'s moves must be hashable to be learnt: use tuples, not lists"
                 ) from None
-            contract.play(game, dice.choice(moves))
+            line.append(dice.choice(moves))
+            contract.play(game, line[-1])
         self.lengths.append(length)
         own = attributes(self.start)
         changed = {n for n, v in attributes(game).items() if type(v) in SCALARS and v is not own.get(n)}
@@ -99,19 +109,37 @@ class Survey:
         self.changed |= changed
         if not moves:
             self.payoffs.append([contract.payoff(game, player) for player in range(game.players)])
+        self.lines.append(Line(line, [] if moves else self.payoffs[-1], moves_read))
 
     @property
     def typical_length(self) -> float:
         return statistics.fmean(self.lengths)
 
     def encoding(self) -> Encoding:
-        game, changing = self.start, self._changing()
+        """For a new model, so with a sample of the rules' behaviour."""
+        columns = self.columns()
+        with contextlib.suppress(Exception):  # the rules need work only from the position that was given
+            return dataclasses.replace(columns, behaviour=self._behaviour(columns))
+        return columns
+
+    def _behaviour(self, columns: Encoding) -> Behaviour | None:
+        start, position = Start.of(self.start, self._unsteady, lambda made: columns.view(made) != 0)
+        if start.arguments is None and start.state is None:
+            return None
+        is_own = position_fingerprint(position) == position_fingerprint(self.start)
+        if is_own and start.arguments is not None and self.seconds == math.inf:
+            known = from_the_start(type(self.start))
+            known[:] = [*known[: ENCODINGS_KEPT - 1], columns]
+        lines = self.lines if is_own else Survey.of(position, self.seconds).lines
+        return Behaviour.of(start, position, lines, columns.view)
+
+    def columns(self) -> Encoding:
+        game, changing, unsteady = self.start, self._changing, self._unsteady
         names, planned, shape = ((), (), self.planes) if self.planes else self._from_layout(changing)
         if math.prod(shape) > MOST_PLANE_CELLS:
             raise LimitError(
                 f"hint_planes gives {math.prod(shape):,} cells; the limit is {MOST_PLANE_CELLS:,}"
             )
-        unsteady = identity.assigned_names(type(game)).union(changing)
         parameters = {n: text for n, text in identity.parameters_of(game).items() if n not in unsteady}
         extents = {name: self._extents(name) for name in names if hasattr(game, name)}
         for name, value in attributes(game).items() if names else ():
@@ -133,6 +161,11 @@ class Survey:
             moves=tuple(by_code.values()),
         )
 
+    @property
+    def _unsteady(self) -> set[str]:
+        return identity.assigned_names(type(self.start)).union(self._changing)
+
+    @functools.cached_property
     def _changing(self) -> list[str]:
         own = attributes(self.start)
         before = {name: value_fingerprint(value) for name, value in own.items()}
@@ -181,6 +214,12 @@ def _in_order(moves: list[Any]) -> list[Any]:
         if not any(isinstance(move, frozenset) for move in moves):
             return sorted(moves)
     return sorted(moves, key=notation.plain_text)
+
+
+@per_class
+def from_the_start(cls: type) -> list[Encoding]:
+    """What surveys of a class's newly made games have found, so that no search need wait for another."""
+    return []
 
 
 @roomy
