@@ -1,6 +1,7 @@
 """Games run wherever they are defined, and compile wherever their source can be had."""
 
 import linecache
+import logging
 import subprocess
 import sys
 
@@ -49,6 +50,29 @@ def test_a_script_compiles_and_an_edit_is_not_served_from_the_cache(tmp_path):
 
 def test_a_command_compiles():
     assert output_of("-c", SCRIPT) == ("True 1", "")
+
+
+@pytest.mark.skipif(sys.version_info < (3, 13), reason="an older prompt keeps nothing that is piped to it")
+def test_a_game_typed_at_the_prompt_compiles():
+    typed = SCRIPT.replace("\n\n    def", "\n    def").replace("\nresult", "\n\nresult")
+    finished = subprocess.run([sys.executable, "-qi"], input=typed, capture_output=True, text=True)
+    assert finished.stdout.strip() == "True 1", finished.stderr
+
+
+def test_rules_with_annotated_classes_are_kept_for_a_warm_start(tmp_path, monkeypatch, caplog):
+    helpers = (
+        "import dataclasses, enum, typing\n"
+        "class Take(typing.NamedTuple):\n    size: int = 2\n"
+        "@dataclasses.dataclass(frozen=True, slots=True)\nclass Box:\n    take: Take | None\n"
+        "class Kind(enum.IntEnum):\n    ONE: int = 1\n"
+    )
+    (path := tmp_path / "pile.py").write_text(
+        helpers + GAME.replace("-= move", "-= Box(Take(move)).take.size * Kind.ONE")
+    )
+    monkeypatch.setenv("OUTPLAY_CACHE", str(tmp_path))
+    caplog.set_level(logging.DEBUG, "outplay")
+    assert outplay.perft(outplay.load(path), 3) == 8
+    assert "cannot be kept" not in caplog.text and list(tmp_path.glob("*.trails"))
 
 
 def test_a_notebook_cell_compiles(monkeypatch):

@@ -65,7 +65,7 @@ def stored(game, folder):
         ("PRIZE = 1", "PRIZE = 2", "payoffs"),
         ("flip=False", "flip=True", "payoffs"),
         ("letters < 6", "letters < 7", "is over"),
-        ("len(self.free) % 2", "len(move) % 2", "another mover"),
+        ("len(self.free) % 2", "1 - len(self.free) % 2", "another mover"),
         ("0.25 if move == \"bonus\" else 0.75", "0.5", "chances"),
     ],
 )  # fmt: skip

@@ -30,7 +30,8 @@ from outplay.fingerprints import MARSHAL_WITHOUT_IDENTITY, SCALARS
 MOST_OBJECTS = 1 << 20
 _NO_PART_OF_THE_RULES = frozenset({
     "__dict__", "__weakref__", "__doc__", "__annotations__", "__annotate_func__", "__annotations_cache__",
-    "__module__", "__slotnames__", "__orig_bases__", "__parameters__", "__type_params__", "_abc_impl",
+    "__annotate__", "__classdictcell__", "__module__", "__slotnames__", "__orig_bases__", "__parameters__",
+    "__type_params__", "_abc_impl",
 })  # fmt: skip
 _CALLED_BY_NAME = ("__annotate_func__", "__init__", "__post_init__", "__init_subclass__")
 _WRAPPERS: dict[type, tuple[str, ...]] = {

@@ -58,6 +58,8 @@ def _search(function: FunctionType) -> FunctionNode | None:
 def _texts(function: FunctionType) -> Iterator[str]:
     file = function.__code__.co_filename
     yield "".join(linecache.getlines(file, function.__globals__))
+    if typed := getattr(linecache, "_getlines_from_code", None):  # where newer Pythons keep a prompt's input
+        yield "".join(typed(function.__code__))
     if file == "<string>" and "-c" in sys.orig_argv[:-1]:
         yield sys.orig_argv[sys.orig_argv.index("-c") + 1]
     if file in ("<stdin>", "<console>") and "readline" in sys.modules:
