@@ -92,7 +92,10 @@ class Campaign:
                 verdict = self._worker.judge(with_helpers(candidate), finding.way, finding.call)
             except Unfit:
                 return False
-            if is_same := isinstance(verdict, Finding) and verdict.kind == finding.kind:
+            if (
+                is_same := isinstance(verdict, Finding)
+                and verdict.symptom.split()[0] == finding.symptom.split()[0]
+            ):
                 finding = verdict
             return is_same
 

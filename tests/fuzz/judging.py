@@ -11,7 +11,7 @@ from unittest import mock
 import outplay
 from fuzz.findings import Finding
 from fuzz.truth import Tree, replayed
-from outplay.rules import catalogue
+from outplay.rules.verdict import Verdict
 
 TABLE_MB = 1
 
@@ -25,7 +25,7 @@ def unverified(cache):
     """Take away the last net. `cache` is a folder for what is compiled meanwhile, which nobody may trust."""
     with (
         mock.patch.dict(os.environ, OUTPLAY_CACHE=cache, OUTPLAY_DEBUG="1", OUTPLAY_COMPILE="1"),
-        mock.patch.object(catalogue, "_verify", return_value=catalogue._SAME),
+        mock.patch.object(Verdict, "covers", lambda *_: True),
     ):
         yield
 

@@ -13,7 +13,7 @@ import os
 import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from outplay.compiler import backend, cache
 from outplay.compiler.encode import MISSING
@@ -35,6 +35,13 @@ _KIND = "trails"
 _PACKAGE = Path(__file__).parents[1]
 
 log = logging.getLogger("outplay")
+
+
+class Keys(NamedTuple):
+    """Of a kernel's machine code, and of the probe's by which its rules are verified."""
+
+    code: str
+    probe: str = ""
 
 
 def _digest_of_sources() -> str | None:
@@ -88,7 +95,7 @@ def _sharing(game: Game | None, plan: Plan | None, trail: Trail) -> list[tuple[s
     ]
 
 
-def store(entry: Callable[..., None], program: Program, layout: Layout | None, code_key: str) -> None:
+def store(entry: Callable[..., None], program: Program, layout: Layout | None, keys: Keys) -> None:
     """Keep a kernel that has just been translated, unless another process could not tell if it applies."""
     game = program.subject.game if program.subject else None
     plan, own = layout.plan if layout else None, attributes(game)
@@ -101,7 +108,7 @@ def store(entry: Callable[..., None], program: Program, layout: Layout | None, c
         for reading in program.guards.readings:
             trail.lay(reading)
         outcome = trail.dump((plan and tuple(plan), list(program.faults)))
-        made = (trail.steps, outcome, _sharing(game, plan, trail), code_key)
+        made = (trail.steps, outcome, _sharing(game, plan, trail), tuple(keys))
         holds = layout is None or (game is not None and layout.differences(game) == [])
         unchanged = holds and _digest_of_sources() == _SOURCES
     except Exception as error:  # constants are the user's own objects, and may do anything when asked
@@ -115,14 +122,14 @@ def store(entry: Callable[..., None], program: Program, layout: Layout | None, c
 
 def recall(
     game: Game | None, entry: Callable[..., None]
-) -> Iterator[tuple[Plan | None, Guards, list[Fault], str]]:
-    """The kept kernels whose assumptions hold, the latest first, each with the key of its machine code."""
+) -> Iterator[tuple[Plan | None, Guards, list[Fault], Keys]]:
+    """The kept kernels whose assumptions hold, the latest first."""
     try:
         entries = _entries(_key(_begin(game), entry))
     except Exception:
         return
     found: dict[tuple[bytes, bytes], bytes] = {}
-    for steps, outcome, sharing, code_key in entries:
+    for steps, outcome, sharing, keys in entries:
         trail = _begin(game)
         try:
             if (guards := trail.follow(steps, found)) is None:
@@ -133,4 +140,4 @@ def recall(
                 continue
         except Exception:  # a reading that fails now is one more difference
             continue
-        yield plan, guards, faults, code_key
+        yield plan, guards, faults, Keys(*keys)

@@ -25,12 +25,12 @@ from outplay.rules import archive, probe, surroundings
 from outplay.rules.bridged import BridgedNode
 from outplay.rules.layout import Layout, Plan
 from outplay.rules.native import NativeNode
+from outplay.rules.verdict import Verdict
 from outplay.rules.verification import Verifier
 
 VARIANTS_KEPT = 64
 VARIANTS_BEFORE_SHARING = 8
 """After a constant has had this many values it is no longer compiled in."""
-_SAME = b"same"
 
 log = logging.getLogger("outplay")
 _lock, _filing = threading.RLock(), threading.RLock()
@@ -44,6 +44,11 @@ class Kernel:
     faults: list[Fault]
     layout: Layout | None
     """None for a kernel that uses the bridge."""
+    verdict: Verdict
+
+
+Found = tuple[Kernel, bytes, Any]
+"""A kernel, the game's record for it, and its buffer of shared constants."""
 
 
 @dataclass
@@ -52,15 +57,16 @@ class _Settled:
 
     program: Program
     layout: Layout
+    verdict: Verdict
     constants: dict[str, Any]
     """Facts know these by their identity, so equal ones will not do."""
 
-    def resume(self, game: Game, widened: frozenset[str]) -> Program | None:
+    def resumes(self, game: Game, widened: frozenset[str]) -> bool:
         own, subject = attributes(game), self.program.subject
         assert subject is not None
         identical = all(own.get(name) is value for name, value in self.constants.items())
         unchanged = identical and self.program.widened == widened and self.layout.differences(game) == []
-        return self.program if unchanged and self.layout.fitted(game) and subject.move_to(game) else None
+        return bool(unchanged and self.layout.fitted(game) and subject.move_to(game))
 
 
 @dataclass
@@ -109,40 +115,45 @@ def refusal_of(game: Game) -> Unsupported | None:
     return refusals.get(surroundings.outline(game)) if refusals else None
 
 
-def kernel_for(game: Game, entry: Entry) -> tuple[Kernel, bytes, Any]:
-    """The kernel, the game's record for it, and its buffer of shared constants."""
+def kernel_for(game: Game, entry: Entry) -> Found:
     dossier = _dossier(type(game))
-    if refusal_of(game) is None:
-        if found := _existing(dossier, game, entry):
+    while refusal_of(game) is None:
+        if (found := _existing(dossier, game, entry)) and found[0].verdict.covers(game, found[1]):
             return found
         with _lock:
             try:
-                return (
-                    _existing(dossier, game, entry)
-                    or _recall(dossier, game, entry)
-                    or _compile(dossier, game, entry)
-                )
+                found = _existing(dossier, game, entry) or _recall(dossier, game, entry)
+                if found and _vouch(dossier, game, found[1], found[0].verdict):
+                    return found
+                return _compile(dossier, game, entry)
+            except Faulted as faulted:
+                recover(game, faulted.fault)
             except Unsupported as refusal:
                 refuse(game, refusal)
+                break
     return _bridged(entry), b"", None
 
 
-def _existing(dossier: _Dossier, game: Game, entry: Entry) -> tuple[Kernel, bytes, Any] | None:
+def _existing(dossier: _Dossier, game: Game, entry: Entry, probe_key: str = "") -> Found | None:
     for kernel in dossier.kernels.get(entry, ()):
         assert kernel.layout is not None
-        if kernel.layout.differences(game) == [] and (data := kernel.layout.fitted(game)):
+        is_wanted = not probe_key or kernel.verdict.key == probe_key
+        if is_wanted and kernel.layout.differences(game) == [] and (data := kernel.layout.fitted(game)):
             return kernel, *data
     return None
 
 
-def _recall(dossier: _Dossier, game: Game, entry: Entry) -> tuple[Kernel, bytes, Any] | None:
+def _recall(dossier: _Dossier, game: Game, entry: Entry, probe_key: str = "") -> Found | None:
     """A kernel that an earlier process translated."""
-    for plan, guards, faults, key in archive.recall(game, entry):
+    for plan, guards, faults, keys in archive.recall(game, entry):
         assert plan is not None
-        layout, widened = Layout(game, plan, guards, faults), dossier.widened(game)
-        if widened <= plan.widened and (data := layout.fitted(game)) and (code := backend.find(key)):
+        is_wanted = keys.probe == probe_key if probe_key else dossier.widened(game) <= plan.widened
+        if not is_wanted:
+            continue
+        layout = Layout(game, plan, guards, faults)
+        if (data := layout.fitted(game)) and (code := backend.find(keys.code)):
             dossier.widen(game, plan, plan.widened)
-            dossier.keep(entry, kernel := Kernel(code.entry(0), faults, layout))
+            dossier.keep(entry, kernel := Kernel(code.entry(0), faults, layout, Verdict(keys.probe)))
             return kernel, *data
     return None
 
@@ -150,29 +161,35 @@ def _recall(dossier: _Dossier, game: Game, entry: Entry) -> tuple[Kernel, bytes,
 @functools.cache
 def _bridged(entry: Entry) -> Kernel:
     with _lock:
-        for _, _, faults, key in archive.recall(None, entry):
-            if code := backend.find(key):
-                return Kernel(code.entry(0), faults, None)
+        for _, _, faults, keys in archive.recall(None, entry):
+            if code := backend.find(keys.code):
+                return Kernel(code.entry(0), faults, None, Verdict())
         program = Program()
         code = backend.load(program.translate([entry], BridgedNode), lambda: log.info("Compiling the search"))
-        archive.store(entry, program, None, code.key)
-        return Kernel(code.entry(0), list(program.faults), None)
+        archive.store(entry, program, None, archive.Keys(code.key))
+        return Kernel(code.entry(0), list(program.faults), None, Verdict())
 
 
-def _compile(dossier: _Dossier, game: Game, entry: Entry) -> tuple[Kernel, bytes, Any]:
+def _compile(dossier: _Dossier, game: Game, entry: Entry) -> Found:
     variants = dossier.kernels.get(entry, [])
     differing = [name for k in variants if k.layout for name in k.layout.differences(game) or ()]
     varied = {f"constant {name}" for name in differing if differing.count(name) >= VARIANTS_BEFORE_SHARING}
     announce = functools.cache(lambda: log.info("Compiling %s", type(game).__name__))
     settled, dossier.settled = dossier.settled, None  # a translation that fails leaves its facts half grown
     try:
-        program = settled.resume(game, dossier.widened(game) | varied) if settled else None
-        program = program or _verified(dossier, game, frozenset(varied), announce)
+        if (
+            settled
+            and settled.resumes(game, dossier.widened(game) | varied)
+            and _vouch(dossier, game, settled.layout.record(game), settled.verdict)
+        ):
+            program, verdict = settled.program, settled.verdict
+        else:
+            program, verdict = _verified(dossier, game, frozenset(varied), announce)
         assembly = program.translate([entry], NativeNode)
         layout, code = Layout.of(program), backend.load(assembly, announce)
-        kernel = Kernel(code.entry(0), layout.faults, layout)
+        kernel = Kernel(code.entry(0), layout.faults, layout, verdict)
         found = kernel, layout.record(game), layout.shared(game)
-    except Unsupported:
+    except (Unsupported, Faulted):
         raise
     except Misfit as misfit:
         raise Unsupported(str(misfit), "give each place its own object, and keep positions small") from None
@@ -180,45 +197,65 @@ def _compile(dossier: _Dossier, game: Game, entry: Entry) -> tuple[Kernel, bytes
         if os.environ.get("OUTPLAY_DEBUG"):
             raise
         raise Unsupported(f"the compiler failed on it ({error!r:.200})", "please report this") from None
-    dossier.keep(entry, kernel)
+    _keep(dossier, entry, kernel, program, code.key)
     constants = {name: attributes(game).get(name) for name in layout.plan.constants}
-    dossier.settled = _Settled(program, layout, constants)
-    # Code for any value of a constant is slower, and a later process may want just one.
-    if not any(name.startswith("constant ") for name in program.widened):
-        archive.store(entry, program, layout, code.key)
+    dossier.settled = _Settled(program, layout, verdict, constants)
     return found
 
 
-def _verified(dossier: _Dossier, game: Game, varied: frozenset[str], announce: Callable[[], None]) -> Program:
-    """A program whose types have settled, and whose rules agree with Python's."""
+def _keep(dossier: _Dossier, entry: Entry, kernel: Kernel, program: Program, code_key: str) -> None:
+    dossier.keep(entry, kernel)
+    # Code for any value of a constant is slower, and a later process may want just one.
+    if not any(name.startswith("constant ") for name in program.widened):
+        archive.store(entry, program, kernel.layout, archive.Keys(code_key, kernel.verdict.key))
+
+
+def _verified(
+    dossier: _Dossier, game: Game, varied: frozenset[str], announce: Callable[[], None]
+) -> tuple[Program, Verdict]:
+    """A program whose types have settled, and whose rules agree with Python's from this start."""
     while True:
         program = Program(game, dossier.widened(game) | varied)
         assembly = program.translate([probe.ask], NativeNode)
-        key = backend.key_of(assembly)
-        verdict = cache.read(key, "verdict")
-        if verdict is None:
-            verdict = _verify(program, assembly, game, announce)
-            cache.write(key, "verdict", verdict)
-        if verdict == _SAME:
-            return program
-        widening = list(program.faults)[int(verdict)].widening
-        if widening in program.widened:
-            raise Unsupported("its values outgrow every width")
-        dossier.widen(game, Layout.of(program).plan, program.widened | {widening})
-
-
-def _verify(program: Program, assembly: str, game: Game, announce: Callable[[], None]) -> bytes:
-    """`_SAME`, or the number of a fault that widening will cure. Its line may have moved by the next run."""
-    layout = Layout.of(program)
-    layout.record(game)
-    try:
-        Verifier(layout, backend.load(assembly, announce, quick=True).entry(0), game).run()
-    except Faulted as faulted:
-        fault = faulted.fault
+        layout, verdict = Layout.of(program), Verdict(backend.key_of(assembly))
+        # A fault that widening cures is kept by its number, since its line may have moved by the next run.
+        if (number := cache.read(verdict.key, "verdict")) is not None:
+            fault = layout.faults[int(number)]
+        else:
+            is_covered = verdict.covers(game, record := layout.record(game))
+            code = backend.find(verdict.key) if is_covered else backend.load(assembly, announce)
+            if code is None:
+                return program, verdict
+            asker = Kernel(code.entry(0), layout.faults, layout, verdict)
+            try:
+                if not is_covered:
+                    _verify(asker, game, record, verdict)
+                _keep(dossier, probe.ask, asker, program, verdict.key)
+                return program, verdict
+            except Faulted as faulted:
+                fault = faulted.fault
         if not fault.widening or fault.widening in program.widened:
-            raise _as_refusal(fault) from None
-        return b"%d" % layout.faults.index(fault)
-    return _SAME
+            raise _as_refusal(fault)
+        if number is None:
+            cache.write(verdict.key, "verdict", b"%d" % layout.faults.index(fault))
+        dossier.widen(game, layout.plan, program.widened | {fault.widening})
+
+
+def _verify(asker: Kernel, game: Game, record: bytes, verdict: Verdict) -> None:
+    """Raises `Faulted`."""
+    assert asker.layout is not None
+    check = verdict.check_for(game)
+    verdict.add(game, record, check, Verifier(asker.layout, asker.run, game).run(check))
+
+
+def _vouch(dossier: _Dossier, game: Game, record: bytes, verdict: Verdict) -> bool:
+    """Make a verdict cover this start. False if its probe is gone, and must be translated again."""
+    if verdict.covers(game, record):
+        return True
+    key = verdict.key
+    if found := _existing(dossier, game, probe.ask, key) or _recall(dossier, game, probe.ask, key):
+        _verify(found[0], game, record, verdict)
+    return found is not None
 
 
 def _as_refusal(fault: Fault) -> Unsupported:

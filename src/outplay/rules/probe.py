@@ -1,10 +1,14 @@
 """A kernel that asks one question of one position, so that compiled rules can be compared with Python."""
 
+from outplay.compiler.library import leaves, positions
 from outplay.compiler.structs import struct
 from outplay.rules.native import NativeNode
 from outplay.rules.node import FEATURES, QUESTIONS, Source, Walk
 
 __kernel__ = True
+
+KEY_VALUE = 1
+"""The argument that asks for a code of what `hint_key` returns, which Python can work out too."""
 
 
 @struct
@@ -14,6 +18,7 @@ class Probe(Walk):
     row: int
     """The address for features."""
     whole: int
+    whole_key: int
     number: float
     second_number: float
 
@@ -28,11 +33,16 @@ def ask(probe: Probe, node: NativeNode) -> None:
         probe.number = node._payoff(argument)
     elif question == "evaluate":
         probe.number = node._evaluate(argument)
+    elif question == "hint_key" and argument == KEY_VALUE and node.has("hint_key"):
+        probe.whole = leaves.code(positions.rule(node._begin("hint_key"), "hint_key"))
+        node.size = positions.repack(node._game(), node.size)
     elif question == "hint_key":
         probe.whole = node.key() + node.has("hint_repetition")
         probe.whole += node.has("hint_reductions") + node.has("hint_margin") + node.has("hint_rave")
     elif question == "hint_drawn":
         probe.whole = node.is_drawn()
+        if node.has("hint_key") and node.has("hint_drawn"):
+            probe.whole_key = node._whole_key()
     elif question == "hint_threatened":
         probe.whole = node.is_threatened()
     elif question == "hint_gain":
@@ -41,6 +51,8 @@ def ask(probe: Probe, node: NativeNode) -> None:
         probe.whole = node.after_null_move() is not None
     elif question == "hint_remaining" and node.has("hint_remaining"):
         probe.number = node.remaining()
+    elif question == "hint_undrawn_plies" and node.has("hint_undrawn_plies"):
+        probe.number = node.undrawn_plies()
     elif question == "hint_prior":
         probe.number = node.prior(argument)
     elif question == "hint_playout_move" and node.has("hint_playout_move"):

@@ -11,6 +11,7 @@ from typing import Any
 from outplay import contract, notation
 from outplay.compiler.decode import as_decoded, decode_all, decode_body
 from outplay.compiler.guards import class_attribute
+from outplay.compiler.library.leaves import code_in_python
 from outplay.compiler.problems import Fault, Faulted, Misfit
 from outplay.compiler.source import location_of
 from outplay.copying import duplicate
@@ -20,12 +21,11 @@ from outplay.history import unrecorded
 from outplay.rules.bridge import player_number, playout_move
 from outplay.rules.layout import Layout
 from outplay.rules.node import FEATURES, NODE_SIZE, QUESTIONS
-from outplay.rules.probe import Probe
+from outplay.rules.probe import KEY_VALUE, Probe
+from outplay.rules.verdict import Check
 from outplay.rules.workspace import Workspace
 
-POSITIONS = 400
 LONGEST_PLAYOUT = 150
-SECONDS = 2.0
 
 
 class _PythonFailed(Exception):
@@ -39,22 +39,28 @@ class Verifier:
         self._workspace = Workspace(self._probe)
         self._shared = layout.shared(game)
         self._probe.shared = ctypes.addressof(self._shared)
-        self._random = random.Random(0)
+        self._random = random.Random()
         self._method = "play"
+        self._keys: dict[int, int] = {}
+        """The code of the key hint's value, for each key that the table would be given."""
 
-    def run(self) -> None:
-        """Raises `Faulted` at the first difference."""
-        game, length, deadline = self._fresh(), 0, time.monotonic() + SECONDS
-        for _ in range(POSITIONS):
+    def run(self, check: Check) -> list[bytes]:
+        """The record of each position compared before the deadline. Raises `Faulted` at a difference."""
+        self._random.seed(check.seed)
+        game, length, deadline = self._fresh(), 0, time.monotonic() + check.seconds
+        records: list[bytes] = []
+        while len(records) < check.positions:
             try:
-                going_on = self._compare(game) and length < LONGEST_PLAYOUT
+                records.append(self._layout.record(game))
+                going_on = self._compare(game, records[-1]) and length < LONGEST_PLAYOUT
             except _PythonFailed:
                 going_on = False
             except Misfit as misfit:
                 raise self._difference(str(misfit)) from None
             game, length = (game, length + 1) if going_on else (self._fresh(), 0)
             if time.monotonic() > deadline:
-                return
+                break
+        return records
 
     def _fresh(self) -> Game:
         return self._layout.copy_in_order(self._start)
@@ -102,13 +108,13 @@ class Verifier:
         answer = self._ask(method, lambda: contract.as_number(game, method, rule(argument)), number)
         self._expect(self._probe.number, answer)
 
-    def _compare(self, game: Game) -> bool:
+    def _compare(self, game: Game, record: bytes) -> bool:
         """Compare everything about one position, and play a move in it. False if the game is over."""
         layout, probe = self._layout, self._probe
-        self._workspace.begin(layout.record(game), layout.capacity, layout.move_size, player_number(game))
+        self._workspace.begin(record, layout.capacity, layout.move_size, player_number(game))
         player = self._random.randrange(game.players)
         if contract.overrides(game, "hint_key"):
-            self._ask("hint_key", game.hint_key)
+            self._compare_key(game)
         if contract.overrides(game, "hint_bounds"):
             bounds = self._ask("hint_bounds", lambda: contract.bounds(game, player), player)
             self._expect((probe.number, probe.second_number), bounds)
@@ -116,11 +122,9 @@ class Verifier:
             self._compare_number(game, "payoff", player, player)
             return False
         self._compare_number(game, "evaluate", player, player)
-        if contract.overrides(game, "hint_remaining"):
-            remaining = self._ask(
-                "hint_remaining", lambda: contract.as_number(game, "hint_remaining", game.hint_remaining())
-            )
-            self._expect(probe.number, remaining)
+        for method in ("hint_remaining", "hint_undrawn_plies"):
+            if contract.overrides(game, method):
+                self._compare_plies(game, method)
         self._compare_truth(game, "hint_drawn")
         self._compare_truth(game, "hint_threatened")
         if contract.overrides(game, "hint_null_move"):
@@ -145,6 +149,18 @@ class Verifier:
         self._ask("play", lambda: game.play(moves[choice]), choice)
         self._compare_child(game)
         return True
+
+    def _compare_key(self, game: Game) -> None:
+        value = self._ask("hint_key", game.hint_key, KEY_VALUE)
+        if self._probe.whole != (code := code_in_python(value)):
+            raise self._difference(f"another key for {value!r:.80}")
+        self._ask("hint_key", game.hint_key)
+        if self._keys.setdefault(self._probe.whole, code) != code:
+            raise self._difference(f"{value!r:.80} is taken for another key")
+
+    def _compare_plies(self, game: Game, method: str) -> None:
+        answer = self._ask(method, lambda: contract.as_number(game, method, getattr(game, method)()))
+        self._expect(self._probe.number, answer)
 
     def _compare_features(self, game: Any, move: Any, number: int) -> None:
         row = (ctypes.c_int16 * game._outplay_size)()
