@@ -4,9 +4,12 @@ from __future__ import annotations
 
 import functools
 from collections.abc import Callable, Iterable
+from contextvars import ContextVar
 from typing import Any
 
 SLOT = "_outplay_history"
+ON_READING: ContextVar[Callable[[], None] | None] = ContextVar("on_reading", default=None)
+"""Set while a search runs the rules, since to rules that read it the history is part of the position."""
 
 
 class History:
@@ -25,7 +28,7 @@ class History:
 
     def __reduce__(self) -> tuple[Any, ...]:
         # Pickled flat: a long chain would exhaust the recursion limit.
-        return _chain, (_unchain(self), self.start)
+        return _chain, (unchained(self), self.start)
 
 
 def _chain(moves: Iterable[Any], start: Any) -> History | None:
@@ -35,7 +38,7 @@ def _chain(moves: Iterable[Any], start: Any) -> History | None:
     return history
 
 
-def _unchain(history: History | None) -> list[Any]:
+def unchained(history: History | None) -> list[Any]:
     moves = []
     while history is not None:
         moves.append(history.move)
@@ -56,7 +59,9 @@ def set_history(game: object, history: History | None) -> None:
 
 
 def moves_played(game: object) -> list[Any]:
-    return _unchain(history_of(game))
+    if (notify := ON_READING.get()) is not None:
+        notify()
+    return unchained(history_of(game))
 
 
 def recording(play: Callable[..., Any], keep_start: Callable[[Any], Any]) -> Callable[..., Any]:

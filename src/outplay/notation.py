@@ -6,11 +6,11 @@ import dataclasses
 import enum
 import itertools
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
-from outplay import history
-from outplay.copying import duplicate
+from outplay import history, move_objects
+from outplay.copying import Copier
 from outplay.errors import GameError, IllegalMoveError, LimitError, NotationError
 
 if TYPE_CHECKING:
@@ -52,11 +52,33 @@ def words_played(game: Game) -> list[str]:
 
 def spelt(game: Game, line: Iterable[Any]) -> list[str]:
     """Each move as it is written in the position that it is played from."""
-    position, words = duplicate(game), []
+    copier, words = Copier(), []
+    position = copier.whole(game)
     for move in line:
-        words.append(position.format_move(move))
-        position.play(move)
+        own = own_move(position, move, copier.copies)
+        words.append(position.format_move(own))
+        position.play(own)
     return words
+
+
+def copy_for(game: Game, move: Any) -> tuple[Game, Any]:
+    """A copy of the game, and the move to play on that copy so as to change neither the game nor `move`."""
+    copier = Copier()
+    position = copier.whole(game)
+    return position, own_move(position, move, copier.copies)
+
+
+def after(game: Game, move: Any) -> Game:
+    position, own = copy_for(game, move)
+    position.play(own)
+    return position
+
+
+def own_move(position: Game, move: Any, copies: Mapping[int, Any]) -> Any:
+    """A position's own object for a move of the game that it was copied from, or of any other copy."""
+    if move_objects.is_value(move):
+        return move
+    return move_objects.counterpart(move_objects.carried(move, copies), legal_moves(position), position)
 
 
 def legal_moves(game: Game, method: str = "moves") -> list[Any]:
@@ -113,9 +135,9 @@ def read_move(game: Game, text: str) -> Any:
     except (ValueError, LookupError) as error:
         raise illegal_move(game, text) from error
     moves = legal_moves(game)
-    if move not in moves:
+    if (index := move_objects.place_among(move, moves)) is None:
         raise illegal_move(game, text)
-    return moves[moves.index(move)]
+    return moves[index]
 
 
 def split_moves(text: str) -> list[str]:

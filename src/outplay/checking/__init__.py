@@ -11,6 +11,7 @@ from outplay.errors import BridgeWarning
 from outplay.game import Game
 from outplay.interrupts import interruptible
 from outplay.rules import catalogue
+from outplay.stacks import roomy
 
 SPEED_SECONDS = 0.25
 
@@ -33,6 +34,7 @@ class Report:
 
 
 @interruptible
+@roomy
 def check(game: Game, *, seed: int = 0) -> Report:
     """Look for mistakes in a game's rules, from this position on."""
     contract.check_game(game)

@@ -15,6 +15,7 @@ from outplay.checking import laws
 from outplay.copying import duplicate
 from outplay.fingerprints import position_fingerprint
 from outplay.game import CHANCE, Game
+from outplay.move_objects import place_among
 from outplay.rules.node import MAX_PLIES
 
 NEAREST = 1500
@@ -74,13 +75,11 @@ class Explorer:
             return []
 
     def _after(self, line: Line, game: Game, move: Any) -> Game | None:
-        child = duplicate(game)
         try:
-            child.play(move)
+            return notation.after(game, move)
         except Exception as error:
             self._note("exception", laws.describe(error), (*line, move))
             return None
-        return child
 
     def _examine(self, line: Line, game: Game, thorough: bool) -> None:
         self.examined += 1
@@ -184,7 +183,7 @@ class Explorer:
     def _replay(self, line: Line) -> Game | None:
         game: Game | None = self._start
         for count, move in enumerate(line):
-            if game is None or move not in self._moves(line[:count], game):
+            if game is None or place_among(move, self._moves(line[:count], game)) is None:
                 return None
             game = self._after(line[:count], game, move)
         return game

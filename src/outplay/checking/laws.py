@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import hashlib
 import math
 import random
@@ -15,6 +16,7 @@ from outplay.copying import attributes, duplicate
 from outplay.errors import GameError
 from outplay.fingerprints import fingerprint, position_fingerprint, value_fingerprint
 from outplay.game import CHANCE, Game
+from outplay.move_objects import is_value, place_among
 from outplay.rules import surroundings
 
 Breach = tuple[str, str]
@@ -23,6 +25,7 @@ Breach = tuple[str, str]
 CORRUPTING = ("shared state", "hidden randomness")
 """After these, nothing else that the game does can be trusted."""
 MOVES_SPELT = 12
+SHUFFLES = 8
 
 
 def describe(error: Exception) -> str:
@@ -34,9 +37,14 @@ def describe(error: Exception) -> str:
 def appearance(game: Game) -> Any:
     """What a search sees of a position."""
     game = duplicate(game)
-    moves = notation.legal_moves(game)
+    moves = _listed(game)
     read = game.evaluate if moves else game.payoff
-    return value_fingerprint([moves and game.player, moves, [read(player) for player in range(game.players)]])
+    values = [read(player) for player in range(game.players)]
+    return value_fingerprint([moves and game.player, moves, values])
+
+
+def _listed(game: Game) -> list[bytes]:
+    return sorted(map(value_fingerprint, notation.legal_moves(game)))
 
 
 def _dice(game: Game) -> object:
@@ -71,15 +79,18 @@ class Laws:
         for method in ("moves", "evaluate" if moves else "payoff"):
             answers = []
             for _ in range(2):
-                copy = duplicate(game)
-                dice = _dice(copy)
-                answer = notation.legal_moves(copy, method) if method == "moves" else getattr(copy, method)(0)
+                asked = duplicate(game)
+                dice = _dice(asked)
+                answer = _listed(asked) if method == "moves" else getattr(asked, method)(0)
                 answers.append(value_fingerprint(answer))
-                if _dice(copy) != dice or answers[0] != answers[-1]:
+                is_random = _dice(asked) != dice
+                if is_random and method == "moves":  # shuffling them is harmless
+                    is_random = any(_listed(duplicate(game)) != answer for _ in range(SHUFFLES))
+                if is_random or answers[0] != answers[-1]:
                     yield "hidden randomness", f"{method}() is random; make chance a move of outplay.CHANCE"
                     return
-            if position_fingerprint(copy) != before:
-                yield "changes the position", f"{method}() changes {_differing(game, copy)}; only play() may"
+            if position_fingerprint(asked) != before:
+                yield "changes the position", f"{method}() changes {_differing(game, asked)}; only play() may"
 
     def _numbers(self, game: Game, moves: list[Any], move: Any) -> Iterator[Breach]:
         game = duplicate(game)
@@ -109,20 +120,25 @@ class Laws:
         if not moves:
             return
         before = position_fingerprint(game), appearance(game)
-        around = surroundings.code_fingerprint(type(game), caches=False)
-        first, second = duplicate(game), duplicate(game)
+        around = surroundings.of(type(game))
+        (first, first_move), (second, second_move) = (
+            notation.copy_for(game, move),
+            notation.copy_for(game, move),
+        )
         dice = _dice(first)
-        contract.play(first, move)
+        contract.play(first, first_move)
         rolled = _dice(first) != dice
-        shared = surroundings.code_fingerprint(type(game), caches=False) != around
+        shared = any(type(reading.value) is not dict for reading in around.changed())  # a dict may be a cache
+        shared = shared or _hook_shares(game, move)
         if not rolled and (shared or (position_fingerprint(game), appearance(game)) != before):
+            around.restore_members()
             yield (
                 "shared state",
                 f"playing {game.format_move(move)} on a copy changes what other copies see; "
                 "keep the whole position in attributes made by __init__, not on the class or in globals",
             )
             return
-        second.play(move)
+        second.play(second_move)
         if rolled or position_fingerprint(first) != position_fingerprint(second):
             yield (
                 "hidden randomness",
@@ -132,11 +148,13 @@ class Laws:
     def _hints(self, game: Game, moves: list[Any], move: Any) -> Iterator[Breach]:
         for method in ("hint_candidates", "hint_noisy_moves"):
             if contract.overrides(game, method) and game.player != CHANCE:
-                for extra in (m for m in notation.legal_moves(duplicate(game), method) if m not in moves):
+                for extra in (
+                    m for m in notation.legal_moves(duplicate(game), method) if place_among(m, moves) is None
+                ):
                     yield "bad hint", f"{method}() gives {extra!r}, which is not legal"
         if contract.overrides(game, "hint_playout_move") and moves and game.player != CHANCE:
             luck = int.from_bytes(hashlib.blake2b(position_fingerprint(game), digest_size=8).digest()) >> 1
-            if (drawn := duplicate(game).hint_playout_move(luck)) not in moves:
+            if place_among(drawn := duplicate(game).hint_playout_move(luck), moves) is None:
                 yield "bad hint", f"hint_playout_move({luck}) gives {drawn!r}, which is not legal"
         if contract.overrides(game, "hint_null_move") and moves:
             passed = duplicate(game)
@@ -154,9 +172,7 @@ class Laws:
         """Positions may share a key, as mirror images do, if they pay the same and lead to the same keys."""
         if not contract.overrides(game, "hint_key"):
             return
-        children = [duplicate(game) for _ in moves]
-        for child, own in zip(children, moves, strict=True):
-            child.play(own)
+        children = [notation.after(game, own) for own in moves]
         future = {value_fingerprint((child.player, child.hint_key())) for child in children}
         payoffs = [] if moves else [game.payoff(player) for player in range(game.players)]
         key = value_fingerprint((game.player, game.hint_key()))
@@ -169,7 +185,7 @@ class Laws:
             text = game.format_move(own)
             if not isinstance(text, str) or len(text.split()) != 1:
                 yield "notation", f"format_move({own!r}) gives {text!r}, which is not one word"
-            elif (back := _attempt(duplicate(game).parse_move, text)) != own:
+            elif place_among(back := _attempt(duplicate(game).parse_move, text), [own]) is None:
                 yield "notation", f"{own!r} is written {text!r}, which reads back as {back!r}"
         if self._is_new:
             text = game.format_position()
@@ -181,6 +197,15 @@ class Laws:
             ):
                 outcome = "another position" if isinstance(back, Game) else repr(back)
                 yield "notation", f"the position is written {text!r}, which reads back as {outcome}"
+
+
+def _hook_shares(game: Game, move: Any) -> bool:
+    """Outplay does not rely on a class's own `__deepcopy__`, but its author may."""
+    if not hasattr(game, "__deepcopy__") or not is_value(move):
+        return False
+    original = duplicate(game)
+    copy.deepcopy(original).play(move)
+    return position_fingerprint(original) != position_fingerprint(game)
 
 
 def sums(game: Game) -> tuple[str, float] | None:

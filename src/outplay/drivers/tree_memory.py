@@ -7,7 +7,7 @@ import math
 import random
 from typing import TYPE_CHECKING, Any
 
-from outplay import history, notation
+from outplay import history, move_objects, notation
 from outplay.algorithms.mcts import tree as layout
 from outplay.algorithms.mcts.tree import BRANCH_SIZE, WORD, Branch, Common, Edge, Stage, Tree
 from outplay.algorithms.state import MAX_PLAYERS, NO_ANCHOR
@@ -20,6 +20,7 @@ from outplay.rules.workspace import Region, Steps
 
 if TYPE_CHECKING:
     from outplay.drivers.memory import Table
+    from outplay.rules.session import Session
 
 LONGEST_PLAYOUT = 1_000_000
 _WORDS = {
@@ -144,23 +145,27 @@ class TreeMemory:
         tree.typical_margin = tree.typical_estimate = 0
         self._owner, self._root = owner, duplicate(game)
 
-    def follow(self, game: Game, owner: Any) -> int | None:
+    def follow(self, game: Game, owner: Any, session: Session | None = None) -> int | None:
         """Move the root down to this position, if the tree has it. Gives the number of moves between."""
         position, self._root = self._root, None
         if position is None or owner != self._owner:
             return None
+        describe = session.describe if session else position_fingerprint
         edge, mover = self.root(), self.tree.root_owner
         moves = history.moves_played(game)[len(history.moves_played(position)) :]
         for move in moves:
             if edge.branch == 0:
                 return None
             branch = self.below(edge)
-            listed = notation.legal_moves(position, SOURCES[branch.source].value)
-            if move not in listed or len(listed) != branch.count:
+            source = SOURCES[branch.source]
+            listed = (
+                session.moves(position, source) if session else notation.legal_moves(position, source.value)
+            )
+            if (index := move_objects.place_among(move, listed)) is None or len(listed) != branch.count:
                 return None
-            edge, mover = self.edge(branch, listed.index(move)), branch.player
-            position.play(move)
-        if edge.branch == 0 or position_fingerprint(position) != position_fingerprint(game):
+            edge, mover = self.edge(branch, index), branch.player
+            position.play(listed[index])
+        if edge.branch == 0 or describe(position) != describe(game):
             return None
         tree = self.tree
         ctypes.memmove(tree.start, ctypes.addressof(edge), tree.stride)

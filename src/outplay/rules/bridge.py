@@ -5,29 +5,49 @@ from __future__ import annotations
 import ctypes
 import hashlib
 import operator
+from dataclasses import dataclass
 from typing import Any
 
-from outplay import contract, history, notation
-from outplay.copying import duplicate
-from outplay.fingerprints import position_fingerprint, value_fingerprint
+from outplay import contract, history, move_objects, notation
+from outplay.copying import Copier, duplicate
+from outplay.fingerprints import value_fingerprint
 from outplay.game import Game
+from outplay.rules.caution import Caution
+from outplay.rules.constants import Constants
 from outplay.rules.node import ACTION, FEATURES, METHODS, NOBODY, SETTINGS, SOURCES
+from outplay.rules.orders import Key
 
 _METHODS = [source.value for source in SOURCES]
 MAX_MOVE_CODES = 1 << 16
+PAYOFFS_KEPT = 32
+
+
+@dataclass
+class Setting:
+    caution: Caution
+    constants: Constants
+    may_shuffle: bool
+    may_vary: bool
+    """Whether the moves may follow the addresses of objects, or a dict or set that listing them changes."""
+    can_watch: bool
 
 
 class Bridge:
-    def __init__(self, root: Game, constants: dict[str, Any]) -> None:
-        """`constants` are attributes of `root` that all positions share instead of copying."""
+    def __init__(self, root: Game, setting: Setting) -> None:
+        self._setting, self._caution = setting, setting.caution
         self._positions = [root]
-        self._listed = root
+        self._listed = self._root = root
         self._stashed: list[Game] = []
         self._saved: dict[int, Game] = {}
         self._moves: list[list[Any]] = [[]]
-        self._shared = {id(value): value for value in constants.values()}
-        self._ignored = frozenset(constants)
+        self._sources: dict[int, int] = {}
+        self._shared, self._constants = setting.constants.shared, setting.constants.numbers
+        self._orders_at_root: dict[str, list[list[Any]]] | None = None
+        self.first_payoffs: list[tuple[Game, int, float]] = []
+        self.first_moves: list[Any] | None = None
+        """These two show afterwards whether the rules still say what they said."""
         self._has_key = contract.overrides(root, "hint_key")
+        self.has_whole_keys = not self._has_key
         self._codes: dict[Any, int] = {}
         self._bounds = (0.0, 0.0)
         given = [getattr(root, hint) for hint in SETTINGS]
@@ -40,12 +60,28 @@ class Bridge:
 
     def generate(self, ply: int, source: int) -> int:
         self._listed = self._positions[ply]
-        moves = self._moves[ply] = notation.legal_moves(self._listed, _METHODS[source])
+        moves = self._moves[ply] = self._list(self._listed, source)
+        self._sources[ply] = source
+        if self.first_moves is None and self._listed is self._root and source == 0:
+            self.first_moves = moves
         return len(moves)
 
+    def _as_given(self, game: Game, source: int) -> list[Any]:
+        return notation.legal_moves(game, _METHODS[source])
+
+    _list = _as_given
+
     def play(self, ply: int, move: int) -> int:
-        child = self._child_of(ply)
-        child.play(self._moves[ply][move])
+        chosen, copier = self._moves[ply][move], Copier(self._shared)
+        child = self._child_of(ply, copier)
+        if type(chosen) is int or move_objects.is_value(chosen):
+            child.play(chosen)
+            return player_number(child)
+        before = move_objects.own_state(chosen, copier.copies)
+        child.play(move_objects.carried(chosen, copier.copies))
+        if not move_objects.is_unchanged(before, move_objects.own_state(chosen, copier.copies)):
+            self.first_moves = None if self._moves[ply] is self.first_moves else self.first_moves
+            self._moves[ply] = self._list(self._positions[ply], self._sources[ply])
         return player_number(child)
 
     def suggest(self, ply: int, luck: int) -> int:
@@ -53,7 +89,7 @@ class Bridge:
         return 1
 
     def copy(self, ply: int) -> int:
-        self._child_of(ply)
+        self._child_of(ply, Copier(self._shared))
         return 0
 
     def advance(self, ply: int, move: int) -> int:
@@ -62,17 +98,20 @@ class Bridge:
         return player_number(game)
 
     def give_turn(self, ply: int) -> int:
-        child = self._child_of(ply)
+        child = self._child_of(ply, Copier(self._shared))
         return player_number(child) if child.hint_null_move() else NOBODY
 
-    def _child_of(self, ply: int) -> Game:
-        child = duplicate(self._positions[ply], self._shared.copy())
+    def _child_of(self, ply: int, copier: Copier) -> Game:
+        child = copier.whole(self._positions[ply])
         self._positions[ply + 1 :] = [child]
         self._moves[ply + 1 :] = [[]]
         return child
 
     def payoff(self, ply: int, player: int) -> float:
-        return contract.payoff(self._positions[ply], player)
+        value = contract.payoff(self._positions[ply], player)
+        if len(self.first_payoffs) < PAYOFFS_KEPT:
+            self.first_payoffs.append((self._positions[ply], player, value))
+        return value
 
     def evaluate(self, ply: int, player: int) -> float:
         return contract.evaluate(self._positions[ply], player)
@@ -103,8 +142,11 @@ class Bridge:
 
     def bound(self, ply: int, player: int, upper: int) -> float:
         if not upper:
-            self._bounds = contract.bounds(self._positions[ply], player)
+            self._bounds = self._bounds_of(ply, player)
         return self._bounds[upper]
+
+    def _bounds_of(self, ply: int, player: int) -> tuple[float, float]:
+        return contract.bounds(self._positions[ply], player)
 
     def is_drawn(self, ply: int) -> int:
         return 1 if self._positions[ply].hint_drawn() else 0
@@ -119,7 +161,28 @@ class Bridge:
         return self.whole_key(ply)
 
     def whole_key(self, ply: int) -> int:
-        return _digest(position_fingerprint(self._positions[ply], self._ignored))
+        self.has_whole_keys, key = True, Key(self._constants, self._caution)
+        data = key.of_position(self._positions[ply])
+        if key.unwatched and key.unwatched != self._orders_at_root:
+            self._watch_changes(key.unwatched)
+        return _digest(data)
+
+    def _watch_changes(self, orders: dict[str, list[list[Any]]]) -> None:
+        """An order that stays as it was at the root hides no transposition, and needs no watching."""
+        caution = self._caution
+        if self._orders_at_root is None:
+            (key := Key(self._constants, caution)).of_position(self._root)
+            self._orders_at_root = key.unwatched
+        changed = {name for name, keys in orders.items() if keys != self._orders_at_root.get(name)}
+        if changed and not self._setting.can_watch:
+            caution.ordered |= changed
+        elif changed - caution.watched:
+            caution.watched |= changed
+        elif changed and not caution.rewatches:
+            caution.rewatches = True
+        else:
+            return
+        caution.restart()
 
     def stash(self, ply: int) -> int:
         self._stashed.append(self._positions[ply])
@@ -130,11 +193,11 @@ class Bridge:
         return 0
 
     def save(self, ply: int, address: int) -> int:
-        self._saved[address] = duplicate(self._positions[ply], self._shared.copy())
+        self._saved[address] = duplicate(self._positions[ply], self._shared)
         return 0
 
     def load(self, ply: int, address: int) -> int:
-        self._positions[ply] = duplicate(self._saved[address], self._shared.copy())
+        self._positions[ply] = duplicate(self._saved[address], self._shared)
         return player_number(self._positions[ply])
 
     def observe(self, ply: int, address: int) -> int:
@@ -151,14 +214,14 @@ class Bridge:
         chosen = self._moves[ply][move]
         if type(chosen) is int and abs(chosen) < 1 << 63:
             return chosen
-        if len(self._codes) > MAX_MOVE_CODES:
-            self._codes.clear()
         try:
-            if chosen not in self._codes:
-                self._codes[chosen] = _digest(value_fingerprint(chosen))
+            return self._codes[chosen]
+        except KeyError:
+            if len(self._codes) > MAX_MOVE_CODES:
+                self._codes.clear()
+            return self._codes.setdefault(chosen, _digest(value_fingerprint(chosen)))
         except TypeError:
-            return move
-        return self._codes[chosen]
+            return _digest(value_fingerprint(chosen))
 
 
 def _digest(data: bytes) -> int:

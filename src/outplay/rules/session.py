@@ -7,16 +7,18 @@ import time
 from collections.abc import Callable
 from typing import Any, NoReturn, TypeVar
 
-from outplay import contract, notation
+from outplay import contract, history, move_objects, notation
 from outplay.compiler import types as t
 from outplay.compiler.problems import Fault, Faulted
-from outplay.copying import duplicate
+from outplay.copying import Copier, anatomy, duplicate
 from outplay.errors import GameError
-from outplay.fingerprints import fingerprint, position_fingerprint
+from outplay.fingerprints import Exact
 from outplay.game import Game
-from outplay.rules import catalogue, surroundings
-from outplay.rules.bridge import Bridge, player_number, playout_move
+from outplay.rules import catalogue
+from outplay.rules.bridge import player_number, playout_move
 from outplay.rules.bridged import FUNCTIONS
+from outplay.rules.caution import Caution, Restart
+from outplay.rules.crossing import Crossing
 from outplay.rules.node import (
     NO_STEP,
     NULL_MOVE,
@@ -34,7 +36,9 @@ _REPLAYED = ("play", "hint_null_move", "hint_playout_move")
 
 
 class Session:
-    def __init__(self, workspace: Workspace, game: Game, entry: catalogue.Entry, share: bool = True) -> None:
+    def __init__(
+        self, workspace: Workspace, game: Game, entry: catalogue.Entry, caution: Caution | None = None
+    ) -> None:
         self.workspace, self.game = workspace, game
         began = time.perf_counter_ns()
         self._kernel, self._record, self._shared = catalogue.kernel_for(game, entry)
@@ -48,16 +52,16 @@ class Session:
         self.move_size = 0 if layout is None else layout.move_size
         self.line_to_root: Callable[[], Steps] = list
         """How the kernel's root was reached, if it is not the game's own position."""
-        self._constants: dict[str, Any] = {}
+        self._caution = caution or Caution()
+        self._crossing: Crossing | None = None
         if layout is not None:
             self.enlist(workspace)
             self._unread = {id(value): value for value in layout.unchanged_parts(game)}
+            self._renumbers = layout.plan.follows_sets
             return
-        root = duplicate(game)
-        self._constants = surroundings.large_constants(root) if share else {}
-        self._constants_before = fingerprint(self._constants)
-        self._unread = {}
-        self._bridge = Bridge(root, self._constants)
+        self._crossing = Crossing(game, self._caution)
+        self._bridge, self._unread = self._crossing.bridge, self._crossing.constants.for_the_original()
+        self._renumbers = self._caution.sorts_moves
         self._functions = [getattr(self._bridge, name) for name in FUNCTIONS]
         self._addresses = (ctypes.c_int64 * len(FUNCTIONS))(*map(id, self._functions))
         self.enlist(workspace)
@@ -80,26 +84,69 @@ class Session:
         `keyed` is false for a caller that compares whole positions, rather than their keys.
         """
         game = self.game
-        if self.compiled:
-            return self._kernel, _Identical(self._shared), game.draw_payoff, game.players
-        # A key hint leaves out the constants, and here nothing says which attributes those are.
-        keyed = keyed and contract.overrides(game, "hint_key")
-        start = position_fingerprint(game) if keyed else self._constants_before
-        return self._kernel, type(game), surroundings.code_fingerprint(type(game)), start
+        rules = _Identical(self._shared) if self._crossing is None else self._crossing.identity(keyed)
+        return self._kernel, rules, game.draw_payoff, game.players
 
     def run(self) -> None:
         """Raises what the kernel raised, what the game raised, or `Faulted` to be tried another way."""
+        if self._crossing is not None:
+            self._crossing.note_run()
         if fault := self.attempt(self.workspace):
             self.explain(fault)
 
     def attempt(self, workspace: Workspace) -> Fault | None:
         """Run the kernel, on any thread."""
-        if self._kernel.run(ctypes.addressof(workspace.walk), workspace.root):
-            return self._kernel.faults[workspace.walk.fault - 1]
-        return None
+        token = self._crossing and history.ON_READING.set(self._crossing.note_history_read)
+        try:
+            if self._kernel.run(ctypes.addressof(workspace.walk), workspace.root):
+                return self._kernel.faults[workspace.walk.fault - 1]
+            return None
+        finally:
+            if token:
+                history.ON_READING.reset(token)
 
-    def constants_changed(self) -> bool:
-        return bool(self._constants) and fingerprint(self._constants) != self._constants_before
+    def has_held(self) -> bool:
+        """Whether the shortcuts that it took were sound."""
+        return self._crossing is None or self._crossing.has_held()
+
+    def copy(self, position: Game | None = None) -> Game:
+        """Of the game, or of a position played from such a copy. It lists its moves as the kernel's does."""
+        return duplicate(
+            self.game if position is None else position,
+            self._unread | {id(v): v for v in self._unread.values()},
+        )
+
+    def moves(self, position: Game, source: Source = Source.LEGAL) -> list[Any]:
+        """In the order that the kernel's indexes refer to."""
+        moves = notation.legal_moves(position, source.value)
+        return move_objects.in_fixed_order(moves, position) if self._caution.sorts_moves else moves
+
+    def root_moves(self, source: Source = Source.LEGAL, known: list[Any] | None = None) -> list[Any]:
+        """Likewise for the game itself, as moves that can be played on it. `known` are those of any copy."""
+        if (
+            known is not None
+            and not self._renumbers
+            and (self.compiled or all(map(move_objects.is_value, known)))
+        ):
+            return known
+        copier = Copier(self._unread)
+        moves = self.moves(copier.whole(self.game), source)
+        originals = self._originals(copier)
+        return [
+            move if move_objects.is_value(move) else move_objects.carried(move, originals) for move in moves
+        ]
+
+    def describe(self, position: Game) -> bytes:
+        """Equal for two positions only if the same indexes lead from them to the same ends."""
+        caution = self._caution
+        whole = Exact(unordered=(set, frozenset) if caution.sorts_moves and not caution.ordered else ())
+        whole.counts_history = caution.keys_history
+        return whole.of_position(position)
+
+    def _originals(self, copier: Copier) -> dict[int, Any]:
+        """The game's own parts, by the identity of their copies."""
+        copies = self._unread | copier.copies
+        return {id(copies[id(part)]): part for part in anatomy.parts(self.game) if id(part) in copies}
 
     def replay(
         self, steps: Steps, spare: tuple[Game, list[Any] | None] | None = None, deadline: int | None = None
@@ -109,8 +156,12 @@ class Session:
         `spare` is a copy of the game that may be played on, with its legal moves. Past the `deadline`, in
         `perf_counter_ns`, the line is cut short, though never before its first move.
         """
-        position, moves = spare or (duplicate(self.game, self._unread.copy()), None)
+        if spare and spare[1] is not None and (self._renumbers or not self.compiled):
+            spare = None
+        copier = Copier(self._unread)
+        position, moves = spare or (copier.whole(self.game), None)
         line: list[Any] = []
+        originals: dict[int, Any] = {}
         for source, index in steps:
             if line and deadline is not None and time.perf_counter_ns() > deadline:
                 break
@@ -124,14 +175,18 @@ class Session:
             if index in (NULL_MOVE, NO_STEP):
                 continue
             if line or moves is None or source is not Source.LEGAL:
-                moves = notation.legal_moves(position, source.value)
+                moves = self.moves(position, source)
             if index >= len(moves):
                 raise GameError(
                     f"{type(position).__name__}.{source.value}() is not the same each time "
                     f"{contract.place(position)}; `outplay check` can say why"
                 )
-            line.append(moves[index])
-            contract.play(position, moves[index])
+            if self.compiled or move_objects.is_value(moves[index]):
+                line.append(moves[index])
+                contract.play(position, moves[index])
+            else:
+                originals = originals or self._originals(copier)
+                line.append(_played(position, moves[index], originals))
         return line, position
 
     def walked(self, steps: Steps) -> list[int] | None:
@@ -189,6 +244,14 @@ class Session:
             contract.mover(position)
 
 
+def _played(position: Game, move: Any, originals: dict[int, Any]) -> Any:
+    """Play a move on a copy. Gives it as it was before, and with the pieces of the original game."""
+    carried, spare = move_objects.carried(move, originals), duplicate(move, originals)
+    before = move_objects.own_state(move, originals)
+    contract.play(position, move)
+    return carried if move_objects.is_unchanged(before, move_objects.own_state(move, originals)) else spare
+
+
 class _Identical:
     def __init__(self, obj: Any) -> None:
         self._obj = obj
@@ -204,16 +267,18 @@ def with_rules(
     workspace: Workspace, game: Game, entry: catalogue.Entry, work: Callable[[Session], Answer]
 ) -> Answer:
     """Do the work, again and more carefully each time that a shortcut turns out not to hold."""
-    share = True
+    caution = Caution()
     while True:
-        session = Session(workspace, game, entry, share)
+        session = Session(workspace, game, entry, caution)
         try:
             answer = work(session)
-            if not session.constants_changed():
-                return answer
         except Faulted as faulted:
             catalogue.recover(game, faulted.fault)
+        except Restart:
+            session.has_held()
         except Exception:
-            if not session.constants_changed():
+            if session.has_held():
                 raise
-        share = share and not session.constants_changed()
+        else:
+            if session.has_held():
+                return answer

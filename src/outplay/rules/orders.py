@@ -1,0 +1,175 @@
+"""Dicts and sets that tell the bridge when the rules go through them, and can change their order.
+
+Only the bridge's own positions hold them. While nothing depends on their order, keys leave it out.
+"""
+
+from __future__ import annotations
+
+import copy
+import functools
+import sys
+from collections import Counter, defaultdict
+from collections.abc import Callable, Mapping
+from contextvars import ContextVar
+from typing import Any
+
+from outplay.copying import Copier, attributes, sets
+from outplay.copying.anatomy import STANDS_FOR
+from outplay.fingerprints import Exact
+from outplay.game import Game
+from outplay.rules import sites
+from outplay.rules.caution import Caution
+
+_SET_MAKERS = (
+    "copy", "difference", "intersection", "symmetric_difference", "union", "__and__", "__or__", "__sub__",
+    "__xor__", "__rand__", "__ror__", "__rsub__", "__rxor__",
+)  # fmt: skip
+
+
+class Watch:
+    """What one call of a rule went through."""
+
+    def __init__(self, caution: Caution) -> None:
+        self._caution = caution
+        self.read: set[str] = set()
+        self.read_a_set = self.lists_moves = False
+        self.twist = 0
+        """1 reverses every order, and a greater number rotates it."""
+
+    def twisted(self, items: Any) -> list[Any]:
+        own = list(items)
+        if self.twist == 1 or len(own) < 3:
+            return own[::-1]
+        start = 1 + self.twist % (len(own) - 1)
+        return own[start:] + own[:start]
+
+    def depends_on(self, names: set[str]) -> None:
+        self._caution.ordered |= names
+        self._caution.restart()
+
+
+WATCH: ContextVar[Watch | None] = ContextVar("watch", default=None)
+
+
+def _twisting(container: Any) -> Watch | None:
+    """Note that the caller's caller reads the order. Gives the watch if that is to be another order."""
+    watch = WATCH.get()
+    if watch is None or len(container) < 2:
+        return None
+    watch.read.add(name := container._outplay_attribute)
+    if isinstance(container, dict):
+        frame = sys._getframe(2)
+        if not sites.is_tame(frame.f_code, frame.f_lasti, frame.f_code.co_filename, watch.lists_moves):
+            watch.depends_on({name})
+    else:
+        watch.read_a_set = True
+    return watch if watch.twist else None
+
+
+def _reader(base: Any, name: str) -> Callable[..., Any]:
+    method = getattr(base, name)
+
+    def read(self: Any, *arguments: Any) -> Any:
+        watch = _twisting(self)
+        if watch is None:
+            return method(self, *arguments)
+        if name == "pop":
+            self.remove(member := watch.twisted(base.__iter__(self))[0])
+            return member
+        if issubclass(base, dict) and name in ("__iter__", "keys", "values", "items"):
+            return getattr(dict(watch.twisted(dict.items(self))), name)()
+        if name in ("__iter__", "__repr__"):
+            return getattr(watch.twisted(base.__iter__(self)), name)()
+        return method(self, *arguments)
+
+    return read
+
+
+def _maker(base: Any, name: str) -> Callable[..., Any]:
+    """A set that is made from a watched one takes some of its order."""
+    method = getattr(base, name)
+
+    def make(self: Any, *others: Any) -> Any:
+        made = method(self, *others)
+        if type(made) is not base:
+            return made
+        return sets.alike(made, type(self), members := list(made), members)
+
+    return make
+
+
+def _shallow_copy(self: Any) -> Any:
+    made: Any = dict.__new__(type(self))
+    dict.update(made, dict.items(self))
+    if isinstance(self, defaultdict):
+        made.default_factory = self.default_factory
+    return made
+
+
+def _deep_copy(self: Any, memo: dict[int, Any]) -> Any:
+    if not isinstance(self, dict):
+        members = (set if isinstance(self, set) else frozenset).__iter__(self)
+        return type(self)([copy.deepcopy(member, memo) for member in members])
+    made = memo[id(self)] = _shallow_copy(self)
+    made.clear()
+    dict.update(made, copy.deepcopy(list(dict.items(self)), memo))
+    return made
+
+
+@functools.lru_cache(maxsize=256)
+def _classes_for(attribute: str) -> Mapping[type, type]:
+    def watched(base: type) -> type:
+        members = {
+            "__slots__": (),
+            "__deepcopy__": _deep_copy,
+            "_outplay_attribute": attribute,
+            STANDS_FOR: base,
+        }
+        if issubclass(base, dict):
+            readers = ["__reversed__", "__or__", "__ror__", "keys", "values", "items", "popitem"]
+            members |= {"copy": _shallow_copy, "__copy__": _shallow_copy}
+        else:
+            readers = ["pop"] * (base is set)
+            members |= {name: _maker(base, name) for name in _SET_MAKERS}
+        members |= {name: _reader(base, name) for name in ("__iter__", "__repr__", *readers)}
+        return type(base.__name__, (base,), members)
+
+    return {base: watched(base) for base in (dict, defaultdict, Counter, set, frozenset)}
+
+
+class Watcher(Copier):
+    """Makes a copy of a game in which the dicts and sets of some attributes are watched."""
+
+    def __init__(self, game: Game, names: set[str], shared: Mapping[int, Any]) -> None:
+        super().__init__(shared)
+        self._game, self._names = game, names
+
+    def fill_object(self, made: Any, obj: Any) -> Any:
+        for name, value in attributes(obj).items() if obj is self._game else ():
+            self.classes = _classes_for(name) if name in self._names else {}
+            self.copy(value)
+        return super().fill_object(made, obj)
+
+
+class Key(Exact):
+    """All that the rules could tell of a position, but the order of what is watched."""
+
+    def __init__(self, constants: Mapping[int, Any], caution: Caution) -> None:
+        super().__init__(constants)
+        self.counts_history, self._ordered = caution.keys_history, caution.ordered
+        self.unwatched: dict[str, list[list[Any]]] = {}
+        """For each attribute, the keys of its other dicts and sets."""
+        self._name = ""
+
+    def attribute(self, name: str, value: Any) -> Any:
+        self._name = name
+        return self.flat(value)
+
+    def in_order(self, container: Any, keys: list[Any]) -> Any:
+        if hasattr(container, STANDS_FOR):
+            return None
+        if self._name in self._ordered:
+            return super().in_order(container, keys)
+        if keys:
+            self.unwatched.setdefault(self._name, []).append(keys)
+        return ()
