@@ -26,6 +26,7 @@ CORRUPTING = ("shared state", "hidden randomness")
 """After these, nothing else that the game does can be trusted."""
 MOVES_SPELT = 12
 SHUFFLES = 8
+_GENERATORS = ("random", "numpy.random")
 
 
 def describe(error: Exception) -> str:
@@ -49,7 +50,7 @@ def _listed(game: Game) -> list[bytes]:
 
 def _dice(game: Game) -> object:
     """The state of every random generator in sight."""
-    own = [value for value in attributes(game).values() if "random" in type(value).__module__]
+    own = [value for value in attributes(game).values() if type(value).__module__.startswith(_GENERATORS)]
     numpy_random = sys.modules.get("numpy.random")
     legacy = numpy_random.get_state()[1:3] if numpy_random else ()
     return random.getstate(), fingerprint(own), [fingerprint(part) for part in legacy]

@@ -55,9 +55,11 @@ def is_native(cls: type) -> bool:
 def is_installed(module: str | None) -> bool:
     """Whether a module is a library's or Outplay's own, rather than one that a game's author wrote."""
     package = (module or "builtins").partition(".")[0]
+    if package == "outplay":
+        return not f"{module}".startswith("outplay.from_file.")
     file = getattr(sys.modules.get(package), "__file__", None) or ""
     is_standard = package in sys.stdlib_module_names and (not file or file.startswith(sys.base_prefix))
-    return package != "__main__" and (is_standard or package == "outplay" or "-packages" in file)
+    return package != "__main__" and (is_standard or "-packages" in file)
 
 
 def _hook_owners(cls: type, hooks: tuple[str, ...]) -> list[type]:
