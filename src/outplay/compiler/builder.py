@@ -74,6 +74,8 @@ class Builder:
         self.accesses: list[Access] = []
         self.kept_since: dict[int, int] = {}
         """For each type of kept generator, how many accesses there had been when it ran."""
+        self.last_checks: list[Callable[[], None]] = []
+        """What can be judged only when the whole function has been seen."""
         self.exits: list[int] = []
         """The serial of each `Join` that the rules have jumped to."""
         self.maybe: frozenset[Hashable] = frozenset()

@@ -44,7 +44,7 @@ def _lower_constant(b: Builder, value: Const) -> Runtime:
     kind = scalar_type(obj)
     if isinstance(kind, t.Int):
         return Runtime(kind, (integer_literal(int(obj), kind.bits),))
-    if kind is t.FLOAT:
+    if t.is_float(kind):
         return Runtime(kind, ("0x" + struct.pack(">d", obj).hex().upper(),))
     if kind is t.BOOL:
         return Runtime(kind, ("true" if obj else "false",))

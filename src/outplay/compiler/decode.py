@@ -34,7 +34,7 @@ def decode(kind: t.Type, address: int) -> Any:
         return _decode_array(kind, address)
     if isinstance(kind, t.Mutable):
         return decode_body(kind, address if kind.inline else _follow(address))
-    if kind is t.FLOAT:
+    if t.is_float(kind):
         real = ctypes.c_double.from_address(address).value
         return real if real == real else "NaN"
     return None if kind is t.NONE else MISSING

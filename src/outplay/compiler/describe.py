@@ -170,6 +170,7 @@ class Describer:
                 "it uses an unusual NumPy array", "use an ordinary one with a dimension or more"
             )
         kind = t.Array(self.facts.usage((key, array.dtype.name, array.ndim)), array.dtype.name, array.ndim)
+        kind.usage.order_lost |= not array.flags.c_contiguous
         self.facts.note_shape(kind, None if self.role == "shared" else array.shape)
         return self._owned(kind, [array])
 

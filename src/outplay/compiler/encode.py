@@ -51,9 +51,9 @@ Writer = Callable[[Image, Any, int], None]
 
 def _recogniser(kind: t.Type) -> Callable[[Any], bool]:
     """Says whether an object is of this type's family."""
+    if dtype := t.dtype_of(kind):
+        return lambda obj: is_numpy_scalar(obj) and obj.dtype.name == dtype
     if isinstance(kind, t.Int):
-        if kind.dtype:
-            return lambda obj: is_numpy_scalar(obj) and obj.dtype.name == kind.dtype
         return lambda obj: type(obj) is int or (type(obj) is bool and kind.maybe_bool)
     if isinstance(kind, t.Symbol):
         keys = {atom_key(atom.obj) for atom in kind.atoms}
@@ -67,9 +67,9 @@ def _recogniser(kind: t.Type) -> Callable[[Any], bool]:
     if isinstance(kind, t.Array):
         return lambda obj: is_array(obj) and (obj.dtype.name, obj.ndim) == (kind.dtype, kind.ndim)
     if kind is t.FLOAT:
-        return lambda obj: isinstance(obj, float)
-    if kind is t.BOOL:  # comparing NumPy's floats gives its own bool
-        return lambda obj: type(obj) is bool or (is_numpy_scalar(obj) and obj.dtype.name == "bool")
+        return lambda obj: type(obj) is float
+    if kind is t.BOOL:
+        return lambda obj: type(obj) is bool
     return lambda obj: (kind is t.NONE and obj is None) or (kind is t.UNSET and obj is MISSING)
 
 
@@ -104,8 +104,8 @@ def _writer(kind: t.Type) -> Writer:
         if kind.inline:
             return write_body
         return lambda image, obj, at: write_body(image, obj, image.refer(at, size, marked))
-    if kind is t.FLOAT or kind is t.BOOL:
-        code = "=d" if kind is t.FLOAT else "=?"
+    if t.is_float(kind) or kind is t.BOOL:
+        code = "=?" if kind is t.BOOL else "=d"
         return lambda image, obj, at: struct.pack_into(code, image.data, at, obj)
     return lambda image, obj, at: None
 
@@ -188,6 +188,8 @@ def _write_array(kind: t.Array, image: Image, array: Any, at: int) -> None:
         if any(numpy.may_share_memory(array, other) for other in image.arrays):
             raise Misfit("two arrays share their memory")
         image.arrays.append(array)
+    if kind.usage.order_read and not kind.usage.order_lost and not array.flags.c_contiguous:
+        raise Misfit("an array does not lie row by row")
     if kind.inline and array.shape != kind.usage.shape:
         raise Misfit(f"an array has the shape {array.shape}")
     if not kind.inline:

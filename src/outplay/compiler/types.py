@@ -10,7 +10,7 @@ from __future__ import annotations
 import functools
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, TypeGuard
 
 from outplay.compiler.problems import Location, Unsupported
 
@@ -62,6 +62,7 @@ NONE = Simple("None")
 UNSET = Simple("unset variable")
 BOOL = Simple("bool", ("i1",), 1)
 FLOAT = Simple("float", ("double",), 8)
+NUMPY_FLOAT = Simple("NumPy float64", ("double",), 8)
 
 
 @dataclass(frozen=True)
@@ -209,9 +210,9 @@ class Usage:
     built: bool = False
     """Some were made by compiled code."""
     order_read: bool = False
-    """For sets: a loop depends on the order of their members."""
+    """Something depends on the order of a set's or a dict's entries, or of an array's axes in memory."""
     order_lost: bool = False
-    """For sets: something was done to them after which only Python knows that order."""
+    """For sets and arrays: something was done to them after which only Python knows that order."""
     factory: Any = None
     """For a `defaultdict`."""
 
@@ -377,7 +378,7 @@ class Pointer(Type):
 
 def numpy_scalar(dtype: str) -> Type:
     if dtype == "float64":
-        return FLOAT
+        return NUMPY_FLOAT
     if dtype == "bool":
         return Int(0, 1, dtype)
     if not dtype.lstrip("u").startswith("int"):
@@ -385,6 +386,19 @@ def numpy_scalar(dtype: str) -> Type:
     bits = int(dtype.lstrip("uint"))
     low = 0 if dtype.startswith("u") else -(1 << (bits - 1))
     return Int(low, low + (1 << bits) - 1, dtype)
+
+
+def is_float(kind: Type | None) -> TypeGuard[Simple]:
+    return kind is FLOAT or kind is NUMPY_FLOAT
+
+
+def is_int_or_bool(kind: Type | None) -> bool:
+    return isinstance(kind, Int) and kind.maybe_bool
+
+
+def dtype_of(kind: Type | None) -> str:
+    """Empty unless it is a NumPy scalar."""
+    return kind.dtype if isinstance(kind, Int) else "float64" if kind is NUMPY_FLOAT else ""
 
 
 def is_text(kind: Type | None) -> bool:

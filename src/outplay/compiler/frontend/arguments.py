@@ -61,9 +61,7 @@ def _count_ones(b: Builder, node: ast.Call) -> Value | None:
             args=[ast.Constant(value="1")],
         ) if isinstance(function := expressions.evaluate(b, name), Const) and function.obj is bin:
             whole = expressions.evaluate(b, number)
-            return flow.split(
-                b, whole, lambda x: integers.count_bits(b, numbers.integer(b, x), leading=False)
-            )
+            return flow.split(b, whole, lambda x: integers.count_bits(b, numbers.index(b, x), leading=False))
     return None
 
 

@@ -86,6 +86,9 @@ def _compare(b: Builder, sign: str, x: Value, y: Value) -> Value:
     if arrays.is_array_value(x) or arrays.is_array_value(y):
         return arrays.elementwise(b, lambda p, q: compare(b, sign, p, q), x, y)
     for side, other in ((x, y), (y, x)):
+        numbers.refuse_broadcast(side, other)
+        if side is x and numbers.is_numpy(x) and text.is_string(y) and sign in ("==", "!="):
+            return numbers.cast(b, convert.lower(b, Const(sign == "!=")), "bool", wrap=False)
         if isinstance(side, DictView) or objects.class_of(side) is t.KeptView:
             raise Unsupported("it compares a view of a dict", "make a set or a list of it")
         if _is_symbolic(side) and objects.class_of(side) is None and not _is_symbolic(other):
@@ -278,7 +281,7 @@ def _contains(b: Builder, holder: Value, item: Value) -> Value:
         return symbols.tabulate(b, lambda whole, part: part in whole, [holder, item])
     if isinstance(holder, DictView) and holder.part == "keys":
         return _contains(b, holder.holder, item)
-    if cls is range and numbers.is_number(item) and convert.lower(b, item).type is not t.FLOAT:
+    if cls is range and numbers.is_number(item) and not t.is_float(convert.lower(b, item).type):
         return calls.call_python(b, prelude.in_range, holder, item)
     if isinstance(holder, Const):
         if isinstance(item, Const):

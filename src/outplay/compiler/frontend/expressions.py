@@ -182,9 +182,9 @@ def _compare(b: Builder, left: Value, signs: list[ast.cmpop], operands: list[ast
     result = comparisons.compare(b, sign, left, right)
     if len(signs) == 1:
         return result
-    return flow.choose(
-        b, comparisons.truth(b, result), lambda: _compare(b, right, signs[1:], operands[1:]), lambda: FALSE
-    )
+    holds = comparisons.truth(b, result)
+    failed = FALSE if holds is result else result  # such as NumPy's False
+    return flow.choose(b, holds, lambda: _compare(b, right, signs[1:], operands[1:]), lambda: failed)
 
 
 _tuples: dict[ast.AST, ast.Tuple] = {}

@@ -244,6 +244,8 @@ def _compile(
             result = convert.pack(b, [result, *(b.variables.get(name, values.UNSET) for name in rebound)])
         _return(b, node, result, returns, recursive)
     b.close_abandoned_paths()
+    for check in b.last_checks:
+        check()
     function.accesses = frozenset(b.accesses)
     if recursive:
         b.facts.note_accesses(node, function.accesses)

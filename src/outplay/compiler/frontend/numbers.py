@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import operator as python
+from collections import deque
 from collections.abc import Callable
 from typing import Any
 
@@ -10,7 +11,7 @@ from outplay.compiler import convert, flow, integers, values
 from outplay.compiler import types as t
 from outplay.compiler.builder import Builder
 from outplay.compiler.describe import is_numpy_scalar
-from outplay.compiler.frontend import calls, symbols
+from outplay.compiler.frontend import calls, containers, symbols
 from outplay.compiler.library import prelude
 from outplay.compiler.problems import Unsupported
 from outplay.compiler.values import Const, Runtime, Value
@@ -33,7 +34,7 @@ def is_number(value: Value) -> bool:
         return all(
             isinstance(obj, int | float) or is_numpy_scalar(obj) for obj in symbols.possibilities(value) or ()
         )
-    return isinstance(kind, t.Int) or kind is t.BOOL or kind is t.FLOAT
+    return isinstance(kind, t.Int) or kind is t.BOOL or t.is_float(kind)
 
 
 def number(b: Builder, value: Value) -> Runtime:
@@ -54,14 +55,25 @@ def integer(b: Builder, value: Value) -> Runtime:
     if isinstance(values.type_of(value), t.Union):
         return convert.lower(b, flow.split(b, value, lambda member: integer(b, member)))
     lowered = number(b, value)
-    if lowered.type is t.FLOAT:
+    if t.is_float(lowered.type):
         b.fail("it uses a float where an integer is needed")
     span = integers.span(lowered)
     return Runtime(t.Int(span.low, span.high), (convert.resize(b, lowered, span.bits),))
 
 
+def index(b: Builder, value: Value) -> Runtime:
+    """`operator.index`, which unlike `int` does not take NumPy's bool."""
+
+    def take(member: Value) -> Value:
+        if dtype_of(number(b, member)) == "bool":
+            b.fail("it uses a NumPy bool where an integer is needed")
+        return integer(b, member)
+
+    return convert.lower(b, flow.split(b, value, take))
+
+
 def to_float(b: Builder, value: Runtime, exactly: bool = False) -> str:
-    if value.type is t.FLOAT:
+    if t.is_float(value.type):
         return value.ref
     if not b.trusted and exactly:
         value = integers.narrow(b, value, EXACT_IN_A_FLOAT, "an integer is too large to mix with floats")
@@ -72,24 +84,33 @@ def to_float(b: Builder, value: Runtime, exactly: bool = False) -> str:
 
 
 def dtype_of(value: Runtime) -> str:
-    return value.type.dtype if isinstance(value.type, t.Int) else ""
+    return t.dtype_of(value.type)
+
+
+def is_numpy(value: Value) -> bool:
+    return is_numpy_scalar(value.obj) if isinstance(value, Const) else bool(t.dtype_of(values.type_of(value)))
+
+
+def refuse_broadcast(scalar: Value, other: Value) -> None:
+    if is_numpy(scalar) and containers.container_class(other) in (list, tuple, range, deque):
+        raise Unsupported(f"it compares a NumPy number with a {values.name_of(other)}", "use int() on it")
 
 
 def sample(kind: t.Type) -> Any:
     """A value of this type, from which NumPy can say what type an operation gives."""
-    if isinstance(kind, t.Int) and kind.dtype:
+    if dtype := t.dtype_of(kind):
         import numpy
 
-        return numpy.dtype(kind.dtype).type(1)
+        return numpy.dtype(dtype).type(1)
     return 1 if isinstance(kind, t.Int) else True if kind is t.BOOL else 1.0
 
 
 def binary(b: Builder, sign: str, left: Value, right: Value) -> Value:
     x, y = number(b, left), number(b, right)
-    if t.FLOAT in (x.type, y.type) or sign == "/":
-        return _float_binary(b, sign, x, y)
     if dtype_of(x) or dtype_of(y):
         return _numpy_binary(b, sign, x, y)
+    if t.FLOAT in (x.type, y.type) or sign == "/":
+        return _float_binary(b, sign, x, y)
     if x.type is t.BOOL and y.type is t.BOOL and sign in "&|^":
         return Runtime(t.BOOL, (b.op(f"{ {'&': 'and', '|': 'or', '^': 'xor'}[sign] } i1 {x.ref}, {y.ref}"),))
     maybe_bool = sign in "&|^" and all(v.type is t.BOOL or integers.span(v).maybe_bool for v in (x, y))
@@ -107,7 +128,7 @@ def binary(b: Builder, sign: str, left: Value, right: Value) -> Value:
 
 
 def _float_binary(b: Builder, sign: str, x: Runtime, y: Runtime) -> Value:
-    both_whole = t.FLOAT not in (x.type, y.type)
+    both_whole = not t.is_float(x.type) and not t.is_float(y.type)
     left, right = (Runtime(t.FLOAT, (to_float(b, side, exactly=both_whole),)) for side in (x, y))
     if sign in ("/", "//", "%") and not b.trusted:
         b.require(b.op(f"fcmp une double {right.ref}, 0.0"), "it divides by zero")
@@ -137,13 +158,13 @@ def c_function(b: Builder, name: str, *arguments: Runtime) -> Runtime:
 def cast(b: Builder, value: Runtime, dtype: str, wrap: bool) -> Runtime:
     """A number as a NumPy scalar. NumPy wraps its own integers, but refuses Python's that do not fit."""
     kind = t.numpy_scalar(dtype)
-    if kind is t.FLOAT:
+    if t.is_float(kind):
         return Runtime(kind, (to_float(b, value),))
     assert isinstance(kind, t.Int)
     if dtype == "bool":
         nonzero = convert.lower(b, compare(b, "!=", value, Const(0)))
         return Runtime(kind, (convert.resize(b, nonzero, 64),))
-    if value.type is t.FLOAT:
+    if t.is_float(value.type):
         value, wrap = truncate(b, value), False
     if not wrap:
         value = integers.narrow(b, value, kind, f"an integer does not fit NumPy's {dtype}")
@@ -156,15 +177,34 @@ def cast(b: Builder, value: Runtime, dtype: str, wrap: bool) -> Runtime:
 
 def _numpy_binary(b: Builder, sign: str, x: Runtime, y: Runtime) -> Value:
     dtype = symbols.fold(b, FUNCTIONS[sign], sample(x.type), sample(y.type)).obj.dtype.name
+    refuse_unsure_dtype(x, y)
+    is_scalar_power = {dtype_of(x), dtype_of(y)} <= {"float64", ""}
     x, y = (cast(b, side, dtype, wrap=bool(dtype_of(side))) for side in (x, y))
     if dtype == "float64":
-        return _float_binary(b, sign, x, y)
+        real = Runtime(t.NUMPY_FLOAT, convert.lower(b, _float_binary(b, sign, x, y)).parts)
+        return whole_power(b, real) if sign == "**" and not is_scalar_power else real
     x, y = integer(b, x), integer(b, y)
     if sign == "**":
         y = integers.narrow(b, y, t.NATURAL, "it raises a NumPy integer to a negative power")
     with b.handling(()):  # where Python raises, NumPy warns
         result = integers.wrapping(b, sign, x, y, 64) if sign in integers.MODULAR else binary(b, sign, x, y)
     return cast(b, convert.lower(b, result), dtype, wrap=True)
+
+
+def refuse_unsure_dtype(x: Runtime, y: Runtime) -> None:
+    kinds = (x.type, y.type)
+    if any(map(t.is_int_or_bool, kinds)) and all(
+        kind is t.BOOL or t.is_int_or_bool(kind) or t.dtype_of(kind) == "bool" for kind in kinds
+    ):
+        raise Unsupported("it gives NumPy what may be an int or a bool", "use int() on it")
+
+
+def whole_power(b: Builder, power: Value) -> Value:
+    """On some processors NumPy's loop for powers rounds in its own way, so only an exact one is known."""
+    if t.is_float(values.type_of(power)):
+        is_whole = convert.lower(b, calls.call_python(b, prelude.is_small_integer, power))
+        b.require(is_whole.ref, "it takes a power that only NumPy knows how to round")
+    return power
 
 
 def truncate(b: Builder, value: Runtime) -> Runtime:
@@ -176,10 +216,10 @@ def truncate(b: Builder, value: Runtime) -> Runtime:
 
 def unary(b: Builder, sign: str, operand: Value) -> Value:
     x = number(b, operand)
-    if x.type is t.FLOAT:
+    if t.is_float(x.type):
         if sign == "~":
             b.fail("it uses ~ on a float")
-        return x if sign == "+" else Runtime(t.FLOAT, (b.op(f"fneg double {x.ref}"),))
+        return x if sign == "+" else Runtime(x.type, (b.op(f"fneg double {x.ref}"),))
     if dtype := dtype_of(x):
         if dtype == "bool" and sign != "~":
             b.fail("it negates a NumPy bool")
@@ -199,7 +239,7 @@ def unary(b: Builder, sign: str, operand: Value) -> Value:
 
 def compare(b: Builder, sign: str, left: Value, right: Value) -> Value:
     x, y = number(b, left), number(b, right)
-    if t.FLOAT in (x.type, y.type):
+    if t.is_float(x.type) or t.is_float(y.type):
         # Rounding cannot carry a huge integer past a constant that is itself small or infinite.
         bound = next((abs(side.obj) for side in (left, right) if isinstance(side, Const)), None)
         exactly = bound is None or EXACT_IN_A_FLOAT.high <= bound < float("inf")

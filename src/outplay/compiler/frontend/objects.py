@@ -41,7 +41,7 @@ def class_of(value: Value) -> type | None:
         import numpy
 
         return numpy.ndarray
-    if isinstance(kind, t.Int) or kind is t.BOOL or kind is t.FLOAT:
+    if isinstance(kind, t.Int) or kind is t.BOOL or t.is_float(kind):
         return type(numbers.sample(kind))
     return None
 
@@ -111,7 +111,7 @@ def is_instance(b: Builder, value: Value, classes: Value) -> Value:
             cls = types.GeneratorType
         elif isinstance(x, DictView) or cls is t.KeptView:
             cls = type({}.values())
-        unsure = getattr(values.type_of(x), "maybe_bool", False)
+        unsure = t.is_int_or_bool(values.type_of(x))
         if cls is None or (unsure and issubclass(bool, classes.obj) != issubclass(int, classes.obj)):
             raise Unsupported(f"it asks for the class of a {values.name_of(x)}")
         return Const(issubclass(cls, classes.obj))
@@ -234,7 +234,9 @@ def shallow_copy(b: Builder, original: Value) -> Value:
     def copy(x: Value) -> Value:
         if method := special_method(b, x, "__copy__"):
             return calls.call(b, method, [])
-        if containers.container_class(x) in (list, dict, set, deque) or arrays.is_array_value(x):
+        if arrays.is_array_value(x):
+            return arrays.elementwise(b, lambda item: item, x)
+        if containers.container_class(x) in (list, dict, set, deque):
             return calls.call(b, attributes.read(b, x, "copy"), [])
         kind = convert.lower(b, x).type
         if not isinstance(kind, t.Instance):

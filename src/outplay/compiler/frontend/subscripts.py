@@ -21,7 +21,7 @@ OUT_OF_RANGE = "an index is out of range"
 
 def checked_index(b: Builder, index: Value, length: Value) -> Value:
     """The index counted from the front."""
-    position = integers.narrow(b, numbers.integer(b, index), t.INT, OUT_OF_RANGE)
+    position = integers.narrow(b, numbers.index(b, index), t.INT, OUT_OF_RANGE)
     span, size = integers.span(position), convert.lower(b, length)
     if isinstance(length, Const) and span.low == span.high:
         if not -length.obj <= span.low < length.obj:

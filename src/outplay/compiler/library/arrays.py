@@ -11,10 +11,12 @@ from outplay.compiler import types as t
 from outplay.compiler.builder import Builder
 from outplay.compiler.describe import is_array
 from outplay.compiler.frontend import calls, containers, iteration, numbers, objects, operators, subscripts
+from outplay.compiler.library import array_order
 from outplay.compiler.problems import Unsupported
 from outplay.compiler.values import Const, Consumer, Pack, Runtime, Slice, Stream, Value
 
 MISMATCH = "the shapes of two arrays differ"
+_SCALARS = (t.BOOL, t.FLOAT, t.NUMPY_FLOAT)
 
 
 @dataclass
@@ -86,14 +88,19 @@ def _times(b: Builder, left: str, right: str) -> str:
 
 def empty(b: Builder, dtype: str, shape: list[str], kind: t.Array | None = None) -> View:
     kind = kind or t.Array(b.facts.usage((b.site, dtype, len(shape))), dtype, len(shape))
-    size = str(kind.element.size)
-    strides: list[str] = []
-    for length in reversed(shape):
+    for length in shape:
         if not length.isdigit():
             b.require(b.op(f"icmp ule i64 {length}, {1 << 20}"), "an array's extent is negative or huge")
-        strides.insert(0, size)
-        size = _times(b, size, length)
+    size, *strides = packed_strides(b, shape, kind.element.size)
     return View(kind, memory.new_object(b, kind, int(size) if size.isdigit() else size), shape, strides)
+
+
+def packed_strides(b: Builder, shape: list[str], itemsize: int) -> list[str]:
+    """The size of an array that lies row by row without gaps, then its strides."""
+    sizes = [str(itemsize)]
+    for length in reversed(shape):
+        sizes.insert(0, _times(b, sizes[0], length))
+    return sizes
 
 
 def for_each_index(
@@ -111,6 +118,7 @@ def copy_as(b: Builder, array: Value, kind: t.Array | None = None) -> Runtime:
     source = view(b, array)
     if kind is not None:
         b.facts.note_escape(kind)
+        array_order.follow(b, kind, source, gaps_matter=True)
     made = empty(b, source.kind.dtype, source.shape, kind)
     for_each_index(b, source.shape, lambda at: made.store(b, at, source.load(b, at)))
     return made.value()
@@ -170,6 +178,10 @@ def _is_fancy(parts: list[Value]) -> bool:
     return fancy
 
 
+def _may_be_bool(kind: t.Type) -> bool:
+    return any(m is t.BOOL or t.dtype_of(m) == "bool" or t.is_int_or_bool(m) for m in t.members(kind))
+
+
 def _select(b: Builder, whole: View, parts: list[Value]) -> View:
     if len(parts) > len(whole.shape):
         b.fail("an array has too many indexes")
@@ -181,7 +193,7 @@ def _select(b: Builder, whole: View, parts: list[Value]) -> View:
             starts.append(start)
             shape.append(operand(b, iteration.length(b, taken)))
             strides.append(_times(b, stride, step))
-        elif values.is_none(part) or getattr(objects.class_of(part), "__name__", "") == "bool":
+        elif values.is_none(part) or _may_be_bool(convert.lower(b, part).type):
             raise Unsupported("it indexes an array with None or a bool")
         else:
             checked = flow.split(b, part, lambda known: subscripts.checked_index(b, known, extent(length)))  # noqa: B023
@@ -242,7 +254,21 @@ def binary(b: Builder, sign: str, left: Value, right: Value) -> Value:
 
         return calls.call_python(b, numpy_reductions.dot, left, right)
     with b.handling(()):  # where Python raises, NumPy warns
+        if sign == "**":
+            return elementwise(b, functools.partial(_power, b), left, right)
         return elementwise(b, lambda p, q: operators.binary(b, sign, p, q), left, right)
+
+
+def _power(b: Builder, base: Value, exponent: Value) -> Value:
+    """NumPy has its own ways with the commonest exponents."""
+    dtype = t.dtype_of(values.type_of(base))
+    if dtype == "bool":
+        raise Unsupported("it raises an array of bools to a power", "use astype(int) first")
+    if dtype == "float64" and isinstance(exponent, Const) and exponent.obj == 2:
+        return operators.binary(b, "*", base, base)
+    if dtype == "float64" and isinstance(exponent, Const) and exponent.obj == 0.5:
+        return Runtime(t.NUMPY_FLOAT, numbers.c_function(b, "sqrt", convert.lower(b, base)).parts)
+    return flow.split(b, operators.binary(b, "**", base, exponent), lambda x: numbers.whole_power(b, x))
 
 
 def _as_operand(b: Builder, value: Value) -> Value:
@@ -272,8 +298,10 @@ def dtype_for(kind: t.Type) -> str:
     import numpy
 
     kinds = t.members(kind) or (t.FLOAT,)
-    if not all(isinstance(member, t.Int | t.Symbol) or member in (t.BOOL, t.FLOAT) for member in kinds):
+    if not all(isinstance(member, t.Int | t.Symbol) or member in _SCALARS for member in kinds):
         raise Unsupported(f"it makes an array of {kind.family}")
+    if any(map(t.is_int_or_bool, kinds)):
+        raise Unsupported("it gives NumPy what may be an int or a bool", "use int() on it, or name the dtype")
     samples = [m.atoms[0].obj if isinstance(m, t.Symbol) else numbers.sample(m) for m in kinds]
     return str(numpy.array(samples).dtype.name)
 
@@ -301,5 +329,7 @@ def elementwise(b: Builder, function: Callable[..., Value], *operands: Value) ->
     dtype = dtype_for(convert.lower(b, result(["0"] * len(shape))).type)
     b.roll_back(trial)
     made = empty(b, dtype, shape)
+    for value in filter(is_array_value, prepared):
+        array_order.follow(b, made.kind, view(b, value))
     for_each_index(b, shape, lambda at: made.store(b, at, result(at)))
     return made.value()

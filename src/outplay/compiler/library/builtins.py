@@ -86,7 +86,8 @@ def emitters() -> dict[Any, Emitter]:
         ),
         math.floor: _each(functools.partial(_rounded, "floor")),
         math.ceil: _each(functools.partial(_rounded, "ceil")),
-        math.trunc: _each(_int),
+        math.trunc: _each(functools.partial(_rounded, "trunc")),
+        operator.index: numbers.index,
         math.log: _log,
         operator.neg: lambda b, value: operators.unary(b, "-", value),
     }
@@ -118,7 +119,7 @@ def _int(b: Builder, value: Value) -> Value:
     if (known := _converted(b, int, value)) is not None:
         return known
     number = numbers.number(b, value)
-    return numbers.truncate(b, number) if number.type is t.FLOAT else numbers.integer(b, number)
+    return numbers.truncate(b, number) if t.is_float(number.type) else numbers.integer(b, number)
 
 
 def _float(b: Builder, value: Value) -> Value:
@@ -130,7 +131,7 @@ def plain_number(b: Builder, value: Value) -> Value:
     number = numbers.number(b, value)
     if numbers.dtype_of(number) == "bool":
         return comparisons.truth(b, number)
-    return number if number.type is t.FLOAT else numbers.integer(b, number)
+    return Runtime(t.FLOAT, number.parts) if t.is_float(number.type) else numbers.integer(b, number)
 
 
 def absolute(b: Builder, value: Value) -> Value:
@@ -139,8 +140,8 @@ def absolute(b: Builder, value: Value) -> Value:
     if (known := _converted(b, abs, value)) is not None:
         return known
     number = numbers.number(b, value)
-    if number.type is t.FLOAT:
-        return Runtime(t.FLOAT, (b.external("double", "llvm.fabs.f64", f"double {number.ref}"),))
+    if t.is_float(number.type):
+        return Runtime(number.type, (b.external("double", "llvm.fabs.f64", f"double {number.ref}"),))
     negative = numbers.compare(b, "<", number, Const(0))
     result = flow.choose(b, negative, lambda: numbers.unary(b, "-", number), lambda: number)
     if numbers.dtype_of(number) or b.trusted:
@@ -153,7 +154,11 @@ def absolute(b: Builder, value: Value) -> Value:
 
 def _rounded(how: str, b: Builder, value: Value) -> Value:
     number = numbers.number(b, value)
-    if number.type is not t.FLOAT:
+    if not t.is_float(number.type):
+        if numbers.dtype_of(number):
+            symbols.fold(b, getattr(math, how, round), numbers.sample(number.type))  # NumPy lacks some
+            if how != "roundeven":  # these go by way of a float
+                number = integers.narrow(b, number, numbers.EXACT_IN_A_FLOAT, "it rounds a huge integer")
         return numbers.integer(b, number)
     return numbers.truncate(
         b, Runtime(t.FLOAT, (b.external("double", f"llvm.{how}.f64", f"double {number.ref}"),))
@@ -173,7 +178,7 @@ def _log(b: Builder, value: Value, base: Value | None = None) -> Value:
 
 def _range(b: Builder, first: Value, stop: Value | None = None, step: Value | None = None) -> Value:
     def make(*bounds: Value) -> Value:
-        whole = [integers.narrow(b, numbers.integer(b, bound), t.INT, integers.OVERFLOW) for bound in bounds]
+        whole = [integers.narrow(b, numbers.index(b, bound), t.INT, integers.OVERFLOW) for bound in bounds]
         b.require(
             convert.lower(b, numbers.compare(b, "!=", whole[2], Const(0))).ref, "a range has the step 0"
         )
@@ -227,16 +232,23 @@ def _round(b: Builder, value: Value, ndigits: Value = values.NONE) -> Value:
 
     if values.is_none(ndigits):
         return flow.split(b, value, lambda member: _rounded("roundeven", b, member))
-    return flow.split(
-        b, value, lambda x: calls.call_python(b, prelude.round_to, x, ndigits, Intrinsic(fused))
-    )
+
+    def to_places(member: Value) -> Value:
+        kind = numbers.number(b, member).type
+        symbols.fold(b, round, numbers.sample(kind), 0)  # NumPy's bool cannot be rounded
+        # NumPy rounds the scaled number as it is, which is what no error in the scaling comes to.
+        error = Intrinsic(lambda b, *_: Const(0.0)) if kind is t.NUMPY_FLOAT else Intrinsic(fused)
+        rounded = calls.call_python(b, prelude.round_to, member, numbers.index(b, ndigits), error)
+        return Runtime(kind, convert.lower(b, rounded).parts) if t.is_float(kind) else rounded
+
+    return flow.split(b, value, to_places)
 
 
 def _type(b: Builder, value: Value) -> Value:
     if isinstance(values.type_of(value), t.Symbol):
         return symbols.tabulate(b, type, [value])
     cls = objects.class_of(value)
-    if cls in (None, t.KeptGenerator, t.KeptView) or getattr(values.type_of(value), "maybe_bool", False):
+    if cls in (None, t.KeptGenerator, t.KeptView) or t.is_int_or_bool(values.type_of(value)):
         raise Unsupported(f"it asks for the class of a {values.name_of(value)}")
     return Const(cls)
 

@@ -48,7 +48,7 @@ class _Digest:
         if isinstance(kind, t.Symbol) or kind in (t.NONE, t.UNSET):
             self._add_word(_NOT_A_NUMBER)
             self._add_word(lowered.ref if lowered.parts else "-1" if kind is t.NONE else "-2")
-        elif kind is t.FLOAT:
+        elif t.is_float(kind):
             self._add_word(word(b, calls.call_python(b, float_bits, item)))
         elif isinstance(kind, t.Int) or kind is t.BOOL:
             self._add_word(word(b, lowered))

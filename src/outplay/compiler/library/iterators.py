@@ -1,6 +1,7 @@
 """`itertools`, written in Python for the compiler to inline. It never runs as Python."""
 
 import math
+import operator
 from collections.abc import Iterator
 from typing import Any
 
@@ -138,6 +139,7 @@ def count(start: Any = 0, step: Any = 1) -> Iterator[Any]:
 
 
 def repeat(item: Any, times: Any = None) -> Iterator[Any]:
+    times = times if times is None else operator.index(times)
     while times is None or times > 0:
         yield item
         times = times and times - 1
@@ -152,15 +154,16 @@ def cycle(iterable: Any) -> Iterator[Any]:
 def islice(items: Any, first: Any, stop: Any = MISSING, step: Any = None) -> Iterator[Any]:
     if stop is MISSING:
         first, stop = 0, first
-    wanted = first or 0
-    if wanted < 0 or (stop is not None and stop < 0) or (step is not None and step <= 0):
+    wanted = 0 if first is None else operator.index(first)
+    stop, step = None if stop is None else operator.index(stop), 1 if step is None else operator.index(step)
+    if wanted < 0 or (stop is not None and stop < 0) or step <= 0:
         raise ValueError
     if stop is not None and stop == 0:
         return
     for index, item in enumerate(items):
         if index == wanted and (stop is None or index < stop):
             yield item
-            wanted += step or 1
+            wanted += step
         if stop is not None and index + 1 >= stop:
             return
 

@@ -133,7 +133,7 @@ class _Walker:
 
     def _runtime(self, value: Runtime, path: Value) -> None:
         b, kind = self._b, value.type
-        if kind is t.FLOAT:
+        if t.is_float(kind):
             self._consume(calls.call_python(b, real_leaf, path, value))
         elif isinstance(kind, t.Int) and not kind.is_word:
             number = Runtime(t.WIDE, (convert.resize(b, value, 128),))

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import operator
+
 from outplay.compiler import convert, flow, integers, memory, values
 from outplay.compiler import types as t
 from outplay.compiler.builder import Builder, Unreachable
@@ -109,10 +111,10 @@ def enumerate_(b: Builder, iterable: Value, start: Value | None = None) -> Value
     if items is None:
         return calls.call_python(b, prelude.enumerate_, iterable, start or Const(0))
 
+    first = Const(0) if start is None else calls.call_python(b, operator.index, start)
+
     def numbered(index: Value) -> Value:
-        return containers.make_tuple(
-            b, [operators.binary(b, "+", index, start or Const(0)), items.item(index)]
-        )
+        return containers.make_tuple(b, [operators.binary(b, "+", index, first), items.item(index)])
 
     return iteration.stream_of(b, iteration.Indexed(items.length, numbered, items.fixed))
 

@@ -3,6 +3,7 @@
 Sets and dicts that rules build are small, so they are kept as lists and searched from the front.
 """
 
+import operator
 from collections import Counter, OrderedDict, defaultdict, deque
 from typing import Any
 
@@ -43,6 +44,7 @@ class ListMethods(TupleMethods):
             storage.push(self, item)
 
     def insert(self: Any, index: int, item: Any) -> None:
+        index = operator.index(index)
         index = max(index + len(self), 0) if index < 0 else min(index, len(self))
         storage.push(self, item)
         for place in range(len(self) - 1, index, -1):
@@ -50,6 +52,7 @@ class ListMethods(TupleMethods):
         storage.set_entry(self, index, item)
 
     def pop(self: Any, index: int = -1) -> Any:
+        index = operator.index(index)
         item = self[index]
         _remove_at(self, index + len(self) if index < 0 else index)
         return item
@@ -111,7 +114,7 @@ class DequeMethods(ListMethods):
             self.appendleft(item)
 
     def rotate(self: Any, steps: int = 1) -> None:
-        for _ in range(steps % len(self) if self else 0):
+        for _ in range(operator.index(steps) % len(self) if self else 0):
             self.appendleft(self.pop())
 
 

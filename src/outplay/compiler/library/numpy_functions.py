@@ -11,7 +11,7 @@ import numpy
 
 from outplay.compiler import types as t
 from outplay.compiler.builder import Builder
-from outplay.compiler.frontend import calls, containers, operators
+from outplay.compiler.frontend import calls, containers, names, operators
 from outplay.compiler.library import arrays, numpy_prelude, numpy_reductions, numpy_views
 from outplay.compiler.problems import Unsupported
 from outplay.compiler.values import Const, Intrinsic, Method, Value
@@ -55,7 +55,7 @@ def attribute(b: Builder, array: Value, name: str) -> Value:
     match name:
         case "shape":
             return containers.make_tuple(b, shape)
-        case "strides":
+        case "strides" if names.is_ours(b.scope.function):  # NumPy's may be others
             return containers.make_tuple(b, [arrays.extent(stride, t.INT) for stride in whole.strides])
         case "size":
             return functools.reduce(lambda total, length: operators.binary(b, "*", total, length), shape)
@@ -67,6 +67,8 @@ def attribute(b: Builder, array: Value, name: str) -> Value:
             return Const(numpy.dtype(whole.kind.dtype))
         case "T":
             return calls.call_python(b, numpy_prelude.transpose, array)
+        case "copy":  # unlike the function, it does not keep the order in memory
+            return Intrinsic(lambda b: arrays.copy_as(b, array))
         case "flat":
             return arrays.flat(b, array)
     if name not in _functions() or not hasattr(numpy.ndarray, name):

@@ -13,7 +13,7 @@ __prelude__ = True
 
 def array(source: Any, dtype: Any = None) -> Any:
     if dtype is None:
-        dtype = views.dtype_of(source)
+        dtype = _dtype_for(source)
     if isinstance(source, np.ndarray):
         return astype(source, dtype)
     if views.dimensions(source) == 1:
@@ -28,6 +28,19 @@ def array(source: Any, dtype: Any = None) -> Any:
     for index, row in enumerate(rows):
         made[index] = row
     return made
+
+
+def _dtype_for(source: Any) -> Any:
+    dtype = views.dtype_of(source)
+    if views.is_mixed(source) and not _holds(source, dtype):
+        raise NotImplementedError("it makes an array whose dtype depends on the numbers in it")
+    return dtype
+
+
+def _holds(source: Any, dtype: Any) -> Any:
+    if views.dimensions(source) == 0:
+        return views.has_dtype(source, dtype)
+    return any(_holds(part, dtype) for part in source)
 
 
 def asarray(source: Any, dtype: Any = None) -> Any:
@@ -45,7 +58,7 @@ def copy(a: Any) -> Any:
 
 
 def full(shape: Any, fill_value: Any, dtype: Any = None) -> Any:
-    made = views.empty(shape, views.dtype_of(fill_value) if dtype is None else dtype)
+    made = views.empty(shape, _dtype_for(fill_value) if dtype is None else dtype)
     made[:] = fill_value
     return made
 
@@ -63,18 +76,20 @@ def ones(shape: Any, dtype: Any = float) -> Any:
 
 
 def zeros_like(a: Any, dtype: Any = None) -> Any:
-    return full(a.shape, 0, a.dtype if dtype is None else dtype)
+    return full_like(a, 0, dtype)
 
 
 def ones_like(a: Any, dtype: Any = None) -> Any:
-    return full(a.shape, 1, a.dtype if dtype is None else dtype)
+    return full_like(a, 1, dtype)
 
 
-def full_like(a: Any, fill_value: Any) -> Any:
-    return full(a.shape, fill_value, a.dtype)
+def full_like(a: Any, fill_value: Any, dtype: Any = None) -> Any:
+    return views.ordered_like(full(a.shape, fill_value, a.dtype if dtype is None else dtype), a)
 
 
 def arange(*bounds: int) -> Any:
+    if any(isinstance(bound, np.uint64) for bound in bounds):
+        raise NotImplementedError("it calls arange with a uint64, which gives floats")
     return array(range(*bounds), np.int64)
 
 
@@ -146,11 +161,15 @@ def sorted_copy(a: Any) -> Any:
 
 
 def unique(a: Any) -> Any:
-    return array(sorted(set(views.flat(asarray(a)))), views.dtype_of(a))
+    return array(sorted(set(views.flat(asarray(a)))), asarray(a).dtype)
 
 
 def isin(element: Any, test_elements: Any) -> Any:
-    return views.apply(lambda item: np.bool_(item in test_elements), element)
+    if isinstance(test_elements, (set, frozenset, dict)):
+        storage.refuse("it gives np.isin a set, which NumPy takes for one object", "make a list of it")
+    wanted = asarray(test_elements)
+    found = views.apply(lambda item: np.bool_(item in wanted), element)
+    return found if views.dimensions(element) < 2 else found.copy()
 
 
 def diff(a: Any) -> Any:
@@ -172,25 +191,32 @@ def flatten(a: Any) -> Any:
 
 
 def is_contiguous(a: Any) -> Any:
-    if a.ndim == 1:
-        return a.strides[0] == a.itemsize
-    return a.strides[0] == a.strides[1] * a.shape[1] and is_contiguous(
-        views.restride(a, (), a.shape[1:], a.strides[1:])
-    )
+    """False also where only NumPy knows. As there, the stride of an axis of one element does not count."""
+    return views.order_is_known(a) and _is_packed(a.shape, a.strides, a.itemsize)
+
+
+def _is_packed(shape: Any, strides: Any, size: int) -> Any:
+    if len(shape) == 0:
+        return True
+    return (strides[-1] == size or shape[-1] == 1) and _is_packed(shape[:-1], strides[:-1], size * shape[-1])
 
 
 def ravel(a: Any) -> Any:
+    if not views.order_is_known(a):
+        return views.restride(views.view_or_copy(a), (), a.size, a.itemsize)
     return views.restride(a, (), a.size, a.itemsize) if is_contiguous(a) else flatten(a)
 
 
 def reshape(a: Any, *shape: Any) -> Any:
     wanted = shape[0] if isinstance(shape[0], tuple) else shape
-    if not is_contiguous(a):  # whether NumPy would copy is for NumPy to say
+    if not views.order_is_known(a):
+        a = views.view_or_copy(a)
+    elif not is_contiguous(a):  # whether NumPy would copy is for NumPy to say
         raise NotImplementedError("it uses arrays of shapes that do not compile")
     if len(wanted) == 1:
         if wanted[0] not in (-1, a.size):
             raise NotImplementedError("it uses arrays of shapes that do not compile")
-        return ravel(a)
+        return views.restride(a, (), a.size, a.itemsize)
     if len(wanted) > 2:
         storage.refuse("it reshapes to more than two dimensions", "make the array in that shape")
     rows, columns = wanted
@@ -227,7 +253,7 @@ def argwhere(a: Any) -> Any:
     for row, place in enumerate(place for place in views.indexes(a.shape) if a[place]):
         for axis, index in enumerate(place):
             made[row, axis] = index
-    return made
+    return views.ordered_like(made)
 
 
 def nonzero(a: Any) -> Any:
@@ -273,8 +299,8 @@ def _places(a: Any, indexes: Any) -> Any:
 def take(a: Any, *indexes: Any) -> Any:
     picked = array([a[place] for place in _places(a, indexes)], a.dtype)
     if views.dimensions(indexes[0]) > 1 and views.dtype_of(indexes[0]) != np.bool_:
-        return reshape(picked, *asarray(indexes[0]).shape, *a.shape[1:])
-    return picked
+        return views.ordered_like(reshape(picked, *asarray(indexes[0]).shape, *a.shape[1:]), a, indexes[0])
+    return views.ordered_like(picked, a) if picked.ndim > 1 else picked
 
 
 def put(a: Any, value: Any, *indexes: Any) -> None:
@@ -290,19 +316,27 @@ def put(a: Any, value: Any, *indexes: Any) -> None:
 
 
 def abs_(a: Any) -> Any:
-    return views.apply(abs, a)
+    return views.apply(lambda x: abs(views.cast(x, views.dtype_of(x))), a)
 
 
 def sign(a: Any) -> Any:
-    return views.apply(lambda x: views.cast(int(x > 0) - int(x < 0), views.dtype_of(x)), a)
+    if views.dtype_of(a) == np.bool_:
+        raise TypeError
+    return views.apply(lambda x: views.cast(int(x > 0) - int(x < 0) if x == x else x, views.dtype_of(x)), a)
+
+
+def _extreme(choose: Any, x: Any, y: Any) -> Any:
+    dtype = views.common(x, y)
+    x, y = views.cast(x, dtype), views.cast(y, dtype)
+    return choose(x, y) if y == y else y
 
 
 def maximum(a: Any, b: Any) -> Any:
-    return views.apply(lambda x, y: views.cast(max(x, y), views.common(x, y)), a, b)
+    return views.apply(lambda x, y: _extreme(max, x, y), a, b)
 
 
 def minimum(a: Any, b: Any) -> Any:
-    return views.apply(lambda x, y: views.cast(min(x, y), views.common(x, y)), a, b)
+    return views.apply(lambda x, y: _extreme(min, x, y), a, b)
 
 
 def clip(a: Any, low: Any, high: Any) -> Any:
@@ -322,4 +356,6 @@ def logical_not(a: Any) -> Any:
 
 
 def sqrt(a: Any) -> Any:
+    if views.dtype_of(a) in (np.bool_, np.int8, np.uint8, np.int16, np.uint16):
+        storage.refuse("it takes a root that NumPy gives as a short float", "use astype(float) first")
     return views.apply(math.sqrt, a)

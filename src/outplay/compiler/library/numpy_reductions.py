@@ -27,7 +27,7 @@ def _reduce(function: Any, a: Any, axis: Any) -> Any:
     made = views.empty(shape, views.dtype_of(results))
     for index, place in enumerate(views.indexes(shape)):
         made[place] = results[index]
-    return made
+    return views.ordered_like(made, a) if made.ndim > 1 else made
 
 
 def _without(numbers: Any, axis: int) -> Any:
@@ -35,7 +35,7 @@ def _without(numbers: Any, axis: int) -> Any:
 
 
 def _in_order(items: Any) -> Any:
-    total = 0.0
+    total = np.float64(0)
     for item in items:
         total += item
     return total
@@ -64,7 +64,7 @@ def _float_total(a: Any, whole: bool) -> Any:
 def _widest(a: Any, number: int) -> Any:
     """A number of the type in which NumPy adds or multiplies these."""
     if a.dtype == np.float64:
-        return float(number)
+        return np.float64(number)
     return np.uint64(number) if a.dtype in (np.uint8, np.uint16, np.uint32, np.uint64) else np.int64(number)
 
 

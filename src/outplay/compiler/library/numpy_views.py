@@ -7,8 +7,8 @@ import numpy
 from outplay.compiler import convert, flow
 from outplay.compiler import types as t
 from outplay.compiler.builder import Builder
-from outplay.compiler.frontend import calls, containers, iteration, numbers
-from outplay.compiler.library import arrays
+from outplay.compiler.frontend import calls, containers, iteration, numbers, objects
+from outplay.compiler.library import array_order, arrays
 from outplay.compiler.problems import Unsupported
 from outplay.compiler.values import Const, Consumer, Stream, Value, untyped_intrinsic
 
@@ -30,6 +30,8 @@ def dtype_name(dtype: Value) -> str:
 
 @untyped_intrinsic
 def empty(b: Builder, shape: Value, dtype: Value) -> Value:
+    if objects.class_of(shape) in (bool, numpy.bool_):
+        b.fail("an array's extent is a bool")
     return arrays.empty(b, dtype_name(dtype), _operands(b, shape)).value()
 
 
@@ -115,5 +117,37 @@ def dtype_of(b: Builder, value: Value) -> Value:
 @untyped_intrinsic
 def common(b: Builder, first: Value, second: Value) -> Value:
     """The dtype that NumPy brings two numbers to."""
-    samples = [numbers.sample(numbers.number(b, value).type) for value in (first, second)]
-    return Const(numpy.result_type(*samples))
+    x, y = (numbers.number(b, value) for value in (first, second))
+    numbers.refuse_unsure_dtype(x, y)
+    return Const(numpy.result_type(numbers.sample(x.type), numbers.sample(y.type)))
+
+
+@untyped_intrinsic
+def is_mixed(b: Builder, value: Value) -> Value:
+    """Whether the dtype that NumPy finds for these numbers depends on which of them turn up."""
+    return Const(any(isinstance(leaf, t.Union) for leaf in _leaves(convert.lower(b, value).type)[1]))
+
+
+@untyped_intrinsic
+def has_dtype(b: Builder, number: Value, dtype: Value) -> Value:
+    wanted = dtype_name(dtype)
+    return flow.split(b, number, lambda x: Const(arrays.dtype_for(convert.lower(b, x).type) == wanted))
+
+
+@untyped_intrinsic
+def order_is_known(b: Builder, array: Value) -> Value:
+    return Const(array_order.is_known(b, arrays.view(b, array).kind))
+
+
+@untyped_intrinsic
+def ordered_like(b: Builder, made: Value, *sources: Value) -> Value:
+    """Say that NumPy lays out a new array as these are. With none, only NumPy knows how."""
+    kind = arrays.view(b, made).kind
+    if not sources:
+        b.facts.note(kind, "order_lost", True)
+    for source in filter(arrays.is_array_value, sources):
+        array_order.follow(b, kind, arrays.view(b, source))
+    return made
+
+
+view_or_copy = untyped_intrinsic(array_order.view_or_copy)

@@ -181,7 +181,7 @@ def as_float(b: Builder, value: Value) -> Value:
 @intrinsic(int)
 def as_player(b: Builder, value: Value, otherwise: Value) -> Value:
     def convert_member(member: Value) -> Value:
-        if not numbers.is_number(member) or convert.lower(b, member).type is t.FLOAT:
+        if not numbers.is_number(member) or t.is_float(convert.lower(b, member).type):
             return otherwise
         return Runtime(t.INT, (word(b, numbers.integer(b, member)),))
 

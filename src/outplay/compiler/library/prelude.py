@@ -1,6 +1,7 @@
 """Built-in functions and operators, written in Python for the compiler to inline."""
 
 import math
+import operator
 import sys
 from collections.abc import Iterator
 from typing import Any
@@ -11,18 +12,41 @@ from outplay.compiler.library import storage
 __prelude__ = True
 
 COMPENSATED_SUM = sys.version_info >= (3, 12)
+COMPENSATED_INTEGERS = sys.version_info >= (3, 14)
 
 
 def sum_(items: Any, start: Any = 0) -> Any:
-    total, lost = start, 0.0
+    if isinstance(start, str):
+        raise TypeError
+    if COMPENSATED_SUM:
+        return _compensated_sum(storage.addends(items, start), start)
+    total = start
     for item in storage.addends(items, start):
-        result = total + item
-        if COMPENSATED_SUM and isinstance(total, float) and isinstance(item, float):
-            lost += (total - result) + item if abs(total) >= abs(item) else (item - result) + total
-        total = result
-    if COMPENSATED_SUM and isinstance(total, float) and math.isfinite(lost):
-        return total + lost
+        total = total + item
     return total
+
+
+def _compensated_sum(items: Any, total: Any) -> Any:
+    """CPython makes up for rounding while it meets only its own floats and small integers."""
+    lost, is_usual = 0.0, storage.is_exactly(total, int) or storage.is_exactly(total, float)
+    for item in items:
+        result = total + item
+        if not storage.is_exactly(item, float):
+            is_small = storage.is_exactly(item, int, bool) and -(2**31) <= item < 2**31
+            is_usual = is_usual and is_small
+        is_made_up = storage.is_exactly(item, float) or (COMPENSATED_INTEGERS and isinstance(item, int))
+        if is_made_up and storage.is_exactly(total, float):
+            lost += _rounding(total, float(item), float(result))
+        total = result
+    if lost == 0 or not math.isfinite(lost):
+        return total
+    if not is_usual:
+        raise NotImplementedError("it adds up floats among other kinds of number")
+    return total + lost if isinstance(total, float) else total
+
+
+def _rounding(first: float, second: float, total: float) -> float:
+    return (first - total) + second if abs(first) >= abs(second) else (second - total) + first
 
 
 def any_(items: Any) -> bool:
@@ -97,7 +121,7 @@ def _numbered(items: Any, number: Any) -> Iterator[Any]:
 
 
 def enumerate_(iterable: Any, start: Any = 0) -> Any:
-    return storage.fixed_like(_numbered(iterable, start), iterable)
+    return storage.fixed_like(_numbered(iterable, operator.index(start)), iterable)
 
 
 def map_(function: Any, items: Any, *others: Any) -> Any:
@@ -125,6 +149,8 @@ def divmod_(top: Any, bottom: Any) -> Any:
 def pow_(base: Any, exponent: Any, modulus: Any = None) -> Any:
     if modulus is None:
         return base**exponent
+    if not (isinstance(base, int) and isinstance(exponent, int) and isinstance(modulus, int)):
+        raise NotImplementedError("it calls pow with a modulus on other numbers than Python's integers")
     if exponent < 0 or modulus == 0:
         raise NotImplementedError("it calls pow for a modular inverse")
     result = 1 % modulus
@@ -155,6 +181,10 @@ def is_integer(number: float) -> bool:
     return math.isfinite(number) and math.fmod(number, 1.0) == 0
 
 
+def is_small_integer(number: float) -> bool:
+    return is_integer(number) and abs(float(number)) < 2.0**53
+
+
 def transposed(rows: Any) -> Iterator[Any]:
     """`zip(*rows)`."""
     if not all(isinstance(row, (list, tuple, range, str)) for row in rows):
@@ -177,22 +207,26 @@ def prod(items: Any, start: Any = 1) -> Any:
 
 
 def gcd(first: int, second: int, *others: int) -> int:
+    first, second = operator.index(first), operator.index(second)
     while second:
         first, second = second, first % second
     return gcd(first, *others) if len(others) > 0 else abs(first)
 
 
 def lcm(first: int, second: int) -> int:
+    first, second = operator.index(first), operator.index(second)
     return abs(first // gcd(first, second) * second) if first and second else 0
 
 
 def perm(count: int, chosen: int) -> Any:
+    count, chosen = operator.index(count), operator.index(chosen)
     if count < 0 or chosen < 0:
         raise ValueError
     return prod(range(count - chosen + 1, count + 1)) if chosen <= count else 0
 
 
 def comb(count: int, chosen: int) -> int:
+    count, chosen = operator.index(count), operator.index(chosen)
     if count < 0 or chosen < 0:
         raise ValueError
     result = 1
@@ -204,10 +238,11 @@ def comb(count: int, chosen: int) -> int:
 def factorial(count: int) -> Any:
     if count < 0:
         raise ValueError
-    return prod(range(2, count + 1))
+    return prod(range(2, operator.index(count) + 1))
 
 
 def isqrt(number: int) -> int:
+    number = operator.index(number)
     root = int(math.sqrt(number))
     while root * root > number:
         root -= 1
@@ -216,19 +251,28 @@ def isqrt(number: int) -> int:
     return root
 
 
+def _real(number: Any) -> float:
+    if isinstance(number, str):
+        raise TypeError
+    return float(number)
+
+
 def isnan(number: Any) -> Any:
-    return number != number
+    return _real(number) != _real(number)
 
 
 def isinf(number: Any) -> Any:
-    return abs(number) == math.inf
+    return abs(_real(number)) == math.inf
 
 
 def isfinite(number: Any) -> Any:
-    return abs(number) < math.inf
+    return abs(_real(number)) < math.inf
 
 
 def isclose(a: Any, b: Any, rel_tol: Any = 1e-9, abs_tol: Any = 0.0) -> Any:
+    a, b, rel_tol, abs_tol = _real(a), _real(b), _real(rel_tol), _real(abs_tol)
+    if rel_tol < 0 or abs_tol < 0:
+        raise ValueError
     if a == b or isinf(a) or isinf(b):
         return a == b
     return abs(a - b) <= max(rel_tol * max(abs(a), abs(b)), abs_tol)
@@ -275,6 +319,7 @@ def range_length(start: int, stop: int, step: int) -> int:
 
 
 def in_range(numbers: range, item: int) -> bool:
+    item = int(item)
     inside = (
         numbers.start <= item < numbers.stop if numbers.step > 0 else numbers.stop < item <= numbers.start
     )
@@ -282,16 +327,17 @@ def in_range(numbers: range, item: int) -> bool:
 
 
 def _slice_end(index: Any, length: int, lowest: int) -> Any:
+    index = operator.index(index)
     return max(index + length, lowest) if index < 0 else min(index, length + lowest)
 
 
 def slice_range(start: Any, stop: Any, step: Any, length: int) -> range:
-    step = 1 if step is None else int(step)
+    step = 1 if step is None else operator.index(step)
     if step > 0:
-        first = 0 if start is None else _slice_end(int(start), length, 0)
-        return range(first, length if stop is None else _slice_end(int(stop), length, 0), step)
-    first = length - 1 if start is None else _slice_end(int(start), length, -1)
-    return range(first, -1 if stop is None else _slice_end(int(stop), length, -1), step)
+        first = 0 if start is None else _slice_end(start, length, 0)
+        return range(first, length if stop is None else _slice_end(stop, length, 0), step)
+    first = length - 1 if start is None else _slice_end(start, length, -1)
+    return range(first, -1 if stop is None else _slice_end(stop, length, -1), step)
 
 
 def sliced_range(numbers: range, places: range) -> range:

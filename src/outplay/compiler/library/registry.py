@@ -14,10 +14,8 @@ import sys
 import types
 from typing import Any
 
-from outplay.compiler import deep_copy, integers, values
-from outplay.compiler import types as t
+from outplay.compiler import deep_copy, integers
 from outplay.compiler.builder import Builder
-from outplay.compiler.describe import is_numpy_scalar
 from outplay.compiler.facts import is_fraction
 from outplay.compiler.frontend import (
     calls,
@@ -37,7 +35,7 @@ from outplay.compiler.values import Const, Intrinsic, Method, Value
 
 # Called by Python while compiling when every argument is a constant that cannot change.
 _FOLDED = {abs, all, any, bool, divmod, float, frozenset, int, len, max, min, pow, range, round, sum, tuple}
-_FOLDED |= {operator.itemgetter, operator.attrgetter}
+_FOLDED |= {operator.itemgetter, operator.attrgetter, operator.index}
 _TABULATED = {ascii, bin, chr, format, hex, oct, ord, repr, str}
 
 
@@ -128,11 +126,9 @@ def builtin_attribute(b: Builder, holder: Value, name: str) -> Value | None:
         from outplay.compiler.library import numpy_functions
 
         return numpy_functions.attribute(b, holder, name)
-    if name == "item" and cls is float:  # NumPy's floats are not told from Python's
-        return Intrinsic(lambda b: holder)
     if name in ("any", "all") and cls is not None and cls.__module__ == "numpy":
         return Intrinsic(lambda b: calls.call_python(b, sys.modules["numpy"].bool_, holder))
-    if name == "is_integer" and cls is float:
+    if name == "is_integer" and cls is not None and issubclass(cls, float):
         return Method(Const(prelude.is_integer), holder)
     if cls is None or name == "__class__" or not hasattr(cls, name):
         return None
@@ -148,10 +144,6 @@ def builtin_attribute(b: Builder, holder: Value, name: str) -> Value | None:
         return Intrinsic(lambda b: integers.count_bits(b, numbers.integer(b, holder), name == "bit_length"))
     if name == "item" and numbers.is_number(holder):
         return Intrinsic(lambda b: builtins.plain_number(b, holder))
-    if (
-        isinstance(values.type_of(holder), t.Int)
-        or cls in (int, float, bool)
-        or (isinstance(holder, Const) and is_numpy_scalar(holder.obj))
-    ):
+    if cls in (int, float, bool) or numbers.is_numpy(holder):
         raise Unsupported(f"it uses {cls.__name__}.{name}")
     return None

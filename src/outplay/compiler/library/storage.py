@@ -180,6 +180,13 @@ def fixed_like(b: Builder, stream: Value, source: Value) -> Value:
 
 
 @untyped_intrinsic
+def is_exactly(b: Builder, value: Value, *classes: Value) -> Value:
+    """`type(value) in classes`, where what may be an int or a bool counts as an int."""
+    wanted = [cls.obj for cls in classes if isinstance(cls, Const)]
+    return flow.split(b, value, lambda member: Const(objects.class_of(member) in wanted))
+
+
+@untyped_intrinsic
 def is_constant(b: Builder, value: Value) -> Value:
     return Const(isinstance(value, Const))
 
