@@ -3,10 +3,21 @@
 import functools
 
 import pytest
-from cases import arithmetic, arrays, classes, control, idioms, iterators, mappings, sequences, strings
+from cases import (
+    arithmetic,
+    arrays,
+    classes,
+    control,
+    idioms,
+    iterators,
+    mappings,
+    sequences,
+    strings,
+    subtleties,
+)
 from differential import Compiled, Everything, cases_of, huge_inputs, label, small_inputs
 
-MODULES = (arithmetic, sequences, mappings, control, classes, strings, iterators, arrays, idioms)
+MODULES = (arithmetic, sequences, mappings, control, classes, strings, iterators, arrays, idioms, subtleties)
 
 
 @functools.cache

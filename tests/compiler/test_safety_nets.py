@@ -444,8 +444,8 @@ class Unhashable(Picks):
         self.picked = len({[move]})
 
 
-def test_an_error_that_only_python_raises_is_not_hidden():
-    with pytest.warns(outplay.BridgeWarning, match="Python raises TypeError"), pytest.raises(TypeError):
+def test_an_unhashable_member_raises_without_the_bridge():
+    with pytest.raises(TypeError, match="unhashable"):
         outplay.perft(Unhashable([1]), 2)
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import contextlib
 from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, NoReturn
+from typing import TYPE_CHECKING, NamedTuple, NoReturn
 
 from outplay.compiler import types as t
 from outplay.compiler.facts import Access
@@ -48,6 +48,14 @@ class Function:
         return "{" + ", ".join(("i1", *self.returns.parts)) + "}"
 
 
+class Moment(NamedTuple):
+    """A point in a function, by how much had been noted before it."""
+
+    accesses: int
+    variable_uses: int
+    loop_depth: int
+
+
 Checkpoint = tuple[Block, int, int, dict[Variable, Value], frozenset[Hashable]]
 Handler = tuple[type[BaseException] | tuple[type[BaseException], ...], Callable[[], None]]
 """The exceptions that an `except` clause takes, and what emits the jump to it."""
@@ -72,8 +80,14 @@ class Builder:
         self.effects: list[str] = []
         """Each change so far: "write" to any object, "touch" to the position, "reshape" to its structure."""
         self.accesses: list[Access] = []
-        self.kept_since: dict[int, int] = {}
-        """For each type of kept generator, how many accesses there had been when it ran."""
+        self.variable_uses: list[tuple[bool, Variable]] = []
+        """Each assignment, and each reading from an inner scope, after whether it is an assignment."""
+        self.kept_since: dict[int | str, Moment] = {}
+        """When a kept generator ran, by its address and by the number of its type."""
+        self.kept_variables: dict[int, set[Variable]] = {}
+        """What each type of kept generator has read."""
+        self.after_loops: list[tuple[int, Callable[[], None]]] = []
+        """Checks to make when only so many loops are left open."""
         self.last_checks: list[Callable[[], None]] = []
         """What can be judged only when the whole function has been seen."""
         self.exits: list[int] = []
@@ -82,6 +96,10 @@ class Builder:
         """What holds on some path to here: generators that were started, and fields not yet assigned."""
         self.constructing: list[str] = []
         """The addresses of the new objects being filled in, which is not a change that anything can see."""
+        self.shuffled: list[type] = []
+        """The class of each set or dict that an open loop is taking in any order."""
+        self.hashing = False
+        """Whether this is inside a `__hash__` that a set or a dict has called."""
         self.handlers: tuple[Handler, ...] = ()
         self.can_fault = False
         self._returned: tuple[Block, tuple[str, ...]] | None = None
@@ -98,6 +116,18 @@ class Builder:
     def serial(self) -> int:
         self._serial += 1
         return self._serial
+
+    def moment(self) -> Moment:
+        return Moment(len(self.accesses), len(self.variable_uses), self.loop_depth)
+
+    def close_loop(self) -> None:
+        self.loop_depth -= 1
+        waiting, self.after_loops = self.after_loops, []
+        for depth, check in waiting:
+            if depth < self.loop_depth:
+                self.after_loops.append((depth, check))
+            else:
+                check()
 
     def skip_serials(self, serial: int) -> None:
         """Make a scope from another function count as older than anything made here."""

@@ -53,7 +53,7 @@ def decode_body(kind: t.Mutable, address: int) -> Any:
     if length is None:
         length, address = _integer(address, 4), _follow(address + 8)
     items = decode_all(kind.element, address, length)
-    return tuple(sorted(items, key=repr) if kind.cls in (set, frozenset) else items)
+    return tuple(sorted(items, key=repr) if t.is_unordered(kind) else items)
 
 
 def _decode_array(kind: t.Array, address: int) -> Any:

@@ -9,7 +9,7 @@ import functools
 import operator
 import struct
 from collections import defaultdict
-from collections.abc import Callable, Container
+from collections.abc import Callable
 from typing import Any
 
 from outplay.compiler import types as t
@@ -21,21 +21,45 @@ MISSING: Any = object()
 _INTEGER_CODES = {1: "b", 2: "h", 4: "i", 8: "q"}
 
 
+class Constants:
+    """The objects that compiled code reads as constants, by id. None of them may change in a position."""
+
+    def __init__(self, parts: dict[int, Any]) -> None:
+        self.parts = parts
+        self.arrays = list(filter(is_array, parts.values()))
+
+
+_NO_CONSTANTS = Constants({})
+
+
 class Image:
     """A block of memory being filled in. It refers only to itself, so it works at any address."""
 
-    def __init__(self, size: int, constants: Container[int]) -> None:
+    def __init__(self, size: int, constants: Constants) -> None:
         self.data = bytearray(size)
         self._constants = constants
         self._seen: dict[int, bool] = {}
-        self.arrays: list[Any] = []
+        self._arrays: list[tuple[Any, bool]] = []
 
     def claim(self, obj: Any, changed: bool) -> None:
         """Each place gets its own copy of an object, so one that is changed may have only one place."""
         key = id(obj)
-        if self._seen.get(key) or (changed and (key in self._seen or key in self._constants)):
+        if self._seen.get(key) or (changed and (key in self._seen or key in self._constants.parts)):
             raise Misfit(f"one {type(obj).__name__} is in two places at once, as in [[0] * 3] * 3")
         self._seen[key] = changed
+
+    def claim_array(self, array: Any, changed: bool) -> None:
+        """A view is one more place for the memory of its base."""
+        import numpy
+
+        self.claim(array, changed)
+        others = [other for other, also_changed in self._arrays if changed or also_changed]
+        for other in (*others, *self._constants.arrays) if changed else others:
+            if (array.base is not None or other.base is not None) and numpy.may_share_memory(array, other):
+                raise Misfit("two arrays share their memory")
+        if changed and (not array.flags.writeable or (0 in array.strides and array.size > 1)):
+            raise Misfit("an array that the rules change is read-only, or repeats its memory")
+        self._arrays.append((array, changed))
 
     def refer(self, slot: int, size: int, marked: bool = False) -> int:
         """Add room at the end, and point the slot at it."""
@@ -181,13 +205,7 @@ def _sequence_writer(kind: t.Sequence) -> Writer:
 
 
 def _write_array(kind: t.Array, image: Image, array: Any, at: int) -> None:
-    import numpy
-
-    image.claim(array, changed := kind.usage.mutated_at is not None)
-    if changed:
-        if any(numpy.may_share_memory(array, other) for other in image.arrays):
-            raise Misfit("two arrays share their memory")
-        image.arrays.append(array)
+    image.claim_array(array, kind.usage.mutated_at is not None)
     if kind.usage.order_read and not kind.usage.order_lost and not array.flags.c_contiguous:
         raise Misfit("an array does not lie row by row")
     if kind.inline and array.shape != kind.usage.shape:
@@ -206,7 +224,7 @@ def contiguous_strides(shape: tuple[int, ...], itemsize: int) -> list[int]:
     return strides
 
 
-def _fill(write: Writer, size: int, obj: Any, constants: Container[int] = ()) -> bytes:
+def _fill(write: Writer, size: int, obj: Any, constants: Constants = _NO_CONSTANTS) -> bytes:
     image = Image(size, constants)
     write(image, obj, 0)
     return bytes(image.data)
@@ -221,12 +239,12 @@ def encode(kind: t.Type, obj: Any) -> bytes:
 
 
 def body_encoder(kind: t.Mutable) -> Callable[..., bytes]:
-    """For a type whose facts have settled. It takes the object, and optionally the ids of the constants."""
+    """For a type whose facts have settled. It takes the object, and optionally the constants."""
     write, size = _body_writer(kind), kind.body_size
     pack = _packer(kind) if isinstance(kind, t.Instance) else None
 
-    def encode_body(obj: Any, constants: Container[int] = ()) -> bytes:
-        packed = pack(obj) if pack and id(obj) not in constants else None
+    def encode_body(obj: Any, constants: Constants = _NO_CONSTANTS) -> bytes:
+        packed = pack(obj) if pack and id(obj) not in constants.parts else None
         return packed or _fill(write, size, obj, constants)
 
     return encode_body

@@ -14,8 +14,8 @@ MAX_ATOMS = 4096
 MAX_TUPLE_LENGTHS = 4
 MAX_PARTS = 256
 
-Access = tuple[bool, Hashable]
-"""Whether it is a write, and the objects or the field that it reaches."""
+Access = tuple[bool, tuple[int, str | None]]
+"""Whether it is a write, then the number of the objects' usage, and the field if they have fields."""
 
 
 def widen(kind: t.Type) -> t.Type:

@@ -213,7 +213,7 @@ def repeat(b: Builder, body: Callable[[str], None], unroll: bool = False) -> Non
             if _attempt_loop(b, body, carried, unroll):
                 return
     finally:
-        b.loop_depth -= 1
+        b.close_loop()
     raise Unsupported("a variable keeps changing its type in this loop", "give it one kind of value")
 
 

@@ -6,14 +6,14 @@ in an arena that is emptied between calls. Nothing is freed, and nothing is refe
 
 from __future__ import annotations
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from functools import partial
 
 from outplay.compiler import convert, flow, integers, values
 from outplay.compiler import types as t
 from outplay.compiler.builder import Builder
 from outplay.compiler.encode import contiguous_strides
-from outplay.compiler.facts import widen
+from outplay.compiler.facts import Access, widen
 from outplay.compiler.problems import SHARED_STATE, Unsupported
 from outplay.compiler.structs import Machine
 from outplay.compiler.values import Const, Runtime, Value, typed
@@ -198,9 +198,27 @@ def _set_storage(b: Builder, sequence: Runtime, capacity: str, elements: str) ->
 
 def length(b: Builder, sequence: Runtime) -> Value:
     fixed = sequence_type(sequence).length
-    if fixed is None:
-        note_read(b, sequence_type(sequence))
+    note_read(b, sequence_type(sequence), None if fixed is None else "fixed length")
     return Const(fixed) if fixed is not None else load(b, t.LENGTH, sequence.ref, _alias(sequence, "length"))
+
+
+def stamp(b: Builder, sequence: Runtime) -> list[str]:
+    """Words that differ once a growable sequence has gained an entry, or lost one with `spend_room`."""
+    return [
+        convert.lower(b, length(b, sequence)).ref,
+        _capacity(b, sequence),
+        read(b, "i64", offset(b, sequence.ref, 8), _alias(sequence, "data")),
+    ]
+
+
+def spend_room(b: Builder, sequence: Runtime) -> None:
+    """Give up one place of the capacity, so that a removal shows even after another entry is added."""
+    smaller = b.external("i64", "llvm.usub.sat.i64", f"i64 {_capacity(b, sequence)}", "i64 1")
+    store(b, t.LENGTH, offset(b, sequence.ref, 4), Runtime(t.LENGTH, (smaller,)), _alias(sequence, "room"))
+
+
+def _capacity(b: Builder, sequence: Runtime) -> str:
+    return load_parts(b, t.LENGTH, offset(b, sequence.ref, 4), _alias(sequence, "room")).ref
 
 
 def set_length(b: Builder, sequence: Runtime, count: Value) -> None:
@@ -291,7 +309,20 @@ def note_write(b: Builder, target: Runtime, field: str | None = None) -> None:
     note_changed(b, kind)
     require_not_constant(b, target)
     b.accesses.append((True, (kind.usage.number, field)))
+    if field is not None:
+        b.facts.flag(("assigned", kind.usage.number, field))
     b.effects += ["write", "touch"] if kind.usage.in_position else ["write"]
+
+
+def changing_accesses(b: Builder, since: int, holders: Iterable[Value]) -> list[Access]:
+    """The latest accesses to those parts of these values that the rules change, here or elsewhere."""
+    kinds = [convert.lower(b, holder).type for holder in holders if not isinstance(holder, Const)]
+    held = {part.usage.number for kind in kinds for part in t.reachable(kind)}
+    return [
+        (writes, (number, field))
+        for writes, (number, field) in b.accesses[since:]
+        if number in held and (field is None or ("assigned", number, field) in b.facts.flags)
+    ]
 
 
 def note_reshape(b: Builder, kind: t.Mutable) -> None:
@@ -304,7 +335,7 @@ def push(b: Builder, sequence: Runtime, value: Value) -> None:
     b.facts.note_length(kind, None)
     note_reshape(b, kind)
     count = convert.lower(b, length(b, sequence))
-    capacity = load_parts(b, t.LENGTH, offset(b, sequence.ref, 4), _alias(sequence, "room")).ref
+    capacity = _capacity(b, sequence)
     ready, b.block = b.fork(b.op(f"icmp ult i64 {count.ref}, {capacity}"), likely=True)
     larger = b.op(f"add i64 {b.op(f'shl i64 {capacity}, 1')}, {FIRST_CAPACITY}")
     elements = allocate(b, b.op(f"mul i64 {larger}, {kind.element.size}"))

@@ -31,9 +31,13 @@ def is_written_by_user(function: Any) -> bool:
     """False for the standard library, and for the methods that `dataclass` and its like generate."""
     if not isinstance(function, types.FunctionType) or is_foreign(function):
         return False
-    code = function.__code__
-    generated = "__create_fn__" in code.co_qualname or "_tuple_new" in function.__globals__
-    return not (generated and code.co_filename == "<string>")
+    return not is_generated(function.__code__, function.__globals__)
+
+
+def is_generated(code: types.CodeType, namespace: dict[str, Any]) -> bool:
+    return (
+        "__create_fn__" in code.co_qualname or "_tuple_new" in namespace
+    ) and code.co_filename == "<string>"
 
 
 def is_machinery(obj: Any) -> bool:

@@ -16,6 +16,7 @@ from outplay.compiler.frontend import entry
 from outplay.compiler.guards import Guards
 from outplay.compiler.problems import Fault, Location, Misfit, Unsupported
 from outplay.compiler.subject import Subject
+from outplay.compiler.values import Value
 
 MAX_PASSES = 80
 _ESCAPES = [f"\\{byte:02X}" for byte in range(256)]
@@ -86,6 +87,8 @@ class Program:
         self.declarations: dict[str, str] = {}
         self.active: list[Any] = []
         """The functions being compiled or inlined, outermost first."""
+        self.cached_arguments: dict[Hashable, list[tuple[Value, bool]]] = {}
+        """What each parameter of a cached function is given, and whether Python itself makes that call."""
         self.faults: dict[Fault, int] = {}
         self._refusal: Unsupported | None = None
         self._globals: dict[Hashable, tuple[str, t.Type, Any]] = {}

@@ -8,10 +8,12 @@ position can be copied, hashed and compared as plain bytes.
 from __future__ import annotations
 
 import functools
+from collections import OrderedDict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any, TypeGuard
 
+from outplay import from_file
 from outplay.compiler.problems import Location, Unsupported
 
 I64_MIN, I64_MAX, U64_MAX = -(1 << 63), (1 << 63) - 1, (1 << 64) - 1
@@ -21,6 +23,11 @@ UNKNOWN_LENGTH = -1
 
 #  A growable sequence:  | length: i32 | capacity: i32 | offset to the elements: i64 |
 HEADER_SIZE = 16
+
+
+@functools.lru_cache(maxsize=512)
+def _class_name(cls: type) -> str:
+    return f"{from_file.without_version(cls.__module__)}.{cls.__qualname__}"
 
 
 class Type:
@@ -155,9 +162,7 @@ class Tuple(Type):
 
     @property
     def family(self) -> str:
-        if self.cls is tuple:
-            return f"tuple of {len(self.items)}"
-        return f"{self.cls.__module__}.{self.cls.__qualname__}"
+        return f"tuple of {len(self.items)}" if self.cls is tuple else _class_name(self.cls)
 
 
 @dataclass(frozen=True)
@@ -319,7 +324,7 @@ class Instance(Mutable):
 
     @property
     def family(self) -> str:
-        return f"{self.cls.__module__}.{self.cls.__qualname__}"
+        return _class_name(self.cls)
 
 
 class Array(Mutable):
@@ -407,12 +412,12 @@ def is_text(kind: Type | None) -> bool:
 
 
 def is_unordered(kind: Type) -> bool:
-    """Whether two that are equal can differ in the order of their entries."""
+    """Whether two that the rules cannot tell apart can differ in the order of their entries."""
     if not isinstance(kind, Sequence):
         return False
-    return kind.cls in (set, frozenset) or (
-        issubclass(kind.cls, dict) and (kind.usage.built or kind.length is None)
-    )
+    if issubclass(kind.cls, dict) and kind.cls is not OrderedDict and not kind.usage.order_read:
+        return kind.usage.built or kind.length is None
+    return kind.cls in (set, frozenset)
 
 
 def members(kind: Type) -> tuple[Type, ...]:

@@ -4,18 +4,19 @@ from __future__ import annotations
 
 import ctypes
 import operator
+import sys
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from outplay.compiler import types as t
-from outplay.compiler.encode import MISSING, body_encoder
+from outplay.compiler.encode import MISSING, Constants, body_encoder
 from outplay.compiler.guards import Guards, never_changes
 from outplay.compiler.library import positions, sets
 from outplay.compiler.problems import Fault, Misfit
 from outplay.compiler.program import Program
-from outplay.compiler.subject import parts_of
+from outplay.compiler.reach import reached_from
 from outplay.copying import ATOMS, attributes, duplicate
-from outplay.fingerprints import fingerprint
+from outplay.fingerprints import SCALARS, fingerprint
 from outplay.game import Game
 
 _NOTHING = object()
@@ -51,9 +52,33 @@ class _Held:
         return same
 
 
+def _sets_in(values: list[Any]) -> list[Any]:
+    return [part for part in reached_from(values).values() if isinstance(part, set | frozenset)]
+
+
+def _orders(found: list[Any]) -> object:
+    """An equal set in another order would renumber the moves. Its size decides that of sets made from it."""
+    return [(list(members), sys.getsizeof(members)) for members in found]
+
+
 def _with_order(value: Any) -> object:
-    """A copy of a set can be equal but in another order, which would renumber the moves."""
-    return fingerprint(value), [list(part) for part in parts_of(value) if isinstance(part, set | frozenset)]
+    return fingerprint(value), _orders(_sets_in([value]))
+
+
+def _can_lead_to_change(values: list[Any]) -> bool:
+    """A function does not change, but a list in its closure may."""
+    parts = reached_from(values).values()
+    return any(not isinstance(part, tuple | frozenset) and not never_changes(part) for part in parts)
+
+
+def _atoms_in(position: t.Instance) -> list[Any]:
+    holders = [kind.usage for kind in t.reachable(position)]
+    kinds = [kind for usage in holders for kind in (usage.element, *usage.fields.values())]
+    for kind in kinds:
+        kinds += (
+            kind.items if isinstance(kind, t.Tuple) else kind.members if isinstance(kind, t.Union) else ()
+        )
+    return [atom.obj for kind in kinds if isinstance(kind, t.Symbol) for atom in kind.atoms]
 
 
 class Layout:
@@ -62,16 +87,21 @@ class Layout:
         self.position, self.move, self.capacity = plan.position, plan.move, plan.capacity
         self.move_size = self.move.size
         self._guards = guards
+        read = [reading.value for reading in guards.readings if reading.is_guard and plan.follows_sets]
+        self._global_sets = [members for members in _sets_in(read) if isinstance(members, set)]
+        self._global_orders = _orders(self._global_sets)
         self._encode_position = body_encoder(plan.position)
         self._encode_shared = body_encoder(plan.shared)
         self._shared_names = sorted(plan.shared.usage.fields)
         self._shared_image: tuple[list[_Held], Any] | None = None
-        self._parts: tuple[list[Any], dict[int, Any]] = ([], {})
+        self._parts: tuple[list[Any] | None, Constants] = (None, Constants({}))
         own, describe = attributes(game), _with_order if plan.follows_sets else fingerprint
         self._absent = set(plan.constants) - own.keys()
         """Members of the class, which an attribute must not start to hide."""
         self._constants = {name: _Held(own[name], describe) for name in plan.constants if name in own}
-        mutable = [name for name, held in self._constants.items() if held.can_change]
+        mutable = [name for name in self._constants if _can_lead_to_change([own[name]])]
+        self._marks = [obj for obj in _atoms_in(plan.position) if _can_lead_to_change([obj])]
+        """Such as the functions that an attribute switches between."""
         self._aliasable_names = [*mutable, *self._shared_names]
 
     @classmethod
@@ -91,7 +121,8 @@ class Layout:
 
     def differences(self, game: Game) -> list[str] | None:
         """The constant attributes that are not as they were compiled in; None if the code has changed."""
-        return self.other_constants(game) if self._guards.hold() else None
+        reordered = self._global_sets and _orders(self._global_sets) != self._global_orders
+        return self.other_constants(game) if self._guards.hold() and not reordered else None
 
     def other_constants(self, game: Game) -> list[str]:
         own = attributes(game)
@@ -111,9 +142,8 @@ class Layout:
 
     def copy_in_order(self, game: Game) -> Game:
         """A copy of a set can come out in another order, so constant sets that moves follow are shared."""
-        constants = self.unchanged_parts(game) if self.plan.follows_sets else ()
-        parts = (part for value in constants for part in parts_of(value))
-        return duplicate(game, {id(part): part for part in parts if isinstance(part, set | frozenset)})
+        constants = self.unchanged_parts(game) if self.plan.follows_sets else []
+        return duplicate(game, {id(members): members for members in _sets_in(constants)})
 
     def record(self, game: Game) -> bytes:
         """Raises `Misfit`."""
@@ -122,13 +152,13 @@ class Layout:
             raise Misfit(f"the position takes {len(record):,} bytes")
         return record
 
-    def _constant_parts(self, game: Game) -> dict[int, Any]:
-        """Another game of the class may hold one list both as a constant and in its position."""
+    def _constant_parts(self, game: Game) -> Constants:
+        """A game may hold one list in its position, and also as a constant or in a function that is one."""
         named = map(attributes(game).get, self._aliasable_names)
-        values = [value for value in named if type(value) not in ATOMS]
+        values = [value for value in named if type(value) not in SCALARS]
         known, parts = self._parts
-        if len(known) != len(values) or not all(map(operator.is_, known, values)):
-            parts = {id(part): part for part in parts_of(values)}
+        if known is None or len(known) != len(values) or not all(map(operator.is_, known, values)):
+            parts = Constants(reached_from([*values, *self._marks]))
             self._parts = values, parts
         return parts
 

@@ -13,7 +13,7 @@ from outplay.compiler.builder import Builder
 from outplay.compiler.describe import field_names
 from outplay.compiler.encode import MISSING
 from outplay.compiler.facts import widen
-from outplay.compiler.frontend import calls, containers, iteration, names, objects, symbols
+from outplay.compiler.frontend import calls, containers, iteration, memoising, names, objects, symbols
 from outplay.compiler.guards import class_attribute
 from outplay.compiler.library import registry
 from outplay.compiler.origins import is_machinery, is_written_by_user
@@ -106,7 +106,8 @@ def _is_data(holder: Value, name: str, member: Any) -> bool:
     if isinstance(member, enum.property):
         return True
     options = symbols.possibilities(holder) or ()
-    return not isinstance(member, property) and any(name in own_attributes(option) for option in options)
+    enough = all if isinstance(member, functools.cached_property) else any
+    return not isinstance(member, property) and enough(name in own_attributes(option) for option in options)
 
 
 def _read_game_constant(b: Builder, subject: Subject, name: str) -> Value | None:
@@ -133,6 +134,8 @@ def _read_namespace(b: Builder, namespace: Any, name: str) -> Value:
         member = b.program.guards.read(class_attribute, namespace, name)
         if isinstance(member, classmethod) or name == "__name__":
             return Const(getattr(namespace, name))
+        if is_written_by_user(class_attribute(type(member), "__get__")):
+            raise Unsupported(f"it uses {namespace.__name__}.{name}", "use a class method in its place")
         if member is not MISSING and hasattr(type(member), "__get__") and not is_machinery(namespace):
             return Const(b.program.guards.note(getattr, namespace, name))
         if namespace.__module__ != "itertools":
@@ -165,10 +168,10 @@ def _bind(b: Builder, member: Any, holder: Value, cls: type, name: str) -> Value
     if isinstance(member, property):
         return calls.call(b, Const(member.fget), [holder])
     if isinstance(member, functools.cached_property):
-        value = calls.call(b, Const(member.func), [holder])
-        if isinstance(values.type_of(holder), t.Instance):
-            value = convert.lower(b, value)
-            assign(b, holder, name, value)
+        if not isinstance(values.type_of(holder), t.Instance):
+            return memoising.call_afresh(b, member.func, [holder], {})
+        value = convert.lower(b, calls.call(b, Const(member.func), [holder]))
+        assign(b, holder, name, value)
         return value
     if isinstance(member, staticmethod):
         return Const(member.__func__)

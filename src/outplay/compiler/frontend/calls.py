@@ -5,7 +5,6 @@ from __future__ import annotations
 import ast
 import functools
 import inspect
-import operator
 import types
 from typing import Any
 
@@ -13,8 +12,7 @@ from outplay import history
 from outplay.compiler import flow, values
 from outplay.compiler import types as t
 from outplay.compiler.builder import Builder
-from outplay.compiler.frontend import containers, expressions, functions, names, objects, symbols
-from outplay.compiler.guards import never_changes
+from outplay.compiler.frontend import containers, expressions, functions, memoising, names, objects, symbols
 from outplay.compiler.library import registry
 from outplay.compiler.origins import is_foreign
 from outplay.compiler.problems import Unsupported
@@ -102,13 +100,7 @@ def _call_constant(b: Builder, function: Any, arguments: list[Value], keywords: 
         fixed = {name: Const(value) for name, value in function.keywords.items()}
         return call(b, Const(function.func), [*map(Const, function.args), *arguments], {**fixed, **keywords})
     if is_memoised(function):
-        constants = [
-            value.obj for value in arguments if isinstance(value, Const) and never_changes(value.obj)
-        ]
-        if len(constants) == len(arguments) and not keywords and function.cache_info().maxsize != 0:
-            symbols.fold(b, function, *constants)  # a table that Python makes once is a constant here too
-            return Const(b.program.guards.read(operator.call, function, *constants))
-        return call(b, Const(function.__wrapped__), arguments, keywords)
+        return memoising.call(b, function, arguments, keywords)
     if function is None:
         b.fail("it calls None")
     if isinstance(function, type) and (not is_foreign(function) or issubclass(function, tuple)):

@@ -15,13 +15,14 @@ from outplay.compiler.frontend import (
     attributes,
     calls,
     containers,
+    equality,
     iteration,
     numbers,
     objects,
     symbols,
     text,
 )
-from outplay.compiler.library import arrays, prelude
+from outplay.compiler.library import arrays, methods, prelude
 from outplay.compiler.origins import is_foreign
 from outplay.compiler.problems import Unsupported
 from outplay.compiler.values import FALSE, TRUE, Const, DictView, FunctionTable, Pack, Runtime, Value
@@ -193,7 +194,7 @@ def _equal_structures(b: Builder, x: Value, y: Value) -> Value:
     if lengths[0] != lengths[1]:
         return FALSE
     pairs = zip(iteration.unpack(b, x, lengths[0]), iteration.unpack(b, y, lengths[0]), strict=True)
-    return all_hold(b, [partial(compare, b, "==", p, q) for p, q in pairs])
+    return all_hold(b, [partial(equality.same_member, b, p, q) for p, q in pairs])
 
 
 def _ordering(sign: str) -> Value:
@@ -217,7 +218,7 @@ def _order_structures(b: Builder, sign: str, x: Value, y: Value) -> Value:
     def decide(left: list[Value], right: list[Value]) -> Value:
         if not left or not right:
             return Const(numbers.FUNCTIONS[sign](len(left), len(right)))
-        tied = truth(b, compare(b, "==", left[0], right[0]))
+        tied = equality.same_member(b, left[0], right[0])
         return flow.choose(
             b, tied, lambda: decide(left[1:], right[1:]), lambda: compare(b, sign, left[0], right[0])
         )
@@ -289,4 +290,8 @@ def _contains(b: Builder, holder: Value, item: Value) -> Value:
         found = containers.find_constant(b, holder, item) if len(holder.obj) > 3 else None
         if found is not None:
             return numbers.compare(b, ">=", found, Const(0))
-    return calls.call_python(b, prelude.contains, containers.members(b, holder) if cls else holder, item)
+    if cls in (dict, set, frozenset):
+        place = methods.place_in_dict if cls is dict else methods.place_in_set
+        return numbers.compare(b, ">=", calls.call_python(b, place, holder, item), Const(0))
+    is_view = isinstance(holder, DictView)
+    return calls.call_python(b, prelude.contains, containers.members(b, holder) if is_view else holder, item)

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import ast
 
-from outplay.compiler import flow
+from outplay.compiler import flow, memory
 from outplay.compiler.builder import Builder
 from outplay.compiler.frontend import (
+    calls,
+    commuting,
     conditions,
     containers,
     expressions,
@@ -15,7 +17,8 @@ from outplay.compiler.frontend import (
     names,
     statements,
 )
-from outplay.compiler.values import Consumer, Pack, Runtime, Scope, Stream, Value
+from outplay.compiler.library import methods
+from outplay.compiler.values import Consumer, DictView, Pack, Runtime, Scope, Stream, Value
 
 Comprehension = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
 
@@ -24,8 +27,10 @@ def stream(b: Builder, node: Comprehension) -> Stream:
     outer, clauses = b.scope, node.generators
     first = expressions.evaluate_unkept(b, clauses[0].iter)  # Python evaluates this one at once
     length = iteration.fixed_length(first) if len(clauses) == 1 and not clauses[0].ifs else None
+    check_unchanged = iteration.change_check(b, first) if isinstance(node, ast.GeneratorExp) else lambda: None
 
     def run(consume: Consumer) -> None:
+        check_unchanged()
         own = frozenset().union(*(liveness.bound_names(clause.target) for clause in clauses))
         scope = Scope(outer.function, own, outer, (outer.path, node), b.serial(), receiver=outer.receiver)
 
@@ -54,10 +59,10 @@ def stream(b: Builder, node: Comprehension) -> Stream:
 
             has_effects = liveness.bound_names(node) or ("has effects", node) in b.facts.flags
             any_order = made.any_order and not has_effects
-            if any_order and isinstance(iterable, Runtime):
+            if any_order and isinstance(iterable, Runtime | DictView):
                 effects = len(b.effects)
                 flow.split(b, iterable, lambda x: iteration.iterate(b, containers.members(b, x), turn))
-                if len(b.effects) > effects:
+                if "write" in b.effects[effects:]:
                     b.facts.flag(("has effects", node))
             else:
                 iteration.iterate(b, iterable, turn)
@@ -65,4 +70,13 @@ def stream(b: Builder, node: Comprehension) -> Stream:
         loop(0, first)
 
     made = Stream(run, b.loop_depth, length)
+    return made
+
+
+def make_dict(b: Builder, node: ast.DictComp) -> Value:
+    """Where the keys of one dict become those of another, their order is read only if the new one's is."""
+    pairs, made = stream(b, node), containers.new(b, dict, None)
+    pairs.any_order = commuting.keeps_its_keys(node) and not memory.sequence_type(made).usage.order_read
+    with b.filling(made.ref):
+        calls.call_python(b, methods.DictMethods.update, made, pairs)
     return made

@@ -8,12 +8,13 @@ from outplay.compiler import convert, flow, memory, values
 from outplay.compiler import types as t
 from outplay.compiler.builder import Builder
 from outplay.compiler.describe import CONTAINERS, DICTS, LONGEST_VALUE_TUPLE, entries
-from outplay.compiler.frontend import calls, iteration, objects, symbols
+from outplay.compiler.frontend import calls, equality, iteration, objects, symbols
 from outplay.compiler.library import methods
 from outplay.compiler.values import (
     Closure,
     Const,
     Consumer,
+    DictView,
     FunctionTable,
     Method,
     Pack,
@@ -36,7 +37,8 @@ def container_class(value: Value) -> type | None:
 
 
 def make_tuple(b: Builder, items: list[Value]) -> Value:
-    constants = [item.obj for item in items if isinstance(item, Const)]
+    # Python would compare a NaN in a constant by its identity, which is not that of a run.
+    constants = [item.obj for item in items if isinstance(item, Const) and not equality.is_nan(item)]
     if len(constants) == len(items):
         return Const(tuple(constants))
     if any(not isinstance(item, Const | Runtime) for item in items):
@@ -54,7 +56,8 @@ def new(b: Builder, cls: type, length: int | None) -> Runtime:
 
 def from_items(b: Builder, cls: type, items: Sequence[Value]) -> Value:
     keys = [item.items[0] if cls is dict and isinstance(item, Pack) else item for item in items]
-    distinct = {key.obj for key in keys if isinstance(key, Const)} if cls is dict else ()
+    plain = [key for key in keys if isinstance(key, Const) and cls is dict and equality.has_plain_hash(key)]
+    distinct = {key.obj for key in plain}
     if cls is list and any(isinstance(item, Method | Closure) for item in items):
         return Pack(list(items))
     if cls is dict and len(distinct) == len(items):
@@ -118,14 +121,29 @@ def gather(b: Builder, cls: type, source: Value, fixed: bool = True) -> Value:
 
 
 def members(b: Builder, container: Value) -> Value:
-    """What iterating gives, but a set is allowed, in an order that is not Python's."""
+    """What iterating gives, for a loop that does not depend on the order of a set or a dict."""
     if isinstance(container, Stream):
         container.any_order = True
-    if container_class(container) not in (set, frozenset):
+    view = container if isinstance(container, DictView) else DictView(container, "keys")
+    cls = container_class(view.holder)
+    if cls in (set, frozenset) and isinstance(container, Const):
+        items: Value = Const(tuple(entries(container.obj)))
+    elif cls in (set, frozenset):
+        items = iteration.stream_of(b, iteration.steady_entries(b, convert.lower(b, container)))
+    elif cls is dict and isinstance(view.holder, Runtime):
+        items = iteration.stream_of(b, iteration.dict_part(b, view.holder, view.part, in_order=False))
+    else:
         return container
-    if isinstance(container, Const):
-        return Const(tuple(entries(container.obj)))
-    return iteration.stream_of(b, iteration.entries_of(b, convert.lower(b, container)))
+
+    def run(consume: Consumer) -> None:
+        assert cls is not None
+        b.shuffled.append(cls)
+        try:
+            iteration.iterate(b, items, consume)
+        finally:
+            b.shuffled.pop()
+
+    return Stream(run, b.loop_depth, iteration.fixed_length(items))
 
 
 def find_constant(b: Builder, container: Const, item: Value) -> Value | None:

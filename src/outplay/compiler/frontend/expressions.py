@@ -15,6 +15,7 @@ from outplay.compiler.frontend import (
     comprehensions,
     conditions,
     containers,
+    equality,
     masks,
     names,
     operators,
@@ -33,7 +34,7 @@ OPERATORS: dict[type, str] = {
     ast.Is: "is", ast.IsNot: "is not", ast.In: "in", ast.NotIn: "not in",
 }  # fmt: skip
 _CONTAINERS: dict[type, type] = {
-    ast.Tuple: tuple, ast.List: list, ast.Set: set, ast.ListComp: list, ast.SetComp: set, ast.DictComp: dict,
+    ast.Tuple: tuple, ast.List: list, ast.Set: set, ast.ListComp: list, ast.SetComp: set,
 }  # fmt: skip
 
 
@@ -89,7 +90,9 @@ def _evaluate(b: Builder, node: ast.expr) -> Value:
                 )
                 calls.call_python(b, methods.DictMethods.update, made, pair)
             return made
-        case ast.ListComp() | ast.SetComp() | ast.DictComp():
+        case ast.DictComp():
+            return comprehensions.make_dict(b, node)
+        case ast.ListComp() | ast.SetComp():
             return containers.collect(b, _CONTAINERS[type(node)], comprehensions.stream(b, node))
         case ast.GeneratorExp():
             return comprehensions.stream(b, node)
@@ -177,6 +180,8 @@ def _compare(b: Builder, left: Value, signs: list[ast.cmpop], operands: list[ast
     if sign.endswith("in") and len(signs) == 1:
         members = isinstance(node, ast.Set) and _tuples.setdefault(node, ast.Tuple(node.elts, ast.Load()))
         right = evaluate_unkept(b, members or node)
+        if members and not all(map(equality.has_plain_hash, (left, right))):
+            right = containers.collect(b, set, right)
     else:
         right = evaluate(b, node)
     result = comparisons.compare(b, sign, left, right)

@@ -44,7 +44,7 @@ def invoke(b: Builder, callee: Callee, arguments: dict[str, Value]) -> Value:
         return _call_recursive(b, callee, arguments)
     if liveness.yields(node):
         return _generator(b, callee, arguments, (b.site, node))
-    plain = not b.handlers and all(_can_be_passed(b, value) for value in arguments.values())
+    plain = not b.handlers and not b.hashing and all(_can_be_passed(b, value) for value in arguments.values())
     library = "__prelude__" in callee.function.__globals__
     if not plain or library or callee.parent or ("returns a generator", node) in facts.flags:
         return _inline(b, callee, arguments, (b.site, node), None)
@@ -155,6 +155,7 @@ def _call_recursive(b: Builder, callee: Callee, arguments: dict[str, Value]) -> 
     memory.write(b, "i64", b.op(f"add i64 {before}, 1"), *depth)
     result = _call_compiled(b, callee, parameters, b.facts.types.get((callee.node, "return"), t.NEVER))
     memory.write(b, "i64", before, *depth)
+    generators.note_variables(b, values.type_of(result), _captured_variables(b, callee))
     if rebound:
         result, *changed = convert.unpack(convert.lower(b, result))
         b.variables.update(zip(rebound, changed, strict=True))
@@ -166,6 +167,18 @@ def _enclosing_scopes(callee: Callee) -> Iterator[Scope]:
     while scope is not None:
         yield scope
         scope = scope.parent
+
+
+def _captured_variables(b: Builder, callee: Callee) -> list[Variable]:
+    """Those that a closure reads, itself or through the others that it calls."""
+    nodes, found = [callee.node], []
+    for node in nodes:
+        for name in liveness.read_names(node) - liveness.liveness_of(node).locals:
+            for variable in ((scope, name) for scope in _enclosing_scopes(callee) if name in scope.names):
+                found.append(variable)
+                if isinstance(value := b.variables.get(variable), Closure) and value.node not in nodes:
+                    nodes.append(value.node)
+    return found
 
 
 def _rebound_variables(callee: Callee) -> list[Variable]:
@@ -199,13 +212,14 @@ def _call_compiled(
         b.unwind_if(b.op(f"extractvalue {function.signature} {result}, 0"))
     b.effects += function.effects
     b.accesses += function.accesses
-    generators.note_made(b, function.returns)
     if function.returns is t.NEVER:
         b.emit("unreachable")
         raise Unreachable
     count = len(function.returns.parts)
     parts = [b.op(f"extractvalue {function.signature} {result}, {index + 1}") for index in range(count)]
-    return function.constant or values.typed(function.returns, *parts)
+    returned = function.constant or values.typed(function.returns, *parts)
+    generators.note_made(b, returned)
+    return returned
 
 
 def _compile(
@@ -265,9 +279,10 @@ def _return(b: Builder, node: FunctionNode, result: Value, declared: t.Type | No
     if isinstance(result, Const) and not recursive:
         function.constant = result
         result = values.NONE if declared is None else result
-    lowered = convert.lower(b, result)
+    is_lazy = isinstance(result, Stream)
+    lowered = generators.keep(b, result, is_recursive=True) if is_lazy else convert.lower(b, result)
     b.facts.note_escape(lowered.type)
-    generators.check_undisturbed(b, lowered.type)
+    generators.check_undisturbed(b, lowered)
     if recursive:
         function.returns = b.facts.learn((node, "return"), lowered.type)
     elif declared is None:

@@ -1,19 +1,23 @@
 """Generators that cannot be inlined where they are consumed, such as recursive ones.
 
 Such a generator is run to its end at once and its items are kept. That is the same as running it bit by
-bit only if it and the code around it leave each other's objects alone, which is checked while compiling.
+bit only if it and the code around it leave each other's objects and variables alone, which is checked while
+compiling.
 """
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+
 from outplay.compiler import convert, flow, memory, values
 from outplay.compiler import types as t
-from outplay.compiler.builder import Builder
+from outplay.compiler.builder import Builder, Moment
 from outplay.compiler.frontend import containers
 from outplay.compiler.problems import Unsupported
-from outplay.compiler.values import Consumer, DictView, Runtime, Value
+from outplay.compiler.values import Consumer, DictView, Runtime, Value, Variable
 
 _ADVICE = "build a list and return that"
+_DISTURBED = "a generator and the loop over it change what the other uses"
 
 
 def kept_types(kind: t.Type | None) -> list[t.Sequence]:
@@ -26,8 +30,9 @@ def is_kept(value: Value) -> bool:
     return isinstance(kind, t.Sequence) and kind.cls in (t.KeptGenerator, t.KeptView)
 
 
-def keep(b: Builder, source: Value) -> Runtime:
-    site, start = b.site, len(b.accesses)
+def keep(b: Builder, source: Value, is_recursive: bool = False) -> Runtime:
+    site, start, serial = b.site, b.moment(), b.serial()
+    visible = [value for value in b.variables.values() if isinstance(value, Runtime)]
     b.site = (site, "kept")
     try:
         with b.handling(()):
@@ -36,29 +41,58 @@ def keep(b: Builder, source: Value) -> Runtime:
     finally:
         b.site = site
     memory.write(b, "i32", "0", *memory.cursor(b, kept))
-    b.facts.note_accesses(memory.sequence_type(kept).usage.number, b.accesses[start:])
-    note_made(b, kept.type)
+    b.facts.note_accesses(memory.sequence_type(kept).usage.number, b.accesses[start.accesses :])
+    used = [
+        (writes, name) for writes, name in b.variable_uses[start.variable_uses :] if name[0].serial < serial
+    ]
+    # It may never be asked for an item. A recursive one may try moves on the board, and is judged when it is.
+    changes = [] if is_recursive else memory.changing_accesses(b, start.accesses, visible)
+    if any(writes for writes, _ in (*used, *changes)):
+        raise Unsupported("it keeps a generator that changes something as it runs", "make a list of it")
+    note_made(b, kept)
+    note_variables(b, kept.type, (name for _, name in used))
     return kept
 
 
-def note_made(b: Builder, kind: t.Type) -> None:
-    for kept in kept_types(kind):
-        b.kept_since.setdefault(kept.usage.number, len(b.accesses))
+def note_made(b: Builder, value: Value) -> None:
+    for kept in kept_types(values.type_of(value)):
+        b.kept_since.setdefault(kept.usage.number, b.moment())
+    if isinstance(value, Runtime) and is_kept(value):
+        b.kept_since[value.ref] = b.moment()
 
 
-def check_undisturbed(b: Builder, kind: t.Type) -> None:
-    """Refuse if the code since these generators ran could tell that they ran early."""
+def note_variables(b: Builder, kind: t.Type | None, read: Iterable[Variable]) -> None:
+    """These generators have read variables that Python would read later."""
+    read = list(read)
     for kept in kept_types(kind):
-        own = b.facts.accesses.get(kept.usage.number, frozenset())
-        since = b.accesses[b.kept_since.pop(kept.usage.number, len(b.accesses)) :]
-        if any((True, place) in own or (writes and (False, place) in own) for writes, place in since):
-            raise Unsupported("a generator and the loop over it change what the other uses", _ADVICE)
+        b.kept_variables.setdefault(kept.usage.number, set()).update(read)
+
+
+def _is_disturbed(b: Builder, kept: t.Sequence, since: Moment) -> bool:
+    """Whether the code since the generator ran could tell that it ran early."""
+    own = b.facts.accesses.get(kept.usage.number, frozenset())
+    read = b.kept_variables.get(kept.usage.number, ())
+    return any(
+        (True, place) in own or (writes and (False, place) in own)
+        for writes, place in b.accesses[since.accesses :]
+    ) or any(writes and name in read for writes, name in b.variable_uses[since.variable_uses :])
+
+
+def _made_at(b: Builder, kept: t.Sequence, value: Runtime) -> Moment:
+    """Where paths have merged, that is when the first of its type was made that is still unused."""
+    first = b.kept_since.pop(kept.usage.number, b.moment())
+    return b.kept_since.setdefault(value.ref, first) if is_kept(value) else first
+
+
+def check_undisturbed(b: Builder, value: Runtime) -> None:
+    for kept in kept_types(value.type):
+        if _is_disturbed(b, kept, _made_at(b, kept, value)):
+            raise Unsupported(_DISTURBED, _ADVICE)
 
 
 def iterate(b: Builder, kept: Runtime, consume: Consumer) -> None:
-    kind = memory.sequence_type(kept)
-    note_made(b, kind)
-    since = b.kept_since[kind.usage.number]
+    kind, location = memory.sequence_type(kept), b.location
+    since = _made_at(b, kind, kept)
     serial, exits, count = b.serial(), len(b.exits), convert.lower(b, memory.length(b, kept))
     first = "0"
     if kind.cls is t.KeptGenerator:
@@ -73,10 +107,17 @@ def iterate(b: Builder, kept: Runtime, consume: Consumer) -> None:
             alone = b.op(f"icmp eq i32 {memory.read(b, 'i32', *memory.cursor(b, kept))}, {taken}")
             b.require(alone, "a generator is advanced inside the loop over it")
 
+    def check() -> None:
+        if _is_disturbed(b, kind, since):
+            b.program.refuse(Unsupported(_DISTURBED, _ADVICE), location)
+
+    if since.loop_depth < b.loop_depth:  # the rest of this turn comes before its next item
+        b.after_loops.append((since.loop_depth, check))
     remaining = Runtime(t.LENGTH, (b.op(f"sub i64 {count.ref}, {first}"),))
-    flow.count_up(b, lambda: remaining, turn)
-    b.kept_since[kind.usage.number] = since
-    check_undisturbed(b, kind)
+    try:
+        flow.count_up(b, lambda: remaining, turn)
+    finally:
+        check()
     stops_early = any(target < serial for target in b.exits[exits:])
     if stops_early and any(writes for writes, _ in b.facts.accesses.get(kind.usage.number, ())):
         raise Unsupported("it stops early in a generator that changes objects as it runs", _ADVICE)

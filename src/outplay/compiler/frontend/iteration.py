@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import enum
+from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -10,7 +11,6 @@ from functools import partial
 from outplay.compiler import convert, flow, integers, memory, values
 from outplay.compiler import types as t
 from outplay.compiler.builder import Builder
-from outplay.compiler.describe import has_passing_order
 from outplay.compiler.frontend import (
     calls,
     comparisons,
@@ -88,10 +88,37 @@ def entries_of(b: Builder, sequence: Runtime) -> Indexed:
     return Indexed(lambda: memory.length(b, sequence), lambda i: memory.get_element(b, sequence, i), fixed)
 
 
+def change_check(b: Builder, source: Value) -> Callable[[], None]:
+    """What to call before each step of a loop that is opened now. Only a list may change meanwhile."""
+    holder = source.holder if isinstance(source, DictView) else source
+    cls = containers.container_class(holder)
+    if not isinstance(holder, Runtime) or cls not in (dict, set, deque) or fixed_length(holder) is not None:
+        return lambda: None
+    before = memory.stamp(b, holder)
+
+    def check() -> None:
+        for old, new in zip(before, memory.stamp(b, holder), strict=True):
+            b.require(b.op(f"icmp eq i64 {old}, {new}"), f"a {holder.type.family} changes in a loop over it")
+
+    return check
+
+
+def steady_entries(b: Builder, sequence: Runtime) -> Indexed:
+    entries, check = entries_of(b, sequence), change_check(b, sequence)
+
+    def checked_length() -> Value:
+        check()
+        return entries.length()
+
+    return Indexed(checked_length, entries.item, entries.fixed)
+
+
 def indexed(b: Builder, value: Value) -> Indexed | None:
     cls, kind = containers.container_class(value), values.type_of(value)
     if isinstance(value, DictView):
-        return _dict_part(b, value.holder, value.part)
+        if isinstance(value.holder, Const):
+            return indexed(b, Const(tuple(getattr(value.holder.obj, value.part)())))
+        return dict_part(b, convert.lower(b, value.holder), value.part)
     if objects.special_method(b, value, "__iter__"):
         return None
     if cls is range:
@@ -104,9 +131,7 @@ def indexed(b: Builder, value: Value) -> Indexed | None:
             return None
         count = len(value.obj)
         if cls in (set, frozenset):
-            b.facts.flag(sets.CONSTANT_ORDER_READ)
-            if has_passing_order(value.obj):
-                b.program.guards.unrepeatable = "the order of a set"
+            sets.note_constant_order(b, value.obj)
 
         def constant_item(index: Value) -> Value:
             if isinstance(index, Const):
@@ -122,29 +147,25 @@ def indexed(b: Builder, value: Value) -> Indexed | None:
         return indexed(b, symbols.tabulate(b, tuple, [value]))
     if not isinstance(value, Runtime) or not isinstance(kind, t.Sequence) or cls in (None, set, frozenset):
         return None
-    return _dict_part(b, value, "keys") if cls is dict else entries_of(b, value)
+    return dict_part(b, value, "keys") if cls is dict else steady_entries(b, value)
 
 
-def _dict_part(b: Builder, holder: Value, part: str) -> Indexed | None:
-    if isinstance(holder, Const):
-        return indexed(b, Const(tuple(getattr(holder.obj, part)())))
-    pairs = entries_of(b, convert.lower(b, holder))
-    count = pairs.length()
-
-    def unchanged_length() -> Value:
-        same = comparisons.compare(b, "==", pairs.length(), count)
-        b.require(convert.lower(b, same).ref, "a dict changes its size in a loop over it")
-        return count
+def dict_part(b: Builder, holder: Runtime, part: str, in_order: bool = True) -> Indexed:
+    pairs = steady_entries(b, holder)
 
     def item(index: Value) -> Value:
+        if in_order:
+            b.facts.note(memory.sequence_type(holder), "order_read", True)
         return pairs.item(index) if part == "items" else unpack(b, pairs.item(index), 2)[part == "values"]
 
-    return Indexed(unchanged_length, item, pairs.fixed)
+    return Indexed(pairs.length, item, pairs.fixed)
 
 
 def _select(b: Builder, items: list[Value], index: Value) -> Value:
     if isinstance(index, Const):
         return items[int(index.obj)]
+    if not items:
+        b.fail(subscripts.OUT_OF_RANGE)
     cases = {number: partial(items.__getitem__, number) for number in range(len(items))}
     return flow.switch(b, f"i64 {convert.lower(b, index).ref}", cases)
 

@@ -31,6 +31,10 @@ def _children(node: ast.AST) -> tuple[ast.AST, ...]:
 def read_names(node: ast.AST) -> Names:
     if isinstance(node, ast.Name):
         return frozenset([] if isinstance(node.ctx, ast.Store) else [node.id])
+    if isinstance(node, _COMPREHENSIONS):
+        targets = frozenset().union(*(bound_names(clause.target) for clause in node.generators))
+        inside = frozenset().union(*map(read_names, _children(node)))
+        return read_names(node.generators[0].iter) | (inside - targets)
     own = [node.target.id] if isinstance(node, ast.AugAssign) and isinstance(node.target, ast.Name) else []
     return frozenset(own).union(*map(read_names, _children(node)))
 

@@ -45,9 +45,17 @@ def _kernel_global(b: Builder, function: FunctionType, name: str) -> Any:
     return found
 
 
+def peek(b: Builder, name: str) -> Value:
+    """A local variable, which may be unset."""
+    owner = _owner(b.scope, name)
+    return UNSET if owner is None else b.variables.get((owner, name), UNSET)
+
+
 def read(b: Builder, name: str) -> Value:
     owner = _owner(b.scope, name)
     if owner is not None:
+        if owner is not b.scope:
+            b.variable_uses.append((False, (owner, name)))
         value = b.variables.get((owner, name), UNSET)
         return value if "__prelude__" in owner.function.__globals__ else present(b, value, name)
     function = b.scope.function
@@ -70,6 +78,7 @@ def assign(b: Builder, name: str, value: Value) -> bool:
     owner = _owner(b.scope, name)
     if owner is not None:
         b.variables[owner, name] = value
+        b.variable_uses.append((True, (owner, name)))
     return owner is not None
 
 

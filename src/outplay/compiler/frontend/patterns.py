@@ -16,6 +16,7 @@ from outplay.compiler.frontend import (
     conditions,
     expressions,
     iteration,
+    liveness,
     names,
     objects,
 )
@@ -30,12 +31,25 @@ def run_cases(
         run([])
         return
     case = cases[0]
-    tests = [lambda: _matches(b, subject, case.pattern)]
+    tests = [lambda: _matches_wholly(b, subject, case.pattern)]
     if case.guard is not None:
         guard = case.guard
         tests.append(lambda: conditions.truth_of(b, guard))
     matched = comparisons.all_hold(b, tests)
     flow.choose(b, matched, lambda: run(case.body), lambda: run_cases(b, subject, cases[1:], run))
+
+
+def _matches_wholly(b: Builder, subject: Value, pattern: ast.pattern) -> Value:
+    """A pattern that fails part of the way binds no name."""
+    before = {name: names.peek(b, name) for name in sorted(liveness.bound_names(pattern))}
+    found = _matches(b, subject, pattern)
+
+    def undo() -> None:
+        for name, value in before.items():
+            names.assign(b, name, value)
+
+    flow.choose(b, found, lambda: None, undo)
+    return found
 
 
 def _matches(b: Builder, subject: Value, pattern: ast.pattern) -> Value:

@@ -14,6 +14,7 @@ from outplay.compiler.flow import Join
 from outplay.compiler.frontend import (
     attributes,
     calls,
+    commuting,
     conditions,
     containers,
     exceptions,
@@ -27,7 +28,18 @@ from outplay.compiler.frontend import (
     subscripts,
 )
 from outplay.compiler.problems import Location, Unsupported
-from outplay.compiler.values import NONE, UNSET, Const, Slice, Stream, Value, Variable
+from outplay.compiler.values import (
+    NONE,
+    UNSET,
+    Const,
+    Consumer,
+    DictView,
+    Runtime,
+    Slice,
+    Stream,
+    Value,
+    Variable,
+)
 
 MAX_TURNS = 1 << 28
 _ADVICE = {
@@ -224,7 +236,7 @@ def _loop(b: Builder, node: ast.For | ast.While) -> None:
     with contextlib.suppress(Unreachable):
         with _assigning(b, inherited + own):
             if isinstance(node, ast.For):
-                iteration.iterate(b, iterable, run_body)
+                _iterate(b, node, iterable, run_body)
             else:
                 exhausted = Join(b)
                 flow.repeat(b, run_while)
@@ -232,6 +244,34 @@ def _loop(b: Builder, node: ast.For | ast.While) -> None:
         _branch(b, node, node.orelse)
         leaving.arrive()
     leaving.finish()
+
+
+def _iterate(b: Builder, node: ast.For, iterable: Value, run_body: Consumer) -> None:
+    """A loop over a dict leaves its order out of the position's key, if the order makes no difference."""
+    scope, matters = b.scope, ("order matters", node)
+    assert scope.liveness is not None
+    holder = iterable.holder if isinstance(iterable, DictView) else iterable
+    is_dict = isinstance(holder, Runtime) and containers.container_class(holder) is dict
+    totals = commuting.totals_of(node, scope.liveness) if is_dict and not b.handlers else None
+    if totals is None or not totals <= scope.names or matters in b.facts.flags:
+        iteration.iterate(b, iterable, run_body)
+        return
+
+    def turn(item: Value) -> None:
+        effects, uses = len(b.effects), len(b.variable_uses)
+        try:
+            run_body(item)
+        finally:
+            assigned = {
+                name for writes, name in b.variable_uses[uses:] if writes and name[0].serial <= scope.serial
+            }
+            own = {(scope, name) for name in liveness.bound_names(node)}
+            if "write" in b.effects[effects:] or not assigned <= own:
+                b.facts.flag(matters)
+        if not all(objects.class_of(names.peek(b, name)) in (int, bool) for name in totals):
+            b.facts.flag(matters)
+
+    iteration.iterate(b, containers.members(b, iterable), turn)
 
 
 @contextlib.contextmanager

@@ -12,11 +12,13 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
-from outplay.compiler import convert, flow, integers, memory, values
+from outplay.compiler import convert, flow, integers, memory, purity, values
 from outplay.compiler import types as t
 from outplay.compiler.builder import Builder
-from outplay.compiler.describe import has_passing_order, is_numpy_scalar
+from outplay.compiler.describe import is_numpy_scalar
+from outplay.compiler.frontend import equality
 from outplay.compiler.guards import class_attribute
+from outplay.compiler.library import sets
 from outplay.compiler.problems import Unsupported
 from outplay.compiler.values import Const, Runtime, Value
 
@@ -48,11 +50,11 @@ def are_few(operands: Sequence[Value]) -> bool:
     return 0 < math.prod(len(possibilities(operand) or ()) for operand in operands) <= LARGEST_TABLE
 
 
-def _attempt(function: Callable[..., Any], arguments: Sequence[Any]) -> Any:
+def _attempt(b: Builder, function: Callable[..., Any], arguments: Sequence[Any]) -> Any:
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
-            return function(*arguments)
+            return purity.run(b.program.guards, function, arguments)
     except Unsupported:
         raise
     except Exception:
@@ -62,15 +64,16 @@ def _attempt(function: Callable[..., Any], arguments: Sequence[Any]) -> Any:
 def _note_passing(b: Builder, function: Any, arguments: Sequence[Any], results: Sequence[Any]) -> None:
     """Answers that show an address, or the order of a set of strings, hold only in this process."""
     ignores_order = function is len or all(isinstance(result, bool | set | frozenset) for result in results)
-    if not ignores_order and any(map(has_passing_order, arguments)):
-        b.program.guards.unrepeatable = "the order of a set"
+    for argument in () if ignores_order else arguments:
+        if isinstance(argument, set | frozenset):
+            sets.note_constant_order(b, argument)
     shown = (result for result in results if isinstance(result, str))
     if any(" at 0x" in text or "{" in text for text in shown):
         b.program.guards.unrepeatable = "text made from an object"
 
 
 def fold(b: Builder, function: Callable[..., Any], *arguments: Any) -> Const:
-    result = _attempt(function, arguments)
+    result = _attempt(b, function, arguments)
     if result is _FAILED:
         b.fail("an operation on constants fails")
     _note_passing(b, function, arguments, [result])
@@ -93,7 +96,7 @@ def tabulate(b: Builder, function: Callable[..., Any], operands: Sequence[Value]
                 f"it computes with text or constants from {kinds}", "use numbers or fixed marks"
             )
         choices = [possibilities(operand) or () for operand in known]
-        results = [_attempt(function, case) for case in itertools.product(*choices)]
+        results = [_attempt(b, function, case) for case in itertools.product(*choices)]
         _note_passing(b, function, [option for options in choices for option in options], results)
         index = "0"
         for operand, options in zip(known, choices, strict=True):
@@ -179,7 +182,7 @@ def note_change(b: Builder, holder: Value) -> None:
 def find(b: Builder, keys: Sequence[Any], item: Value) -> Value | None:
     """The index of the key equal to `item`, or -1, in constant time. None if the keys are too sparse."""
     leaves = _leaves(item)
-    if leaves is None:
+    if leaves is None or not all(map(equality.has_plain_hash, (item, Const(tuple(keys))))):
         return None
     codes = [(index, code) for index, key in enumerate(keys) if (code := _code(item, key)) is not None]
     if not codes:
@@ -206,7 +209,7 @@ def find(b: Builder, keys: Sequence[Any], item: Value) -> Value | None:
 
 def _leaves(item: Value) -> list[Runtime] | None:
     if isinstance(item, Const):
-        return []
+        return None if equality.is_nan(item) else []
     if not isinstance(item, Runtime):
         return None
     kind = item.type
@@ -220,10 +223,8 @@ def _leaves(item: Value) -> list[Runtime] | None:
 def has_distinct_atoms(*kinds: t.Type) -> bool:
     """Whether these atoms are equal only to themselves, unlike a `StrEnum` member and its text."""
     atoms = {atom for kind in kinds if isinstance(kind, t.Symbol) for atom in kind.atoms}
-    try:
-        return len({atom.obj for atom in atoms}) == len(atoms)
-    except TypeError:
-        return False
+    objects = tuple(atom.obj for atom in atoms)
+    return equality.has_plain_hash(Const(objects)) and len(set(objects)) == len(atoms)
 
 
 def _code(item: Value, key: Any) -> tuple[int, ...] | None:

@@ -113,12 +113,18 @@ def permutations(iterable: Any, r: Any = None) -> Any:
 
 
 def zip_longest(first: Any, second: Any, *, fillvalue: Any = None) -> Iterator[Any]:
-    first, second = _kept(first), _kept(second)
-    for place in range(max(len(first), len(second))):
-        yield (
-            first[place] if place < len(first) else fillvalue,
-            second[place] if place < len(second) else fillvalue,
-        )
+    left, right = _indexable(first), _indexable(second)
+    place, has_left, has_right = 0, True, True
+    while True:  # a list may grow meanwhile, but one that has run out is not asked again
+        has_left, has_right = has_left and place < len(left), has_right and place < len(right)
+        if not has_left and not has_right:
+            return
+        yield left[place] if has_left else fillvalue, right[place] if has_right else fillvalue
+        place += 1
+
+
+def _indexable(items: Any) -> Any:
+    return items if isinstance(items, list) else _kept(items)
 
 
 def chain(*iterables: Any) -> Iterator[Any]:
@@ -146,7 +152,10 @@ def repeat(item: Any, times: Any = None) -> Iterator[Any]:
 
 
 def cycle(iterable: Any) -> Iterator[Any]:
-    items = _kept(iterable)
+    items = []
+    for item in iterable:
+        items.append(item)
+        yield item
     while len(items) > 0:
         yield from items
 
@@ -220,7 +229,7 @@ def groupby(items: Any, key: Any = None) -> Iterator[Any]:
     label = MISSING
     for item in items:
         own = item if key is None else key(item)
-        if label is not MISSING and own != label:
+        if label is not MISSING and not storage.same_member(storage.present(label), own):
             yield storage.present(label), iter(run)
             run = []
         if not run:

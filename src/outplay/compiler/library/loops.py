@@ -63,7 +63,7 @@ def zip_(b: Builder, *sources: Value, strict: Value = FALSE) -> Value:
         for generator in kept:
             if any(writes for writes, _ in b.facts.accesses[memory.sequence_type(generator).usage.number]):
                 raise Unsupported("it zips generators that change objects as they run", "make lists of them")
-            generators.check_undisturbed(b, generator.type)
+            generators.check_undisturbed(b, generator)
 
     lengths = [iteration.fixed_length(source) for source in sources]
     return Stream(run, b.loop_depth, None if None in lengths else min((n or 0 for n in lengths), default=0))
@@ -147,5 +147,6 @@ def reversed_(b: Builder, source: Value) -> Value:
             )
 
         flow.count_up(b, lambda: count, backwards)
+        items.length()  # a dict or a deque may have changed in the last turn
 
     return Stream(run, b.loop_depth, items.fixed)

@@ -8,7 +8,7 @@ from collections import Counter, OrderedDict, defaultdict, deque
 from typing import Any
 
 from outplay.compiler.encode import MISSING
-from outplay.compiler.library import prelude, storage
+from outplay.compiler.library import ordering, prelude, storage
 
 __prelude__ = True
 
@@ -19,17 +19,29 @@ def _remove_at(items: Any, index: int) -> None:
     storage.shorten(items, len(items) - 1)
 
 
+def _ranks(items: Any, key: Any) -> Any:
+    if not ordering.is_seen_while_sorted(items):
+        return [ordering.rank(items, key, item) for item in items]
+    taken = items.copy()  # Python empties a list while it sorts it
+    items.clear()
+    ranks = [key(item) for item in taken]
+    if len(items) > 0:
+        raise NotImplementedError("it changes a list while it sorts it")
+    items.extend(taken)
+    return ranks
+
+
 class TupleMethods:
     def count(self: Any, wanted: Any) -> int:
         found = 0
         for item in self:
-            if item == wanted:
+            if storage.same_member(item, wanted):
                 found += 1
         return found
 
     def index(self: Any, wanted: Any, start: Any = None, stop: Any = None) -> Any:
         for place in range(len(self)) if start is None else prelude.slice_range(start, stop, 1, len(self)):
-            if self[place] == wanted:
+            if storage.same_member(self[place], wanted):
                 return place
         raise ValueError
 
@@ -40,7 +52,7 @@ class ListMethods(TupleMethods):
 
     def extend(self: Any, items: Any) -> None:
         # A list may be extended by itself, so its length is taken first.
-        for item in (items[i] for i in range(len(items))) if isinstance(items, list) else items:
+        for item in (items[i] for i in range(len(items))) if isinstance(items, (list, deque)) else items:
             storage.push(self, item)
 
     def insert(self: Any, index: int, item: Any) -> None:
@@ -72,7 +84,8 @@ class ListMethods(TupleMethods):
 
     def sort(self: Any, *, key: Any = None, reverse: Any = False) -> None:
         """Insertion sort: stable like Python's, and quick on the short lists of a game."""
-        ranks = self if key is None else [key(item) for item in self]
+        ranks = self if key is None else _ranks(self, key)
+        prelude.require_ranking(ranks)
         for end in range(1, len(self)):
             item, rank, place = self[end], ranks[end], end
             while place > 0 and (ranks[place - 1] < rank if reverse else rank < ranks[place - 1]):
@@ -114,23 +127,35 @@ class DequeMethods(ListMethods):
             self.appendleft(item)
 
     def rotate(self: Any, steps: int = 1) -> None:
-        for _ in range(operator.index(steps) % len(self) if self else 0):
-            self.appendleft(self.pop())
+        if len(self) > 1:
+            self.append(self.pop())  # even a whole turn counts as a change
+            for _ in range(operator.index(steps) % len(self)):
+                self.appendleft(self.pop())
+
+    def reverse(self: Any) -> None:
+        ListMethods.reverse(self)
+        self.rotate(0)
 
 
 class FrozensetMethods:
     def copy(self: Any) -> Any:
-        return storage.like(self, storage.members(self))
+        return storage.like(self, ordering.members(self))
 
     def union(self: Any, *others: Any) -> Any:
-        result = storage.like(self, storage.members(self))
+        result = storage.like(self, ordering.members(self))
         storage.fill(SetMethods.update, result, *others)
         return result
 
     def intersection(self: Any, other: Any, *others: Any) -> Any:
         common = storage.empty_like(self)
-        if not storage.order_is_read(common):
-            storage.fill(_add_where, common, storage.members(self), _as_set(other), True)
+        if not ordering.is_read(common):
+            others_members = _as_set(other)
+            if ordering.are_alike(self, others_members) or (
+                isinstance(other, (set, frozenset)) and len(other) > len(self)
+            ):
+                storage.fill(_add_where, common, ordering.members(self), others_members, True)
+            else:  # of two equal members, Python keeps that of the set it loops over
+                storage.fill(_add_where, common, ordering.members(others_members), self, True)
         elif isinstance(other, (set, frozenset)) and len(other) > len(self):
             storage.fill(_add_where, common, self, other, True)
         else:
@@ -139,8 +164,8 @@ class FrozensetMethods:
 
     def difference(self: Any, other: Any, *others: Any) -> Any:
         rest = storage.empty_like(self)
-        if not storage.order_is_read(rest):
-            storage.fill(_add_where, rest, storage.members(self), _as_set(other), False)
+        if not ordering.is_read(rest):
+            storage.fill(_add_where, rest, ordering.members(self), _as_set(other), False)
         elif isinstance(other, (set, frozenset)) and len(self) >> 2 <= len(other):
             storage.fill(_add_where, rest, self, other, False)
         else:  # Python copies the set and removes members
@@ -155,10 +180,10 @@ class FrozensetMethods:
         return self <= _as_set(other)
 
     def issuperset(self: Any, other: Any) -> Any:
-        return all(item in self for item in storage.members(other))
+        return all(item in self for item in ordering.members(other))
 
     def isdisjoint(self: Any, other: Any) -> Any:
-        return not any(item in self for item in storage.members(other))
+        return not any(item in self for item in ordering.members(other))
 
 
 def _add_where(target: Any, items: Any, tested: Any, wanted: bool) -> None:
@@ -167,26 +192,35 @@ def _add_where(target: Any, items: Any, tested: Any, wanted: bool) -> None:
             storage.push(target, item)
 
 
+def place_in_set(members: Any, wanted: Any) -> int:
+    key = frozenset(wanted) if isinstance(wanted, set) else wanted
+    storage.require_hashable(key)
+    for place in range(len(members)):
+        if storage.same_key(storage.entry(members, place), key):
+            return place
+    return -1
+
+
 def _as_set(items: Any) -> Any:
     return items if isinstance(items, (set, frozenset)) else set(items)
 
 
 class SetMethods(FrozensetMethods):
     def add(self: Any, item: Any) -> None:
+        storage.require_hashable(item)
         if item not in self:
             storage.push(self, item)
 
     def update(self: Any, *groups: Any) -> None:
         if len(groups) > 0:
-            for item in storage.members_to_add(self, groups[0]):
+            for item in ordering.members_to_add(self, groups[0]):
                 SetMethods.add(self, item)
             SetMethods.update(self, *groups[1:])
 
     def discard(self: Any, item: Any) -> None:
-        for place in range(len(self)):
-            if storage.entry(self, place) == item:
-                _remove_at(self, place)
-                return
+        place = place_in_set(self, item)
+        if place >= 0:
+            _remove_at(self, place)
 
     def remove(self: Any, item: Any) -> None:
         if item not in self:
@@ -206,11 +240,13 @@ class SetMethods(FrozensetMethods):
         storage.shorten(self, 0)
 
     def difference_update(self: Any, other: Any) -> None:
-        for item in list(storage.members(other)):
+        for item in list(ordering.members(other)):
             self.discard(item)
 
     def intersection_update(self: Any, other: Any) -> None:
-        self.difference_update(self.difference(other))
+        common = self.intersection(other)
+        self.clear()
+        self.update(common)
 
     def symmetric_difference_update(self: Any, other: Any) -> None:
         result = self.symmetric_difference(other)
@@ -218,19 +254,20 @@ class SetMethods(FrozensetMethods):
         self.update(result)
 
 
-def _place(pairs: Any, key: Any) -> Any:
+def place_in_dict(pairs: Any, key: Any) -> Any:
+    storage.require_hashable(key)
     known = storage.place_in_constant(pairs, key)
     if known is not None:
         return known + 0
     for place in range(len(pairs)):
-        if storage.entry(pairs, place)[0] == key:
+        if storage.same_key(storage.entry(pairs, place)[0], key):
             return place
     return -1
 
 
 class DictMethods:
     def item(self: Any, key: Any) -> Any:
-        place = _place(self, key)
+        place = place_in_dict(self, key)
         if place >= 0:
             return storage.entry(self, place)[1]
         if isinstance(self, Counter):
@@ -243,11 +280,11 @@ class DictMethods:
         return value
 
     def get(self: Any, key: Any, default: Any = None) -> Any:
-        place = _place(self, key)
+        place = place_in_dict(self, key)
         return default if place < 0 else storage.entry(self, place)[1]
 
     def set_item(self: Any, key: Any, value: Any) -> None:
-        place = _place(self, key)
+        place = place_in_dict(self, key)
         if place >= 0:
             storage.set_entry(self, place, (storage.entry(self, place)[0], value))
         else:
@@ -260,7 +297,7 @@ class DictMethods:
         return self[key]
 
     def pop(self: Any, key: Any, default: Any = MISSING) -> Any:
-        place = _place(self, key)
+        place = place_in_dict(self, key)
         if place < 0:
             if default is MISSING:
                 raise KeyError
@@ -270,7 +307,7 @@ class DictMethods:
         return value
 
     def update(self: Any, other: Any) -> None:
-        for key, value in other.items() if isinstance(other, dict) else other:
+        for key, value in ordering.pairs_to_add(self, other) if isinstance(other, dict) else other:
             self[key] = value
 
     def clear(self: Any) -> None:
@@ -282,6 +319,7 @@ class DictMethods:
     def popitem(self: Any) -> Any:
         if len(self) == 0:
             raise KeyError
+        ordering.note_read(self)
         pair = storage.entry(self, len(self) - 1)
         storage.shorten(self, len(self) - 1)
         return pair
@@ -298,7 +336,10 @@ class DictMethods:
 
 class CounterMethods(DictMethods):
     def update(self: Any, other: Any) -> None:
-        for key, count in other.items() if isinstance(other, dict) else ((item, 1) for item in other):
+        pairs = (
+            ordering.pairs_to_add(self, other) if isinstance(other, dict) else ((item, 1) for item in other)
+        )
+        for key, count in pairs:
             self[key] += count
 
     def total(self: Any) -> Any:

@@ -150,4 +150,6 @@ def ordered_like(b: Builder, made: Value, *sources: Value) -> Value:
     return made
 
 
-view_or_copy = untyped_intrinsic(array_order.view_or_copy)
+@untyped_intrinsic
+def view_or_copy(b: Builder, array: Value) -> Value:
+    return array_order.view_or_copy(b, array)

@@ -20,6 +20,7 @@ from outplay.history import unrecorded
 ELASTIC_CAPACITY = 16 << 10
 LARGEST_POSITION = 256 << 10
 MOVE = "move"
+_TAKING_A_MOVE = ("play", "probability", "hint_priority", "hint_prior", "hint_gain")
 
 
 def _subject(b: Builder) -> Subject:
@@ -56,7 +57,25 @@ def rule(b: Builder, game: Value, name: Value, *arguments: Value) -> Value:
     assert isinstance(name, Const)
     method = attributes.read(b, game, name.obj)
     b.location = location_of(unrecorded(class_attribute(_subject(b).cls, name.obj))) or b.location
+    if name.obj in _TAKING_A_MOVE and any(t.references(move_type(b.facts))):
+        return _call_with_move(b, method, name.obj, *arguments)
     return calls.call(b, method, list(arguments))
+
+
+def _call_with_move(b: Builder, method: Value, name: str, move: Value) -> Value:
+    """A listed move is used many times, so a method that may change a list in it is given a copy."""
+    since, changes = len(b.accesses), ("changes its move", name)
+    if changes in b.facts.flags:
+        if any(held.usage.existing and held.usage.mutated_at for held in t.reachable(move_type(b.facts))):
+            raise Unsupported(
+                f"{name} may change a list that a move shares with the game", "use tuples in moves"
+            )
+        move = deep_copy.deep_copy(b, move)
+    try:
+        return calls.call(b, method, [move])
+    finally:
+        if any(writes for writes, _ in memory.changing_accesses(b, since, [move])):
+            b.facts.flag(changes)
 
 
 @intrinsic(bool)

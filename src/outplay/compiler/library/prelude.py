@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from outplay.compiler.encode import MISSING
-from outplay.compiler.library import storage
+from outplay.compiler.library import ordering, storage
 
 __prelude__ = True
 
@@ -19,9 +19,9 @@ def sum_(items: Any, start: Any = 0) -> Any:
     if isinstance(start, str):
         raise TypeError
     if COMPENSATED_SUM:
-        return _compensated_sum(storage.addends(items, start), start)
+        return _compensated_sum(ordering.addends(items, start), start)
     total = start
-    for item in storage.addends(items, start):
+    for item in ordering.addends(items, start):
         total = total + item
     return total
 
@@ -50,14 +50,14 @@ def _rounding(first: float, second: float, total: float) -> float:
 
 
 def any_(items: Any) -> bool:
-    for item in storage.members(items):  # noqa: SIM110
+    for item in ordering.members(items):  # noqa: SIM110
         if item:
             return True
     return False
 
 
 def all_(items: Any) -> bool:
-    for item in storage.members(items):  # noqa: SIM110
+    for item in ordering.members(items):  # noqa: SIM110
         if not item:
             return False
     return True
@@ -69,7 +69,7 @@ def _extreme(arguments: Any, key: Any, default: Any, largest: bool) -> Any:
         return second if (second > first if largest else second < first) else first
     items = arguments[0] if len(arguments) == 1 else arguments
     best = best_rank = MISSING
-    for item in storage.members(items) if key is None else items:
+    for item in ordering.candidates(items) if key is None else items:
         rank = item if key is None else key(item)
         if best is MISSING or (rank > best_rank if largest else rank < best_rank):
             best, best_rank = item, rank
@@ -102,7 +102,38 @@ def _several(arguments: Any) -> Any:
     return arguments
 
 
+def require_ranking(ranks: Any) -> None:
+    """Unless `<` puts them in one line, the result of a sort depends on the algorithm."""
+    if ordering.is_ordered(ranks):
+        for rank in ranks:
+            storage.require_no_nan(rank)
+        return
+    heights = [len([1 for lower in ranks if lower < rank]) for rank in ranks]
+    for first, height in zip(ranks, heights):  # noqa: B905
+        for second, other_height in zip(ranks, heights):  # noqa: B905
+            if bool(first < second) != (height < other_height):
+                raise NotImplementedError("it ranks things that are only partly ordered")
+
+
+def without_rivals(items: Any) -> Any:
+    """A list of the items, checked to have one order: those that tie must be the same."""
+    found = list(items)
+    require_ranking(found)
+    for first in found:
+        for second in found:
+            if not (first < second or second < first or ordering.are_twins(first, second)):
+                raise NotImplementedError("it ranks members of a set that tie, whose order only Python knows")
+    return found
+
+
+def require_no_rival(members: Any, item: Any) -> None:
+    for member in storage.entries(members):
+        if storage.same_member(member, item) and not ordering.are_twins(member, item):
+            raise NotImplementedError("it keeps one of two equal members, and only Python knows which")
+
+
 def next_(items: Any, default: Any = MISSING) -> Any:
+    storage.require_iterator(items)
     for item in items:
         return item
     if default is MISSING:
@@ -110,8 +141,8 @@ def next_(items: Any, default: Any = MISSING) -> Any:
     return default
 
 
-def iter_(items: Any) -> Iterator[Any]:
-    yield from items
+def iter_(items: Any) -> Any:
+    return (item for item in items)
 
 
 def _numbered(items: Any, number: Any) -> Iterator[Any]:
@@ -130,14 +161,12 @@ def map_(function: Any, items: Any, *others: Any) -> Any:
     return (function(*group) for group in zip(items, *others))  # noqa: B905
 
 
-def filter_(function: Any, items: Any) -> Iterator[Any]:
-    for item in items:
-        if item if function is None else function(item):
-            yield item
+def filter_(function: Any, items: Any) -> Any:
+    return (item for item in items if (item if function is None else function(item)))
 
 
 def sorted_(items: Any, key: Any = None, reverse: Any = False) -> Any:
-    result = list(storage.members(items) if key is None else items)
+    result = list(ordering.candidates(items) if key is None else items)
     storage.fill(lambda fresh: fresh.sort(key=key, reverse=reverse), result)
     return result
 
@@ -352,24 +381,24 @@ def repeated(items: Any, count: int) -> Iterator[Any]:
 
 def contains(items: Any, wanted: Any) -> bool:
     for item in items:  # noqa: SIM110
-        if item == wanted:
+        if storage.same_member(item, wanted):
             return True
     return False
 
 
 def equal_sequences(left: Any, right: Any) -> bool:
-    return len(left) == len(right) and all(x == y for x, y in zip(left, right))  # noqa: B905
+    return len(left) == len(right) and all(storage.same_member(x, y) for x, y in zip(left, right))  # noqa: B905
 
 
 def order_sequences(left: Any, right: Any, in_order: Any) -> Any:
     for x, y in zip(left, right):  # noqa: B905
-        if x != y:
+        if not storage.same_member(x, y):
             return in_order(x, y)
     return in_order(len(left), len(right))
 
 
 def is_subset(smaller: Any, larger: Any, strictly: bool) -> bool:
-    return all(item in larger for item in storage.members(smaller)) and not (
+    return all(item in larger for item in ordering.members(smaller)) and not (
         strictly and len(smaller) == len(larger)
     )
 
@@ -380,5 +409,5 @@ def equal_sets(left: Any, right: Any) -> bool:
 
 def equal_dicts(left: Any, right: Any) -> bool:
     return len(left) == len(right) and all(
-        key in right and right[key] == value for key, value in left.items()
+        key in right and storage.same_member(value, right[key]) for key, value in left.items()
     )

@@ -5,6 +5,7 @@ from __future__ import annotations
 from outplay.compiler import memory
 from outplay.compiler import types as t
 from outplay.compiler.builder import Builder
+from outplay.compiler.describe import has_passing_order
 from outplay.compiler.frontend import calls, iteration
 from outplay.compiler.problems import Unsupported
 from outplay.compiler.values import Runtime, Value
@@ -16,6 +17,12 @@ def _hashes_repeatably(kind: t.Type) -> bool:
     if isinstance(kind, t.Tuple):
         return issubclass(kind.cls, tuple) and all(map(_hashes_repeatably, kind.items))
     return isinstance(kind, t.Int) or kind is t.BOOL or kind is t.NEVER
+
+
+def note_constant_order(b: Builder, members: object) -> None:
+    b.facts.flag(CONSTANT_ORDER_READ)
+    if has_passing_order(members):
+        b.program.guards.unrepeatable = "the order of a set"
 
 
 def in_python_order(b: Builder, container: Runtime) -> Value:

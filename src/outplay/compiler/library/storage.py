@@ -2,15 +2,26 @@
 
 from __future__ import annotations
 
+from collections import deque
+
 from outplay.compiler import convert, flow, memory, values
 from outplay.compiler import types as t
 from outplay.compiler.builder import Builder
-from outplay.compiler.frontend import calls, containers, iteration, names, numbers, objects, symbols
+from outplay.compiler.frontend import (
+    calls,
+    containers,
+    equality,
+    iteration,
+    names,
+    numbers,
+    objects,
+    symbols,
+)
+from outplay.compiler.library import ordering
 from outplay.compiler.problems import Unsupported
 from outplay.compiler.values import (
     NONE,
     Const,
-    Consumer,
     DictView,
     Runtime,
     Stream,
@@ -47,6 +58,8 @@ def shorten(b: Builder, container: Value, length: Value) -> None:
     b.facts.note_length(memory.sequence_type(sequence), None)
     b.facts.note(memory.sequence_type(sequence), "order_lost", True)
     memory.note_reshape(b, memory.sequence_type(sequence))
+    if containers.container_class(sequence) in (dict, deque):  # a loop over it must notice
+        memory.spend_room(b, sequence)
     memory.set_length(b, sequence, Runtime(t.LENGTH, numbers.integer(b, length).parts))
 
 
@@ -56,18 +69,14 @@ def entries(b: Builder, container: Value) -> Value:
 
 
 @untyped_intrinsic
-def members(b: Builder, iterable: Value) -> Value:
-    """For a loop whose result does not depend on the order, which may therefore be over a set."""
-    return members_of_each(b, iterable)
-
-
-@untyped_intrinsic
 def like(b: Builder, container: Value, items: Value) -> Value:
     """A new container of the same class, from entries known to be distinct."""
     original = memory.sequence_type(convert.lower(b, container))
     made = containers.gather(b, original.cls, items)
     kind = memory.sequence_type(convert.lower(b, made))
     b.facts.note(kind, "order_lost", True)
+    if issubclass(kind.cls, dict):
+        ordering.inherit(b, kind, original)
     b.facts.note_factory(kind, original.usage.factory)
     return made
 
@@ -85,47 +94,35 @@ def empty_like(b: Builder, container: Value) -> Value:
 
 
 @untyped_intrinsic
-def order_is_read(b: Builder, container: Value) -> Value:
-    usage = memory.sequence_type(convert.lower(b, container)).usage
-    return Const(usage.order_read and not usage.order_lost)
+def same_member(b: Builder, held: Value, wanted: Value) -> Value:
+    return equality.same_member(b, held, wanted)
 
 
 @untyped_intrinsic
-def members_to_add(b: Builder, target: Value, items: Value) -> Value:
-    """`items`, in their own order only if something goes on to read the order of the set `target`."""
-    kind = memory.sequence_type(convert.lower(b, target))
-    for source in t.members(convert.lower(b, items).type) if isinstance(items, Const | Runtime) else ():
-        if isinstance(source, t.Sequence) and issubclass(source.cls, set | frozenset | dict):
-            b.facts.note(kind, "order_lost", True)  # Python makes room for them all first
-    if kind.usage.order_read and not kind.usage.order_lost:
-        return items
-    return members_of_each(b, items)
-
-
-def members_of_each(b: Builder, items: Value) -> Value:
-    def run(consume: Consumer) -> None:
-        flow.split(b, items, lambda member: iteration.iterate(b, containers.members(b, member), consume))
-
-    is_union = isinstance(values.type_of(items), t.Union)
-    return Stream(run, b.loop_depth) if is_union else containers.members(b, items)
+def same_key(b: Builder, held: Value, wanted: Value) -> Value:
+    return equality.same_key(b, held, wanted)
 
 
 @untyped_intrinsic
-def addends(b: Builder, items: Value, start: Value) -> Value:
-    """`items`, in their own order unless they and `start` are all integers."""
-    inexact = ("order matters", b.site)
-    if inexact in b.facts.flags:
-        return items
+def require_hashable(b: Builder, key: Value) -> None:
+    equality.require_hashable(b, key)
 
-    def run(consume: Consumer) -> None:
-        def take(item: Value) -> None:
-            if not all(objects.class_of(addend) in (int, bool) for addend in (item, start)):
-                b.facts.flag(inexact)
-            consume(item)
 
-        iteration.iterate(b, members_of_each(b, items), take)
+@untyped_intrinsic
+def require_no_nan(b: Builder, value: Value) -> None:
+    equality.require_no_nan(b, value)
 
-    return Stream(run, b.loop_depth)
+
+@untyped_intrinsic
+def require_iterator(b: Builder, items: Value) -> None:
+    def check(member: Value) -> None:
+        if isinstance(member, Stream) or objects.class_of(member) is t.KeptGenerator:
+            return
+        if hasattr(objects.class_of(member), "__next__"):
+            raise Unsupported("it advances an iterator that was made before", "keep a list and an index")
+        b.fail(f"it calls next on a {values.name_of(member)}")
+
+    flow.split(b, items, check)
 
 
 @untyped_intrinsic
