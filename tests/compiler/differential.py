@@ -6,6 +6,7 @@ A case takes two integers `a` and `b` and a fresh list `xs` of up to six small i
 import ctypes
 import random
 import warnings
+from collections import Counter
 
 import outplay
 from outplay.compiler import backend, convert, flow, memory
@@ -123,13 +124,18 @@ class Compiled:
         self._faults = list(self._batch.faults)
         self._question = Question()
         self._workspace = Workspace(self._question)
+        self._asked, self._answered = Counter(), Counter()
 
     def refusal(self, case):
         return self._batch.refusals.get(case)
 
+    def share_answered(self, *cases):
+        """Of the inputs compared so far on which Python has an answer, those on which these gave it too."""
+        return sum(self._answered[case] for case in cases) / sum(self._asked[case] for case in cases)
+
     def compare(self, case, inputs, may_always_raise=False):
         """Insist on Python's answer or none. Gives the reasons for giving up where Python did not."""
-        question, reasons, answered = self._question, set(), False
+        question, reasons = self._question, set()
         for a, b, seed in inputs:
             self._workspace.begin(b"", 0, 0, 0)
             question.case, question.a, question.b, question.seed = self._batch.cases.index(case), a, b, seed
@@ -142,7 +148,8 @@ class Compiled:
             except Exception as error:
                 assert faulted, f"{where}: Python raises {error!r}"
                 continue
-            answered = True
+            self._asked[case] += 1
+            self._answered[case] += not faulted
             if faulted:
                 reasons.add(self._faults[question.fault - 1].reason)
                 continue
@@ -152,5 +159,5 @@ class Compiled:
                 assert [found] == as_decoded(kind, [expected]), f"{where}: {found} for {expected}"
             except Misfit as misfit:
                 raise AssertionError(f"{where}: {found} for {expected}: {misfit}") from None
-        assert answered or may_always_raise, "Python raises on every input"
+        assert self._asked[case] or may_always_raise, "Python raises on every input"
         return reasons

@@ -44,3 +44,4 @@ def compiled_for_huge(widened):
 def test_huge_integers_are_exact_or_given_up(case, widened):
     assert compiled_for_huge(widened).refusal(case) is None
     compiled_for_huge(widened).compare(case, huge_inputs())
+    assert compiled_for_huge(widened).share_answered(case) > (1 / 2 if widened else 1 / 3)

@@ -94,8 +94,7 @@ def program(choices):
     return "\n".join("    " + line for line in [*start, *statements(choices, 2), end])
 
 
-def compare_all(cases, inputs, widened=()):
-    compiled = Compiled(list(cases), widened, optimised=True)
+def compare_all(compiled, cases, inputs):
     for case, body in cases.items():
         try:
             if compiled.refusal(case) is None:
@@ -108,10 +107,13 @@ def compare_all(cases, inputs, widened=()):
 def test_integer_arithmetic_is_exact_or_given_up(widened, seed=0):
     choices = random.Random(seed)
     cases = define([f"    return {arithmetic(choices, 3)}" for _ in range(80)], f"<arithmetic {seed}>")
-    assert len(list(compare_all(cases, [*huge_inputs(100), *small_inputs(30)], widened))) > 70
+    compiled = Compiled(list(cases), widened, optimised=True)
+    assert len(list(compare_all(compiled, cases, [*huge_inputs(100), *small_inputs(30)]))) > 70
+    assert compiled.share_answered(*cases) > (0.95 if widened else 0.8)
 
 
 def test_lists_are_shared_as_in_python(seed=0):
     choices = random.Random(seed)
     cases = define([program(choices) for _ in range(20)], f"<lists {seed}>")
-    assert list(compare_all(cases, small_inputs(40))) == [set()] * len(cases)
+    compiled = Compiled(list(cases), optimised=True)
+    assert list(compare_all(compiled, cases, small_inputs(40))) == [set()] * len(cases)
