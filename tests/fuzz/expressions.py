@@ -28,7 +28,7 @@ LEAVES = {
     "function": "abs; successor; adder(a)",
     "scalar": "@vector[$index]; @grid[$index, $index]; @bytes[$index]",
     "real": "@reals[$index]",
-    "mask": "@vector > 0",
+    "anything": "None; a; 'X'; (a, b); 1.0; (); True",
 }
 
 _NUMBERS = {
@@ -68,6 +68,16 @@ _NUMBERS = {
         int($vector.argmax()); int(np.argmin($grid)); self.rate * $int; self.table[$index]; self.peek($int)
         @list[$int]; @dict[$int % 3]; $int // $int; checked($int); $list.index($int); max($list)
         ?self.bump($int); ?self.bump($int); ?next(iter($set), 0); ?hash($int); ?len(str($float))
+        self.nudge($int); self.count + self.nudge($int); @bag.count - @bag.bump($int); settled($int, @list)
+        len(@list) * push(@list, $int % 9); fold_any($anything); $wide % $divisor; ($wide >> 64) % 99
+        $wide.bit_length(); len($board); $words.count($mark); len($shelves.get($int, [])); (-$residue).value
+        sum([$residue, $residue]).value; Span($int, $int).low; Span(high=$int, low=$int).seen[0]
+        TABLE[$scalar % 8]; $dict.get($scalar, 0); $dict.get($number, 0)
+        [$anything, $anything].count($anything); int($real > 0)
+        {$anything: 1, $anything: 2}.get($anything, 0); len({$anything, $anything}); int(sum($mask))
+        int($grid[$bound:$bound, $bound:$bound].sum()); int($mask.argmax())
+        len($vector[$bound:$bound:$step]); len(range($int % 9, $int % 9, $step)); $tuple.count($number)
+        sum($bool for n in $iterable)
     """,
     "bool": """
         $int $compare $int; $int $compare $int $compare $int; $float $compare $number; $number $compare $int
@@ -85,10 +95,20 @@ _NUMBERS = {
         math.isnan($float); ?Fraction($int, 3) $compare $int; ?$counter == $counter; bool($mask.any())
         bool(np.all($grid $compare $int)); np.array_equal($vector, $vector); $int in $vector
         bool($scalar $compare $number); bool($real $compare $int); Piece($int) in $pieces; $deque == $deque
+        $anything == $anything; $anything is None; bool($anything); isinstance($anything, int | str)
+        $anything in (None, 1, 'X'); $wide $compare $wide; $wide $compare $float; $pair in $board
+        $board == $board; $words $compare $words; $mark in $board.values(); $shelves == $shelves; bool($bag)
+        bool($mask[$index]); $scalar in $list; $real in $floats; $mask[$index] is True; $int in Ring($list)
+        Span($int) == Span($int)
     """,
     "bits": """
         $bits $bitwise $bits; ($bits << $int % 64) & FULL; $bits >> $int % 70; ~$bits & FULL; 1 << $int % 64
         ($bits * $bits) % 2**64; ($bits $sign $int) & FULL; -$bits & FULL; $bits // (abs($int) + 1)
+    """,
+    "wide": """
+        $wide + $wide; $wide - $bits; $wide $bitwise $wide; -$wide; ~$wide; $wide >> $int % 80
+        $wide // $divisor; $bits << $int % 30; $bits * $int; $wide % 2**70; abs($wide); $extreme($wide, $int)
+        $wide % ($bits + 1)
     """,
     "float": """
         $float $sign $float; $float $sign $int; $int / $divisor; $float / $divisor; $float // $divisor
@@ -106,17 +126,29 @@ _NUMBERS = {
         $number % $divisor; sum($numbers); $extreme($numbers, default=0); pick($numbers, $int, 0); +$number
         round($number % 9, 1); 2 ** ($int % 5 - 2); $extreme(set($numbers), default=0); sum($floats)
     """,
+    "anything": """
+        $number; $mark; $pair; $maybe; $tuple; $anything or $anything; $anything and $anything
+        same($anything); $anything if $bool else $anything; [$anything, $anything][$int % 2]
+        $board.get($pair); $cell
+    """,
     "maybe": "$int if $bool else None; $dict.get($int); next($iterator, None); $int or None; $maybe and $int",
 }
 
 _TEXT = {
     "mark": "'XO.'[$index]; $mark if $bool else $mark; $mark or $mark; ('X', 'ab', '.')[$index]",
+    "words": """
+        [$text[:3], $mark]; $text.split($mark); list($text); sorted($words); $words + [$mark]
+        list($board.values()); [$mark for n in $list[:3]]; [mark.lower() for mark in $words]
+        sorted($words, key=len); sorted(set($words))
+    """,
     "text": """
         $mark; $text + $text; $mark * ($int % 3); $text[$bound:$bound]; $text[::$step]; $text.upper()
         $text.lower(); $text.replace($mark, $text); str($int % 50); f'{a % 9}{n % 4}'; f'{mark}-{b % 3}'
         $mark.join(str(n % 10) for n in $list[:3]); ''.join(reversed($text)); ''.join(sorted($text))
         pick($text.split($mark), $int, ''); chr(97 + $int % 26); $extreme($text, $text); $colour.name
         $text if $bool else $text; $text or $mark; ?$text.strip('X'); ?$text.title()
+        ''.join($words); pick($words, $int, ''); pick($text, $int, 'X'); $text[:3] * 2
+        max($words, default='')
     """,
 }
 
@@ -125,6 +157,7 @@ _CONTAINERS = {
         $list; $list; $tuple; $iterator; $iterator; $dict; $dict.values(); $dict.keys(); $deque; $pair
         $counter; range($int % 5); range($int % 4, $int % 7 - 3, $step); STEPS.get($int, ()); CORNERS
         divisors($int); {$int, $int, $int}; {$int for n in $list}; ?$set; ?$frozen
+        Ring($list); $bag; $shelves; map(int, $vector)
     """,
     "iterator": """
         ($int for n in $iterable); ($int for n in $iterable if $bool); ($int for n, m in $pairs)
@@ -139,11 +172,13 @@ _CONTAINERS = {
         itertools.repeat($int, $int % 3); itertools.starmap(weigh, $pairs)
         itertools.chain.from_iterable($rows)
         (n + len(list(each)) for n, each in itertools.groupby($iterable, $function))
+        guarded($iterable, [0]); flatten($shelves.values())
     """,
     "function": """
         lambda n: $int; lambda n: $int; lambda n, m=$int: $int; adder($int); ticker($int); operator.neg
         functools.partial(weigh, $int); functools.partial(weigh, scale=$int); @bag.bump; @list.count
         self.peek
+        self.nudge; $residue; $function if $bool else $function
     """,
     "list": """
         [$int, $int]; [$int for n in $iterable]; [$int for n in $iterable if $bool]; list($iterable)
@@ -156,7 +191,8 @@ _CONTAINERS = {
         $grid.diagonal($index).tolist(); ?list($counter.elements())[:6]
         [each.suit for each in sorted([$card, $card, $card])]; [each.place for each in $pieces if each.alive]
         [each.value for each in dict.fromkeys([$residue, $residue, $residue])]
-        sorted(each.suit for each in {$card, $card} $bitwise {$card})
+        ?sorted(each.suit for each in {$card, $card} $bitwise {$card})
+        $shelves.get($int, []); @shelves.setdefault($int % 3, []); Span($int, 2, $list).seen
     """,
     "tuple": "tuple($iterable); $tuple + $pair; $tuple[$bound:$bound]; (*$tuple, $int); $pair * 2; ($int,)",
     "pair": """
@@ -190,6 +226,15 @@ _CONTAINERS = {
         {$int: $int, $int: $int}; {$int: $int for n in $iterable}; dict($pairs); $dict | $dict; $dict.copy()
         {**$dict, $int: $int}; dict.fromkeys($iterable, $int); {m: n for n, m in $dict.items()}
         dict($counter); $dict if $bool else $dict; dict(sorted($dict.items()))
+    """,
+    "board": """
+        {$pair: $mark, $pair: $mark}; {pair: $mark for pair in $pairs}; $board | $board
+        dict.fromkeys($pairs, $mark); {(m, n): mark for (n, m), mark in $board.items() if $bool}
+        dict(sorted($board.items()))
+    """,
+    "shelves": """
+        {$int: $list, $int: $list}; dict.fromkeys($list[:3], $list); dict($shelves); copy.deepcopy($shelves)
+        dict(enumerate($rows)); {n: $list for n in $shelves}
     """,
     "counter": """
         Counter($iterable); $counter.copy(); ?$counter + $counter; ?$counter - $counter; ?$counter | $counter

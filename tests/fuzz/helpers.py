@@ -34,6 +34,12 @@ def fold_number(x):
     return fold_float(float(x)) + 5 * isinstance(x, float)
 
 
+def fold_any(thing):
+    if thing is None or isinstance(thing, str):
+        return len(thing or "none")
+    return fold(thing) if isinstance(thing, tuple) else fold_number(thing)
+
+
 def pick(items, index, default):
     return items[index % len(items)] if len(items) else default
 
@@ -88,6 +94,24 @@ def countdown(number):
     if number > 0:
         yield number
         yield from countdown(number - 2)
+
+
+def guarded(numbers, log):
+    try:
+        for number in numbers:
+            yield checked(number)
+    except ValueError:
+        yield -1
+    log.append(0)
+
+
+def settled(number, log):
+    try:
+        return checked(number) + len(log)
+    except ValueError:
+        return -number
+    finally:
+        log.append(number % 9)
 
 
 def adder(amount):
@@ -181,8 +205,39 @@ class Residue:
     def __add__(self, other):
         return Residue(self.value + other.value)
 
+    def __radd__(self, other):
+        return Residue(other - self.value)
+
+    def __neg__(self):
+        return Residue(1 - self.value)
+
+    def __call__(self, number):
+        return self.value - number
+
     def __bool__(self):
         return self.value % 3 != 0
+
+
+class Ring:
+    def __init__(self, items):
+        self.items, self.turns = items, 0
+
+    def __iter__(self):
+        self.turns += 1
+        yield from self.items[1:]
+        yield from self.items[:1]
+
+
+@dataclass
+class Span:
+    low: int
+    high: int = 5
+    seen: list = field(default_factory=list)
+
+    def __post_init__(self):
+        if self.low > self.high:
+            self.low, self.high = self.high, self.low
+        self.seen.append(self.high - self.low)
 
 
 class Bag:

@@ -7,7 +7,7 @@ import ast
 import copy
 import re
 
-MOST_TRIES = 150
+MOST_TRIES = 80
 
 
 def _methods(module, pattern):

@@ -24,6 +24,28 @@ KINDS = {
     "maybe": Kind({"maybe": "a if b > 0 else None", "self.last": "None"}, "-77 if _ is None else _"),
     "mark": Kind({"mark": "'X' if a > 0 else 'O'", "self.mark": "'.'"}, "fold(map(ord, _))"),
     "text": Kind({"text": "'ab' * (a % 3) + 'X'", "self.text": "'X.O'"}, "fold(map(ord, _))", "_[:8]"),
+    "anything": Kind({"thing": "(None, a, 'X', (a, b), a / 2)[a % 5]", "self.thing": "None"}, "fold_any(_)"),
+    "words": Kind(
+        {"words": "['X', 'O', 'X.'][a % 2 :]", "self.words": "['.', '.']"},
+        "fold(map(ord, '/'.join(_)))",
+        "_[:4]",
+    ),
+    "board": Kind(
+        {"board": "{(0, 0): 'X', (a, b): 'O'}", "self.board": "{(0, 1): '.'}"},
+        "fold(fold(key) + ord(each[0]) for key, each in _.items())",
+        "dict(_)",
+    ),
+    "shelves": Kind(
+        {"shelves": "{0: [a], 1: [], b: [1, 2]}", "self.shelves": "{0: [], 1: [1]}"},
+        "fold(key + fold(each) for key, each in _.items())",
+        "{key: each[:4] for key, each in _.items()}",
+    ),
+    "wide": Kind({"wide": "(a << 70) + b", "self.wide": "-(2**64)"}, "_ % PRIME", "_ % 2**90 - 2**89"),
+    "scalar": Kind({"z": "np.int64(a)", "self.z": "np.int64(1)"}, "int(_) + isinstance(_, int)"),
+    "real": Kind({"r": "np.float64(b / 2)", "self.r": "np.float64(0.5)"}, "fold_float(float(_))"),
+    "mask": Kind(
+        {"mask": "np.array([a > 0, b > 0, True])", "self.mask": "np.zeros(3, bool)"}, "fold(_)", "_.copy()"
+    ),
     "colour": Kind({"colour": "Colour(a % 3)", "self.colour": "Colour.RED"}, "_.value"),
     "pair": Kind({"pair": "(a, b)", "self.pair": "(0, 1)"}, "fold(_)"),
     "cell": Kind({"cell": "Cell(a, b)", "self.cell": "Cell(1, 2)"}, "fold(_)"),

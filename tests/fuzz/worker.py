@@ -1,6 +1,5 @@
 """Judges games in another process, so that one which crashes or hangs is a finding like any other."""
 
-import faulthandler
 import functools
 import linecache
 import multiprocessing
@@ -14,9 +13,10 @@ from typing import NamedTuple
 from fuzz.findings import Finding
 from fuzz.truth import Tree
 
+# Seconds are the processor's, so a busy machine finds nothing more than an idle one.
 PYTHON_SECONDS = 5
-"""Of the processor. Random code that takes longer in plain Python is not worth judging."""
-HUNG_SECONDS = 300
+"""Random code that takes longer in plain Python is not worth judging."""
+HUNG_SECONDS = 120
 CALLS_PER_PROCESS = 200
 """Machine code stays loaded for the life of a process."""
 
@@ -54,7 +54,7 @@ def _judged(source, way, call, cache):
     from fuzz import judging
 
     warnings.simplefilter("ignore")
-    faulthandler.dump_traceback_later(HUNG_SECONDS, exit=True)
+    signal.setitimer(signal.ITIMER_PROF, HUNG_SECONDS)  # which ends the process
     try:
         new_game, tree = _loaded(source)
         if any(issubclass(error, NameError | AttributeError) for error in tree.errors()):
@@ -66,8 +66,6 @@ def _judged(source, way, call, cache):
         is_in_game = "<game_" in place
         line = int(place.rpartition("line ")[2].split()[0]) if is_in_game else 0
         return Refusal(reason.partition(". To compile")[0], line)
-    finally:
-        faulthandler.cancel_dump_traceback_later()
 
 
 class Worker:
