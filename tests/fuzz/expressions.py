@@ -157,7 +157,7 @@ _CONTAINERS = {
         $list; $list; $tuple; $iterator; $iterator; $dict; $dict.values(); $dict.keys(); $deque; $pair
         $counter; range($int % 5); range($int % 4, $int % 7 - 3, $step); STEPS.get($int, ()); CORNERS
         divisors($int); {$int, $int, $int}; {$int for n in $list}; ?$set; ?$frozen
-        Ring($list); $bag; $shelves; map(int, $vector)
+        Ring($list); ?$bag; $shelves; map(int, $vector)
     """,
     "iterator": """
         ($int for n in $iterable); ($int for n in $iterable if $bool); ($int for n, m in $pairs)
@@ -178,7 +178,7 @@ _CONTAINERS = {
         lambda n: $int; lambda n: $int; lambda n, m=$int: $int; adder($int); ticker($int); operator.neg
         functools.partial(weigh, $int); functools.partial(weigh, scale=$int); @bag.bump; @list.count
         self.peek
-        self.nudge; $residue; $function if $bool else $function
+        self.nudge; $residue; ?$function if $bool else $function
     """,
     "list": """
         [$int, $int]; [$int for n in $iterable]; [$int for n in $iterable if $bool]; list($iterable)

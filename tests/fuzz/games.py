@@ -23,7 +23,6 @@ _HOLE = re.compile(r"([$@])([a-z]+)")
 _BARE = ("compare", "sign", "bitwise", "extreme", "bound")
 """Holes for what is no expression, and so takes no brackets."""
 _EVERYDAY = {"int", "bool", "list"}
-_ARRAY_OF = {"scalar": "vector", "mask": "vector", "real": "reals"}
 _STARTS = {name: (kind, start) for kind in KINDS.values() for name, start in kind.starts.items()}
 
 _MODULES = ("bisect", "copy", "dataclasses", "enum", "functools", "heapq", "itertools", "math", "operator")
@@ -47,6 +46,10 @@ _MOVES = (
     ("(each for each in self.options())", "move"),
     ("list({each for each in self.options()})", "move"),
     ("[(each, 'X') for each in self.options()]", "move[0]"),
+    ("[str(each + 3) for each in self.options()]", "int(move) - 3"),
+    ("[each or None for each in self.options()]", "move or 0"),
+    ("[(1,) * (each % 3) + (each,) for each in self.options()]", "move[-1]"),
+    ("[frozenset((each, 99)) for each in self.options()]", "min(move)"),
     ("[Card(each) for each in self.options()]", "move.rank"),
     ("{(each, 1) for each in self.options()}", "move[0]"),
 )
@@ -100,6 +103,10 @@ class Game(outplay.Game):
     def peek(self, n):
         return self.count + n
 
+    def nudge(self, n):
+        self.count = (self.count + n) % 17
+        return self.count
+
 {tricks}
 """
 
@@ -111,7 +118,7 @@ def _templates(text):
 
 @functools.cache
 def _kinds_in(template):
-    return {_ARRAY_OF.get(kind, kind) for _, kind in _HOLE.findall(template)} & KINDS.keys()
+    return {kind for _, kind in _HOLE.findall(template)} & KINDS.keys()
 
 
 def _indent(lines, levels=1):
@@ -134,6 +141,8 @@ class _Writer:
     def __init__(self, draw):
         self._draw, self._numbers = draw, itertools.count()
         self.wild = self.one_in(6)
+        # One array can be a view of the other, and a position that may hold both does not compile.
+        self._shunned = None if self.wild else self.choose(("self.u", "self.grid"))
         self._theme = set()
         """The kinds that a trick dwells on, so that its statements meet in the same variables."""
 
@@ -150,7 +159,7 @@ class _Writer:
         return self.choose(self.choose((usual, themed, usual, themed, allowed)) or allowed)
 
     def _variable(self, kind):
-        return self.choose(list(KINDS[kind].starts))
+        return self.choose([name for name in KINDS[kind].starts if name != self._shunned])
 
     def _fill(self, template, depth):
         variable = functools.cache(self._variable)

@@ -5,6 +5,15 @@ assigns no local name. Assignments to variables are made from `variables.py`.
 """
 
 CHANGES = """
+    @board[$pair] = $mark; @board.pop($pair, None); @words.append($text[:3]); @words.sort()
+    @words[:1] = $words[:2]; @shelves.setdefault($int % 3, []).append($int % 50)
+    @shelves[$int % 3] = $list[:3]; @mask[$index] = $bool; $shelves.get($int, []).append($int % 50)
+    @mask[:] = $mask; @grid[$bound:$bound, $bound:$bound] = $int % 50; self.count += self.nudge($int)
+    @bag.count += @bag.bump($int); @vector[$index] += $scalar % 9
+    if @list: @list[-1] += push(@list, $int % 9)
+    if @list: @list[-1], @list[@list[-1] % len(@list)] = $int % 50, $int % 50
+    if len(@bag): @bag[-1] += $int % 9
+    @dict[self.nudge(1) % 7] = self.nudge($int); @dict[$int % 7] = @dict[$int % 7] = $int % 50
     @list.append($int % 50); @list.extend($list[:3]); @list.insert($int, $int % 50); @list.reverse()
     @list.sort(); @list.sort(key=lambda n: n % 3, reverse=$bool); @list[$bound:$bound] = $list[:3]
     del @list[$bound:$bound]
@@ -50,6 +59,9 @@ REBINDINGS = """
     @float *= $float; @number += $number; @bits ^= $bits; @set |= $set; @set -= $set; @set &= $set
     @set ^= $set; @dict |= $dict; @frozen |= {$int % 9}; bag += $int % 50; @vector += $vector % 5
     @grid -= $grid % 5; @reals *= $float; @bytes += $bytes; ?@counter += $counter; (n, m), flag = $pair, $bool
+    m = (n + (n := $int % 9) + n) % 50; n += (n := $int % 9); m = fold([n, (n := $int % 9), n]) % 50
+    n, (m, *ys) = $int % 50, [1, *$list]; @mask |= $mask; @scalar += $int % 9; @real *= $float; @wide >>= 1
+    xs = ys = $list; xs += ys[:2]; ys = [(m := m + 1) + n for n in xs]; @words += $text[:2]; @list += $pair
     if $bool and $bool: return $int
 """
 
@@ -158,6 +170,52 @@ try:
 except (ValueError, StopIteration):
     $change
 
+for n in $iterable:
+    if (fuel := fuel - 1) < 0: break
+    try:
+        if $bool: continue
+        m = checked($int) % 50
+        if $bool: break
+    except ValueError:
+        $change
+    finally:
+        $change
+
+while $bool:
+    $body
+else:
+    $block
+
+for pair, mark in $board.items():
+    $body
+
+for n, xs in $shelves.items():
+    $body
+
+for thing in ($anything, $anything):
+    $body
+
+match $anything:
+    case None | 'X':
+        $change
+    case (n, 0 | 1 as m):
+        $change
+    case float() | str():
+        n = 1
+    case int(m) if $bool:
+        $change
+
+def fallback#(n, items=$list, m=$int):
+    items.append(n % 9)
+    return len(items) + $int
+$block
+n = (fallback#($int) + fallback#($int, m=$int)) % 50
+
+def recur#(n):
+    $change
+    return $int if n <= 0 else recur#(n - 1) + $int
+m = recur#($int % 3) % 50
+
 match $int % 4:
     case 0 | 1 if $bool:
         $block
@@ -215,6 +273,9 @@ n = fold(lazy#) % 50
 
 lazy# = $iterator if $bool else $iterator
 $block
+n = sum(lazy#) % 50
+
+lazy# = ($int for n in $list)
 n = (sum(lazy#) + sum(lazy#)) % 50
 
 late# = $function
