@@ -39,6 +39,10 @@ class Game:
     """Whether `pvs` may search unpromising moves less deeply."""
     hint_margin: float = 0
     """The most that a quiet move usually changes `evaluate`. If it is set, `pvs` skips hopeless moves."""
+    hint_one_scale: bool = False
+    """Whether estimates and payoffs are compared as plain numbers. If not, any win beats any estimate."""
+    hint_timed_payoffs: bool = False
+    """Whether the payoff of a win says how long the game was, so that every best line is equally long."""
     hint_rave: bool = False
     """Whether a move's worth hardly depends on when it is played, so that `mcts` may pool what it sees."""
     hint_playout_limit: int | None = None
@@ -143,7 +147,7 @@ class Game:
         return False
 
     def hint_undrawn_plies(self) -> float:
-        """For how many plies `hint_drawn` cannot depend on what `hint_key` leaves out, repeats aside."""
+        """No line shorter than this is drawn by anything that this position's key leaves out."""
         return 0
 
     def hint_planes(self) -> Any:

@@ -90,7 +90,8 @@ def value_text(game: Game, result: Result) -> str:
         if shown == result.player
         else {"win": "loss", "loss": "win"}.get(result.outcome or "", result.outcome)
     )
-    ending = f" in {plies_text(result.plies)}" if result.plies else ""
+    is_bound = result.algorithm in ("minimax", "negamax", "alphabeta") and result.plies != len(result.line)
+    ending = f" {'within' if is_bound else 'in'} {plies_text(result.plies)}" if result.plies else ""
     traits = [
         "exact" if result.exact else "not exact" if outcome else "estimate",
         *([f"{outcome}{ending}"] if outcome else []),

@@ -5,11 +5,11 @@ With two players that is expectiminimax, and with more it is the paranoid search
 
 import math
 
-from outplay.algorithms import leaves, ordering, remarks, table
+from outplay.algorithms import leaves, ordering, paths, remarks, rolls, table
+from outplay.algorithms.rolls import Roll
 from outplay.algorithms.scores import PLY_BITS, estimate_score, rank_of, value_of
 from outplay.algorithms.state import NO_ANCHOR, NO_MOVE, Search
-from outplay.compiler.library.primitives import inline, low_word, view
-from outplay.compiler.structs import Struct, struct
+from outplay.compiler.library.primitives import inline, low_word
 from outplay.game import CHANCE
 from outplay.rules.node import Node
 
@@ -17,15 +17,6 @@ __kernel__ = True
 
 SLACK = 1e-9
 """Widens the windows that chance nodes work out, so that rounding can never cause a wrong cut."""
-
-
-@struct
-class Roll(Struct):
-    """One chance move, and what is known of the value after it. It takes the room of a `Choice`."""
-
-    weight: float
-    low: float
-    high: float
 
 
 @inline
@@ -38,21 +29,21 @@ def value(search: Search, node: Node, depth: int, alpha: float, beta: float) -> 
     else:
         found = leaves.leaf_value(search, node, how, search.viewpoint)
         if how == leaves.FINISHED and search.players == 2:
-            search.payoff_sum = found + node.payoff(1 - search.viewpoint)
+            search.note_payoffs(found, node.payoff(1 - search.viewpoint))
     search.record_value(node, depth, found, alpha, beta)
     return found
 
 
 def inner_value(search: Search, node: Node, key: int, depth: int, alpha: float, beta: float) -> float:
     """Apart from `value`, so that a leaf costs no call."""
-    entry, favourite = (
-        table.look_up(search, leaves.table_key(search, key, depth), depth) if depth > 0 else (None, NO_MOVE)
-    )
+    key = leaves.table_key(search, node, key, depth) if depth > 0 else 0
+    entry, favourite = table.look_up(search, key, depth) if depth > 0 else (None, NO_MOVE)
     if entry is not None and node.ply > 0:
         known = value_of(low_word(entry.score() >> PLY_BITS))
         # Before the first chance move an exact value is searched again, to have its line.
         wanted = table.LOWER if known >= beta else table.UPPER if known <= alpha else table.EXACT
-        if entry.flags & wanted == wanted and (wanted != table.EXACT or search.depth - depth != node.ply):
+        needs_line = wanted == table.EXACT and search.depth - depth == node.ply
+        if entry.flags & wanted == wanted and not needs_line and paths.trusts_table(search, node):
             search.estimates += entry.flags & table.PROVEN == 0
             search.remark(node, remarks.TABLE)
             return known
@@ -69,7 +60,7 @@ def inner_value(search: Search, node: Node, key: int, depth: int, alpha: float, 
     if depth > 0 and search.anchor >= node.ply:
         flags = table.LOWER if found >= beta else table.UPPER if found <= alpha else table.EXACT
         flags |= table.PROVEN if search.estimates == estimates else 0
-        table.save(search, leaves.table_key(search, key, depth), depth, flags, estimate_score(found), move)
+        table.save(search, key, depth, flags, estimate_score(found), move)
     search.anchor = min(search.anchor, outer_anchor)
     return found
 
@@ -106,12 +97,12 @@ def choose(
 
 @inline
 def average(search: Search, node: Node, depth: int, alpha: float, beta: float) -> float:
-    total_weight = node.total_weight()
+    total_weight = rolls.weigh(search, node)
     if node.has("hint_bounds"):
         return pruned_average(search, node, depth, alpha, beta, total_weight)
     total = 0.0
     for move in range(node.count):
-        weight = node.weight(move)
+        weight = rolls.roll_of(search, node, move).weight
         if weight > 0:
             total += weight * value(search, node.after(move), depth, -math.inf, math.inf)
     return total / total_weight
@@ -124,8 +115,8 @@ def pruned_average(
     """Star1 and Star2: stop once the moves left cannot bring the average inside the window."""
     lowest = highest = 0.0
     for move in range(node.count):
-        roll = view(Roll, search.choices[node.first + move])
-        roll.weight, roll.low, roll.high = node.weight(move), 0.0, 0.0
+        roll = rolls.roll_of(search, node, move)
+        roll.low, roll.high = 0.0, 0.0
         if roll.weight > 0:
             roll.low, roll.high = node.after(move).bounds(search.viewpoint)
         lowest, highest = lowest + roll.weight * roll.low, highest + roll.weight * roll.high
@@ -137,7 +128,7 @@ def pruned_average(
     total = 0.0
     for probing in (True, False):
         for move in range(node.count if not probing or (bounded and depth > 1) else 0):
-            roll = view(Roll, search.choices[node.first + move])
+            roll = rolls.roll_of(search, node, move)
             if roll.weight == 0:
                 continue
             low = (floor - highest) / roll.weight + roll.high if bounded else -math.inf
@@ -178,7 +169,8 @@ def narrow(
     if how != leaves.GOES_ON:
         search.record_value(node, depth, roll.low if maximising else roll.high, low, high)
         return roll.low, roll.high
-    ordering.rank_moves(search, node, table.look_up(search, leaves.table_key(search, key, depth), depth)[1])
+    key = leaves.table_key(search, node, key, depth)
+    ordering.rank_moves(search, node, table.look_up(search, key, depth)[1])
     reply = node.after(ordering.pick(search, node, 0, node.count).move)
     found = value(
         search, reply, depth - 1, -math.inf if maximising else low, high if maximising else math.inf

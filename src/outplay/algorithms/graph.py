@@ -2,7 +2,7 @@
 
 import ctypes
 
-from outplay.algorithms import leaves
+from outplay.algorithms import leaves, paths
 from outplay.algorithms.state import Search
 from outplay.compiler.library.primitives import inline, multiply_high, view
 from outplay.compiler.structs import Buffer, Half, RawWord, Struct, struct
@@ -57,8 +57,12 @@ class Graph(Struct):
     expanded: int
     bytes_left: int
     vertex_cost: int
-    change: float
+    change: bool
     tolerance: float
+    least_stake: float
+    """The smallest gap between a payoff and a draw, which is the size of any value that is nearer to one."""
+    rests_on_past: bool
+    """Whether a position was drawn by something that its key may leave out."""
 
     @inline
     def slot_of(self, key: int) -> int:
@@ -102,7 +106,7 @@ EDGE_SIZE = ctypes.sizeof(Edge)
 def explore(search: Search, graph: Graph, root: Node) -> None:
     """Breadth first. It can be stopped and run again, also with a larger index."""
     if graph.count == 0:
-        graph.add(root, root.key(), ABSENT)
+        graph.add(root, paths.proof_key(search, root), ABSENT)
     while graph.indexed < graph.count:
         if graph.indexed & 1023 == 0:
             search.poll()
@@ -121,6 +125,8 @@ def expand(search: Search, graph: Graph, number: int, node: Node) -> None:
     goes_on = node.count > 0 and (number == 0 or not node.is_drawn())
     if 2 * (graph.count + node.count) > graph.index_size:
         raise IndexFull
+    if node.count > 0 and not goes_on:
+        graph.rests_on_past |= not (node.has("hint_undrawn_plies") and node.undrawn_plies() >= 1)
     for player in range(search.players):
         start = (
             node.payoff(player)
@@ -128,13 +134,17 @@ def expand(search: Search, graph: Graph, number: int, node: Node) -> None:
             else leaves.leaf_value(search, node, how, player)
         )
         graph.values[number * search.players + player] = start
+        if start != search.draw_payoff:
+            graph.least_stake = min(graph.least_stake, abs(start - search.draw_payoff))
+    if how == leaves.FINISHED and search.players == 2:
+        search.note_payoffs(graph.values[2 * number], graph.values[2 * number + 1])
     edges = graph.vertices[number].first_edge
     total_weight = node.total_weight() if goes_on and node.player == CHANCE else 1.0
     for move in range(node.count if goes_on else 0):
         chance = node.weight(move) / total_weight if node.player == CHANCE else 1.0
         if chance > 0:
             child = node.after(move)
-            key = child.key()
+            key = paths.proof_key(search, child)
             known = graph.find(key)
             graph.spend(EDGE_SIZE)
             graph.edges[edges].target = graph.add(child, key, number) if known == ABSENT else known

@@ -2,9 +2,10 @@
 
 import math
 
-from outplay.algorithms import remarks
+from outplay.algorithms import paths, remarks
 from outplay.algorithms.state import FoundCycle, NotFinite, Search
 from outplay.compiler.library.primitives import inline
+from outplay.compiler.structs import Buffer
 from outplay.game import CHANCE
 from outplay.rules.node import Node, mix
 
@@ -46,8 +47,18 @@ def leaf_value(search: Search, node: Node, how: int, player: int) -> float:
 
 
 @inline
-def table_key(search: Search, key: int, depth: int) -> int:
+def read_values(search: Search, node: Node, how: int, values: Buffer[float]) -> None:
+    """Every player's."""
+    for player in range(search.players):
+        values[player] = leaf_value(search, node, how, player)
+    if how == FINISHED and search.players == 2:
+        search.note_payoffs(values[0], values[1])
+
+
+@inline
+def table_key(search: Search, node: Node, key: int, depth: int) -> int:
     """Dice bring a position back at every depth. Where each needs its own entry, they must not crowd out."""
+    key = node.whole_key() if paths.hides_past(search, node) else key
     return mix(key + depth) if search.exact_depth and search.allows_chance else key
 
 

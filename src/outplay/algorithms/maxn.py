@@ -1,12 +1,12 @@
 """Max^n: each player takes the move that is best for themselves, and chance averages."""
 
-from outplay.algorithms import leaves, remarks
+from outplay.algorithms import leaves, paths, remarks, rolls
 from outplay.algorithms.state import NO_ANCHOR, NO_MOVE, Search
 from outplay.algorithms.table import BUCKET_SIZE, bucket_address, bucket_to_write
 from outplay.compiler.library.primitives import inline, view
 from outplay.compiler.structs import Buffer, Half, Short, Struct, struct
 from outplay.game import CHANCE
-from outplay.rules.node import Node
+from outplay.rules.node import Node, mix
 
 __kernel__ = True
 
@@ -21,6 +21,7 @@ class Entry(Struct):
 
     key: int
     move: Half
+    """Its code, since positions that share a key may list their moves in different orders."""
     depth: Short
     proven: bool
     used: bool
@@ -38,8 +39,13 @@ def copy(search: Search, target: Vector, source: Vector) -> None:
 
 
 @inline
-def look_up(search: Search, key: int, depth: int) -> Entry | None:
-    key = leaves.table_key(search, key, depth) ^ search.salt
+def code_of(node: Node, move: int) -> int:
+    return mix(node.move_code(move)) & 0x7FFFFFFF
+
+
+@inline
+def look_up(search: Search, node: Node, key: int, depth: int) -> Entry | None:
+    key = leaves.table_key(search, node, key, depth) ^ search.salt
     entry = view(Entry, bucket_address(search, key))
     if not entry.used or entry.key != key:
         return None
@@ -53,11 +59,10 @@ def maxn(search: Search, node: Node, depth: int) -> None:
     own, key = vector_of(search, node.ply), node.key()
     how = leaves.ending(search, node, key, depth)
     if how != leaves.GOES_ON:
-        for player in range(search.players):
-            own[player] = leaves.leaf_value(search, node, how, player)
+        leaves.read_values(search, node, how, own)
         return
-    entry = look_up(search, key, depth)
-    if entry is not None and node.ply > 0:
+    entry = look_up(search, node, key, depth)
+    if entry is not None and node.ply > 0 and paths.trusts_table(search, node):
         search.estimates += not entry.proven
         search.remark(node, remarks.TABLE)
         copy(search, own, view(Vector, entry, HEADER_SIZE))
@@ -71,9 +76,9 @@ def maxn(search: Search, node: Node, depth: int) -> None:
         move = choose(search, node, depth)
     restricted = node.ply == 0 and search.only_move != NO_MOVE
     if search.anchor >= node.ply and search.players <= MOST_PLAYERS_STORED and not restricted:
-        key = leaves.table_key(search, key, depth) ^ search.salt
+        key = leaves.table_key(search, node, key, depth) ^ search.salt
         saved = view(Entry, bucket_to_write(search, key))
-        saved.key, saved.move, saved.depth = key, move, depth
+        saved.key, saved.move, saved.depth = key, NO_MOVE if move == NO_MOVE else code_of(node, move), depth
         saved.proven, saved.used = search.estimates == estimates, True
         copy(search, view(Vector, saved, HEADER_SIZE), own)
     search.anchor = min(search.anchor, outer_anchor)
@@ -97,11 +102,11 @@ def choose(search: Search, node: Node, depth: int) -> int:
 @inline
 def average(search: Search, node: Node, depth: int) -> None:
     own, child = vector_of(search, node.ply), vector_of(search, node.ply + 1)
-    total_weight = node.total_weight()
+    total_weight = rolls.weigh(search, node)
     for player in range(search.players):
         own[player] = 0.0
     for move in range(node.count):
-        weight = node.weight(move)
+        weight = rolls.roll_of(search, node, move).weight
         if weight > 0:
             maxn(search, node.after(move), depth)
             search.record_vector(node.offset(1), depth)
@@ -115,10 +120,15 @@ def complete_line(search: Search, node: Node) -> None:
     """The line stops where the table answered: go on with the table's moves."""
     while node.ply < search.depth and node.generate() > 0 and not search.repeats(node, node.key()):
         if node.ply == search.lines[0]:
-            entry = look_up(search, node.key(), search.depth - node.ply)
-            if entry is None or not 0 <= entry.move < node.count or node.has("hint_key") or node.is_drawn():
+            entry = look_up(search, node, node.key(), search.depth - node.ply)
+            if entry is None or node.has("hint_key") or node.is_drawn():
                 return  # under a key hint, the move may be that of a mirror image
-            search.lines[0], search.lines[node.ply + 1] = node.ply + 1, 4 * entry.move
+            move = 0
+            while move < node.count and code_of(node, move) != entry.move:
+                move += 1
+            if move == node.count:
+                return
+            search.lines[0], search.lines[node.ply + 1] = node.ply + 1, 4 * move
         node = node.after(search.lines[node.ply + 1] >> 2)
 
 

@@ -3,9 +3,9 @@
 Unlike `pvs` it has no quiescence and no pruning, so it gives the value that minimax does.
 """
 
-from outplay.algorithms import ordering, table, verdicts
+from outplay.algorithms import ordering, paths, table, verdicts
 from outplay.algorithms.scores import INFINITE
-from outplay.algorithms.state import BEFORE_ROOT, NO_ANCHOR, NO_MOVE, Search
+from outplay.algorithms.state import NO_ANCHOR, NO_MOVE, Search
 from outplay.algorithms.textbook import leaf_score
 from outplay.compiler.structs import Wide
 from outplay.rules.node import Node
@@ -16,15 +16,13 @@ __kernel__ = True
 def refined(search: Search, node: Node, depth: int, alpha: Wide, beta: Wide) -> Wide:
     leaf = leaf_score(search, node, depth)
     if leaf is not None:
-        if node.has("hint_key") and node.is_drawn():
-            search.anchor = BEFORE_ROOT  # the key may leave out what the rule counts
         return leaf
-    key = node.key()
+    key = paths.proof_key(search, node)
     entry, favourite = table.look_up(search, key, depth)
     if entry is not None and node.ply > 0:
         known = entry.score()
         wanted = table.LOWER if known >= beta else table.UPPER if known <= alpha else table.EXACT
-        if entry.flags & wanted == wanted:
+        if entry.flags & wanted == wanted and paths.trusts_table(search, node):
             search.estimates += entry.flags & table.PROVEN == 0
             return known
 

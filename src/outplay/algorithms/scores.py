@@ -53,8 +53,8 @@ def estimate_of(score: Wide) -> float:
 def finished_score(search: Search, node: Node, plies: int) -> Wide:
     """A finished game's score for the viewpoint, reached after `plies` moves."""
     own, other = node.payoff(search.viewpoint), node.payoff(1 - search.viewpoint)
-    search.payoff_sum = own + other
-    if own == other:
+    search.note_payoffs(own, other)
+    if own == other or search.has_one_scale:
         return estimate_score(own)
     return estimate_score(own) + (WIN - plies if own > other else plies - WIN)
 

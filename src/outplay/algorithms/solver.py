@@ -2,7 +2,7 @@
 
 import math
 
-from outplay.algorithms import effort, lookahead, ordering, proofs, teamwork
+from outplay.algorithms import effort, lookahead, ordering, paths, proofs, teamwork
 from outplay.algorithms.state import NO_MOVE, Choice, FoundCycle, Search
 from outplay.compiler.library.primitives import inline
 from outplay.rules.node import MAX_PLIES, Node, Source, mix
@@ -103,7 +103,8 @@ def test_move(search: Search, node: Node, choice: Choice, is_stored: bool) -> fl
     is_ordered = not ends_within(node, UNORDERED + 1)
     child = node.after(choice.move)
     if node.has("hint_repetition"):
-        key = child.key() ^ search.salt if seeks_quickest(search, node) else choice.key
+        is_own_key = not (seeks_quickest(search, node) or paths.hides_past(search, node))
+        key = choice.key if is_own_key else child.key() ^ search.salt
         if search.repeats(child, key):
             raise FoundCycle
     return test(search, child, choice.key, is_stored, False) if is_ordered else finish(search, child)
@@ -147,8 +148,9 @@ def look_ahead(search: Search, node: Node, waiting: int) -> None:
 
 @inline
 def list_moves(search: Search, node: Node) -> int:
-    count = node.generate(Source.CANDIDATES) if node.has("hint_candidates") else 0
-    count = count or node.generate()
+    """Candidates keep the value, but need not include the move that hurries or delays."""
+    is_narrowed = node.has("hint_candidates") and not seeks_quickest(search, node)
+    count = (node.generate(Source.CANDIDATES) if is_narrowed else 0) or node.generate()
     search.deepest = max(search.deepest, node.ply + (count > 0))
     return count
 
@@ -172,7 +174,7 @@ def glance(search: Search, node: Node) -> float | None:
 @inline
 def final_value(search: Search, node: Node) -> float:
     value = node.payoff(search.viewpoint)
-    search.payoff_sum = value + node.payoff(1 - search.viewpoint)
+    search.note_payoffs(value, node.payoff(1 - search.viewpoint))
     return timed(search, value, node.ply) if seeks_quickest(search, node) else value
 
 
@@ -188,7 +190,7 @@ def timed(search: Search, value: float, ply: int) -> float:
 
 @inline
 def table_key(search: Search, node: Node) -> int:
-    key = node.key() ^ search.salt
+    key = paths.proof_key(search, node) ^ search.salt
     return mix(key + max(search.horizon - node.ply, -1)) if seeks_quickest(search, node) else key
 
 

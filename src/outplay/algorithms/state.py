@@ -1,6 +1,13 @@
 """What every search keeps: its limits, its count of nodes, its best line and the keys of the current one."""
 
-from outplay.compiler.library.atomics import fetch_add, field_address, give_way, load_relaxed, pause
+from outplay.compiler.library.atomics import (
+    fetch_add,
+    field_address,
+    give_way,
+    load_relaxed,
+    pause,
+    store_relaxed,
+)
 from outplay.compiler.library.primitives import clock, cold, handle_signals, inline
 from outplay.compiler.structs import Buffer, Byte, Half, Short, Struct, Wide, struct
 from outplay.rules.node import MAX_PLIES, Node, Walk
@@ -22,6 +29,8 @@ MAX_PLAYERS = 64
 NO_MOVE = -1
 NO_ANCHOR = MAX_PLIES + 1
 BEFORE_ROOT = -1
+SUM_TOLERANCE, SUM_NOISE = 1e-6, 1e-12
+"""How far two payoffs may miss their sum: as a share of their size, and at any size."""
 
 
 class Stopped(Exception):
@@ -30,6 +39,10 @@ class Stopped(Exception):
 
 class FoundCycle(Exception):
     """Values now depend on the path, which a depth-first solver cannot store."""
+
+
+class OtherSum(Exception):
+    """Two opposed players' payoffs do not add up to what the search took them to."""
 
 
 class NotFinite(Exception):
@@ -84,6 +97,8 @@ class Search(Walk):
     # Limits
     nodes: int
     next_poll: int
+    countdown: int
+    """The same for work that is counted in moves. The clock's ticker sets both to 0."""
     poll_interval: int
     last_poll: int
     last_signals: int
@@ -101,6 +116,11 @@ class Search(Walk):
     viewpoint: int
     """The player whose payoffs and estimates are read; the other side's are their negatives."""
     draw_payoff: float
+    payoff_sum: float
+    """What two opposed players' payoffs add up to."""
+    is_opposed: bool
+    has_one_scale: bool
+    """Whether a win is just its payoff, which an estimate can beat."""
     depth: int
     alpha: Wide
     beta: Wide
@@ -120,6 +140,9 @@ class Search(Walk):
     corner_work: int
     """The solver keeps the proofs of a ply in its corner of the table if they take less work than this."""
     refuses_cycles: bool
+    breadth: float
+    may_sample: bool
+    """See `rolls` for these two."""
     graph: int
 
     # The table
@@ -134,6 +157,10 @@ class Search(Walk):
     age: int
     exact_depth: bool
     """Use only table entries of the very depth wanted, so that the value is plain minimax's."""
+    minds_past: bool
+    minds_line: bool
+    doubts: int
+    """See `paths` for these three."""
 
     # The answer
     score: Wide
@@ -146,8 +173,11 @@ class Search(Walk):
     deepest: int
     deepest_turn: int
     """Like `deepest`, but not counting chance moves."""
-    payoff_sum: float
-    """Both players' payoffs added, in the last finished game seen."""
+    has_met_sum: bool
+    """Whether a finished game has borne `payoff_sum` out."""
+    has_repeated: bool
+    has_trusted: bool
+    """Whether the table has answered although `minds_line`."""
 
     # Working memory
     number: int
@@ -159,6 +189,8 @@ class Search(Walk):
     choices: Buffer[Choice]
     vectors: Buffer[float]
     """Shape (plies, players): every player's value, for each ply."""
+    spreads: Buffer[float]
+    """For each chance node of the line, into how many lines its run has fanned out after it."""
     killers: Buffer[int]
     history: Buffer[Half]
     frames: Buffer[Frame]
@@ -181,9 +213,19 @@ class Search(Walk):
 
     @inline
     def visit(self) -> None:
-        if self.nodes >= self.next_poll:
+        if self.nodes >= load_relaxed(field_address(self, "next_poll")):
             self.poll()
         self.nodes += 1
+
+    @inline
+    def tick(self) -> None:
+        """For work that counts no nodes, such as the moves of a playout."""
+        countdown = field_address(self, "countdown")
+        left = load_relaxed(countdown) - 1
+        if left <= 0:
+            self.poll()
+            left = self.poll_interval
+        store_relaxed(countdown, left)
 
     @cold
     def poll(self) -> None:
@@ -249,7 +291,7 @@ class Search(Walk):
         self.keys[node.ply] = key
         for ply in range(node.ply - 1, -1, -1):
             if self.keys[ply] == key:
-                self.anchor = min(self.anchor, ply)
+                self.anchor, self.has_repeated = min(self.anchor, ply), True
                 return True
         return False
 
@@ -258,6 +300,20 @@ class Search(Walk):
         """For a node with moves: whether a rule or a repetition ends the line. Never at the root."""
         repeated = node.has("hint_repetition") and self.repeats(node, node.key())
         return repeated or (node.ply > 0 and node.is_drawn())
+
+    @inline
+    def note_payoffs(self, one: float, other: float) -> None:
+        """Every finished game of two players is held to the sum on which the search relies."""
+        if one + other == self.payoff_sum:
+            self.has_met_sum = True
+        elif self.is_opposed:
+            self._note_other_sum(one, other)
+
+    @cold
+    def _note_other_sum(self, one: float, other: float) -> None:
+        """An infinite payoff is simply a win or a loss, and passes."""
+        if abs(one + other - self.payoff_sum) > SUM_TOLERANCE * (abs(one) + abs(other)) + SUM_NOISE:
+            raise OtherSum
 
     @inline
     def sign(self, node: Node) -> int:

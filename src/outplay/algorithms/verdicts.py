@@ -1,6 +1,6 @@
 """What settles a node of `pvs` or its quiescence without a search, and what a search has settled."""
 
-from outplay.algorithms import remarks, table
+from outplay.algorithms import paths, remarks, table
 from outplay.algorithms.scores import DECIDED, WIN, estimate_score, shifted
 from outplay.algorithms.state import BEFORE_ROOT, Search
 from outplay.compiler.library.primitives import inline
@@ -17,8 +17,7 @@ def is_drawn(search: Search, node: Node, key: int) -> bool:
         return True
     if node.ply == 0 or not node.is_drawn():
         return False
-    # A key that lets positions repeat leaves out the counters and the past that such rules look at.
-    if node.has("hint_key") and node.has("hint_repetition"):
+    if paths.hides_past(search, node):
         search.anchor = BEFORE_ROOT
     return True
 
@@ -44,6 +43,8 @@ def from_entry(search: Search, node: Node, entry: table.Entry | None, beta: Wide
         return None
     score = shifted(entry.score(), node.ply)
     if not entry.flags & (table.LOWER if score >= beta else table.UPPER):
+        return None
+    if not paths.outlasts_draws(search, node, entry, score >= beta) or not paths.trusts_table(search, node):
         return None
     search.estimates += entry.flags & table.PROVEN == 0
     search.remark(node, remarks.TABLE)

@@ -10,7 +10,8 @@ from typing import Any
 from outplay.algorithms import pvs
 from outplay.compiler.structs import point
 from outplay.drivers import deepening, fixed_depth, selective
-from outplay.drivers.job import Finding, Job
+from outplay.drivers.findings import Finding
+from outplay.drivers.job import Job
 from outplay.drivers.limits import Limits, check_threads
 from outplay.drivers.short_wins import ShortWins
 from outplay.engine import Engine
@@ -18,10 +19,12 @@ from outplay.errors import ArgumentError
 from outplay.game import Game
 from outplay.result import Result
 from outplay.rules.node import MAX_PLIES, Source
+from outplay.stacks import roomy
 
 Progress = Callable[[list[Result]], object]
 
 
+@roomy
 def best_lines(
     engine: Engine,
     game: Game,

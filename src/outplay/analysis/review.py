@@ -13,7 +13,7 @@ from outplay import contract, history, loading, notation
 from outplay.analysis.scales import Scale
 from outplay.arena.endings import Endings
 from outplay.copying import duplicate
-from outplay.drivers.job import outcome_of
+from outplay.drivers.findings import outcome_of
 from outplay.drivers.shape import shape_of
 from outplay.errors import NotationError, OutplayError
 from outplay.fingerprints import position_fingerprint

@@ -30,6 +30,7 @@ from outplay.drivers.shape import shape_of
 from outplay.errors import ArgumentError, OutplayError
 from outplay.game import Game
 from outplay.interrupts import interruptible
+from outplay.stacks import roomy
 
 DEFAULT_GAMES = 100
 DEFAULT_SPRT_GAMES = 20_000
@@ -39,6 +40,7 @@ FilePath = str | os.PathLike[str]
 
 
 @interruptible
+@roomy
 def match(
     game: Game | FilePath,
     *players: Any,

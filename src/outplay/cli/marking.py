@@ -49,7 +49,8 @@ def mark(record: Record, answer: dict[str, Any], exact_value: float | None) -> M
         expected["plies"] = record.plies
         # Suites give the quickest win known, so a quicker one is right too.
         outcome = "win" if record.plies > 0 else "loss"
-        passed.append(answer["outcome"] == outcome and (answer["plies"] or 0) <= abs(record.plies))
+        if answer["outcome"] != outcome or answer["plies"] is not None:
+            passed.append(answer["outcome"] == outcome and answer["plies"] <= abs(record.plies))
     if record.expected is not None:
         expected["value"] = record.expected
         if exact_value is not None:

@@ -2,13 +2,18 @@
 
 from __future__ import annotations
 
+import contextlib
 import ctypes
+import math
 from collections.abc import Iterator
 
+from outplay import contract
 from outplay.algorithms import retrograde
-from outplay.algorithms.graph import Graph, IndexFull, Vertex
+from outplay.algorithms.graph import Edge, Graph, IndexFull, Vertex
 from outplay.compiler.structs import point
-from outplay.drivers.job import Finding, Job, outcome_of
+from outplay.drivers.findings import Finding, outcome_of
+from outplay.drivers.job import Job
+from outplay.game import CHANCE
 from outplay.result import Result
 from outplay.rules.node import MAX_PLIES, Source, TooDeep
 from outplay.rules.workspace import Region, Steps
@@ -16,8 +21,8 @@ from outplay.rules.workspace import Region, Steps
 MEMORY_LIMIT = 1 << 30
 BRIDGED_POSITION = 1000
 """The bytes that a position is taken to need as a Python object."""
-TOLERANCE = 1e-9
-"""With chance: the error allowed, as a share of the largest payoff."""
+TOLERANCE = 1e-10
+"""With chance: moves count as equal within this share of their value's distance from a draw."""
 MAX_SWEEPS = 100_000
 MAX_RESTARTS = 100
 NODES_PER_REPORT = 200_000
@@ -27,7 +32,8 @@ _INDEX_BYTES = 4 * 4 * 2  # an entry is four bytes, the index is at least a quar
 class _Solver:
     def __init__(self, job: Job) -> None:
         self.job, self.players = job, job.game.players
-        self.graph = graph = Graph(bytes_left=MEMORY_LIMIT)
+        self.graph = graph = Graph(bytes_left=MEMORY_LIMIT, least_stake=math.inf)
+        graph.tolerance = TOLERANCE if job.search.allows_chance else 0
         graph.vertex_cost = ctypes.sizeof(Vertex) + 8 * self.players + _INDEX_BYTES
         graph.vertex_cost += 0 if job.session.compiled else BRIDGED_POSITION
         self._regions = {
@@ -43,19 +49,20 @@ class _Solver:
         for name, region in self._regions.items():
             point(self.graph, name, region.address)
 
-    def _vertex(self, number: int) -> Vertex:
+    def vertex(self, number: int) -> Vertex:
         return Vertex.from_address(self._regions["vertices"].address + number * ctypes.sizeof(Vertex))
 
     def _line_to_current(self) -> Steps:
         steps: Steps = []
         number = self.graph.expanded if self.graph.stage == retrograde.EXPLORE else 0
         while number > 0:
-            steps.append((Source.LEGAL, self._vertex(number).step))
-            number = self._vertex(number).parent
+            steps.append((Source.LEGAL, self.vertex(number).step))
+            number = self.vertex(number).parent
         return steps[::-1]
 
-    def _root_values(self) -> tuple[float, ...]:
-        return tuple((ctypes.c_double * self.players).from_address(self._regions["values"].address))
+    def _values(self, number: int) -> tuple[float, ...]:
+        address = self._regions["values"].address + 8 * self.players * number
+        return tuple((ctypes.c_double * self.players).from_address(address))
 
     def _stage(self, stage: int) -> bool:
         self.graph.stage = stage
@@ -85,21 +92,12 @@ class _Solver:
             raise TooDeep  # each sweep settles every position that is one more move from its end
 
     def settle(self) -> bool:
-        """Sweep the values until they stop changing, or until what is left to change is within tolerance."""
-        scale = earlier = 0.0
+        """Sweep the values until none changes. A small change proves nothing: a loop may leak slowly."""
         for sweep in self._sweeps():
             if not self._stage(retrograde.SWEEP_VALUES):
                 return False
-            change = self.graph.change
-            if self.job.search.allows_chance:
-                scale = max(scale, change)
-                self.graph.tolerance = max(self.graph.tolerance, TOLERANCE * scale)
-                # If each change is a fixed share of the one before, this is the sum of all that remain.
-                if change < earlier and change * earlier / (earlier - change) < self.graph.tolerance / 1000:
-                    return True
-            if change <= 4e-16 * scale:
+            if not self.graph.change:
                 return True
-            earlier = change
             if self.job.progress is not None and sweep % 16 == 0:
                 self.job.report(self.unfinished())
         return False
@@ -115,11 +113,16 @@ class _Solver:
         return False
 
     def unfinished(self) -> Finding:
-        finding = self.job.guess()
-        if self.graph.stage != retrograde.EXPLORE:
-            finding.values = self._root_values()
-            finding.value = finding.values[self.job.player]
-        return finding
+        """The move that looks best so far, with its own value."""
+        job, steps, values = self.job, [], self._values(0)
+        if self.graph.stage == retrograde.EXPLORE:
+            return job.guess()
+        if self.vertex(0).player != CHANCE:
+            edges = (Edge * self.vertex(1).first_edge).from_address(self._regions["edges"].address)
+            options = [self._values(edge.target) for edge in edges]
+            move = max(range(len(options)), key=lambda move: options[move][job.player])
+            steps, values = [(Source.LEGAL, move)], options[move]
+        return Finding(steps, values[job.player], values=values)
 
     def solve(self) -> Finding:
         if not self.explore():
@@ -133,7 +136,7 @@ class _Solver:
         return self.unfinished()
 
     def _answer(self) -> Finding:
-        job, values = self.job, self._root_values()
+        job, values = self.job, self._values(0)
         own, steps = values[job.player], job.steps()
         is_duel = self.players == 2 and not job.search.allows_chance
         outcome = outcome_of(own, values[1 - job.player]) if is_duel else None
@@ -142,8 +145,29 @@ class _Solver:
 
 
 def solve(job: Job) -> Result:
-    solver = _Solver(job)
-    try:
+    with _solver(job) as solver:
         return job.result(solver.solve())
+
+
+def solve_by_keys(job: Job) -> Result | None:
+    """For a duel whose keys hide its past, and so may be far fewer than its whole positions.
+
+    Other paths than those listed may meet more draws. They spare a draw, and a win that comes before them.
+    """
+    job.search.minds_past = False
+    with _solver(job) as solver:
+        finding = solver.solve()
+        if finding.outcome == "draw":
+            holds = not solver.graph.rests_on_past
+        else:
+            is_extreme = finding.value in contract.bounds(job.start, job.player)
+            holds = is_extreme and solver.vertex(0).distance <= job.undrawn_plies()
+        return job.result(finding) if holds or not finding.exact else None
+
+
+@contextlib.contextmanager
+def _solver(job: Job) -> Iterator[_Solver]:
+    try:
+        yield _Solver(job)
     finally:
         job.session.line_to_root = list  # lets the graph's memory go at once

@@ -23,8 +23,10 @@ from outplay.drivers import (
     selective,
     short_wins,
     solving,
+    stakes,
 )
-from outplay.drivers.job import Finding, Job
+from outplay.drivers.findings import Finding
+from outplay.drivers.job import Job
 from outplay.drivers.limits import DEFAULT_SECONDS, Limits
 from outplay.drivers.shape import Shape, shape_of
 from outplay.errors import ArgumentError, GameError, LimitError, suggestion
@@ -45,6 +47,8 @@ _TEXTBOOK = ("minimax", "negamax", "alphabeta")
 # Without chance and with two opposed players these are textbook searches, which rank wins above estimates.
 _IN_A_DUEL = {"expectiminimax": "alphabeta", "paranoid": "alphabeta", "maxn": "minimax"}
 ALGORITHMS = ("auto", *_KERNELS, "mcts", "puct")
+SHAPE_SHARE = 0.1
+"""Of the time, for the playouts that look for chance."""
 PROOF_SHARE = 1 / 3
 """Of the time, before `auto` turns to `mcts` for a game without `evaluate`."""
 LONGEST_PROOF_SECONDS = 60
@@ -75,11 +79,18 @@ def _by_shape(job: Job, work: Callable[[Shape], Result]) -> Result:
     """Do the work for the game's shape, and again if chance turns up that a first look missed."""
     if job.game.players > MAX_PLAYERS:
         raise LimitError(f"a game can have up to {MAX_PLAYERS} players, not {job.game.players}")
-    shape = shape_of(job.game)
+    shape = shape_of(job.game, job.deadline(SHAPE_SHARE))
     with explained(job):
-        with contextlib.suppress(FoundChance):
-            return work(shape)
-        return work(dataclasses.replace(shape, chance=True))
+        try:
+            result = work(shape)
+        except FoundChance:
+            result = None
+        result = result or work(dataclasses.replace(shape, chance=True))
+    is_short_proof = (result.exact or result.outcome) and result.nodes <= 2 * stakes.NEAREST
+    if is_short_proof and not job.is_finished and job.search.is_opposed and job.rules != job.memory.surveyed:
+        job.stakes.check_nearby(job.game, job.search.has_met_sum, lambda: job.is_spent)
+        job.memory.surveyed = job.rules
+    return result
 
 
 @contextlib.contextmanager
@@ -171,11 +182,19 @@ def _look_ahead(job: Job, algorithm: str, shape: Shape, level: int | None, seed:
     if algorithm == "auto" and shape.players == 1 and not shape.chance:
         read = expectation.keeping_shortest(read)
 
+    # Rivals have no value for each position, so their proofs too depend on the line.
+    is_plain = not shape.chance and (job.limits.only_depth or not shape.has_one_value)
+    is_plain = is_plain and not (kind == "pvs" and selective.is_wanted(job.game))
+
     def drive(job: Job) -> Result:
         if kind not in _TEXTBOOK:
             job.use_table()
+            if is_plain:
+                job.mind_line()
         if kind == "pvs":
             best = selective.deepen(job)
+        elif shape.chance:
+            best = expectation.deepen(job, read)
         else:
             best = (fixed_depth.once if name in _TEXTBOOK else fixed_depth.deepen)(job, read)
         if level is not None and kind not in _TEXTBOOK:
@@ -229,7 +248,10 @@ def _solve_duel(job: Job) -> Result:
             return win
     if job.game.hint_repetition:
         with contextlib.suppress(GraphFull):
-            result = job.run("retrograde", retrograde.run, backwards.solve)
+            result = (
+                job.run("retrograde", retrograde.run, backwards.solve_by_keys) if job.hides_past else None
+            )
+            result = result or job.run("retrograde", retrograde.run, backwards.solve)
             if result.exact or so_far is None:
                 return result
             return dataclasses.replace(so_far, nodes=result.nodes, seconds=result.seconds)

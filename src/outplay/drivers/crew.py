@@ -77,7 +77,7 @@ class Crew:
     def run(self, racing: bool, prepare: Preparation | None) -> bool:
         """One round: see `Job.ask_together`."""
         search, current = self._memory.search, _Round(racing)
-        node_limit, payoff_sum = search.node_limit, search.payoff_sum
+        node_limit = search.node_limit
         try:
             self._brief(prepare)
             for helper in self._helpers:
@@ -91,7 +91,7 @@ class Crew:
             search.threads, search.node_limit = 1, node_limit
             for helper in self._helpers:
                 with helper.busy:
-                    self._add_up(helper.desk.search, payoff_sum)
+                    self._add_up(helper.desk.search)
         if current.faults:
             desk, fault = current.faults[0]
             self._session.explain(fault, desk.number)
@@ -151,12 +151,13 @@ class Crew:
             current.faults.append((desk, fault))
             self._rally.is_over = True
 
-    def _add_up(self, own: Search, earlier_payoff_sum: float) -> None:
+    def _add_up(self, own: Search) -> None:
         search = self._memory.search
         search.nodes, own.nodes = search.nodes + own.nodes, 0
         search.deepest = max(search.deepest, own.deepest)
-        if search.payoff_sum == earlier_payoff_sum:
-            search.payoff_sum = own.payoff_sum
+        search.has_met_sum |= own.has_met_sum
+        search.has_repeated |= own.has_repeated
+        search.has_trusted |= own.has_trusted
 
     def _adopt(self, winner: Desk) -> None:
         _copy(_ANSWER, winner.search, self._memory.search)

@@ -8,7 +8,8 @@ from collections.abc import Iterator
 from outplay.algorithms.scores import INFINITE
 from outplay.algorithms.state import NO_MOVE
 from outplay.drivers import fixed_depth
-from outplay.drivers.job import Finding, Job, estimate_score
+from outplay.drivers.findings import Finding, estimate_score
+from outplay.drivers.job import Job
 
 RECENT_DEPTHS = 4
 WIDENINGS = 3

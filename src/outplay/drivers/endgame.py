@@ -10,7 +10,6 @@ from outplay.algorithms import solver
 from outplay.drivers import selective, solving
 from outplay.drivers.job import Job
 from outplay.result import Result
-from outplay.rules import catalogue
 
 REACH, SELECTIVE_REACH = 1.6, 1.2
 """In the time that `pvs` takes over a depth, the solver sees about this many times as far."""
@@ -29,7 +28,7 @@ def search(job: Job, deepen: Callable[[], Result]) -> Result:
     prunes = selective.is_wanted(game)
     if limits.depth is not None and not (prunes and limits.depth >= remaining):
         return deepen()
-    catalogue.kernel_for(game, solver.run)  # now, rather than in the middle of a game
+    job.compile(solver.run)  # now, rather than in the middle of a game
     if remaining > MOST_REMAINING:
         return deepen()
     is_within_reach = False

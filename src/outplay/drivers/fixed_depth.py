@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 
-from outplay.drivers.job import Finding, Job
+from outplay.drivers.findings import Finding
+from outplay.drivers.job import Job
 from outplay.rules.node import MAX_PLIES, TooDeep
 
 WHOLE_TREE = MAX_PLIES + 1
@@ -32,15 +33,17 @@ def ask(job: Job, have_answer: bool, is_shared: bool = False) -> bool:
 
     `is_shared` is for `pvs`, the one such kernel that threads can work on together.
     """
+    search = job.search
     try:
         if not is_shared or job.threads == 1 or job.seconds < SECONDS_ALONE:
-            return job.ask()
-        if not (finished := job.ask_together()):
+            finished = job.ask()
+        elif not (finished := job.ask_together()):
             job.take_furthest()
-        return finished
+        was_misled = finished and search.has_trusted and search.has_repeated  # see `paths`
+        return ask(job, have_answer, is_shared) if was_misled else finished
     except TooDeep:
         if have_answer and job.limits.depth is None and not job.limits.only_depth:
-            job.search.move = -1
+            search.move = -1
             return False
         raise
 

@@ -8,8 +8,9 @@ import random
 from typing import NamedTuple
 
 from outplay.algorithms.scores import INFINITE
+from outplay.drivers.findings import Finding
 from outplay.drivers.fixed_depth import Reader
-from outplay.drivers.job import Finding, Job
+from outplay.drivers.job import Job
 
 
 class Level(NamedTuple):

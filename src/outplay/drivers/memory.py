@@ -27,6 +27,7 @@ from outplay.algorithms.state import (
 )
 from outplay.algorithms.table import BUCKET_SIZE
 from outplay.compiler.structs import point
+from outplay.drivers.stakes import Stakes
 from outplay.drivers.tree_memory import TreeMemory
 from outplay.errors import ArgumentError, LimitError
 from outplay.rules.node import MAX_MOVES
@@ -35,6 +36,7 @@ from outplay.rules.workspace import Region, Workspace
 HUGE_PAGE = 2 << 20
 SHARE_BESIDE_A_TREE = 4
 """The table keeps one part in this many while a Monte Carlo tree has the rest."""
+STAKES_KEPT = 8
 _FRAMES_BEFORE_ROOT = 2
 _PARTS = {
     "killers": 2 * LINE_ROOM * 8,
@@ -43,6 +45,7 @@ _PARTS = {
     "frames": (_FRAMES_BEFORE_ROOT + LINE_ROOM) * ctypes.sizeof(Frame),
     "efforts": EFFORT_PLIES * ctypes.sizeof(Effort),
     "tested": LINE_ROOM * 8,
+    "spreads": LINE_ROOM * 8,
     "vectors": LINE_ROOM * MAX_PLAYERS * 8,
     "lines": (LINE_ROOM + 1) * LINE_ROOM * 4,
     "choices": (MAX_MOVES + 1) * ctypes.sizeof(Choice),
@@ -164,8 +167,11 @@ class Memory(Desk):
     def __init__(self, table_size: int) -> None:
         super().__init__(0)
         self.stop_flag, self.rally = ctypes.c_uint8(), Rally()
-        self.mirrored_class: type | None = None
-        """The last game seen to give one player the negative of the other's estimate."""
+        self.staked_class: type | None = None
+        self.stakes: dict[object, Stakes] = {}
+        """What had to be worked out for the latest such class, by its rules."""
+        self.surveyed: object = None
+        """The last rules whose nearest endings were looked at."""
         point(self.search, "stop_flag", ctypes.addressof(self.stop_flag))
         point(self.search, "rally", ctypes.addressof(self.rally))
         self._marks, self._replies = Region(8 * MARKS), Region(2 * REPLIES_SIZE)
@@ -174,6 +180,14 @@ class Memory(Desk):
         self.table = Table(self.search, table_size)
         self.tree = TreeMemory(self.table)
         self._helpers: list[Desk] = []
+
+    def keep_stakes(self, cls: type, rules: object, stakes: Stakes) -> None:
+        if cls is not self.staked_class or len(self.stakes) >= STAKES_KEPT:
+            self.staked_class, self.stakes = cls, {}
+        self.stakes[rules] = stakes
+
+    def every_desk(self) -> list[Desk]:
+        return [self, *self._helpers]
 
     def forget_replies(self) -> None:
         ctypes.memset(self._replies.address, 0, self._replies.size)

@@ -10,7 +10,8 @@ import random
 from outplay import contract, notation
 from outplay.algorithms.mcts import simulation
 from outplay.algorithms.mcts.tree import EVEN, LOST, OPEN, WON, Edge
-from outplay.drivers.job import Finding, Job
+from outplay.drivers.findings import Finding, forced_length
+from outplay.drivers.job import Job
 from outplay.drivers.memory import Desk
 from outplay.drivers.shape import Shape
 from outplay.drivers.tree_memory import LONGEST_PLAYOUT
@@ -79,7 +80,7 @@ def _playout_limit(game: Game) -> int:
 
 def _find_root(job: Job, shape: Shape) -> None:
     memory, tree, game = job.memory.tree, job.memory.tree.tree, job.game
-    owner = job.session.identity(keyed=False), shape, is_guided(game), game.draw_payoff, tree.playout_limit
+    owner = job.session.identity(keyed=False), shape, is_guided(game), job.stakes, tree.playout_limit
     plies = memory.follow(game, owner)
     hurried = job.limits.time is not None and 4 * memory.common.used > job.limits.time * TRIMMED_PER_SECOND
     if plies is None or (plies > 0 and hurried):
@@ -162,18 +163,25 @@ def _judge_duel(job: Job, finding: Finding, chosen: Edge) -> None:
         memory.win_rate = chosen.worth
     if root.outcome != OPEN:
         finding.outcome = _OUTCOMES[chosen.outcome]
-        finding.plies = None if chosen.outcome == EVEN else chosen.plies + 1
+        finding.plies = proof_length(job, finding, chosen.plies + 1)
         # Reading the payoffs spares player 1's the rounding of a subtraction.
         end = job.replay(finding.steps)[1]
         is_finished = not notation.legal_moves(end)
         finding.values = tuple(
-            contract.payoff(end, player) if is_finished else float(end.draw_payoff) for player in (0, 1)
+            contract.payoff(end, player) if is_finished else job.stakes.draw for player in (0, 1)
         )
+
+
+def proof_length(job: Job, finding: Finding, plies: int) -> int | None:
+    """A tree of candidates may lack the move with which the loser lasts longest."""
+    if contract.overrides(job.game, "hint_candidates") and not job.game.hint_timed_payoffs:
+        return forced_length(finding.steps, finding.outcome)
+    return None if finding.outcome == "draw" else plies
 
 
 def _both_values(job: Job, edge: Edge, owner: int) -> tuple[float, float]:
     first = -edge.mean if owner else edge.mean
-    return first + 0.0, job.memory.tree.tree.payoff_sum - first
+    return first + 0.0, job.stakes.total - first
 
 
 def _root_moves(job: Job) -> tuple[RootMove, ...]:

@@ -11,7 +11,8 @@ import math
 
 from outplay import contract
 from outplay.drivers import deepening
-from outplay.drivers.job import Finding, Job
+from outplay.drivers.findings import Finding
+from outplay.drivers.job import Job
 from outplay.drivers.short_wins import ShortWins
 from outplay.errors import GameError
 from outplay.game import Game

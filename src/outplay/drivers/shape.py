@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import math
 import random
+import time
 import types
 from dataclasses import dataclass
 
@@ -38,9 +40,9 @@ class Shape:
         return " and ".join(traits + ["has chance moves"] * self.chance)
 
 
-def shape_of(game: Game) -> Shape:
+def shape_of(game: Game, deadline: float = math.inf) -> Shape:
     """Chance that this misses is met by the search, which then starts again."""
-    chance = game.player == CHANCE or (_mentions_chance(type(game)) and _meets_chance(game))
+    chance = game.player == CHANCE or (_mentions_chance(type(game)) and _meets_chance(game, deadline))
     return Shape(game.players, bool(game.zero_sum), chance)
 
 
@@ -53,13 +55,15 @@ def _mentions_chance(cls: type[Game]) -> bool:
     return named or cls.probability is not Game.probability
 
 
-def _meets_chance(game: Game) -> bool:
+def _meets_chance(game: Game, deadline: float) -> bool:
     dice = random.Random(0)
     frozen = {id(v): v for v in attributes(game).values() if is_array(v) and not v.flags.writeable}
     for _ in range(PLAYOUTS):
         position = duplicate(game, frozen.copy())
         try:
             for _ in range(PLAYOUT_MOVES):
+                if time.perf_counter_ns() >= deadline:
+                    return False
                 if not (moves := notation.legal_moves(position)):
                     break
                 if position.player == CHANCE:

@@ -10,7 +10,8 @@ import math
 from outplay import contract
 from outplay.algorithms.scores import INFINITE, WIN
 from outplay.drivers import fixed_depth
-from outplay.drivers.job import Finding, Job, estimate_score
+from outplay.drivers.findings import Finding, estimate_score
+from outplay.drivers.job import Job
 from outplay.result import Result
 from outplay.rules.node import MAX_PLIES
 

@@ -6,7 +6,8 @@ import math
 
 from outplay import contract, notation
 from outplay.algorithms.solver import NO_HORIZON
-from outplay.drivers.job import Finding, Job, estimate_score, outcome_of
+from outplay.drivers.findings import Finding, estimate_score, forced_length, outcome_of
+from outplay.drivers.job import Job
 from outplay.result import Outcome, Result
 from outplay.rules.workspace import Steps
 
@@ -34,7 +35,7 @@ def solve(job: Job) -> Result:
     while low < high:
         tests += 1
         if guess is None or tests > TESTS_FROM_GUESS:
-            search.threshold = _next_threshold(low, high, game.draw_payoff, stride)
+            search.threshold = _next_threshold(low, high, job.stakes.draw, stride)
         else:
             search.threshold = min(max(guess, math.nextafter(low, math.inf)), high)
         if not _test(job):
@@ -46,18 +47,21 @@ def solve(job: Job) -> Result:
         if job.progress is not None and low < high:
             job.report(_unfinished(job, steps, low, high))
 
-    line, complete = _line(job, low)
+    line, complete, is_quickest = _line(job, low)
     if not line and not steps:
         return job.result(_unfinished(job, steps, low, high))
     finding = Finding(line or steps, low, max(search.deepest, len(line)), exact=True)
     is_played_out = complete and not contract.overrides(game, "hint_drawn")
-    if is_played_out and search.payoff_sum == 0 and (moves := job.session.walked(line)):
+    # Following a line to its end leaves the last position's payoff as the bound.
+    is_borne_out = is_played_out and search.bound == low and job.stakes.total == 0
+    if is_borne_out and (moves := job.session.walked(line)):
         finding.moves, finding.outcome = moves, outcome_of(low, -low)
         finding.values = (0.0 - low, low + 0.0) if job.player else (low + 0.0, 0.0 - low)
     else:
         finding.outcome = _outcome_of_line(job, line) if complete else _outcome(job, low, low)
-    if finding.outcome != "draw":
-        finding.plies = len(line) if complete else search.deepest
+    if complete:
+        is_timed = is_quickest or game.hint_timed_payoffs
+        finding.plies = forced_length(line, finding.outcome, len(line) if is_timed else None)
     return job.result(finding)
 
 
@@ -100,9 +104,12 @@ def _next_threshold(low: float, high: float, draw: float, stride: float) -> floa
 
 
 def _outcome(job: Job, low: float, high: float) -> Outcome | None:
-    total = job.search.payoff_sum
-    even = total / 2 if math.isfinite(total) else job.game.draw_payoff
-    return "win" if low > even else "loss" if high < even else "draw" if low == high else None
+    """Bounds alone can prove a value before any finished game has shown what an even one is."""
+    if not job.search.has_met_sum and contract.overrides(job.game, "hint_bounds"):
+        mirrored = contract.bounds(job.start, job.player)[0], contract.bounds(job.start, 1 - job.player)[1]
+        if not job.stakes.fit(*mirrored):
+            return None
+    return job.stakes.outcome(low, high)
 
 
 def _outcome_of_line(job: Job, line: Steps) -> Outcome:
@@ -117,19 +124,18 @@ def _unfinished(job: Job, steps: Steps, low: float, high: float) -> Finding:
     outcome = _outcome(job, low, high)
     if outcome != "loss" and not steps:
         outcome = None  # the hint may say more, but no move has been shown to keep it
-    plies = max(deepest, 1) if outcome in ("win", "loss") else None
-    return Finding(steps or guess.steps, min(max(guess.value, low), high), deepest, False, outcome, plies)
+    return Finding(steps or guess.steps, min(max(guess.value, low), high), deepest, False, outcome)
 
 
-def _line(job: Job, value: float) -> tuple[Steps, bool]:
-    """A line that keeps the value, and whether there was time to follow it to the end."""
+def _line(job: Job, value: float) -> tuple[Steps, bool, bool]:
+    """A line that keeps the value; whether there was time to follow it to the end; whether it is quickest."""
     game = job.game
     timed = game.hint_repetition or not contract.overrides(game, "hint_bounds")
-    if timed and _outcome(job, value, value) != "draw" and _follow_quickest(job, value):
-        return job.steps(), True
+    if timed and job.stakes.outcome(value, value) != "draw" and _follow_quickest(job, value):
+        return job.steps(), True, True
     job.search.horizon = NO_HORIZON
     complete = _follow(job, value)
-    return job.steps(), complete
+    return job.steps(), complete, False
 
 
 def _follow(job: Job, value: float) -> bool:
@@ -140,7 +146,7 @@ def _follow(job: Job, value: float) -> bool:
 
 def _follow_quickest(job: Job, value: float) -> bool:
     """Find the line on which the winner hurries and the loser delays, if that costs little more."""
-    search, winning = job.search, _outcome(job, value, value) == "win"
+    search, winning = job.search, job.stakes.outcome(value, value) == "win"
     search.tie, search.late_tie = value, math.nextafter(value, -math.inf if winning else math.inf)
     salt = search.salt
     search.salt ^= (

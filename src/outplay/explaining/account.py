@@ -8,7 +8,7 @@ from typing import Any
 
 from outplay import contract, wording
 from outplay.copying import duplicate
-from outplay.drivers.job import estimate_score
+from outplay.drivers.findings import estimate_score
 from outplay.drivers.shape import shape_of
 from outplay.explaining import naming, reading, sampled
 from outplay.explaining.job import Pass, RecordedJob

@@ -10,7 +10,8 @@ from dataclasses import dataclass
 from outplay import contract
 from outplay.algorithms import refinements, textbook
 from outplay.drivers import choice, fixed_depth
-from outplay.drivers.job import Answer, Job, split_score
+from outplay.drivers.findings import split_score
+from outplay.drivers.job import Answer, Job
 from outplay.drivers.limits import Limits
 from outplay.drivers.memory import Memory
 from outplay.drivers.shape import shape_of
@@ -18,6 +19,7 @@ from outplay.errors import ArgumentError
 from outplay.game import Game
 from outplay.rules import catalogue
 from outplay.rules.node import FoundChance
+from outplay.stacks import roomy
 
 ROW_SECONDS = 5.0
 SIZING_SHARE, SIZING_NODES = 0.4, 5_000_000
@@ -66,6 +68,7 @@ def compare(game: Game, table_bytes: int, limits: Limits) -> Iterator[Row]:
         yield row
 
 
+@roomy
 def _depth_to_suit(memory: Memory, game: Game, each: Limits) -> int:
     """As deep as minimax gets with a part of what one row may spend."""
     sizing = Limits((each.time or 0) * SIZING_SHARE, None, SIZING_NODES).tightened(None, each.nodes)
@@ -84,15 +87,17 @@ def _in_a_duel(job: Job, work: Callable[[], Answer]) -> Answer:
     raise ArgumentError(f"a comparison needs two opposed players and no chance, but {name} {shape}")
 
 
+@roomy
 def _measure(job: Job, method: Method, depth: int) -> Row:
     def drive(job: Job) -> Row:
         search = job.search
         job.memory.table.clear()
         job.use_table()
+        job.mind_line(doubts=0)
         search.orders_moves, search.nodes, start = method.orders_moves, 0, job.seconds
         for each in range(1 if method.deepens else depth, depth + 1):
             search.depth = each
-            if not job.ask():
+            if not fixed_depth.ask(job, False):
                 return Row(
                     method.name, depth, False, job.player, None, search.nodes, job.seconds - start, None
                 )

@@ -11,7 +11,8 @@ from outplay.algorithms.recording import FOR_THE_MOVER, RECORDED, run_maxn
 from outplay.algorithms.state import LINE_ROOM, NO_MOVE
 from outplay.algorithms.tape import MARK_SIZE, SPARE_ROOM, Tape
 from outplay.compiler.structs import point
-from outplay.drivers.job import Answer, Finding, Job, Progress
+from outplay.drivers.findings import Finding
+from outplay.drivers.job import Answer, Job, Progress
 from outplay.drivers.limits import Limits
 from outplay.drivers.memory import Memory
 from outplay.game import Game

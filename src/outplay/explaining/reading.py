@@ -7,7 +7,7 @@ import struct
 from outplay.algorithms import remarks
 from outplay.algorithms.tape import MARK_SIZE, Mark
 from outplay.compiler.structs import read_wide
-from outplay.drivers.job import estimate_score
+from outplay.drivers.findings import estimate_score
 from outplay.explaining.job import Recording
 from outplay.explaining.visits import EXACT, LOWER, UPPER, Visit
 from outplay.game import CHANCE

@@ -7,7 +7,8 @@ import itertools
 
 from outplay.algorithms.mcts.tree import LOST, OPEN, WON, Edge
 from outplay.algorithms.scores import WIN
-from outplay.drivers.job import Job, estimate_score
+from outplay.drivers.findings import estimate_score
+from outplay.drivers.job import Job
 from outplay.explaining.visits import EXACT, MEAN, Visit
 from outplay.rules.node import SOURCES
 
@@ -18,6 +19,7 @@ LONGEST_LINE = 12
 class Reader:
     def __init__(self, job: Job, viewpoint: int) -> None:
         self._memory, self._players, self._viewpoint = job.memory.tree, job.game.players, viewpoint
+        self._payoff_sum = job.stakes.total
         self._edges: dict[Visit, Edge] = {}
 
     def read(self, budget: int) -> Visit:
@@ -73,7 +75,7 @@ class Reader:
             visit.score = estimate_score(visit.values[self._viewpoint])
             return visit
         first = -edge.mean if owner else edge.mean
-        visit.score = estimate_score(memory.tree.payoff_sum - first if self._viewpoint else first)
+        visit.score = estimate_score(self._payoff_sum - first if self._viewpoint else first)
         if edge.outcome in (WON, LOST):
             visit.score += WIN if (edge.outcome == WON) == (owner == self._viewpoint) else -WIN
         return visit

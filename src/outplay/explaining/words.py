@@ -6,7 +6,7 @@ import math
 from dataclasses import dataclass
 
 from outplay.algorithms.scores import INFINITE
-from outplay.drivers.job import split_score
+from outplay.drivers.findings import split_score
 from outplay.explaining.visits import LOWER, MEAN, UPPER, Visit
 from outplay.game import CHANCE
 from outplay.result import Outcome

@@ -30,6 +30,7 @@ class ConnectFour(Game):
     """Drop stones to make four in a row. A move is a column, from 1; a quicker win pays more."""
 
     hint_repetition = False
+    hint_timed_payoffs = True
 
     def __init__(self, width: int = 7, height: int = 6) -> None:
         self.width = within("width", width, 1, 20)

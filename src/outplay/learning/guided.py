@@ -21,7 +21,8 @@ from outplay.algorithms.puct.forest import (
     Tree,
 )
 from outplay.drivers import sampling
-from outplay.drivers.job import Finding, Job
+from outplay.drivers.findings import Finding
+from outplay.drivers.job import Job
 from outplay.game import CHANCE
 from outplay.learning.batches import Batches, Evaluator
 from outplay.learning.encodings import Encoding
@@ -121,9 +122,7 @@ class _Reader:
     def _add_proof(self, finding: Finding, chosen: Edge) -> None:
         """A proof says who wins. The margin is that of its line, which need not be the best."""
         finding.outcome, finding.exact = _OUTCOMES[chosen.result], chosen.result == EVEN
-        finding.plies = None if chosen.result == EVEN else chosen.plies
+        finding.plies = sampling.proof_length(self._job, finding, chosen.plies)
         end = self._job.replay(finding.steps)[1]
         is_drawn = bool(notation.legal_moves(end))
-        finding.values = tuple(
-            float(end.draw_payoff) if is_drawn else contract.payoff(end, p) for p in (0, 1)
-        )
+        finding.values = tuple(self._job.stakes.draw if is_drawn else contract.payoff(end, p) for p in (0, 1))

@@ -72,7 +72,10 @@ class Walk(Machine):
     moves: int
     """The address of the stack of moves."""
     players: int
-    allows_chance: bool
+    allows_chance: int
+    """A truth, as wide as a word so that the fields which other threads write stay aligned."""
+    blind_estimate: float
+    """Added to each estimate, so that the default one is a draw where that had to be worked out."""
     bridge: int
     """The address of the bridge's functions."""
     hints: int
@@ -185,7 +188,7 @@ class Node(Struct):
 
     @inline
     def evaluate(self, player: int) -> float:
-        return _checked(self._evaluate(player))
+        return _checked(self._evaluate(player)) + machine(Walk).blind_estimate
 
     @inline
     def bounds(self, player: int) -> tuple[float, float]:
@@ -197,23 +200,36 @@ class Node(Struct):
     @inline
     def weight(self, move: int) -> float:
         """A chance move's share of `total_weight`. Equal ones weigh 1, which keeps a die's mean exact."""
-        return self.probability(move) if self.has("probability") else 1.0
+        weight = self.probability(move) if self.has("probability") else 1.0
+        if not weight >= 0:
+            raise BadChances
+        return weight
 
     def total_weight(self) -> float:
         total = 0.0
         for move in range(self.count):
-            weight = self.weight(move)
-            if not weight >= 0:
-                raise BadChances
-            total += weight
-        if self.has("probability") and not abs(total - 1) <= PROBABILITY_TOLERANCE:
-            raise BadChances
+            total += self.weight(move)
+        self.check_total(total)
         return total
+
+    @inline
+    def check_total(self, weight: float) -> None:
+        if self.has("probability") and not abs(weight - 1) <= PROBABILITY_TOLERANCE:
+            raise BadChances
 
     @inline
     def key(self) -> int:
         """64 well-mixed bits. The mixing is one to one, so a key hint that fits in them never collides."""
-        return mix(self._key() + self.player * 0x9E3779B97F4A7C15)
+        return self._with_mover(self._key())
+
+    @inline
+    def whole_key(self) -> int:
+        """The key that the position would have without a hint."""
+        return self._with_mover(self._whole_key())
+
+    @inline
+    def _with_mover(self, key: int) -> int:
+        return mix(key + self.player * 0x9E3779B97F4A7C15)
 
     @inline
     def _check_player(self) -> None:
@@ -273,6 +289,9 @@ class Node(Struct):
     def remaining(self) -> float:
         raise NotImplementedError
 
+    def undrawn_plies(self) -> float:
+        raise NotImplementedError
+
     def is_drawn(self) -> bool:
         raise NotImplementedError
 
@@ -317,6 +336,9 @@ class Node(Struct):
         raise NotImplementedError
 
     def _key(self) -> int:
+        raise NotImplementedError
+
+    def _whole_key(self) -> int:
         raise NotImplementedError
 
 

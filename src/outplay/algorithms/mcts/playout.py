@@ -2,7 +2,7 @@
 
 import math
 
-from outplay.algorithms.leaves import DRAWN, ESTIMATED, FINISHED, leaf_value
+from outplay.algorithms.leaves import DRAWN, ESTIMATED, FINISHED, read_values
 from outplay.algorithms.mcts.tree import EVEN, LOST, OPEN, WON, Tree, code_of
 from outplay.algorithms.state import Search
 from outplay.compiler.library.primitives import inline, multiply_high
@@ -63,8 +63,7 @@ def read_sample(search: Search, tree: Tree, node: Node, how: int) -> tuple[int, 
         finite = value if abs(value) < math.inf else search.draw_payoff + (1 if value > 0 else -1)
         tree.sample[0], tree.sample[1] = finite, -finite
     else:
-        for player in range(search.players):
-            tree.sample[player] = leaf_value(search, node, how, player)
+        read_values(search, node, how, tree.sample)
     for player in range(search.players):
         # Threads share these, so they are written only when they change.
         if tree.sample[player] < tree.lows[player]:
@@ -86,8 +85,7 @@ def _read_duel(search: Search, tree: Tree, node: Node, how: int) -> tuple[int, f
         tree.reward += lead / 2
         return OPEN, estimate
     own, other = node.payoff(0), node.payoff(1)
-    if abs(own + other) < math.inf:
-        tree.payoff_sum = own + other
+    search.note_payoffs(own, other)
     if own == other:
         return EVEN, own
     lead, tree.typical_margin = _squashed(own, other, tree.typical_margin)

@@ -188,7 +188,6 @@ class Tree(Struct):
 
     # The current simulation
     dice: int
-    countdown: int
     serial: int
     length: int
     trail: Buffer[int]
@@ -264,11 +263,7 @@ class Tree(Struct):
     @inline
     def tick(self) -> None:
         """Limits are checked by the move, since one playout can take long."""
-        self.countdown -= 1
-        if self.countdown <= 0:
-            search = machine(Search)
-            search.poll()
-            self.countdown = search.poll_interval
+        machine(Search).tick()
 
     @inline
     def note(self, step: int) -> None:

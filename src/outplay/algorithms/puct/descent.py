@@ -102,6 +102,7 @@ def is_over(search: Search, forest: Forest, node: Node) -> bool:
         set_drawn(search, forest)
     elif forest.is_duel:
         first, second = node.payoff(0), node.payoff(1)
+        search.note_payoffs(first, second)
         forest.values[0] = 1.0 if first > second else -1.0 if first < second else 0.0
         forest.values[1] = -forest.values[0]
     else:

@@ -82,12 +82,16 @@ class Checkers(Game):
         return -score if player else score
 
     def hint_drawn(self) -> bool:
-        return self.quiet >= QUIET_LIMIT or (self.quiet >= 8 and self._earlier_occurrences() >= 2)
+        return self.quiet >= QUIET_LIMIT or (self.quiet >= 8 and self._earlier_occurrences(self.quiet) >= 2)
 
-    def _earlier_occurrences(self) -> int:
-        """Take the kings' moves back two at a time, and count how often both sides are where they are now."""
+    def hint_undrawn_plies(self) -> int:
+        """A line that repeats nothing can make a third occurrence only of what has occurred twice."""
+        has_repeated = any(self._earlier_occurrences(quiet) for quiet in range(4, self.quiet + 1))
+        return 0 if has_repeated else QUIET_LIMIT - self.quiet
+
+    def _earlier_occurrences(self, index: int) -> int:
+        """Of the position after so many kings' moves, found by taking them back two at a time."""
         found = theirs = mine = 0
-        index = self.quiet
         while index >= 2:
             theirs ^= _path(self.trail[index - 1])
             mine ^= _path(self.trail[index - 2])

@@ -129,6 +129,13 @@ class Chess(Game):
             return False
         return sum(self.past[clock] == self.key for clock in range(self.clock - 4, -1, -2)) >= 2
 
+    def hint_undrawn_plies(self) -> int:
+        """A line that repeats nothing can make a third occurrence only of what has occurred twice."""
+        for later in range(4, min(self.clock, FIFTY_MOVES)):
+            if any(self.past[earlier] == self.past[later] for earlier in range(later - 4, -1, -2)):
+                return 0
+        return FIFTY_MOVES - self.clock if self.clock < CLOCK_MATTERS else FIFTY_MOVES
+
     def _lacks_mating_material(self) -> bool:
         pieces = self.pieces
         if pieces[PAWN] | pieces[ROOK] | pieces[QUEEN]:

@@ -22,6 +22,7 @@ class Tree(Game):
     """A tree written as nested lists or Gambit EFG. A move is a child's number from 1, or its label."""
 
     hint_repetition = False
+    hint_one_scale = True
 
     def __init__(self, minimiser_first: bool = False) -> None:
         self.minimiser_first = switch("minimiser_first", minimiser_first)
