@@ -52,11 +52,11 @@ def best_lines(
         job.most_threads = check_threads(threads)
         if job.is_finished:
             return [job.final_result("pvs", True)]
-        allowed = [index for index, move in enumerate(job.moves) if among is None or move in among]
-        if not allowed:
-            raise ArgumentError("none of the moves to consider is legal")
 
         def drive(job: Job) -> list[Result]:
+            allowed = [index for index, move in enumerate(job.moves) if among is None or move in among]
+            if not allowed:
+                raise ArgumentError("none of the moves to consider is legal")
             job.use_table()
             lines = _Lines(job, allowed)
             if win_within is not None:

@@ -18,6 +18,7 @@ from outplay.drivers.shape import shape_of
 from outplay.errors import NotationError, OutplayError
 from outplay.fingerprints import position_fingerprint
 from outplay.game import CHANCE, Game
+from outplay.move_objects import place_among
 from outplay.result import Outcome, Result
 
 Judgement = Literal["inaccuracy", "mistake", "blunder"]
@@ -103,9 +104,10 @@ def _possible_starts(fresh: Game, text: str, moves: int) -> Iterator[Game]:
 def _leads_to(start: Game, moves: Sequence[Any], end: Game) -> bool:
     game = duplicate(start)
     for move in moves:
-        if move not in notation.legal_moves(game):
+        legal = notation.legal_moves(game)
+        if (index := place_among(move, legal)) is None:
             return False
-        game.play(move)
+        game.play(legal[index])
     # Listing moves may fill a game's caches, so equal positions need not have equal attributes.
     same = position_fingerprint(game) == position_fingerprint(end)
     return same or game.format_position() == end.format_position()
@@ -146,7 +148,7 @@ class Reviewer:
 
     def _note(self, ply: int, game: Game, move: Any, result: Result) -> Note:
         best = self._if_ending(game, result.move) or self._worth(result, game.player)
-        if result.move == move:
+        if place_among(move, [result.move]) is not None:
             return Note(ply, game, best, best)
         played = self._worth_of_move(game, move)
         if self._judgement(best, played) and not best.outcome and not best.exact:
@@ -208,6 +210,6 @@ class Reviewer:
 
 
 def _after(game: Game, move: Any) -> Game:
-    after = duplicate(game)
-    contract.play(after, move)
+    after, own = notation.copy_for(game, move)
+    contract.play(after, own)
     return after

@@ -16,6 +16,7 @@ from outplay.drivers.shape import shape_of
 from outplay.errors import ArgumentError, NotationError, OutplayError
 from outplay.fingerprints import position_fingerprint, value_fingerprint
 from outplay.game import CHANCE, Game
+from outplay.move_objects import place_among
 
 ENOUGH_OPENINGS = 10_000
 LONGEST_OPENING = 1000
@@ -44,10 +45,11 @@ def opening_of(game: Game, start: Game) -> Opening:
     """The way from the start to a position: by its moves if they lead there."""
     replayed, words = duplicate(start), []
     for move in history.moves_played(game)[len(history.moves_played(start)) :]:
-        if move not in notation.legal_moves(replayed):
+        legal = notation.legal_moves(replayed)
+        if (index := place_among(move, legal)) is None:
             break
-        words.append(replayed.format_move(move))
-        replayed.play(move)
+        words.append(replayed.format_move(legal[index]))
+        replayed.play(legal[index])
     if position_fingerprint(replayed) == position_fingerprint(game):
         return Opening("", tuple(words))
     return Opening(game.format_position())
@@ -129,8 +131,7 @@ def extended(opening: Opening, start: Game, plies: int, seed: int, index: int) -
             index, digit = divmod(index, len(moves))
             moves, plies = moves[digit:] + moves[:digit], plies - 1
         for move in moves:
-            after = duplicate(game)
-            after.play(move)
+            after = notation.after(game, move)
             if not is_over(after):
                 words.append(game.format_move(move))
                 game = after

@@ -15,6 +15,7 @@ from outplay.drivers.limits import DEFAULT_SECONDS
 from outplay.engine import Engine
 from outplay.errors import GameError, NotationError
 from outplay.game import Game
+from outplay.move_objects import place_among
 from outplay.result import Result
 
 LIMITS = ("time", "depth", "nodes", "level")
@@ -79,8 +80,8 @@ class FunctionPlayer(Player):
         seconds = time.perf_counter() - began
         move = answer.move if isinstance(answer, Result) else answer
         moves = notation.legal_moves(board.game)
-        if move in moves:
-            return moves[moves.index(move)], seconds
+        if (index := place_among(move, moves)) is not None:
+            return moves[index], seconds
         return read_answer(board.game, notation.plain_text(move)), seconds
 
 

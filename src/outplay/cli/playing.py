@@ -9,7 +9,6 @@ from typing import Any
 from outplay import contract, loading, notation, wording
 from outplay.arena.endings import Endings
 from outplay.cli import live, terminal
-from outplay.copying import duplicate
 from outplay.engine import Engine
 from outplay.errors import ArgumentError, NotationError
 from outplay.game import CHANCE, Game
@@ -98,8 +97,7 @@ class Table:
         self._advance(move)
 
     def _advance(self, move: Any) -> None:
-        self._positions.append(duplicate(self._positions[-1]))
-        self._positions[-1].play(move)
+        self._positions.append(notation.after(self._positions[-1], move))
 
     def _think(self, game: Game, overrides: dict[str, Any]) -> Result:
         if self._book and (entry := self._book.result(game, self._dice)):

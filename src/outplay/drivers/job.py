@@ -54,7 +54,8 @@ class Job:
         """Nodes that threads had drawn, but were stopped before they could use."""
         self.exact_depth = False
         self.depth_was_finished = True
-        self.moves = notation.legal_moves(self.start)
+        self.moves = self._as_listed = notation.legal_moves(self.start)
+        """While a kernel runs, in the order that its indexes refer to."""
         self.is_finished = not self.moves
         self.player = 0 if self.is_finished else max(contract.mover(self.start), 0)
         self.stakes = Stakes.declared(game)
@@ -77,6 +78,7 @@ class Job:
         def work(session: Session) -> Answer:
             self._origin += session.compiling_ns
             self.session, self._algorithm, self._entry = session, algorithm, entry
+            self.moves, self._replayed = session.root_moves(known=self._as_listed), None
             self.threads = self.most_threads if session.compiled else 1  # the bridge holds Python's lock
             if type(self.game) is self.memory.staked_class and not self.search.has_met_sum:
                 self.stakes = self.memory.stakes.get(self.rules, self.stakes)
@@ -291,7 +293,7 @@ class Job:
             return dataclasses.replace(self.first_look)
         start, steps = self.start, []
         if start.player != CHANCE:
-            priorities = [start.hint_priority(move) for move in self.moves]
+            priorities = [start.hint_priority(move) for move in self.session.moves(start)]
             steps = [(Source.LEGAL, priorities.index(max(priorities)))]
         return Finding(steps, contract.evaluate(start, self.player) + self.search.blind_estimate)
 

@@ -17,6 +17,7 @@ from outplay.drivers.shape import Shape
 from outplay.drivers.tree_memory import LONGEST_PLAYOUT
 from outplay.errors import GameError
 from outplay.game import CHANCE, Game
+from outplay.move_objects import place_among
 from outplay.result import Outcome, Result, RootMove
 from outplay.rules.node import MAX_PLIES, SOURCES
 
@@ -81,7 +82,7 @@ def _playout_limit(game: Game) -> int:
 def _find_root(job: Job, shape: Shape) -> None:
     memory, tree, game = job.memory.tree, job.memory.tree.tree, job.game
     owner = job.session.identity(keyed=False), shape, is_guided(game), job.stakes, tree.playout_limit
-    plies = memory.follow(game, owner)
+    plies = memory.follow(game, owner, job.session)
     hurried = job.limits.time is not None and 4 * memory.common.used > job.limits.time * TRIMMED_PER_SECOND
     if plies is None or (plies > 0 and hurried):
         memory.lay_out(game.players, shape.is_duel, is_guided(game), job.session.move_size)
@@ -187,7 +188,7 @@ def _both_values(job: Job, edge: Edge, owner: int) -> tuple[float, float]:
 def _root_moves(job: Job) -> tuple[RootMove, ...]:
     memory = job.memory.tree
     branch = memory.below(memory.root())
-    listed = notation.legal_moves(job.start, SOURCES[branch.source].value) if branch.source else job.moves
+    listed = job.session.root_moves(SOURCES[branch.source]) if branch.source else job.moves
     seen = []
     for index, move in enumerate(listed):
         edge = memory.edge(branch, index)
@@ -195,5 +196,7 @@ def _root_moves(job: Job) -> tuple[RootMove, ...]:
         seen.append(RootMove(move, edge.visits, value if edge.visits else None))
     if not branch.source:
         return tuple(seen)
-    by_move = {entry.move: entry for entry in seen}
-    return tuple(by_move.get(move, RootMove(move, 0, None)) for move in job.moves)
+    places = [place_among(move, listed) for move in job.moves]
+    return tuple(
+        RootMove(move, 0, None) if n is None else seen[n] for move, n in zip(job.moves, places, strict=True)
+    )

@@ -75,9 +75,6 @@ def _nearest_endings(game: Game, is_spent: Callable[[], bool]) -> Iterator[tuple
             if not (moves := notation.legal_moves(position)):
                 yield position, contract.payoff(position, 0), contract.payoff(position, 1)
             elif position is positions[0] or not position.hint_drawn():
-                for index in range(min(len(moves), NEAREST - len(positions))):
-                    child = duplicate(position)
-                    child.play(notation.legal_moves(child)[index])
-                    positions.append(child)
+                positions += [notation.after(position, move) for move in moves[: NEAREST - len(positions)]]
         except Exception:  # the answer did not need this position
             continue

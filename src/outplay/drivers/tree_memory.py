@@ -7,13 +7,12 @@ import math
 import random
 from typing import TYPE_CHECKING, Any
 
-from outplay import history, move_objects, notation
+from outplay import history, move_objects
 from outplay.algorithms.mcts import tree as layout
 from outplay.algorithms.mcts.tree import BRANCH_SIZE, WORD, Branch, Common, Edge, Stage, Tree
 from outplay.algorithms.state import MAX_PLAYERS, NO_ANCHOR
 from outplay.compiler.structs import point
 from outplay.copying import duplicate
-from outplay.fingerprints import position_fingerprint
 from outplay.game import Game
 from outplay.rules.node import LARGEST_KEPT_MOVE, MAX_PLIES, SOURCES, Source
 from outplay.rules.workspace import Region, Steps
@@ -145,27 +144,23 @@ class TreeMemory:
         tree.typical_margin = tree.typical_estimate = 0
         self._owner, self._root = owner, duplicate(game)
 
-    def follow(self, game: Game, owner: Any, session: Session | None = None) -> int | None:
+    def follow(self, game: Game, owner: Any, session: Session) -> int | None:
         """Move the root down to this position, if the tree has it. Gives the number of moves between."""
         position, self._root = self._root, None
         if position is None or owner != self._owner:
             return None
-        describe = session.describe if session else position_fingerprint
         edge, mover = self.root(), self.tree.root_owner
         moves = history.moves_played(game)[len(history.moves_played(position)) :]
         for move in moves:
             if edge.branch == 0:
                 return None
             branch = self.below(edge)
-            source = SOURCES[branch.source]
-            listed = (
-                session.moves(position, source) if session else notation.legal_moves(position, source.value)
-            )
+            listed = session.moves(position, SOURCES[branch.source])
             if (index := move_objects.place_among(move, listed)) is None or len(listed) != branch.count:
                 return None
             edge, mover = self.edge(branch, index), branch.player
             position.play(listed[index])
-        if edge.branch == 0 or describe(position) != describe(game):
+        if edge.branch == 0 or session.describe(position) != session.describe(game):
             return None
         tree = self.tree
         ctypes.memmove(tree.start, ctypes.addressof(edge), tree.stride)

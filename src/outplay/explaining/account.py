@@ -97,7 +97,10 @@ def gather(job: RecordedJob, result: Result, budget: int) -> Account:
     game, is_sampled = job.game, result.algorithm == "mcts" and not job.is_finished
     tree = game if isinstance(game, Tree) else None
     viewpoint = 0 if tree is not None and tree.shape.lone_numbers else job.player
-    start, recording = naming.Place(duplicate(game)), None if is_sampled else job.recording_of(result)
+    start = (
+        naming.Place(duplicate(game)) if job.is_finished else naming.Place(job.session.copy(), job.session)
+    )
+    recording = None if is_sampled else job.recording_of(result)
     if is_sampled:
         reader = sampled.Reader(job, viewpoint)
         whole = reader.read(budget)

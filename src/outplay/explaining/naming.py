@@ -11,7 +11,9 @@ from outplay.drivers.findings import estimate_score
 from outplay.explaining.visits import EXACT, Visit, walk
 from outplay.explaining.words import clean
 from outplay.game import CHANCE, Game
+from outplay.move_objects import is_value
 from outplay.rules.node import NULL_MOVE, Source
+from outplay.rules.session import Session
 
 MOVES_NAMED = 64
 NULL_MOVE_NAME = "(no move)"
@@ -21,13 +23,18 @@ _ASIDE = {"null_move", "trial"}
 class Place:
     """A position, with each list of its moves made only once."""
 
-    def __init__(self, game: Game) -> None:
-        self.game = game
+    def __init__(self, game: Game, session: Session | None = None) -> None:
+        """A search's `session` knows the order that its indexes refer to."""
+        self.game, self._session = game, session
         self._lists: dict[Source, list[Any]] = {}
 
     def moves(self, source: Source = Source.LEGAL) -> list[Any]:
         if source not in self._lists:
-            self._lists[source] = notation.legal_moves(self.game, source.value)
+            self._lists[source] = (
+                self._session.moves(self.game, source)
+                if self._session
+                else notation.legal_moves(self.game, source.value)
+            )
         return self._lists[source]
 
     def name(self, index: int, source: Source = Source.LEGAL) -> str:
@@ -43,10 +50,13 @@ class Place:
         return float(self.game.probability(self.moves()[index]))
 
     def after(self, visit: Visit) -> Place:
-        move = None if visit.index == NULL_MOVE else self.moves(visit.source)[visit.index]
-        game = duplicate(self.game)
-        game.hint_null_move() if visit.index == NULL_MOVE else game.play(move)
-        return Place(game)
+        child = Place(self._session.copy(self.game) if self._session else duplicate(self.game), self._session)
+        if visit.index == NULL_MOVE:
+            child.game.hint_null_move()
+        else:
+            move = self.moves(visit.source)[visit.index]
+            child.game.play(move if is_value(move) else child.moves(visit.source)[visit.index])
+        return Place(child.game, self._session)
 
     def spelt(self, line: Iterable[Visit]) -> list[str]:
         place, words = self, []
