@@ -78,10 +78,10 @@ class Job:
         def work(session: Session) -> Answer:
             self._origin += session.compiling_ns
             self.session, self._algorithm, self._entry = session, algorithm, entry
-            self.moves, self._replayed = session.root_moves(known=self._as_listed), None
+            self.moves = session.root_moves(known=self._as_listed)
+            self._replayed = self.first_look = None
             self.threads = self.most_threads if session.compiled else 1  # the bridge holds Python's lock
-            if type(self.game) is self.memory.staked_class and not self.search.has_met_sum:
-                self.stakes = self.memory.stakes.get(self.rules, self.stakes)
+            self._recall_stakes()
             self._put_question(chance)
             self.memory.forget_ordering()
             self._start_clock()
@@ -99,7 +99,7 @@ class Job:
             try:
                 return with_rules(self.memory.workspace, self.game, entry, work)
             except OtherSum:
-                self.search.nodes, self.first_look = nodes, None
+                self.search.nodes = nodes
 
     def compile(self, entry: catalogue.Entry) -> None:
         """Have a kernel ready for later. Like all compiling, this is off the clock."""
@@ -234,10 +234,16 @@ class Job:
             raise
         return True
 
+    def _recall_stakes(self) -> None:
+        if self.memory.worked_out is not None and not self.search.has_met_sum:
+            cls, rules, stakes = self.memory.worked_out
+            if cls is type(self.game) and rules == self.rules:
+                self.stakes = stakes
+
     def _revise_stakes(self) -> None:
         self.stakes = self.stakes.revised(self.session.asked_position(), self.search.has_met_sum)
         self.search.has_met_sum = True
-        self.memory.keep_stakes(type(self.game), self.rules, self.stakes)
+        self.memory.worked_out = type(self.game), self.rules, self.stakes
 
     def ask_together(self, racing: bool = True, prepare: Preparation | None = None) -> bool:
         """Run the kernel once on every thread. A helper may start late, or not at all.

@@ -36,7 +36,6 @@ from outplay.rules.workspace import Region, Workspace
 HUGE_PAGE = 2 << 20
 SHARE_BESIDE_A_TREE = 4
 """The table keeps one part in this many while a Monte Carlo tree has the rest."""
-STAKES_KEPT = 8
 _FRAMES_BEFORE_ROOT = 2
 _PARTS = {
     "killers": 2 * LINE_ROOM * 8,
@@ -167,9 +166,8 @@ class Memory(Desk):
     def __init__(self, table_size: int) -> None:
         super().__init__(0)
         self.stop_flag, self.rally = ctypes.c_uint8(), Rally()
-        self.staked_class: type | None = None
-        self.stakes: dict[object, Stakes] = {}
-        """What had to be worked out for the latest such class, by its rules."""
+        self.worked_out: tuple[type, object, Stakes] | None = None
+        """The last class and rules whose stakes were not as declared, and what they are."""
         self.surveyed: object = None
         """The last rules whose nearest endings were looked at."""
         point(self.search, "stop_flag", ctypes.addressof(self.stop_flag))
@@ -180,11 +178,6 @@ class Memory(Desk):
         self.table = Table(self.search, table_size)
         self.tree = TreeMemory(self.table)
         self._helpers: list[Desk] = []
-
-    def keep_stakes(self, cls: type, rules: object, stakes: Stakes) -> None:
-        if cls is not self.staked_class or len(self.stakes) >= STAKES_KEPT:
-            self.staked_class, self.stakes = cls, {}
-        self.stakes[rules] = stakes
 
     def every_desk(self) -> list[Desk]:
         return [self, *self._helpers]
