@@ -22,6 +22,7 @@ MARSHAL_WITHOUT_IDENTITY = 2
 DEEPEST = 32
 """What lies deeper is put off until the rest is done, so that a long chain needs no long recursion."""
 RANKED_LEVELS = 6
+_VERSIONS = itertools.repeat(MARSHAL_WITHOUT_IDENTITY)
 _NOTHING: Mapping[Any, Any] = {}
 
 _labels: weakref.WeakKeyDictionary[type, str] = weakref.WeakKeyDictionary()
@@ -45,6 +46,30 @@ def value_fingerprint(obj: Any) -> bytes:
 def position_fingerprint(game: Any) -> bytes:
     """Likewise for a game's attributes: equal for positions that count as a repetition."""
     return Flattener().of_position(game)
+
+
+def plain_fingerprint(game: Any) -> bytes | None:
+    """A quicker `Exact`, for a position of only scalars, tuples and lists that it holds once each."""
+    lists: list[int] = []
+    own = attributes(game)
+    for value in own.values():
+        if type(value) not in SCALARS and not _is_plain(value, lists, DEEPEST):
+            return None
+    if len(lists) > 1 and len(set(lists)) < len(lists):
+        return None
+    return marshal.dumps((_way_to_flatten(type(game))[0], sorted(own.items())), MARSHAL_WITHOUT_IDENTITY)
+
+
+def _is_plain(obj: Any, lists: list[int], depth: int) -> bool:
+    if type(obj) is list:
+        lists.append(id(obj))
+    elif type(obj) is not tuple:
+        return False
+    if not SCALARS.issuperset(map(type, obj)):
+        for item in obj:
+            if type(item) not in SCALARS and not (depth and _is_plain(item, lists, depth - 1)):
+                return False
+    return True
 
 
 def _written(data: Any) -> bytes:
@@ -134,10 +159,13 @@ class Flattener:
         return [item if type(item) in SCALARS else self.flat(item) for item in obj]
 
     def _mapping(self, obj: Any) -> Any:
-        keys, values = list(dict.keys(obj)), list(dict.values(obj))
+        keys, values = [*dict.keys(obj)], [*dict.values(obj)]
         factory = self.flat(obj.default_factory) if isinstance(obj, defaultdict) else None
+        is_flat = SCALARS.issuperset(map(type, values)) and anatomy.are_flat(keys)
         if self.in_order(obj, keys) is not None and len(keys) > 1:
-            return self._items(keys), self._items(values), factory
+            return (keys, values, factory) if is_flat else (self._items(keys), self._items(values), factory)
+        if is_flat:
+            return sorted(map(marshal.dumps, dict.items(obj), _VERSIONS)), factory
         if (written := self._as_values(keys)) is None:
             order = self._ranking(keys)
             return self._items([part for n in order for part in (keys[n], values[n])]), factory
@@ -159,8 +187,10 @@ class Flattener:
 
     def _as_values(self, keys: list[Any]) -> list[bytes] | None:
         """Each written by itself, unless the order of doing so would leave a trace."""
+        if anatomy.are_flat(keys):
+            return list(map(marshal.dumps, keys, _VERSIONS))
         met, later = len(self._met), len(self._later)
-        written = [marshal.dumps(key, MARSHAL_WITHOUT_IDENTITY) for key in self._items(keys)]
+        written = list(map(marshal.dumps, self._items(keys), _VERSIONS))
         if len(self._met) == met and len(self._later) == later:
             return written
         del self._later[later:]
@@ -177,11 +207,13 @@ class Flattener:
         return sorted(range(len(keys)), key=ranks.__getitem__)
 
     def _object(self, obj: Any) -> Any:
-        self.known_by_identity(type(obj))
-        own = sorted(attributes(obj).items())
-        fields = [(name, value if type(value) in SCALARS else self.flat(value)) for name, value in own]
-        is_named = id(obj) in named.NUMBERS and anatomy.inherits(type(obj), "__eq__")
-        return fields, self._past(obj), is_named and named.NUMBERS[id(obj)]
+        own = attributes(obj)
+        fields = sorted(own.items())
+        if not SCALARS.issuperset(map(type, own.values())):
+            fields = [(name, value if type(value) in SCALARS else self.flat(value)) for name, value in fields]
+        if id(obj) in named.NUMBERS and anatomy.inherits(type(obj), "__eq__"):
+            return fields, named.NUMBERS[id(obj)]
+        return (fields, self._past(obj)) if self.counts_history else fields
 
     def _hooked_object(self, obj: Any) -> Any:
         """Its own recipe is needed only if it holds something that nothing else can see into."""
@@ -197,7 +229,6 @@ class Flattener:
         return next(_unique) if self.counts_sharing else id(obj)
 
     def _member(self, obj: Any) -> Any:
-        self.known_by_identity(type(obj))
         return obj.name, obj.value if _is_flat(obj.value) else repr(obj.value)
 
     def _identity(self, obj: Any) -> Any:
@@ -240,7 +271,6 @@ class Flattener:
             return self._unknown(obj) if is_copied else self.known_by_identity(obj)
         if isinstance(recipe, str):
             return recipe
-        self.known_by_identity(type(obj))
         return self._items([list(part) if hasattr(part, "__next__") else part for part in recipe[1:]])
 
 

@@ -73,7 +73,8 @@ def recording(play: Callable[..., Any], keep_start: Callable[[Any], Any]) -> Cal
         earlier = history_of(self)
         start = keep_start(self) if earlier is None else None
         answer = play(self, *args, **kwargs)
-        set_history(self, History(earlier, args[0] if args else next(iter(kwargs.values()), None), start))
+        move = args[0] if args else next(iter(kwargs.values()), None)
+        object.__setattr__(self, SLOT, History(earlier, move, start))
         return answer
 
     return play_and_record

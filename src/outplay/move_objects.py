@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import operator
 from collections import ChainMap
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -17,11 +18,15 @@ def is_value(move: Any) -> bool:
     """Whether nothing in it can change, so that it serves for every copy of a position."""
     if type(move) in SCALARS or (type(move) is tuple and SCALARS.issuperset(map(type, move))):
         return True
+    if not is_frozen(type(move)):
+        return id(move) in named.NUMBERS
     return all(is_frozen(type(part)) for part in parts(move, named.NUMBERS))
 
 
 def carried(move: Any, copies: Mapping[int, Any]) -> Any:
     """The move with each piece that it holds replaced by its copy. What holds no piece stays as it is."""
+    if SCALARS.issuperset(map(type, held_by(move))):
+        return copies.get(id(move), move)
     kept: dict[int, Any] = {}
     holders = set()
     for part in parts(move, copies):
@@ -34,11 +39,13 @@ def carried(move: Any, copies: Mapping[int, Any]) -> Any:
 
 def own_state(move: Any, pieces: Mapping[int, Any]) -> list[Any]:
     """What a move holds now, down to any pieces. Compare two of these with `is_unchanged`."""
+    if id(move) not in pieces and SCALARS.issuperset(map(type, own := held_by(move))):
+        return [move, *own]
     return [held for part in parts(move, pieces) for held in (part, *held_by(part))]
 
 
 def is_unchanged(before: list[Any], after: list[Any]) -> bool:
-    return list(map(id, before)) == list(map(id, after))
+    return len(before) == len(after) and all(map(operator.is_, before, after))
 
 
 def place_among(move: Any, moves: Sequence[Any]) -> int | None:
@@ -72,6 +79,8 @@ def in_context(moves: Any, position: Any) -> bytes:
 
 def in_fixed_order(moves: list[Any], position: Any) -> list[Any]:
     """An order that depends on what the moves are, and not on how they were listed."""
+    if len(classes := set(map(type, moves))) == 1 and classes <= {int, str}:
+        return sorted(moves)
     marks: list[Any] = list(map(value_fingerprint, moves))
     if len(set(marks)) < len(marks):
         marks = [

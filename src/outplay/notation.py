@@ -88,12 +88,12 @@ def legal_moves(game: Game, method: str = "moves") -> list[Any]:
     moves = getattr(game, method)()
     if moves is None:
         raise GameError(f"{type(game).__name__}.{method}() returned None; return [] when there are no moves")
-    found = list(itertools.islice(moves, MAX_MOVES + 1))
+    found = moves.copy() if type(moves) is list else list(itertools.islice(moves, MAX_MOVES + 1))
     if len(found) > MAX_MOVES:
         raise LimitError(
             f"{type(game).__name__}.{method}() gives more than {MAX_MOVES:,} moves; does it end?"
         )
-    history.set_history(game, played)
+    object.__setattr__(game, history.SLOT, played)
     return found
 
 

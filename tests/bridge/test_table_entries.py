@@ -61,6 +61,8 @@ STATES = {
     "one order": (queue(dict), lambda state: tuple(state.keys()) == ("b", "a", "c")),
     "returning loop": (queue(dict), lambda state: first_by_a_loop(state) == "b"),
     "assigning loop": (queue(dict), lambda state: last_by_a_loop(state) == "a"),
+    "numbered": (queue(dict), lambda state: sum(n * (key == "a") for n, key in enumerate(state))),
+    "joined": (queue(dict), lambda state: "".join(state).count("ba")),
     "tie": (queue(dict), lambda state: max(state, key=state.get) == "b"),
     "text": (queue(dict), lambda state: str(state)[2] == "b"),
     "unpacked": (queue(dict), lambda state: [*{**state}][0] == "b"),  # noqa: RUF015

@@ -11,6 +11,7 @@ import types
 import weakref
 from collections import deque
 from collections.abc import Callable, Collection, Container, Iterator
+from itertools import chain
 from typing import Any, TypeVar
 
 from outplay import history
@@ -24,6 +25,7 @@ CACHED_FUNCTION = type(functools.cache(len))
 STANDS_FOR = "_outplay_stands_for"
 """Names the class of dict or set that a subclass is to be taken for."""
 _SEQUENCES = (list, tuple, set, frozenset, deque)
+_TUPLES = frozenset({tuple})
 _IMMUTABLE_TYPE, _HEAP_TYPE = 1 << 8, 1 << 9
 _RECIPE_HOOKS = ("__reduce__", "__reduce_ex__", "__new__")
 _COPY_HOOKS = ("__deepcopy__", "__getstate__", "__setstate__", *_RECIPE_HOOKS)
@@ -117,6 +119,13 @@ def viewed(obj: Any) -> Any:
     if isinstance(obj, weakref.ProxyTypes):
         return obj.__repr__.__self__
     return obj() if type(obj) is weakref.ref else gc.get_referents(obj)[0]
+
+
+def are_flat(items: Collection[Any]) -> bool:
+    """Whether they are all scalars, or all tuples of scalars."""
+    if SCALARS.issuperset(map(type, items)):
+        return True
+    return _TUPLES.issuperset(map(type, items)) and SCALARS.issuperset(map(type, chain.from_iterable(items)))
 
 
 def held_by(obj: Any) -> Collection[Any]:

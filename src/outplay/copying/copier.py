@@ -35,31 +35,36 @@ def duplicate(obj: Copied, shared: Mapping[int, Any] = _NOTHING) -> Copied:
 
 
 class Copier:
-    __slots__ = ("_loose", "_shared", "_tied", "_uncopied", "classes", "copies")
+    classes: Mapping[type, type] = _NOTHING
+    """What to make in place of each class of dict or set."""
+    _loose: tuple[int, ...] = ()
+    """Arrays, variables and the like that were taken to lie outside what is being copied."""
+    _tied: Collection[int] = ()
+    """Those of them that turned out not to."""
+    _uncopied: tuple[Any, ...] = ()
 
     def __init__(self, shared: Mapping[int, Any] = _NOTHING) -> None:
         self._shared = shared
         self.copies: dict[int, Any] = {}
         """By the identity of the originals."""
-        self.classes: Mapping[type, type] = _NOTHING
-        """What to make in place of each class of dict or set."""
-        self._loose: tuple[int, ...] = ()
-        """Arrays, variables and the like that were taken to lie outside what is being copied."""
-        self._tied: Collection[int] = ()
-        """Those of them that turned out not to."""
-        self._uncopied: tuple[Any, ...] = ()
 
     def whole(self, obj: Copied) -> Copied:
         made: Copied
+        self.copies = {}
         try:
             made = self.copy(obj)
         except RecursionError:
             made = self._from_the_inside(obj)
-        if self._loose and (tied := self.copies.keys() & self._loose):
-            self.copies, self._loose, self._tied = {}, (), {*self._tied, *tied}
-            return self.whole(obj)
-        if self._uncopied:
+        return self._completed(made, obj) if self._loose or self._uncopied else made
+
+    def _completed(self, made: Copied, obj: Copied) -> Copied:
+        tied, self._loose = self.copies.keys() & self._loose, ()
+        if tied:
+            self._tied = {*self._tied, *tied}
+            made = self.whole(obj)
+        elif self._uncopied:
             self._name_withheld(made)
+        self._tied = self._uncopied = ()
         return made
 
     def copy(self, obj: Any) -> Any:
@@ -119,7 +124,7 @@ class Copier:
 
     def _all(self, items: list[Any]) -> list[Any]:
         """The very list, if each item is its own copy."""
-        if _AS_THEY_ARE.issuperset(map(type, items)):
+        if anatomy.are_flat(items):
             return items
         made = [self.copy(item) for item in items]
         return items if all(map(operator.is_, made, items)) else made
@@ -130,7 +135,7 @@ class Copier:
 
     def _set(self, obj: Any) -> Any:
         cls, base = self.classes.get(type(obj), type(obj)), set if isinstance(obj, set) else frozenset
-        made = self._all(members := list(base.__iter__(obj)))
+        made = self._all(members := [*base.__iter__(obj)])
         if base is frozenset and made is members and cls is type(obj):
             return obj
         return sets.alike(obj, cls, members, made)
@@ -143,26 +148,32 @@ class Copier:
         return self._fill_mapping(made, obj)
 
     def _fill_mapping(self, made: Any, obj: Any) -> Any:
-        copy = self.copy
-        for key, item in dict.items(obj):
+        copy, items = self.copy, dict.items(obj)
+        if SCALARS.issuperset(map(type, dict.values(obj))) and anatomy.are_flat(dict.keys(obj)):
+            dict.update(made, obj if type(obj) is dict else items)
+            return made
+        for key, item in items:
             made[key if type(key) in SCALARS else copy(key)] = item if type(item) in SCALARS else copy(item)
         return made
 
     def _object(self, obj: Any) -> Any:
-        if id(obj) in named.NUMBERS:
+        if (identity := id(obj)) in named.NUMBERS:
             return obj
-        made = self.copies[id(obj)] = object.__new__(type(obj))
+        made = self.copies[identity] = object.__new__(type(obj))
         return self.fill_object(made, obj)
 
     def fill_object(self, made: Any, obj: Any) -> Any:
-        copy, own = self.copy, getattr(obj, "__dict__", None)
-        if own is not None:
-            made.__dict__.update({k: v if type(v) in SCALARS else copy(v) for k, v in own.items()})
+        own = getattr(obj, "__dict__", None)
+        if own:
+            (fields := made.__dict__).update(own)
+            for name, value in own.items():
+                if type(value) not in SCALARS:
+                    fields[name] = self.copy(value)
         for name in slot_names(type(obj)):
             if hasattr(obj, name):
-                object.__setattr__(made, name, copy(getattr(obj, name)))
+                object.__setattr__(made, name, self.copy(getattr(obj, name)))
         if (played := getattr(obj, history.SLOT, None)) is not None:
-            history.set_history(made, played)
+            object.__setattr__(made, history.SLOT, played)
         return made
 
     def _frozen_object(self, obj: Any) -> Any:

@@ -10,16 +10,17 @@ from typing import Any
 
 from outplay import contract, history, move_objects, notation
 from outplay.copying import Copier, duplicate
-from outplay.fingerprints import value_fingerprint
+from outplay.fingerprints import SCALARS, plain_fingerprint, value_fingerprint
 from outplay.game import Game
 from outplay.rules.caution import Caution
 from outplay.rules.constants import Constants
 from outplay.rules.node import ACTION, FEATURES, METHODS, NOBODY, SETTINGS, SOURCES
-from outplay.rules.orders import Key
+from outplay.rules.orders import Key, Watch
 
 _METHODS = [source.value for source in SOURCES]
 MAX_MOVE_CODES = 1 << 16
 PAYOFFS_KEPT = 32
+_NO_MOVES: list[Any] = []
 
 
 @dataclass
@@ -42,6 +43,9 @@ class Bridge:
         self._moves: list[list[Any]] = [[]]
         self._sources: dict[int, int] = {}
         self._shared, self._constants = setting.constants.shared, setting.constants.numbers
+        self._copier = Copier(self._shared)
+        self._may_be_plain = not self._constants and not self._caution.keys_history
+        self.watch: Watch | None = None
         self._orders_at_root: dict[str, list[list[Any]]] | None = None
         self.first_payoffs: list[tuple[Game, int, float]] = []
         self.first_moves: list[Any] | None = None
@@ -66,15 +70,12 @@ class Bridge:
             self.first_moves = moves
         return len(moves)
 
-    def _as_given(self, game: Game, source: int) -> list[Any]:
+    def _list(self, game: Game, source: int) -> list[Any]:
         return notation.legal_moves(game, _METHODS[source])
 
-    _list = _as_given
-
     def play(self, ply: int, move: int) -> int:
-        chosen, copier = self._moves[ply][move], Copier(self._shared)
-        child = self._child_of(ply, copier)
-        if type(chosen) is int or move_objects.is_value(chosen):
+        chosen, child, copier = self._moves[ply][move], self._child_of(ply), self._copier
+        if type(chosen) in SCALARS or move_objects.is_value(chosen):
             child.play(chosen)
             return player_number(child)
         before = move_objects.own_state(chosen, copier.copies)
@@ -89,7 +90,7 @@ class Bridge:
         return 1
 
     def copy(self, ply: int) -> int:
-        self._child_of(ply, Copier(self._shared))
+        self._child_of(ply)
         return 0
 
     def advance(self, ply: int, move: int) -> int:
@@ -98,13 +99,13 @@ class Bridge:
         return player_number(game)
 
     def give_turn(self, ply: int) -> int:
-        child = self._child_of(ply, Copier(self._shared))
+        child = self._child_of(ply)
         return player_number(child) if child.hint_null_move() else NOBODY
 
-    def _child_of(self, ply: int, copier: Copier) -> Game:
-        child = copier.whole(self._positions[ply])
-        self._positions[ply + 1 :] = [child]
-        self._moves[ply + 1 :] = [[]]
+    def _child_of(self, ply: int) -> Game:
+        child = self._copier.whole(self._positions[ply])
+        self._positions[ply + 1 :] = (child,)
+        self._moves[ply + 1 :] = (_NO_MOVES,)
         return child
 
     def payoff(self, ply: int, player: int) -> float:
@@ -161,7 +162,10 @@ class Bridge:
         return self.whole_key(ply)
 
     def whole_key(self, ply: int) -> int:
-        self.has_whole_keys, key = True, Key(self._constants, self._caution)
+        self.has_whole_keys = True
+        if self._may_be_plain and (data := plain_fingerprint(self._positions[ply])):
+            return _digest(data)
+        key = Key(self._constants, self._caution)
         data = key.of_position(self._positions[ply])
         if key.unwatched and key.unwatched != self._orders_at_root:
             self._watch_changes(key.unwatched)

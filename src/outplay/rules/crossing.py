@@ -6,9 +6,10 @@ import contextlib
 import math
 import random
 import time
+from collections.abc import Iterator
 from typing import Any
 
-from outplay import contract, move_objects, notation
+from outplay import contract, history, move_objects, notation
 from outplay.copying import anatomy, attributes, duplicate
 from outplay.errors import GameError
 from outplay.fingerprints import Exact, value_fingerprint
@@ -18,6 +19,7 @@ from outplay.rules.bridge import Bridge, Setting
 from outplay.rules.careful_bridge import CarefulBridge
 from outplay.rules.caution import Caution, Restart
 from outplay.rules.constants import Constants
+from outplay.rules.orders import WATCH
 
 REHEARSED_PLIES = 4
 REHEARSAL_SECONDS = 0.02
@@ -63,8 +65,8 @@ class Crossing:
         """Most of the caution that a game needs shows in its first few moves, before any node is counted."""
         deadline = time.perf_counter() + REHEARSAL_SECONDS
         while time.perf_counter() < deadline:
-            bridge = self._new_bridge()
-            with contextlib.suppress(Restart):
+            bridge = self.bridge = self._new_bridge()
+            with contextlib.suppress(Restart), self.watching():
                 with contextlib.suppress(Exception):  # the search reports it, if it comes this way
                     for ply in range(REHEARSED_PLIES):
                         if time.perf_counter() > deadline or not (count := bridge.generate(ply, 0)):
@@ -73,7 +75,17 @@ class Crossing:
                         bridge.key(ply + 1)
                 return
 
-    def note_history_read(self) -> None:
+    @contextlib.contextmanager
+    def watching(self) -> Iterator[None]:
+        """While the bridge runs the rules."""
+        watch, reading = WATCH.set(self.bridge.watch), history.ON_READING.set(self._note_history_read)
+        try:
+            yield
+        finally:
+            WATCH.reset(watch)
+            history.ON_READING.reset(reading)
+
+    def _note_history_read(self) -> None:
         if not self._caution.keys_history and self.bridge.has_whole_keys:
             self._caution.keys_history = True
             self._caution.restart()

@@ -13,12 +13,13 @@ from collections.abc import Callable, Mapping
 from contextvars import ContextVar
 from typing import Any
 
-from outplay.copying import Copier, attributes, sets
+from outplay.copying import Copier, anatomy, attributes, sets
 from outplay.copying.anatomy import STANDS_FOR
 from outplay.fingerprints import Exact
 from outplay.game import Game
 from outplay.rules import sites
 from outplay.rules.caution import Caution
+from outplay.rules.sites import Use
 
 _SET_MAKERS = (
     "copy", "difference", "intersection", "symmetric_difference", "union", "__and__", "__or__", "__sub__",
@@ -27,7 +28,7 @@ _SET_MAKERS = (
 
 
 class Watch:
-    """What one call of a rule went through."""
+    """What the rules have gone through since it last forgot."""
 
     def __init__(self, caution: Caution) -> None:
         self._caution = caution
@@ -35,6 +36,10 @@ class Watch:
         self.read_a_set = self.lists_moves = False
         self.twist = 0
         """1 reverses every order, and a greater number rotates it."""
+
+    def forget(self) -> None:
+        self.read.clear()
+        self.twist, self.read_a_set = 0, False
 
     def twisted(self, items: Any) -> list[Any]:
         own = list(items)
@@ -56,13 +61,15 @@ def _twisting(container: Any) -> Watch | None:
     watch = WATCH.get()
     if watch is None or len(container) < 2:
         return None
-    watch.read.add(name := container._outplay_attribute)
-    if isinstance(container, dict):
-        frame = sys._getframe(2)
-        if not sites.is_tame(frame.f_code, frame.f_lasti, frame.f_code.co_filename, watch.lists_moves):
-            watch.depends_on({name})
-    else:
-        watch.read_a_set = True
+    frame, name, is_dict = sys._getframe(2), container._outplay_attribute, isinstance(container, dict)
+    use = sites.use_at(frame.f_code, frame.f_lasti, frame.f_code.co_filename, watch.lists_moves)
+    if use is Use.BLIND or (use is Use.RANKS and anatomy.are_flat(anatomy.held_by(container))):
+        return None
+    # Python promises a dict's order, so rules may rely on it. Hardly any rely on a set's.
+    if is_dict and use is Use.UNKNOWN:
+        watch.depends_on({name})
+    watch.read.add(name)
+    watch.read_a_set |= not is_dict
     return watch if watch.twist else None
 
 

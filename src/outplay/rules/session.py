@@ -7,7 +7,7 @@ import time
 from collections.abc import Callable
 from typing import Any, NoReturn, TypeVar
 
-from outplay import contract, history, move_objects, notation
+from outplay import contract, move_objects, notation
 from outplay.compiler import types as t
 from outplay.compiler.problems import Fault, Faulted
 from outplay.copying import Copier, anatomy, duplicate
@@ -89,21 +89,20 @@ class Session:
 
     def run(self) -> None:
         """Raises what the kernel raised, what the game raised, or `Faulted` to be tried another way."""
-        if self._crossing is not None:
+        if self._crossing is None:
+            fault = self.attempt(self.workspace)
+        else:
             self._crossing.note_run()
-        if fault := self.attempt(self.workspace):
+            with self._crossing.watching():
+                fault = self.attempt(self.workspace)
+        if fault:
             self.explain(fault)
 
     def attempt(self, workspace: Workspace) -> Fault | None:
         """Run the kernel, on any thread."""
-        token = self._crossing and history.ON_READING.set(self._crossing.note_history_read)
-        try:
-            if self._kernel.run(ctypes.addressof(workspace.walk), workspace.root):
-                return self._kernel.faults[workspace.walk.fault - 1]
-            return None
-        finally:
-            if token:
-                history.ON_READING.reset(token)
+        if self._kernel.run(ctypes.addressof(workspace.walk), workspace.root):
+            return self._kernel.faults[workspace.walk.fault - 1]
+        return None
 
     def has_held(self) -> bool:
         """Whether the shortcuts that it took were sound."""

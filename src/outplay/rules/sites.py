@@ -1,46 +1,92 @@
-"""Judges from the source whether a place where the rules go through a dict could care about its order."""
+"""Judges from the source what a place where the rules go through a dict or a set does with its order."""
 
 from __future__ import annotations
 
 import ast
+import enum
 import functools
 import itertools
 import linecache
 import types
 import warnings
 
-_BLIND = frozenset({"all", "any", "frozenset", "len", "max", "min", "set", "sorted", "sum", "Counter"})
+_TOTALS = frozenset({"all", "any", "len", "sum"})
+_RANKINGS = frozenset({"max", "min", "sorted"})
+_BAGS = frozenset({"frozenset", "set", "Counter"})
 _PASSING_ON = frozenset({"list", "tuple", "filter", "map"})
-_COMPREHENSIONS = (ast.ListComp, ast.GeneratorExp, ast.SetComp, ast.DictComp)
+_COMPREHENSIONS = (ast.ListComp, ast.GeneratorExp, ast.DictComp)
+_GATHERING = (ast.Return, ast.Assign, ast.AugAssign, ast.YieldFrom, ast.IfExp, ast.BoolOp, ast.BinOp)
+
+
+class Use(enum.Enum):
+    BLIND = enum.auto()
+    """It counts, adds up or searches."""
+    RANKS = enum.auto()
+    """It compares the entries themselves, which hides their order if they are numbers or strings."""
+    TAME = enum.auto()
+    """It seems to treat all entries alike. Gathering moves counts as doing so."""
+    UNKNOWN = enum.auto()
 
 
 @functools.lru_cache(maxsize=1024)
-def is_tame(code: types.CodeType, offset: int, file: str, lists_moves: bool) -> bool:
-    """Whether it treats all the entries alike. A loop that gathers moves counts as doing so."""
+def use_at(code: types.CodeType, offset: int, file: str, lists_moves: bool) -> Use:
+    """`file` tells apart equal code objects."""
     span = next(itertools.islice(code.co_positions(), offset // 2, None))
     parents = _parents("".join(linecache.getlines(file)))
     found = [node for node in parents if isinstance(node, ast.expr | ast.stmt) and _span(node) == span]
-    if not found:
-        return False
+    if not found or not _goes_straight_through(found[-1]):
+        return Use.UNKNOWN
     node: ast.AST = found[-1]
-    if isinstance(node, ast.For) or _is_blind(node):
-        return _is_blind(node) or _is_tame_loop(node, lists_moves)
-    while True:
+    is_direct = is_pure = True
+    while (use := _use_by(node, lists_moves)) is None:
+        is_direct &= not isinstance(node, _COMPREHENSIONS) and not _calls(node, frozenset({"map"}))
+        is_pure &= not _may_have_effects(node)
         parent = parents[node]
-        if isinstance(parent, ast.comprehension) and node is parent.iter:
-            parent = parents[parent]
-        elif isinstance(parent, ast.For) and node is parent.iter:
-            return _is_tame_loop(parent, lists_moves)
-        elif not _calls(parent, _PASSING_ON) and not isinstance(parent, ast.Starred | ast.List):
-            is_counted = isinstance(parent, ast.Attribute) and parent.attr == "count"
-            is_searched = isinstance(parent, ast.Compare) and isinstance(parent.ops[0], ast.In | ast.NotIn)
-            is_gathered = lists_moves and isinstance(parent, _GATHERING) and isinstance(node, _COMPREHENSIONS)
-            return _is_blind(parent) or is_counted or is_searched or is_gathered
-        if _is_blind(node := parent):
-            return True
+        if isinstance(parent, ast.comprehension | ast.For):
+            if node is not parent.iter:
+                return Use.UNKNOWN
+            parent = parent if isinstance(parent, ast.For) else parents[parent]
+        elif lists_moves and isinstance(parent, _GATHERING) and isinstance(node, _COMPREHENSIONS):
+            return Use.TAME
+        elif _use_by(parent, lists_moves) is None and not _passes_on(parent):
+            return Use.UNKNOWN
+        node = parent
+    is_proven = is_direct if use is Use.RANKS else is_pure
+    return use if is_proven or use is Use.UNKNOWN else Use.TAME
 
 
-_GATHERING = (ast.Return, ast.Assign, ast.AugAssign, ast.YieldFrom, ast.IfExp, ast.BoolOp, ast.BinOp)
+def _goes_straight_through(node: ast.AST) -> bool:
+    """Unlike `enumerate`, `zip`, `str` or `popitem`."""
+    if not isinstance(node, ast.Call):
+        return not isinstance(node, ast.FormattedValue | ast.JoinedStr | ast.BinOp)
+    is_view = getattr(node.func, "attr", None) in ("keys", "values", "items")
+    return is_view or _calls(node, _PASSING_ON | _TOTALS | _RANKINGS | _BAGS)
+
+
+def _may_have_effects(node: ast.AST) -> bool:
+    if isinstance(node, ast.ListComp | ast.GeneratorExp):
+        steps = [node.elt, *(test for loop in node.generators for test in loop.ifs)]
+        return any(isinstance(inner, ast.Call | ast.NamedExpr) for step in steps for inner in ast.walk(step))
+    return _calls(node, frozenset({"filter", "map"}))
+
+
+def _passes_on(node: ast.AST) -> bool:
+    return _calls(node, _PASSING_ON) or isinstance(node, ast.Starred | ast.List)
+
+
+def _use_by(node: ast.AST, lists_moves: bool) -> Use | None:
+    """None if it makes no use of its own."""
+    if isinstance(node, ast.For):
+        return Use.TAME if _is_tame_loop(node, lists_moves) else Use.UNKNOWN
+    if isinstance(node, ast.Call) and _calls(node, _TOTALS | _RANKINGS):
+        if any(keyword.arg == "key" for keyword in node.keywords):  # the first of several equals wins
+            return Use.UNKNOWN
+        return Use.RANKS if _calls(node, _RANKINGS) else Use.BLIND if len(node.args) == 1 else Use.UNKNOWN
+    if isinstance(node, ast.Attribute) and node.attr == "count":
+        return Use.BLIND
+    if isinstance(node, ast.Compare) and isinstance(node.ops[0], ast.In | ast.NotIn):
+        return Use.TAME
+    return Use.TAME if _calls(node, _BAGS) or isinstance(node, ast.SetComp | ast.Set) else None
 
 
 def _span(node: ast.expr | ast.stmt) -> tuple[int | None, ...]:
@@ -60,12 +106,6 @@ def _parents(text: str) -> dict[ast.AST, ast.AST]:
 
 def _calls(node: ast.AST, names: frozenset[str]) -> bool:
     return isinstance(node, ast.Call) and getattr(node.func, "id", None) in names
-
-
-def _is_blind(node: ast.AST) -> bool:
-    """With a `key`, the first of several equals wins."""
-    has_key = any(keyword.arg == "key" for keyword in getattr(node, "keywords", ()))
-    return isinstance(node, ast.SetComp | ast.Set) or (_calls(node, _BLIND) and not has_key)
 
 
 def _is_tame_loop(loop: ast.AST, lists_moves: bool) -> bool:

@@ -38,11 +38,16 @@ class _Finder(Ordered):
 
     def __init__(self, data: Any) -> None:
         super().__init__()
-        self.found: list[Any] = []
+        self.found: dict[int, Any] = {}
         self.of(data)
 
+    def flat(self, obj: Any) -> Any:
+        if type(obj) not in anatomy.SCALARS:
+            self.found[id(type(obj))] = type(obj)
+        return super().flat(obj)
+
     def known_by_identity(self, obj: Any) -> Any:
-        self.found.append(obj)
+        self.found[id(obj)] = obj
         return None
 
 
@@ -74,7 +79,7 @@ class Surroundings:
         ]
         leaves = [part for part in parts if not anatomy.held_by(part) and not views.is_array(type(part))]
         with _lock:
-            self._cover([*_Finder(leaves).found, *dict.fromkeys(map(type, parts))], functions)
+            self._cover([*_Finder(leaves).found.values(), *dict.fromkeys(map(type, parts))], functions)
 
     def changed(self) -> list[Reading]:
         return [
@@ -191,7 +196,7 @@ class Surroundings:
             )
             can_change = not is_code and not all(anatomy.is_frozen(type(p)) for p in anatomy.parts(value))
             self._readings[id(holder), name] = Reading(label, read, value, fingerprint(value), can_change)
-            self._pending += [value] if is_code else _Finder(value).found
+            self._pending += [value] if is_code else _Finder(value).found.values()
         return self._readings[id(holder), name]
 
     def _judge_code(self) -> None:
