@@ -1,5 +1,6 @@
 """The Play page, in a real browser."""
 
+import contextlib
 import re
 
 import pytest
@@ -189,3 +190,30 @@ def test_hostile_labels_stay_text(page):
     for place in ("#board", "#moves", "#remark", "#line"):
         expect(page.locator(place)).to_contain_text(HOSTILE)
     assert page.locator("main img, main script, #board b").count() == 0
+
+
+@contextlib.contextmanager
+def unanswered(page):
+    """The request for a position that is made meanwhile stays on its way."""
+    held = []
+    page.route("**/api/position", lambda route: route.continue_() if held else held.append(route))
+    yield
+    while not held:
+        page.wait_for_timeout(10)
+
+
+def test_a_setting_is_not_lost_to_one_made_before_the_server_answers(page):
+    visit(page, "hex")
+    with unanswered(page):
+        page.check("[name=swap]")
+    page.fill("[name=size]", "4")
+    with page.expect_request("**/api/position") as asked:
+        page.press("[name=size]", "Tab")
+    assert asked.value.post_data_json["parameters"] == {"swap": 1, "size": 4}
+    expect(page.locator(".cell")).to_have_count(16)
+
+    with unanswered(page):
+        page.select_option("#side", "0")
+    click(page, "c1")
+    expect(played(page)).to_have_count(2)
+    expect(page.locator("#side")).to_have_value("0")

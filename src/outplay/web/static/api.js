@@ -13,7 +13,9 @@ function lost(error) {
 }
 
 export async function ask(path, body, signal) {
-  return (await send(path, body, signal)).json();
+  const answer = await (await send(path, body, signal)).json();
+  signal?.throwIfAborted(); // it may have been read just before
+  return answer;
 }
 
 /** Each object of an answer that comes a line at a time. */

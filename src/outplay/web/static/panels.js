@@ -50,7 +50,7 @@ export function showParameters(parameters, values, onChange) {
       ? { type: "checkbox", checked: Boolean(value) }
       : { type: "number", min: lowest, max: highest, step, value };
     const onchange = ({ target }) => onChange(name, Number(isSwitch ? target.checked : target.value || usual));
-    return html("label", {}, label, html("input", { ...kind, name, onchange, "data-usual": usual }));
+    return html("label", {}, label, html("input", { ...kind, name, onchange, "data-usual": Number(usual) }));
   };
   byId("parameters").replaceChildren(...parameters.map(field));
 }
@@ -59,6 +59,9 @@ export function showParameters(parameters, values, onChange) {
 export function resetParameters(values) {
   for (const input of byId("parameters").querySelectorAll("[type=number]:not(:focus)")) {
     input.value = values[input.name] ?? input.dataset.usual;
+  }
+  for (const input of byId("parameters").querySelectorAll("[type=checkbox]")) {
+    input.checked = Boolean(values[input.name] ?? Number(input.dataset.usual));
   }
 }
 

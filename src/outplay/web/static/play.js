@@ -144,7 +144,7 @@ function open(key) {
     open(picked);
   });
   showParameters(game.parameters, table.state.parameters, (name, value) =>
-    table.restart({ parameters: { ...table.state.parameters, [name]: value } }),
+    table.restart({ parameters: { ...table.parameters, [name]: value } }),
   );
   table.change({});
 }
@@ -176,7 +176,7 @@ const ACTIONS = {
   },
   "open-save": save,
   "open-load": () => {
-    const { game, parameters } = table.state;
+    const [{ game }, { parameters }] = [table.state, table];
     openLoad({ game, parameters }, ({ start, steps }, remark) => table.restart({ start, steps }, remark));
   },
 };

@@ -19,6 +19,8 @@ export class Table {
   state;
   view = null;
   #task = new AbortController();
+  /** Changes that the server has yet to answer. They outlast the task that asked for them. */
+  #pending = null;
 
   /** `listener` is told of each position, finding, delay, hint and problem. */
   constructor(state, listener) {
@@ -67,6 +69,16 @@ export class Table {
     return side === "none" ? -1 : steps.slice(0, ply).findLastIndex(({ player }) => this.isHuman(player));
   }
 
+  /** With those that are still on their way to the server. */
+  get parameters() {
+    return this.#pending?.changes.parameters ?? this.state.parameters;
+  }
+
+  /** Whether the position shown is about to be replaced, so that what is done to it means nothing. */
+  get #isLeaving() {
+    return this.#pending?.changes.steps !== undefined;
+  }
+
   place(ply = this.state.ply, { game, parameters, start, steps } = this.state) {
     return { game, parameters, start, moves: steps.slice(0, ply).map(({ move }) => move) };
   }
@@ -77,12 +89,9 @@ export class Table {
 
   /** Nothing changes unless the server accepts the position. */
   change(changes, remark) {
-    return this.#do(async (signal) => {
-      const state = { ...this.state, ...changes };
-      const view = await ask("/api/position", this.place(state.ply, state), signal);
-      this.#arrive({ ...this.state, ...changes }, view, { remark });
-      await this.#carryOn(signal);
-    });
+    if (this.#isLeaving && "ply" in changes && !("steps" in changes)) return;
+    this.#pending = { changes: { ...this.#pending?.changes, ...changes }, remark };
+    return this.#do((signal) => this.#carryOn(signal));
   }
 
   restart(changes, remark) {
@@ -91,11 +100,13 @@ export class Table {
   }
 
   undo() {
+    if (this.#isLeaving) return;
     const [{ steps, findings }, ply] = [this.state, this.undoPly];
     return this.change({ ply, steps: steps.slice(0, ply), findings: findings.slice(0, ply + 1) });
   }
 
   play(move) {
+    if (this.#pending?.changes.ply !== undefined) return;
     return this.#do(async (signal) => {
       await this.#advance(move, signal);
       await this.#carryOn(signal);
@@ -103,7 +114,10 @@ export class Table {
   }
 
   hint() {
-    return this.#do(async (signal) => this.listener.hinted(await this.#look(this.state.ply, HINT_SECONDS, signal)));
+    return this.#do(async (signal) => {
+      if (this.isPlayable) this.listener.hinted(await this.#look(this.state.ply, HINT_SECONDS, signal));
+      else await this.#carryOn(signal);
+    });
   }
 
   hurry() {
@@ -125,10 +139,20 @@ export class Table {
     this.#task.abort();
     const { signal } = (this.#task = new AbortController());
     try {
+      if (this.#pending) await this.#settle(signal);
       await work(signal);
     } catch (error) {
       if (!signal.aborted) this.listener.failed(error);
     }
+  }
+
+  async #settle(signal) {
+    const { changes, remark } = this.#pending;
+    const state = { ...this.state, ...changes };
+    const view = await ask("/api/position", this.place(state.ply, state), signal).finally(() => {
+      if (!signal.aborted) this.#pending = null;
+    });
+    this.#arrive({ ...this.state, ...changes }, view, { remark });
   }
 
   #arrive(state, view, how) {
