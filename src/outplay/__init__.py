@@ -20,6 +20,7 @@ from outplay.game import CHANCE, Game
 from outplay.keys import zobrist
 from outplay.loading import load
 from outplay.result import Result
+from outplay.stacks import roomy
 
 if TYPE_CHECKING:
     from outplay.arena.matches import match
@@ -71,8 +72,6 @@ if not TYPE_CHECKING:
     def __getattr__(name: str) -> Any:
         if name not in _DEFERRED:
             raise AttributeError(f"module 'outplay' has no attribute {name!r}")
-        from outplay.stacks import roomy
-
         globals()[name] = getattr(roomy(importlib.import_module)(_DEFERRED[name]), name)
         return globals()[name]
 

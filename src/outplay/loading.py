@@ -15,6 +15,7 @@ from outplay.errors import ArgumentError, NotationError, suggestion
 from outplay.game import Game
 from outplay.games import BUILT_IN
 from outplay.notation import quoted
+from outplay.stacks import roomy
 
 if TYPE_CHECKING:
     from outplay.games.chess.book import Book
@@ -24,6 +25,7 @@ _FILE = re.compile(r"(.*?\.py)(?::(.*))?", re.IGNORECASE | re.DOTALL)
 _WORDS = {"true": True, "false": False, "none": None}
 
 
+@roomy
 def load(game: str | os.PathLike[str], position: Any = None) -> Game:
     """A built-in game or one from a file, at its start or at `position`: text, or for chess a `Board`."""
     if not isinstance(game, str | os.PathLike):

@@ -14,7 +14,6 @@ import queue
 import sys
 import threading
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future
 from typing import Any, ParamSpec, TypeVar
 
 STACK_BYTES = 64 << 20
@@ -25,6 +24,7 @@ SIGNAL_SECONDS = 0.02
 
 Arguments = ParamSpec("Arguments")
 Answer = TypeVar("Answer")
+_Outcome = tuple[Any, BaseException | None]
 
 stoppers: list[Callable[[int], None]] = []
 """Each ends the kernels that run for this `caller`. Compiled code takes no notice of an exception."""
@@ -86,11 +86,17 @@ def _stack_bytes() -> int:
     return size.value or 1
 
 
-def _settle(future: Future[Answer], work: Callable[[], Answer]) -> None:
+def _attempt(work: Callable[[], Any]) -> _Outcome:
     try:
-        future.set_result(work())
+        return work(), None
     except BaseException as error:
-        future.set_exception(error)
+        return None, error
+
+
+def _answer(outcome: _Outcome) -> Any:
+    if outcome[1] is not None:
+        raise outcome[1]
+    return outcome[0]
 
 
 class _Abandoned(BaseException):
@@ -100,9 +106,9 @@ class _Abandoned(BaseException):
 class _StandIn:
     def __init__(self, size: int) -> None:
         self._size, self._caller = STACK_BYTES + (size >> 20 << 20), caller()
-        self._errands: queue.SimpleQueue[tuple[Future[Any], Callable[[], Any]] | None] = queue.SimpleQueue()
+        self._errands: queue.SimpleQueue[Callable[[], object] | None] = queue.SimpleQueue()
         self._is_abandoned = self._is_working = False
-        self._outcome: tuple[Any, BaseException | None] | None = None
+        self._outcome: _Outcome | None = None
 
     def call(self, function: Callable[..., Answer], args: tuple[Any, ...], kwargs: dict[str, Any]) -> Answer:
         for name, value in kwargs.items():
@@ -116,15 +122,12 @@ class _StandIn:
             while self._outcome is None:
                 with contextlib.suppress(queue.Empty):
                     if errand := self._errands.get(timeout=SIGNAL_SECONDS):
-                        _settle(*errand)
+                        errand()
         except BaseException:
             self._abandon(thread)
             raise
         thread.join()
-        answer: Answer
-        answer, error = self._outcome
-        if error is not None:
-            raise error
+        answer: Answer = _answer(self._outcome)
         return answer
 
     def _work(self, work: Callable[[], Any]) -> None:
@@ -139,16 +142,16 @@ class _StandIn:
             self._outcome = None, error
         self._errands.put(None)
 
-    def _relay(self, callback: Callable[..., Answer], *args: Any) -> Answer:
-        answer: Future[Answer] = Future()
-        self._errands.put((answer, functools.partial(callback, *args)))
+    def _relay(self, callback: Callable[..., Any], *args: Any) -> Any:
+        replies: queue.SimpleQueue[_Outcome] = queue.SimpleQueue()
+        self._errands.put(lambda: replies.put(_attempt(functools.partial(callback, *args))))
         while not self._is_abandoned:
-            with contextlib.suppress(TimeoutError):
-                answer.exception(SIGNAL_SECONDS)
-                break
-        if not answer.done():
-            raise _Abandoned
-        return answer.result()
+            try:
+                reply = replies.get(timeout=SIGNAL_SECONDS)
+            except queue.Empty:
+                continue
+            return _answer(reply)
+        raise _Abandoned
 
     def _abandon(self, thread: threading.Thread) -> None:
         """Interrupt the work as the caller was, and again if the caller is. It must not outlive the call."""

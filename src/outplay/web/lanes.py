@@ -28,7 +28,7 @@ class Lane:
         """What `work` returns; what it raises becomes a `Refusal`.
 
         If the caller is cancelled or the time runs out, `stop` is called again and again until the work ends:
-        a search that is still being compiled would miss a single call.
+        work that has yet to start its search would miss a single call.
         """
         await self._enter()
         done = self._start(work)

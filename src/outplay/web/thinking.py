@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import asyncio
 import json
-import threading
 from collections.abc import AsyncIterator
 from typing import Any
 
@@ -14,6 +13,7 @@ from pydantic import Field
 from outplay import wording
 from outplay.copying import duplicate
 from outplay.engine import Engine
+from outplay.futures import SearchFuture
 from outplay.game import Game
 from outplay.result import Result
 from outplay.web import boards, lanes, limits
@@ -39,8 +39,7 @@ class Thought:
             raise Refusal(f"a search can take from 0 to {limits.SEARCH_SECONDS} seconds")
         self._menu, self._question = menu, question
         self._latest: dict[str, Any] = {"stage": "waiting"}
-        self._engine: Engine | None = None
-        self._lock = threading.Lock()  # so that a late stop cannot reach the engine's next search
+        self._search: SearchFuture | None = None
 
     async def lines(self, request: Request) -> AsyncIterator[str]:
         """Only the latest finding is kept, so a slow reader costs no memory."""
@@ -59,9 +58,8 @@ class Thought:
                 running.exception()  # or asyncio would log it as never retrieved
 
     def _stop(self) -> None:
-        with self._lock:
-            if self._engine is not None:
-                self._engine.stop()
+        if self._search is not None:
+            self._search.stop()
 
     def _work(self) -> dict[str, Any]:
         question = self._question
@@ -75,15 +73,13 @@ class Thought:
         def report(result: Result) -> None:
             self._latest = {"stage": "thinking", **_finding(course.game, result)}
 
-        with self._lock:
-            engine = self._engine = _engine()
+        engine = _engine()
         try:
-            result = engine.search(
+            self._search = engine.start(
                 course.game, time=question.seconds, level=question.level, model=model, on_progress=report
             )
+            result = self._search.result()
         finally:
-            with self._lock:
-                self._engine = None
             _idle.append(engine)
         return {"stage": "done", **_finding(course.game, result)}
 
