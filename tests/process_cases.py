@@ -3,6 +3,7 @@
 import contextlib
 import ctypes
 import faulthandler
+import functools
 import logging
 import math
 import mmap
@@ -82,11 +83,6 @@ def forked(moment, folder):
             arrived.set()
             left.wait()
 
-    class Paused(BridgedCorridor):
-        def __deepcopy__(self, memo):
-            pause()
-            return BridgedCorridor(self.left)
-
     sys.modules["pausing"] = type(sys)("pausing")
     sys.modules["pausing"].pause = pause
     Path(folder, "slow_helper.py").write_text("from pausing import pause\npause()\nSIZE = 3\n")
@@ -96,7 +92,6 @@ def forked(moment, folder):
     )
     tasks = {
         "loading": lambda: outplay.load(file),
-        "copying": lambda: outplay.solve(Paused(3)),
         "searching": lambda: engines[0].search(BridgedCorridor(3), depth=3, on_progress=pause),
     }
     if moment == "importing":
@@ -107,16 +102,21 @@ def forked(moment, folder):
         os.environ["OUTPLAY_CACHE"] = folder
         logging.getLogger("outplay").setLevel(logging.INFO)
         logging.getLogger("outplay").addFilter(pause)
+    if moment == "in_a_cached_property":
+        getter = functools.cached_property.__get__.__code__
+        threading.setprofile(lambda frame, *_: frame.f_back and frame.f_back.f_code is getter and pause())
     if moment == "in_llvm":
         from llvmlite.binding import ffi
 
         ffi.register_lock_callback(pause, lambda: None)
     with ThreadPoolExecutor(1) as pool:
         other = pool.submit(tasks.get(moment, lambda: outplay.perft(Corridor(3), 3)))
-        arrived.wait()
+        other.add_done_callback(lambda _: arrived.set())
+        assert arrived.wait() and not other.done(), "it never came to that moment"
         waiting = engines[0].start(BridgedCorridor(3), depth=1) if moment == "searching" else None
         if not (child := os.fork()):
             signal.alarm(120)
+            threading.setprofile(None)
             assert outplay.perft(Corridor(3), 3) == 1
             engine = engines[0] if engines else outplay.Engine(1)
             assert engine.start(outplay.load(file), depth=3).result().outcome == "win"

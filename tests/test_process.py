@@ -20,7 +20,9 @@ def test_code_loads_when_the_free_memory_is_far_apart():
     run("scattered_memory")
 
 
-@pytest.mark.parametrize("moment", ["importing", "compiling", "in_llvm", "loading", "copying", "searching"])
+@pytest.mark.parametrize(
+    "moment", ["importing", "compiling", "in_llvm", "loading", "in_a_cached_property", "searching"]
+)
 def test_a_child_works_whatever_another_thread_was_doing_at_the_fork(moment, tmp_path):
     run("forked", moment, tmp_path)
 

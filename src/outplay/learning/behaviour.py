@@ -43,7 +43,7 @@ class Played:
 class Line:
     """A game as it was played at random."""
 
-    moves: list[Any]
+    moves: list[int]
     payoffs: list[float]
     moves_read: int
 
@@ -97,7 +97,7 @@ def _rules(game: Game) -> tuple[Any, ...]:
         value if inspect.isfunction(value) else type(value) for value in own if type(value) not in SCALARS
     ]
     is_built_in = cls.__module__.startswith("outplay.games.")
-    return cls, *helpers, surroundings.outline(game) if is_built_in else surroundings.code_fingerprint(cls)
+    return cls, *helpers, surroundings.outline(game) if is_built_in else surroundings.of(cls)
 
 
 def _chosen(lines: list[Line]) -> list[Line]:
@@ -128,11 +128,11 @@ def _recorded(game: Game, line: Line) -> Played:
     for move in line.moves:
         moves = notation.legal_moves(game)
         codes = list(map(code, moves))
-        if codes.count(code(move)) != 1:  # it could not be told from another
+        if codes.count(move) != 1:  # it could not be told from another
             return played
         played.choices.append(_choice(game, moves, codes))
-        played.moves.append(code(move))
-        contract.play(game, moves[codes.index(code(move))])
+        played.moves.append(move)
+        contract.play(game, moves[codes.index(move)])
     played.payoffs.extend(line.payoffs)
     return played
 

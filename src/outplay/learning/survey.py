@@ -26,7 +26,7 @@ from outplay.learning import identity, slots
 from outplay.learning.behaviour import Behaviour, Line
 from outplay.learning.encodings import Encoding, Slot
 from outplay.learning.starts import Start
-from outplay.rules import surroundings
+from outplay.rules.constants import Constants
 from outplay.stacks import roomy
 
 POSITIONS = 12_000
@@ -59,15 +59,15 @@ class Survey:
     @staticmethod
     def of(game: Game, seconds: float = math.inf) -> Survey:
         contract.check_game(game)
-        survey, dice = Survey(duplicate(game), seconds), random.Random(0)
+        constants = Constants(game, shares=True)
+        survey, dice = Survey(constants.root, seconds), random.Random(0)
         if not notation.legal_moves(survey.start):
             raise ArgumentError("the game is over in this position, so there is nothing to learn")
-        constants = surroundings.large_constants(survey.start)
-        shared = {id(value): value for value in constants.values()}
-        to_keep = LEAVES_READ // weight([v for n, v in attributes(game).items() if n not in constants])
+        shared = constants.shared
+        to_keep = LEAVES_READ // weight([v for n, v in attributes(game).items() if n not in constants.values])
         played, deadline = 0, time.monotonic() + seconds
         while played < POSITIONS and survey.moves.total() < MOVES_READ:
-            survey._play(duplicate(survey.start, shared.copy()), dice, shared if played <= to_keep else None)
+            survey._play(duplicate(survey.start, shared), dice, shared if played <= to_keep else None)
             played += survey.lengths[-1]
             if time.monotonic() > deadline:
                 break
@@ -83,13 +83,13 @@ class Survey:
             if length and game.hint_drawn():
                 break
             if shared is not None:
-                kept.append(duplicate(game, shared.copy()))
+                kept.append(duplicate(game, shared))
             self.widest, length = max(self.widest, len(moves)), length + 1
             moves_read += len(moves)
             if contract.mover(game) == CHANCE:
                 self.has_chance = True
-                line.append(dice.choices(moves, contract.check_probabilities(game))[0])
-                contract.play(game, line[-1])
+                line.append(code(move := dice.choices(moves, contract.check_probabilities(game))[0]))
+                contract.play(game, move)
                 continue
             if self.planes is None and contract.overrides(game, "hint_planes"):
                 self.planes = board_hints.planes(game).shape
@@ -99,8 +99,8 @@ class Survey:
                 raise GameError(
                     f"{type(game).__name__}'s moves must be hashable to be learnt: use tuples, not lists"
                 ) from None
-            line.append(dice.choice(moves))
-            contract.play(game, line[-1])
+            line.append(code(move := dice.choice(moves)))
+            contract.play(game, move)
         self.lengths.append(length)
         own = attributes(self.start)
         changed = {n for n, v in attributes(game).items() if type(v) in SCALARS and v is not own.get(n)}

@@ -9,7 +9,6 @@ from pydantic import BaseModel, Field
 
 from outplay import contract, loading, notation, wording
 from outplay.arena.endings import Endings
-from outplay.copying import duplicate
 from outplay.errors import NotationError
 from outplay.game import CHANCE, Game
 from outplay.web import boards, limits
@@ -50,7 +49,7 @@ class Course:
             move = _read_move(game, word, number)
             earlier[endings.key(game)] += 1
             if number == len(place.moves):
-                self._last = duplicate(game), move
+                self._last = notation.copy_for(game, move)
             game.play(move)
         self._menu = menu
         self.game, self.ending = game, endings.of(game, earlier)

@@ -10,8 +10,8 @@ from typing import Any
 from fastapi import Request
 from pydantic import Field
 
-from outplay import wording
-from outplay.copying import duplicate
+from outplay import notation, wording
+from outplay.copying import Copier
 from outplay.engine import Engine
 from outplay.futures import SearchFuture
 from outplay.game import Game
@@ -92,8 +92,10 @@ def _engine() -> Engine:
 
 
 def _finding(game: Game, result: Result) -> dict[str, Any]:
-    position, line = duplicate(game), []
-    for move in result.line[:LINE_SHOWN]:
+    copier = Copier()
+    position, line = copier.whole(game), []
+    for found in result.line[:LINE_SHOWN]:
+        move = notation.own_move(position, found, copier.copies)
         line.append(boards.label_of(position, move))
         position.play(move)
     winner = {"win": result.player, "loss": 1 - result.player}.get(result.outcome or "")
