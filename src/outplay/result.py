@@ -36,13 +36,13 @@ class Result:
     outcome: Outcome | None
     """How the game ends for `player`, once that is proven, even if the margin is not."""
     plies: int | None
-    """For a proven win or loss, the length of the proof found."""
+    """For a proven win or loss, the plies within which the winner can force it, if that has been shown."""
     depth: int
     """Players' moves searched: extra turns count, chance moves do not."""
     nodes: int
     """Positions visited, the root and quiescence included; for `mcts` and `puct`, simulations."""
     seconds: float
-    """Time spent searching; compiling is not counted."""
+    """The time that the call took; compiling is not counted."""
     algorithm: str
     """The algorithm that ran."""
     compiled: bool
