@@ -96,8 +96,10 @@ class Builder:
         """What holds on some path to here: generators that were started, and fields not yet assigned."""
         self.constructing: list[str] = []
         """The addresses of the new objects being filled in, which is not a change that anything can see."""
+        self.filled: list[t.Mutable] = []
+        """The type of such an object, for each write to one."""
         self.shuffled: list[type] = []
-        """The class of each set or dict that an open loop is taking in any order."""
+        """The class of each container that an open loop is taking in any order."""
         self.hashing = False
         """Whether this is inside a `__hash__` that a set or a dict has called."""
         self.handlers: tuple[Handler, ...] = ()

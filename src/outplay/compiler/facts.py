@@ -172,6 +172,7 @@ class Facts:
         kept.built |= gone.built
         kept.order_read |= gone.order_read
         kept.order_lost |= gone.order_lost
+        kept.shuffled |= gone.shuffled
         self.note_factory(kind, gone.factory)
         self.note_accesses(kept.number, self.accesses.get(gone.number, frozenset()))
         kept.mutated_at = kept.mutated_at or gone.mutated_at

@@ -235,8 +235,32 @@ def element_address(b: Builder, sequence: Runtime, index: Value) -> str:
     return b.op(f"getelementptr inbounds [{kind.element.size} x i8], ptr {start}, i64 {position}")
 
 
-def get_element(b: Builder, sequence: Runtime, index: Value) -> Value:
+def get_element(b: Builder, sequence: Runtime, index: Value, in_order: bool = True) -> Value:
     note_read(b, sequence_type(sequence))
+    if in_order:
+        _note_order(b, sequence_type(sequence))
+    return _element(b, sequence, index)
+
+
+def _note_order(b: Builder, kind: t.Mutable) -> None:
+    if kind.usage.shuffled:
+        b.facts.note(kind, "order_read", True)
+
+
+def can_shuffle(kind: t.Mutable | None) -> bool:
+    if not isinstance(kind, t.Sequence) or kind.cls is not list:
+        return False
+    return not (kind.usage.order_read or kind.usage.stored or kind.usage.in_position)
+
+
+def shuffle(b: Builder, kind: t.Mutable | None) -> bool:
+    """Let it be filled in any order, if it is a list whose order nothing has been seen to read."""
+    if kind is not None and can_shuffle(kind):
+        b.facts.note(kind, "shuffled", True)
+    return can_shuffle(kind)
+
+
+def _element(b: Builder, sequence: Runtime, index: Value) -> Value:
     address = element_address(b, sequence, index)
     return load(b, sequence_type(sequence).element, address, _alias(sequence, "element"))
 
@@ -301,10 +325,13 @@ def note_read(b: Builder, kind: t.Mutable, field: str | None = None) -> None:
         b.accesses += [(False, (kind.usage.number, name)) for name in fields]
 
 
-def note_write(b: Builder, target: Runtime, field: str | None = None) -> None:
+def note_write(b: Builder, target: Runtime, field: str | None = None, appends: bool = False) -> None:
     kind = target.type
     assert isinstance(kind, t.Mutable)
+    if not appends:
+        _note_order(b, kind)
     if target.ref in b.constructing:
+        b.filled.append(kind)
         return
     note_changed(b, kind)
     require_not_constant(b, target)
@@ -334,7 +361,7 @@ def push(b: Builder, sequence: Runtime, value: Value) -> None:
     kind = sequence_type(sequence)
     b.facts.note_length(kind, None)
     note_reshape(b, kind)
-    count = convert.lower(b, length(b, sequence))
+    count = load_parts(b, t.LENGTH, sequence.ref, _alias(sequence, "length"))
     capacity = _capacity(b, sequence)
     ready, b.block = b.fork(b.op(f"icmp ult i64 {count.ref}, {capacity}"), likely=True)
     larger = b.op(f"add i64 {b.op(f'shl i64 {capacity}, 1')}, {FIRST_CAPACITY}")
@@ -357,6 +384,6 @@ def _move_elements(b: Builder, sequence: Runtime, count: Runtime, target: str) -
 
     def move(index: Value) -> None:  # references are relative, so each is written again
         slot = offset(b, target, b.op(f"mul i64 {convert.lower(b, index).ref}, {element.size}"))
-        store(b, element, slot, get_element(b, sequence, index), None)
+        store(b, element, slot, _element(b, sequence, index), None)
 
     flow.count_up(b, lambda: count, move)

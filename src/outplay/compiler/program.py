@@ -9,7 +9,7 @@ from typing import Any
 
 from outplay.compiler import types as t
 from outplay.compiler.builder import Function
-from outplay.compiler.describe import Describer, is_numpy_scalar
+from outplay.compiler.describe import MAX_NESTING, Describer, is_numpy_scalar
 from outplay.compiler.encode import encode
 from outplay.compiler.facts import Facts, is_fraction
 from outplay.compiler.frontend import entry
@@ -155,17 +155,17 @@ class Program:
             return kind, ""
         return kind, self._globals.setdefault(key, (f"@constant{len(self._globals)}", kind, obj))[0]
 
-    def constant_key(self, obj: Any) -> Hashable:
+    def constant_key(self, obj: Any, depth: int = 0) -> Hashable:
         """Tuples are often made afresh on each pass, so they are known by their contents."""
         if type(obj) in (int, float, str, bool, range) or obj is None or is_fraction(type(obj)):
             return repr(obj)
         if is_numpy_scalar(obj):
             return obj.dtype.name, repr(obj.item())
         if id(obj) not in self._constant_keys:
-            by_value = isinstance(obj, tuple | frozenset)
+            by_value = isinstance(obj, tuple | frozenset) and depth <= MAX_NESTING
             self._constant_keys[id(obj)] = (
                 obj,
-                (type(obj), *map(self.constant_key, obj)) if by_value else id(obj),
+                (type(obj), *(self.constant_key(part, depth + 1) for part in obj)) if by_value else id(obj),
             )
         return self._constant_keys[id(obj)][1]
 

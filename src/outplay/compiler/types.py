@@ -215,9 +215,11 @@ class Usage:
     built: bool = False
     """Some were made by compiled code."""
     order_read: bool = False
-    """Something depends on the order of a set's or a dict's entries, or of an array's axes in memory."""
+    """Something depends on the order of the entries, or of an array's axes in memory."""
     order_lost: bool = False
     """For sets and arrays: something was done to them after which only Python knows that order."""
+    shuffled: bool = False
+    """For lists: some are filled in the order of a dict, which is left out of keys if theirs is not read."""
     factory: Any = None
     """For a `defaultdict`."""
 

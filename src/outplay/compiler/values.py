@@ -40,6 +40,11 @@ class Runtime(Value):
 
 
 Consumer = Callable[[Value], None]
+Orders = tuple[type, ...]
+"""The classes of container whose order a loop does not depend on."""
+KNOWN_ORDERS: Orders = (dict, list)
+"""Compiled code keeps these as Python does, so they may show in the order of the moves."""
+ALL_ORDERS: Orders = (*KNOWN_ORDERS, set, frozenset)
 
 
 @dataclass(eq=False)
@@ -49,8 +54,8 @@ class Stream(Value):
     run: Callable[[Consumer], None]
     loop_depth: int
     length: int | None = None
-    any_order: bool = False
-    """Its consumer gives the same result whatever the order of the items."""
+    any_order: Orders = ()
+    """Its consumer gives the same result whatever the order of the items that come from these."""
     assigned_at: ast.AST | None = None
     """The statement that gave it a name."""
 
@@ -164,6 +169,8 @@ class Scope:
     receiver: Value | None = None
     returns: Join | None = None
     on_yield: Consumer | None = None
+    any_order: Orders = ()
+    """For a generator, that of its stream."""
     loops: list[tuple[Join, Join, ast.stmt]] = field(default_factory=list)
     """For each open loop, where `continue` and `break` go."""
 

@@ -66,7 +66,8 @@ class NativeNode(Node):
     @inline
     def _generate(self, source: Source) -> int:
         stack, first, count = machine(Walk).moves, self.first, 0
-        for move in positions.rule(self._begin(source.value, listing=True), source.value):
+        game = self._begin(source.value, listing=True)
+        for move in positions.listed(game, positions.rule(game, source.value)):
             if first + count == MAX_MOVES:
                 raise TooManyMoves
             positions.put_move(stack, first + count, move)
@@ -89,7 +90,8 @@ class NativeNode(Node):
     def _has_moves(self) -> bool:
         if positions.moves_have_effects():
             return self.generate() > 0
-        for _ in positions.rule(self._begin("moves"), "moves"):
+        game = self._begin("moves")
+        for _ in positions.listed(game, positions.rule(game, "moves")):
             return True
         return False
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ast
 
-from outplay.compiler import flow, memory
+from outplay.compiler import memory
 from outplay.compiler.builder import Builder
 from outplay.compiler.frontend import (
     calls,
@@ -18,7 +18,7 @@ from outplay.compiler.frontend import (
     statements,
 )
 from outplay.compiler.library import methods
-from outplay.compiler.values import Consumer, DictView, Pack, Runtime, Scope, Stream, Value
+from outplay.compiler.values import Consumer, Pack, Scope, Stream, Value
 
 Comprehension = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
 
@@ -57,15 +57,8 @@ def stream(b: Builder, node: Comprehension) -> Stream:
             def forget() -> None:
                 names.keep_only(b, bound_outside)
 
-            has_effects = liveness.bound_names(node) or ("has effects", node) in b.facts.flags
-            any_order = made.any_order and not has_effects
-            if any_order and isinstance(iterable, Runtime | DictView):
-                effects = len(b.effects)
-                flow.split(b, iterable, lambda x: iteration.iterate(b, containers.members(b, x), turn))
-                if "write" in b.effects[effects:]:
-                    b.facts.flag(("has effects", node))
-            else:
-                iteration.iterate(b, iterable, turn)
+            orders = () if liveness.bound_names(node) else made.any_order
+            commuting.iterate(b, (scope.path, index), iterable, orders, turn)
 
         loop(0, first)
 
@@ -76,7 +69,8 @@ def stream(b: Builder, node: Comprehension) -> Stream:
 def make_dict(b: Builder, node: ast.DictComp) -> Value:
     """Where the keys of one dict become those of another, their order is read only if the new one's is."""
     pairs, made = stream(b, node), containers.new(b, dict, None)
-    pairs.any_order = commuting.keeps_its_keys(node) and not memory.sequence_type(made).usage.order_read
+    if commuting.keeps_its_keys(node) and not memory.sequence_type(made).usage.order_read:
+        pairs.any_order = (dict,)
     with b.filling(made.ref):
         calls.call_python(b, methods.DictMethods.update, made, pairs)
     return made

@@ -11,12 +11,15 @@ from outplay.compiler.describe import CONTAINERS, DICTS, LONGEST_VALUE_TUPLE, en
 from outplay.compiler.frontend import calls, equality, iteration, objects, symbols
 from outplay.compiler.library import methods
 from outplay.compiler.values import (
+    ALL_ORDERS,
+    KNOWN_ORDERS,
     Closure,
     Const,
     Consumer,
     DictView,
     FunctionTable,
     Method,
+    Orders,
     Pack,
     Runtime,
     Stream,
@@ -102,8 +105,20 @@ def gather(b: Builder, cls: type, source: Value, fixed: bool = True) -> Value:
     """A new container of these items, taken as they come."""
     length = iteration.fixed_length(source) if fixed else None
     made = new(b, cls, length)
+    kind, outer = memory.sequence_type(made), len(b.shuffled)
+    if may_shuffle(source) and memory.can_shuffle(kind):
+        source = members(b, source, KNOWN_ORDERS)
+
+    def fill(add: Consumer) -> None:
+        def take(item: Value) -> None:
+            if set(b.shuffled[outer:]) & set(KNOWN_ORDERS):
+                memory.shuffle(b, kind)
+            add(item)
+
+        iteration.iterate(b, source, take)
+
     if length is None:
-        iteration.iterate(b, source, lambda item: memory.push(b, made, item))
+        fill(lambda item: memory.push(b, made, item))
         return made
     counter = b.stack_slot(8)
     memory.write(b, "i64", "0", counter, "counter")
@@ -113,27 +128,42 @@ def gather(b: Builder, cls: type, source: Value, fixed: bool = True) -> Value:
         memory.put_element(b, made, Runtime(t.NATURAL, (index,)), item)
         memory.write(b, "i64", b.op(f"add i64 {index}, 1"), counter, "counter")
 
-    iteration.iterate(b, source, put)
+    fill(put)
     memory.set_length(b, made, Const(length))
     if cls is tuple and length <= LONGEST_VALUE_TUPLE:
         return make_tuple(b, [memory.get_element(b, made, Const(index)) for index in range(length)])
     return made
 
 
-def members(b: Builder, container: Value) -> Value:
-    """What iterating gives, for a loop that does not depend on the order of a set or a dict."""
+def may_shuffle(value: Value) -> bool:
+    """Whether a loop over it may come to be over a dict, or over a list that is in the order of one."""
+    holder = value.holder if isinstance(value, DictView) else value
+    kinds = [kind for kind in t.members(values.type_of(holder) or t.NEVER) if isinstance(kind, t.Sequence)]
+    return isinstance(value, Stream) or any(kind.cls in DICTS or kind.usage.shuffled for kind in kinds)
+
+
+def members(b: Builder, container: Value, orders: Orders = ALL_ORDERS) -> Value:
+    """What iterating gives, for a loop that does not depend on the order of these kinds of container."""
     if isinstance(container, Stream):
-        container.any_order = True
+        return _telling(b, container, orders)
+    if isinstance(values.type_of(container), t.Union):
+
+        def run_each(consume: Consumer) -> None:
+            flow.split(b, container, lambda member: iteration.iterate(b, members(b, member, orders), consume))
+
+        return Stream(run_each, b.loop_depth)
     view = container if isinstance(container, DictView) else DictView(container, "keys")
-    cls = container_class(view.holder)
-    if cls in (set, frozenset) and isinstance(container, Const):
-        items: Value = Const(tuple(entries(container.obj)))
-    elif cls in (set, frozenset):
-        items = iteration.stream_of(b, iteration.steady_entries(b, convert.lower(b, container)))
-    elif cls is dict and isinstance(view.holder, Runtime):
-        items = iteration.stream_of(b, iteration.dict_part(b, view.holder, view.part, in_order=False))
-    else:
+    cls, holder = container_class(view.holder), view.holder
+    if cls not in orders or objects.special_method(b, holder, "__iter__"):
         return container
+    if isinstance(holder, Const) and cls in (set, frozenset):
+        items: Value = Const(tuple(entries(holder.obj)))
+    elif not isinstance(holder, Runtime) or (cls is list and not may_shuffle(holder)):
+        return container
+    elif cls is dict:
+        items = iteration.stream_of(b, iteration.dict_part(b, holder, view.part, in_order=False))
+    else:
+        items = iteration.stream_of(b, iteration.steady_entries(b, holder, in_order=False))
 
     def run(consume: Consumer) -> None:
         assert cls is not None
@@ -144,6 +174,19 @@ def members(b: Builder, container: Value) -> Value:
             b.shuffled.pop()
 
     return Stream(run, b.loop_depth, iteration.fixed_length(items))
+
+
+def _telling(b: Builder, source: Stream, orders: Orders) -> Stream:
+    """Only for this loop, since another branch may read the same generator in order."""
+
+    def run(consume: Consumer) -> None:
+        before, source.any_order = source.any_order, orders
+        try:
+            iteration.iterate(b, source, consume)
+        finally:
+            source.any_order = before
+
+    return Stream(run, b.loop_depth, source.length)
 
 
 def find_constant(b: Builder, container: Const, item: Value) -> Value | None:

@@ -17,7 +17,18 @@ from outplay.compiler.flow import Join
 from outplay.compiler.frontend import expressions, generators, liveness, names, statements
 from outplay.compiler.problems import Unsupported
 from outplay.compiler.source import FunctionNode
-from outplay.compiler.values import Closure, Const, Consumer, Runtime, Scope, Stream, Value, Variable
+from outplay.compiler.values import (
+    KNOWN_ORDERS,
+    Closure,
+    Const,
+    Consumer,
+    Orders,
+    Runtime,
+    Scope,
+    Stream,
+    Value,
+    Variable,
+)
 
 MAX_INLINE_DEPTH = 60
 MAX_RECURSION = 900
@@ -68,9 +79,10 @@ def _can_be_passed(b: Builder, value: Value) -> bool:
 
 def _generator(b: Builder, callee: Callee, arguments: dict[str, Value], path: Hashable) -> Stream:
     def run(consume: Consumer) -> None:
-        _inline(b, callee, arguments, path, consume)
+        _inline(b, callee, arguments, path, consume, KNOWN_ORDERS if list in made.any_order else ())
 
-    return Stream(run, b.loop_depth)
+    made = Stream(run, b.loop_depth)
+    return made
 
 
 def _declared_types(function: FunctionType) -> dict[str, t.Type]:
@@ -91,7 +103,12 @@ def _active(b: Builder, node: FunctionNode) -> Iterator[None]:
 
 
 def _inline(
-    b: Builder, callee: Callee, arguments: dict[str, Value], path: Hashable, consume: Consumer | None
+    b: Builder,
+    callee: Callee,
+    arguments: dict[str, Value],
+    path: Hashable,
+    consume: Consumer | None,
+    any_order: Orders = (),
 ) -> Value:
     if len(b.program.active) > MAX_INLINE_DEPTH:
         raise Unsupported("its calls nest too deeply")
@@ -110,7 +127,7 @@ def _inline(
         finally:
             b.program.active = inside
 
-    scope.on_yield = on_yield
+    scope.on_yield, scope.any_order = on_yield, any_order
     b.variables.update({(scope, name): value for name, value in arguments.items()})
     with b.inside(scope), _active(b, callee.node):
         returns.follow(lambda: _run_body(b, callee.node))

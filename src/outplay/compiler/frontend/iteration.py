@@ -23,7 +23,17 @@ from outplay.compiler.frontend import (
 )
 from outplay.compiler.library import arrays, prelude, sets
 from outplay.compiler.problems import Unsupported
-from outplay.compiler.values import Const, Consumer, DictView, Pack, Runtime, Slice, Stream, Value
+from outplay.compiler.values import (
+    KNOWN_ORDERS,
+    Const,
+    Consumer,
+    DictView,
+    Pack,
+    Runtime,
+    Slice,
+    Stream,
+    Value,
+)
 
 LONGEST_UNROLLED = 16
 RESUMED = "assigns a generator that is taken up more than once"
@@ -83,9 +93,11 @@ def length(b: Builder, value: Value) -> Value:
     return flow.split(b, value, measure)
 
 
-def entries_of(b: Builder, sequence: Runtime) -> Indexed:
+def entries_of(b: Builder, sequence: Runtime, in_order: bool = True) -> Indexed:
     fixed = memory.sequence_type(sequence).length
-    return Indexed(lambda: memory.length(b, sequence), lambda i: memory.get_element(b, sequence, i), fixed)
+    return Indexed(
+        lambda: memory.length(b, sequence), lambda i: memory.get_element(b, sequence, i, in_order), fixed
+    )
 
 
 def change_check(b: Builder, source: Value) -> Callable[[], None]:
@@ -103,8 +115,8 @@ def change_check(b: Builder, source: Value) -> Callable[[], None]:
     return check
 
 
-def steady_entries(b: Builder, sequence: Runtime) -> Indexed:
-    entries, check = entries_of(b, sequence), change_check(b, sequence)
+def steady_entries(b: Builder, sequence: Runtime, in_order: bool = True) -> Indexed:
+    entries, check = entries_of(b, sequence, in_order), change_check(b, sequence)
 
     def checked_length() -> Value:
         check()
@@ -242,9 +254,12 @@ def chain(b: Builder, groups: list[Value]) -> Stream:
 
     def run(consume: Consumer) -> None:
         for group in groups:
-            iterate(b, group, consume)
+            iterate(
+                b, containers.members(b, group, KNOWN_ORDERS) if list in made.any_order else group, consume
+            )
 
-    return Stream(run, b.loop_depth, None if None in lengths else sum(length or 0 for length in lengths))
+    made = Stream(run, b.loop_depth, None if None in lengths else sum(length or 0 for length in lengths))
+    return made
 
 
 def unpack(b: Builder, value: Value, count: int, star: int | None = None) -> list[Value]:

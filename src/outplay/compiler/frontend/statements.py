@@ -32,9 +32,6 @@ from outplay.compiler.values import (
     NONE,
     UNSET,
     Const,
-    Consumer,
-    DictView,
-    Runtime,
     Slice,
     Stream,
     Value,
@@ -84,7 +81,8 @@ def _run(b: Builder, node: ast.stmt) -> None:
     match node:
         case ast.Expr(value=ast.YieldFrom() as delegation):
             assert b.scope.on_yield is not None
-            iteration.iterate(b, expressions.evaluate_unkept(b, delegation.value), b.scope.on_yield)
+            source = expressions.evaluate_unkept(b, delegation.value)
+            commuting.iterate(b, b.site, source, () if b.handlers else b.scope.any_order, b.scope.on_yield)
         case ast.Expr():
             expressions.evaluate(b, node.value)
         case ast.Assign():
@@ -236,7 +234,7 @@ def _loop(b: Builder, node: ast.For | ast.While) -> None:
     with contextlib.suppress(Unreachable):
         with _assigning(b, inherited + own):
             if isinstance(node, ast.For):
-                _iterate(b, node, iterable, run_body)
+                commuting.run_for(b, node, iterable, run_body)
             else:
                 exhausted = Join(b)
                 flow.repeat(b, run_while)
@@ -244,34 +242,6 @@ def _loop(b: Builder, node: ast.For | ast.While) -> None:
         _branch(b, node, node.orelse)
         leaving.arrive()
     leaving.finish()
-
-
-def _iterate(b: Builder, node: ast.For, iterable: Value, run_body: Consumer) -> None:
-    """A loop over a dict leaves its order out of the position's key, if the order makes no difference."""
-    scope, matters = b.scope, ("order matters", node)
-    assert scope.liveness is not None
-    holder = iterable.holder if isinstance(iterable, DictView) else iterable
-    is_dict = isinstance(holder, Runtime) and containers.container_class(holder) is dict
-    totals = commuting.totals_of(node, scope.liveness) if is_dict and not b.handlers else None
-    if totals is None or not totals <= scope.names or matters in b.facts.flags:
-        iteration.iterate(b, iterable, run_body)
-        return
-
-    def turn(item: Value) -> None:
-        effects, uses = len(b.effects), len(b.variable_uses)
-        try:
-            run_body(item)
-        finally:
-            assigned = {
-                name for writes, name in b.variable_uses[uses:] if writes and name[0].serial <= scope.serial
-            }
-            own = {(scope, name) for name in liveness.bound_names(node)}
-            if "write" in b.effects[effects:] or not assigned <= own:
-                b.facts.flag(matters)
-        if not all(objects.class_of(names.peek(b, name)) in (int, bool) for name in totals):
-            b.facts.flag(matters)
-
-    iteration.iterate(b, containers.members(b, iterable), turn)
 
 
 @contextlib.contextmanager

@@ -52,7 +52,8 @@ class ListMethods(TupleMethods):
 
     def extend(self: Any, items: Any) -> None:
         # A list may be extended by itself, so its length is taken first.
-        for item in (items[i] for i in range(len(items))) if isinstance(items, (list, deque)) else items:
+        may_be_itself = storage.may_be_one(self, items) and isinstance(items, (list, deque))
+        for item in (items[i] for i in range(len(items))) if may_be_itself else items:
             storage.push(self, item)
 
     def insert(self: Any, index: int, item: Any) -> None:

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from outplay.compiler import convert, flow, memory, values
+from outplay.compiler import convert, flow, memory
 from outplay.compiler import types as t
 from outplay.compiler.builder import Builder
 from outplay.compiler.frontend import calls, containers, equality, iteration, objects
@@ -24,14 +24,6 @@ def inherit(b: Builder, made: t.Sequence, source: t.Sequence) -> None:
         b.facts.note(made, "order_lost", True)
 
 
-def in_any_order(b: Builder, items: Value) -> Value:
-    def run(consume: Consumer) -> None:
-        flow.split(b, items, lambda member: iteration.iterate(b, containers.members(b, member), consume))
-
-    is_union = isinstance(values.type_of(items), t.Union)
-    return Stream(run, b.loop_depth) if is_union else containers.members(b, items)
-
-
 def _watched(b: Builder, items: Value, watch: Callable[[Value, list[type]], None]) -> Value:
     """`items` in any order. `watch` sees each, with the classes of the containers whose order was ignored."""
     outer = len(b.shuffled)
@@ -42,14 +34,14 @@ def _watched(b: Builder, items: Value, watch: Callable[[Value, list[type]], None
                 watch(item, b.shuffled[outer:])
             consume(item)
 
-        iteration.iterate(b, in_any_order(b, items), take)
+        iteration.iterate(b, containers.members(b, items), take)
 
     return Stream(run, b.loop_depth, iteration.fixed_length(items))
 
 
 @untyped_intrinsic
 def members(b: Builder, iterable: Value) -> Value:
-    return in_any_order(b, iterable)
+    return containers.members(b, iterable)
 
 
 @untyped_intrinsic
@@ -74,7 +66,7 @@ def candidates(b: Builder, items: Value) -> Value:
     def watch(item: Value, shuffled: list[type]) -> None:
         seen.append(kind := convert.lower(b, item).type)
         if not equality.is_ordered(kind) or not equality.equal_means_same(seen):
-            b.facts.flag(keep_order if dict in shuffled else check)
+            b.facts.flag(check if set(shuffled) <= {set, frozenset} else keep_order)
         equality.require_no_nan(b, item)
 
     if keep_order in b.facts.flags:
@@ -99,7 +91,8 @@ def members_to_add(b: Builder, target: Value, items: Value) -> Value:
         if not equality.equal_means_same([kind.element]):  # of two that are equal, the first stays
             calls.call_python(b, prelude.require_no_rival, target, item)
 
-    return in_any_order(b, items) if isinstance(items, Const | Runtime) else _watched(b, items, watch)
+    are_distinct = containers.container_class(items) in (set, frozenset, dict)
+    return containers.members(b, items) if are_distinct else _watched(b, items, watch)
 
 
 @untyped_intrinsic

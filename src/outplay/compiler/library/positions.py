@@ -6,14 +6,23 @@ from outplay.compiler import convert, deep_copy, flow, memory
 from outplay.compiler import types as t
 from outplay.compiler.builder import Builder
 from outplay.compiler.facts import Facts, is_fraction
-from outplay.compiler.frontend import attributes, calls, numbers, objects, symbols
+from outplay.compiler.frontend import attributes, calls, containers, iteration, numbers, objects, symbols
 from outplay.compiler.guards import class_attribute
 from outplay.compiler.library import digests
 from outplay.compiler.library.primitives import pointer, procedure, word
 from outplay.compiler.problems import Unsupported
 from outplay.compiler.source import location_of
 from outplay.compiler.subject import Subject
-from outplay.compiler.values import Const, Runtime, Value, intrinsic, untyped_intrinsic
+from outplay.compiler.values import (
+    KNOWN_ORDERS,
+    Const,
+    Consumer,
+    Runtime,
+    Stream,
+    Value,
+    intrinsic,
+    untyped_intrinsic,
+)
 from outplay.game import Game
 from outplay.history import unrecorded
 
@@ -76,6 +85,33 @@ def _call_with_move(b: Builder, method: Value, name: str, move: Value) -> Value:
     finally:
         if any(writes for writes, _ in memory.changing_accesses(b, since, [move])):
             b.facts.flag(changes)
+
+
+@untyped_intrinsic
+def listed(b: Builder, game: Value, moves: Value) -> Value:
+    """The moves, whose order need not be in the key: tables know a move by its code.
+
+    But where players are not simply opposed, the first of a player's best moves decides the others' values.
+    """
+    matters, outer = "the order of moves matters", len(b.shuffled)
+    if matters in b.facts.flags or not containers.may_shuffle(moves):
+        return moves
+
+    def is_opposed() -> bool:
+        players, zero_sum = (attributes.read(b, game, name) for name in ("players", "zero_sum"))
+        if not isinstance(players, Const) or not isinstance(zero_sum, Const):
+            return False
+        return players.obj == 1 or (players.obj == 2 and bool(zero_sum.obj))
+
+    def run(consume: Consumer) -> None:
+        def take(move: Value) -> None:
+            if b.shuffled[outer:] and not is_opposed():
+                b.facts.flag(matters)
+            consume(move)
+
+        iteration.iterate(b, containers.members(b, moves, KNOWN_ORDERS), take)
+
+    return Stream(run, b.loop_depth)
 
 
 @intrinsic(bool)

@@ -49,7 +49,15 @@ def set_entry(b: Builder, container: Value, index: Value, item: Value) -> None:
 
 @untyped_intrinsic
 def push(b: Builder, container: Value, item: Value) -> None:
-    memory.push(b, _changing(b, container), item)
+    sequence = convert.lower(b, container)
+    memory.note_write(b, sequence, appends=True)
+    memory.push(b, sequence, item)
+
+
+@untyped_intrinsic
+def may_be_one(b: Builder, container: Value, other: Value) -> Value:
+    kinds = t.members(convert.lower(b, other).type) if isinstance(other, Const | Runtime) else ()
+    return Const(convert.lower(b, container).type in kinds)
 
 
 @untyped_intrinsic
