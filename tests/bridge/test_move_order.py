@@ -103,8 +103,23 @@ class FreshTokens(Draft):
         self.totals[self.player] += WORTH[move.number] * (9 - self.turn)
 
 
+class KeysAsASet(Draft):
+    kind = "ints"
+
+    def set_up(self):
+        super().set_up()
+        self.left = dict.fromkeys(self.left)
+
+    def options(self):
+        return set(self.left)
+
+    def apply(self, move):
+        del self.left[move]
+        self.totals[self.player] += WORTH[self.number(move)] * (9 - self.turn)
+
+
 GAMES = [type(f"Draft_{kind}", (Draft,), {"kind": kind}) for kind in KINDS]
-GAMES += [Shuffled, ShuffledLate, TriedOut, FreshTokens]
+GAMES += [Shuffled, ShuffledLate, TriedOut, FreshTokens, KeysAsASet]
 each_game = pytest.mark.parametrize("make", GAMES, ids=lambda cls: cls.__name__)
 
 

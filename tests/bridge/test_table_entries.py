@@ -1,6 +1,7 @@
 """Two positions share a table entry only if the rules cannot tell them apart."""
 
 import collections
+import pickle
 import sys
 import types
 
@@ -63,6 +64,8 @@ STATES = {
     "assigning loop": (queue(dict), lambda state: last_by_a_loop(state) == "a"),
     "numbered": (queue(dict), lambda state: sum(n * (key == "a") for n, key in enumerate(state))),
     "joined": (queue(dict), lambda state: "".join(state).count("ba")),
+    "pickled": (queue(dict), lambda state: next(iter(pickle.loads(pickle.dumps(state)))) == "b"),
+    "shown set": (lambda second: set([0, 8][:: -1 if second else 1]), lambda state: str(state) == "{8, 0}"),
     "tie": (queue(dict), lambda state: max(state, key=state.get) == "b"),
     "text": (queue(dict), lambda state: str(state)[2] == "b"),
     "unpacked": (queue(dict), lambda state: [*{**state}][0] == "b"),  # noqa: RUF015
@@ -171,6 +174,11 @@ class LoopedBoard(DictBoard):
         return total
 
 
+class SubtractedBoard(DictBoard):
+    def options(self):
+        return sorted(set(range(7)) - self.board.keys())
+
+
 class SetBoard(ListBoard):
     def set_up(self):
         self.board = [set(), set()]
@@ -182,7 +190,7 @@ class SetBoard(ListBoard):
         self.board[self.player] = self.board[self.player] | {8 * cell}
 
 
-@pytest.mark.parametrize("make", [DictBoard, SummedBoard, LoopedBoard, SetBoard])
+@pytest.mark.parametrize("make", [DictBoard, SummedBoard, LoopedBoard, SubtractedBoard, SetBoard])
 def test_an_order_that_nothing_depends_on_hides_no_transposition(make):
     result, expected = outplay.solve(make()), outplay.solve(ListBoard())
     assert (result.value, result.nodes) == (expected.value, expected.nodes)

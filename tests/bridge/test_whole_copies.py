@@ -267,6 +267,7 @@ def test_a_copy_of_a_set_keeps_its_order_through_any_change():
 TOTAL = 0
 CALLS = 0
 KNOWN = {}
+CELLS = [0] * 4
 
 
 class Global(Turns):
@@ -291,11 +292,54 @@ class OnTheClass(Turns):
         return self.cells[0]
 
 
-@pytest.mark.parametrize(("make", "name"), [(Global, "TOTAL"), (OnTheClass, r"OnTheClass\.cells")])
+class Stuck(Marked):
+    """The first line that is tried sets a flag, and nothing clears it."""
+
+    bonus = 0
+
+    def apply(self, move):
+        super().apply(move)
+        if self.chosen == [BLACK] * 4:
+            Stuck.bonus = 9
+
+    def score(self):
+        return super().score() + self.bonus
+
+
+class Defaulted(Turns):
+    def apply(self, move, taken=[]):  # noqa: B006
+        taken.append(move)
+        self.total = sum(taken)
+
+    def score(self):
+        return self.total
+
+
+class Aliased(Turns):
+    def set_up(self):
+        self.cells = CELLS
+
+    def apply(self, move):
+        self.cells[self.turn] = move + 1
+
+    def score(self):
+        return CELLS[0]
+
+
+OUTSIDE = {
+    Global: "TOTAL",
+    OnTheClass: "OnTheClass.cells",
+    Stuck: "Stuck.bonus",
+    Defaulted: "Defaulted.apply",
+    Aliased: "CELLS",
+}
+
+
+@pytest.mark.parametrize(("make", "name"), OUTSIDE.items())
 def test_a_position_kept_outside_the_game_is_refused(make, name):
     with pytest.raises(outplay.GameError, match=f"change {name}"):
         outplay.solve(make())
-    assert OnTheClass.cells == [0] * 4
+    assert (OnTheClass.cells, CELLS, TOTAL, Stuck.bonus) == ([0] * 4, [0] * 4, 0, 0)
 
 
 def test_a_cache_or_a_count_of_calls_is_no_part_of_the_position():

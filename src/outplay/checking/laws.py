@@ -129,10 +129,12 @@ class Laws:
         dice = _dice(first)
         contract.play(first, first_move)
         rolled = _dice(first) != dice
-        shared = any(type(reading.value) is not dict for reading in around.changed())  # a dict may be a cache
+        changed = around.changed()
+        shared = any(type(reading.value) is not dict for reading in changed)  # a dict may be a cache
         shared = shared or _hook_shares(game, move)
         if not rolled and (shared or (position_fingerprint(game), appearance(game)) != before):
-            around.restore_members()
+            for reading in changed:
+                reading.restore()
             yield (
                 "shared state",
                 f"playing {game.format_move(move)} on a copy changes what other copies see; "

@@ -94,7 +94,14 @@ def is_frozen(cls: type) -> bool:
         return not cls.__dictoffset__
     options = vars(cls).get("__dataclass_params__")
     is_named = issubclass(cls, enum.Enum | type | types.ModuleType)
-    return cls in ATOMS or cls is object or is_named or bool(options and options.frozen)
+    return cls in ATOMS or cls is object or is_named or bool(options and options.frozen and not _thaws(cls))
+
+
+def _thaws(cls: type) -> bool:
+    methods = (
+        member for name, member in vars(cls).items() if name[:2] != "__" and hasattr(member, "__code__")
+    )
+    return any("__setattr__" in method.__code__.co_names for method in methods)
 
 
 def is_made_in_place(function: Any) -> bool:

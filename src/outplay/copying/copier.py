@@ -35,8 +35,6 @@ def duplicate(obj: Copied, shared: Mapping[int, Any] = _NOTHING) -> Copied:
 
 
 class Copier:
-    classes: Mapping[type, type] = _NOTHING
-    """What to make in place of each class of dict or set."""
     _loose: tuple[int, ...] = ()
     """Arrays, variables and the like that were taken to lie outside what is being copied."""
     _tied: Collection[int] = ()
@@ -62,10 +60,14 @@ class Copier:
         if tied:
             self._tied = {*self._tied, *tied}
             made = self.whole(obj)
-        elif self._uncopied:
+        elif not all(self.copies.get(id(each)) is each for each in self._uncopied):
             self._name_withheld(made)
         self._tied = self._uncopied = ()
         return made
+
+    def class_for(self, cls: type) -> type:
+        """What to make in place of a dict or a set."""
+        return cls
 
     def copy(self, obj: Any) -> Any:
         cls = type(obj)
@@ -90,11 +92,7 @@ class Copier:
         """For a long chain of objects. All that can be made empty are, and each is filled after its parts."""
         order = [part for part in anatomy.parts(root, self._shared) if id(part) not in named.NUMBERS]
         empty = {id(part): object.__new__(type(part)) for part in order if _can_start_empty(type(part))}
-        empty |= {
-            id(part): self.classes.get(type(part), type(part))()
-            for part in order
-            if type(part) in (list, dict)
-        }
+        empty |= {id(part): self.class_for(type(part))() for part in order if type(part) in (list, dict)}
         self.copies = empty.copy()
         for part in order:
             if id(part) not in empty:
@@ -134,14 +132,14 @@ class Copier:
         return obj if made is items else tuple.__new__(type(obj), made)
 
     def _set(self, obj: Any) -> Any:
-        cls, base = self.classes.get(type(obj), type(obj)), set if isinstance(obj, set) else frozenset
+        cls, base = self.class_for(type(obj)), set if isinstance(obj, set) else frozenset
         made = self._all(members := [*base.__iter__(obj)])
         if base is frozenset and made is members and cls is type(obj):
             return obj
         return sets.alike(obj, cls, members, made)
 
     def _mapping(self, obj: Any) -> Any:
-        made: Any = dict.__new__(self.classes.get(type(obj), type(obj)))
+        made: Any = dict.__new__(self.class_for(type(obj)))
         self.copies[id(obj)] = made
         if isinstance(obj, defaultdict):
             made.default_factory = self.copy(obj.default_factory)

@@ -63,7 +63,6 @@ class TreeMemory:
         self._annex: Region | None = None
         self._owner: Any = None
         self._root: Game | None = None
-        self._earlier_payoff_sum = 0.0
         self.win_rate = 0.5
         """After a search of a duel, how often the chosen move won."""
 
@@ -71,20 +70,17 @@ class TreeMemory:
         """Start a search, once the first view has its root and its question."""
         del self.views[threads:]
         self.views += [_new_view() for _ in range(threads - len(self.views))]
-        self.tree.deepest, self.tree.reluctance, self._earlier_payoff_sum = 0, 1, self.tree.payoff_sum
+        self.tree.deepest, self.tree.reluctance = 0, 1
         for view in self.views:
             ctypes.memmove(ctypes.addressof(view), ctypes.addressof(self.tree), _COPIED)
             view.held, view.dice = layout.NO_BATCH, dice.getrandbits(63)
-            view.free = view.free_end = view.claimed = view.claim_limit = view.countdown = 0
+            view.free = view.free_end = view.claimed = view.claim_limit = 0
 
     def merge_views(self) -> None:
         """Let the first view know what the helpers have seen."""
         tree = self.tree
         tree.deepest = max(view.deepest for view in self.views)
         tree.anchor = min(view.anchor for view in self.views)
-        for view in self.views:
-            if view.payoff_sum != self._earlier_payoff_sum:
-                tree.payoff_sum = view.payoff_sum
 
     def forget(self) -> None:
         self._owner = self._root = None
@@ -140,7 +136,7 @@ class TreeMemory:
         self.common.touched = max(self.common.touched, tree.stride)
         self.numbers("lows", game.players)[:] = [math.inf] * game.players
         self.numbers("highs", game.players)[:] = [-math.inf] * game.players
-        tree.root_owner, tree.anchor, tree.payoff_sum = 0, NO_ANCHOR, 2 * game.draw_payoff
+        tree.root_owner, tree.anchor = 0, NO_ANCHOR
         tree.typical_margin = tree.typical_estimate = 0
         self._owner, self._root = owner, duplicate(game)
 

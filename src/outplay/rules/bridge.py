@@ -48,8 +48,7 @@ class Bridge:
         self.watch: Watch | None = None
         self._orders_at_root: dict[str, list[list[Any]]] | None = None
         self.first_payoffs: list[tuple[Game, int, float]] = []
-        self.first_moves: list[Any] | None = None
-        """These two show afterwards whether the rules still say what they said."""
+        """They show afterwards whether the rules still say what they said."""
         self._has_key = contract.overrides(root, "hint_key")
         self.has_whole_keys = not self._has_key
         self._codes: dict[Any, int] = {}
@@ -66,8 +65,6 @@ class Bridge:
         self._listed = self._positions[ply]
         moves = self._moves[ply] = self._list(self._listed, source)
         self._sources[ply] = source
-        if self.first_moves is None and self._listed is self._root and source == 0:
-            self.first_moves = moves
         return len(moves)
 
     def _list(self, game: Game, source: int) -> list[Any]:
@@ -81,7 +78,6 @@ class Bridge:
         before = move_objects.own_state(chosen, copier.copies)
         child.play(move_objects.carried(chosen, copier.copies))
         if not move_objects.is_unchanged(before, move_objects.own_state(chosen, copier.copies)):
-            self.first_moves = None if self._moves[ply] is self.first_moves else self.first_moves
             self._moves[ply] = self._list(self._positions[ply], self._sources[ply])
         return player_number(child)
 

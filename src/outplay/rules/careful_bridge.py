@@ -1,4 +1,4 @@
-"""The bridge for a game whose dicts and sets, or whose luck, could put things in more than one order."""
+"""The bridge for a game that needs its shortcuts tested as it goes, above all those about order."""
 
 from __future__ import annotations
 
@@ -8,14 +8,15 @@ from collections.abc import Callable
 from typing import Any
 
 from outplay import move_objects
-from outplay.copying import anatomy, duplicate
+from outplay.copying import anatomy
 from outplay.fingerprints import position_fingerprint, value_fingerprint
 from outplay.game import Game
 from outplay.rules.bridge import Bridge, Setting
-from outplay.rules.orders import Watch, Watcher
+from outplay.rules.orders import Unwatcher, Watch, Watcher
 
 THOROUGH_CALLS = 256
-"""After this many, a second order is tried only now and then."""
+"""After this many, orders other than the reverse are tried only now and then."""
+BYTES_CHECKED_A_PLAY = 200
 ROTATED_ONE_IN = 7
 FIRST_LISTINGS = 32
 SHORT_LIST = 4
@@ -48,6 +49,7 @@ class CarefulBridge(Bridge):
     def __init__(self, root: Game, setting: Setting) -> None:
         super().__init__(root, setting)
         self.watch, self._tests, self._listings = Watch(setting.caution), 0, 0
+        self._unchecked = 0
         self._lists_met: set[frozenset[bytes]] = set()
         self._watched = setting.caution.watched - setting.caution.ordered
         self._may_be_plain &= not self._watched
@@ -61,8 +63,9 @@ class CarefulBridge(Bridge):
         watch = self.watch
         self._tests += 1
         is_thorough = self._tests < THOROUGH_CALLS or self._tests % ROTATED_ONE_IN == 0
+        others = (2, 3, 4, 5, 5 + self._tests) if watch.is_doubtful else (1 + self._tests,)
         try:
-            for watch.twist in (1, 1 + self._tests) if is_thorough else (1,):
+            for watch.twist in (1, *others) if is_thorough else (1,):
                 with contextlib.suppress(Exception):
                     if gives_the_same():
                         continue
@@ -74,6 +77,7 @@ class CarefulBridge(Bridge):
         watch = self.watch
         watch.lists_moves = True
         moves = Bridge._list(self, game, source)
+        may_differ = watch.made_a_set  # Python fills a set in another way from a subclass of dict
         if watch.read:
             self._try_other_orders(lambda: self._are_same_moves(moves, Bridge._list(self, game, source)))
         watch.lists_moves = False
@@ -81,7 +85,9 @@ class CarefulBridge(Bridge):
             return move_objects.in_fixed_order(moves, game)
         self._listings += 1
         is_sampled = self._listings < FIRST_LISTINGS or self._listings % FIRST_LISTINGS == 0
-        if len(moves) > 1 and (self._setting.may_shuffle or (self._setting.may_vary and is_sampled)):
+        if len(moves) > 1 and (
+            may_differ or self._setting.may_shuffle or (self._setting.may_vary and is_sampled)
+        ):
             self._compare_with_twins(game, source, moves)
         return moves
 
@@ -104,13 +110,11 @@ class CarefulBridge(Bridge):
     def _compare_with_twins(self, game: Game, source: int, moves: list[Any]) -> None:
         """The twins are all kept until the end, so that each has its objects at other addresses."""
         marks = list(map(value_fingerprint, moves))
-        is_new = len(moves) <= SHORT_LIST and frozenset(marks) not in self._lists_met
+        may_vary = self._setting.may_shuffle or self._setting.may_vary
+        is_new = may_vary and len(moves) <= SHORT_LIST and frozenset(marks) not in self._lists_met
         self._lists_met.update([frozenset(marks)] * is_new)
-        twins = [duplicate(game, self._shared) for _ in range(TWINS_OF_A_SHORT_LIST if is_new else 1)]
-        self.watch.lists_moves = True
+        twins = [Unwatcher(self._shared).whole(game) for _ in range(TWINS_OF_A_SHORT_LIST if is_new else 1)]
         lists = [Bridge._list(self, twin, source) for twin in twins]
-        self.watch.lists_moves = False
-        self.watch.forget()
         for twin, listed in zip(twins, lists, strict=True):
             if list(map(value_fingerprint, listed)) != marks or (
                 _has_ties(marks)
@@ -120,6 +124,7 @@ class CarefulBridge(Bridge):
 
     def play(self, ply: int, move: int) -> int:
         player = Bridge.play(self, ply, move)
+        self._count_play()
         if self.watch.read:
             first = position_fingerprint(made := self._positions[ply + 1])
 
@@ -133,8 +138,18 @@ class CarefulBridge(Bridge):
             self._positions[ply + 1] = self._watching(self._positions[ply + 1])
         return player
 
+    def _count_play(self) -> None:
+        """A change to a constant might be undone again before the search ends."""
+        self._unchecked += BYTES_CHECKED_A_PLAY
+        if self._unchecked > self._setting.constants.size > 0:
+            self._unchecked = 0
+            if self._setting.constants.changed():
+                self._caution.copies_constants = True
+                self._caution.restart()
+
     def advance(self, ply: int, move: int) -> int:
         player = super().advance(ply, move)
+        self._count_play()
         self.watch.forget()  # only searches without a table play in place
         if self._caution.rewatches:
             self._positions[ply] = self._watching(self._positions[ply])

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import random
 import time
+from collections.abc import Callable
 from typing import Any
 
 from outplay import notation
@@ -14,6 +15,7 @@ from outplay.game import Game
 LARGEST_COPIED = 1000
 LARGEST_COPIED_DESPITE_A_HOOK = 20
 """A class with its own way of copying probably has something that is not worth copying."""
+_HOLDERS_OF_DATA = ("builtins", "collections", "functools", "numpy", "outplay")
 TRIAL_MOVES = 30
 TRIAL_SECONDS = 0.01
 
@@ -21,9 +23,9 @@ TRIAL_SECONDS = 0.01
 class Constants:
     """They belong to a copy of the caller's game, so the caller's own are safe if they do change."""
 
-    def __init__(self, game: Game, shares: bool) -> None:
+    def __init__(self, game: Game, shares: bool, may_read: Callable[[str], bool] = lambda name: True) -> None:
         self._copy(game)
-        self.values = self._large() if shares else {}
+        self.values = self._worth_sharing(may_read) if shares else {}
         self._before = {name: fingerprint(value) for name, value in self.values.items()}
         self._share()
         if self.values and (changed := self._changed_by_a_trial()):
@@ -40,15 +42,21 @@ class Constants:
         self.shared = {id(part): part for value in self.values.values() for part in anatomy.parts(value)}
         """Every part, by its identity."""
         self.numbers = {identity: number for number, identity in enumerate(self.shared)}
+        self.can_change = not all(anatomy.is_frozen(type(part)) for part in self.shared.values())
+        self.size = sum(map(len, self._before.values()))
+        """In bytes."""
 
-    def _large(self) -> dict[str, Any]:
+    def _worth_sharing(self, may_read: Callable[[str], bool]) -> dict[str, Any]:
         root, found = self.root, {}
         own = {name: value for name, value in attributes(root).items() if type(value) not in anatomy.SCALARS}
         for name, value in own.items():
             is_hooked = any(
                 anatomy.is_open_class(c) != anatomy.is_plain_class(c) for c in (type(root), type(value))
             )
-            if _weighs_over(value, LARGEST_COPIED_DESPITE_A_HOOK if is_hooked else LARGEST_COPIED, root):
+            is_equipment = not may_read(name) and _is_foreign(value)
+            if is_equipment or _weighs_over(
+                value, LARGEST_COPIED_DESPITE_A_HOOK if is_hooked else LARGEST_COPIED, root
+            ):
                 found[name] = value
         if not found:
             return {}
@@ -72,7 +80,8 @@ class Constants:
         return replaced | self.changed()
 
     def changed(self) -> set[str]:
-        return {name for name, value in self.values.items() if fingerprint(value) != self._before[name]}
+        values = self.values if self.can_change else {}
+        return {name for name, value in values.items() if fingerprint(value) != self._before[name]}
 
     def identity(self) -> object:
         return list(self._before.items())
@@ -82,6 +91,12 @@ class Constants:
         return (
             {old: new for old, new in self._copies.items() if id(new) in self.shared} if self.values else {}
         )
+
+
+def _is_foreign(value: Any) -> bool:
+    """Such as a window."""
+    package = type(value).__module__.partition(".")[0]
+    return anatomy.is_installed(package) and package not in _HOLDERS_OF_DATA
 
 
 def _weighs_over(value: Any, limit: int, game: Game) -> bool:

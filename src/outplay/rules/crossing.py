@@ -3,18 +3,14 @@
 from __future__ import annotations
 
 import contextlib
-import math
-import random
 import time
 from collections.abc import Iterator
-from typing import Any
 
-from outplay import contract, history, move_objects, notation
-from outplay.copying import anatomy, attributes, duplicate
-from outplay.errors import GameError
-from outplay.fingerprints import Exact, value_fingerprint
+from outplay import contract, history
+from outplay.copying import anatomy
+from outplay.fingerprints import Exact
 from outplay.game import Game
-from outplay.rules import surroundings
+from outplay.rules import shared_state, surroundings
 from outplay.rules.bridge import Bridge, Setting
 from outplay.rules.careful_bridge import CarefulBridge
 from outplay.rules.caution import Caution, Restart
@@ -23,8 +19,6 @@ from outplay.rules.orders import WATCH
 
 REHEARSED_PLIES = 4
 REHEARSAL_SECONDS = 0.02
-PLAYOUT_MOVES = 200
-PLAYOUT_SECONDS = 0.02
 RUNS_UNCHECKED = 64
 _PLAIN = (list, tuple)
 
@@ -33,31 +27,28 @@ class Crossing:
     def __init__(self, game: Game, caution: Caution) -> None:
         self._game, self._caution = game, caution
         self._surroundings = around = surroundings.of(type(game))
-        self.constants = Constants(game, shares=not caution.copies_constants)
-        held = [
-            part
-            for value in attributes(game).values()
-            if type(value) not in anatomy.SCALARS
-            for part in anatomy.parts(value, (id(game),))
-            if type(part) not in _PLAIN
-        ]
-        if held:
+        parts = list(anatomy.parts(game))
+        if held := [part for part in parts if type(part) not in _PLAIN and part is not game]:
             around.cover(held)
+        if around.variables and (overlap := around.variables.keys() & map(id, parts)):
+            shared_state.check_overlap(game, {part: around.variables[part] for part in overlap})
+        habits = around.habits
+        self.constants = Constants(game, not caution.copies_constants, habits.may_read)
         has_sets = any(isinstance(part, set | frozenset) for part in held)
-        by_address = around.has_objects_hashed_by_address and (has_sets or around.lists_from_new_sets)
         has_orders = has_sets or any(isinstance(part, dict) for part in held)
-        may_vary = by_address or (has_orders and around.removes_while_listing)
+        by_address = around.has_objects_hashed_by_address and (has_sets or habits.lists_from_new_sets)
+        may_vary = by_address or (has_orders and habits.removes_while_listing)
         self._setting = Setting(
-            caution, self.constants, around.may_shuffle, may_vary, not around.compares_types
+            caution, self.constants, habits.may_shuffle, may_vary, not habits.compares_types
         )
-        if has_orders or may_vary or around.may_shuffle:
+        if has_orders or may_vary or habits.may_shuffle:
             self._rehearse()
         self.bridge = self._new_bridge()
         self._restarts, self._runs = caution.restarts, 0
 
     def _new_bridge(self) -> Bridge:
         caution, setting = self._caution, self._setting
-        is_careful = caution.watched - caution.ordered or caution.sorts_moves
+        is_careful = caution.watched - caution.ordered or caution.sorts_moves or self.constants.can_change
         kind = CarefulBridge if is_careful or setting.may_shuffle or setting.may_vary else Bridge
         return kind(self.constants.root, setting)
 
@@ -112,43 +103,4 @@ class Crossing:
             self._check_surroundings()
 
     def _check_surroundings(self) -> None:
-        if (changed := self._surroundings.changed()) and not self._answers_as_before():
-            names = ", ".join(reading.label for reading in changed)
-            self._surroundings.restore_members()
-            surroundings.forget(type(self._game))
-            raise GameError(
-                f"the rules of {type(self._game).__name__} change {names}, "
-                "which all positions share; keep the whole position in attributes made by __init__"
-            ) from None
-
-    def _answers_as_before(self) -> bool:
-        """A cache, a count of calls or a scratch list changes no answer."""
-        bridge = self.bridge
-        try:
-            moves = notation.legal_moves(duplicate(self._game))
-            return (
-                (bridge.first_moves is None or _marks(bridge.first_moves) == _marks(moves))
-                and all(
-                    math.isclose(contract.payoff(end, p), value) for end, p, value in bridge.first_payoffs
-                )
-                and all(one == other for one, other in zip(self._playout(), self._playout(), strict=False))
-            )
-        except Exception:
-            return False
-
-    def _playout(self) -> list[Any]:
-        position, dice, seen = duplicate(self._game), random.Random(0), list[Any]()
-        deadline = time.perf_counter() + PLAYOUT_SECONDS
-        try:
-            while len(seen) < PLAYOUT_MOVES and time.perf_counter() < deadline:
-                if not (moves := move_objects.in_fixed_order(notation.legal_moves(position), position)):
-                    return [*seen, [float(f"{position.payoff(p):.9g}") for p in range(position.players)]]
-                seen.append((position.player, _marks(moves)))
-                position.play(dice.choice(moves))
-        except Exception as error:
-            seen.append(type(error))
-        return seen
-
-
-def _marks(moves: list[Any]) -> list[bytes]:
-    return sorted(map(value_fingerprint, moves))
+        shared_state.check_changes(self._game, self._surroundings, self.bridge.first_payoffs)

@@ -33,19 +33,18 @@ class Watch:
     def __init__(self, caution: Caution) -> None:
         self._caution = caution
         self.read: set[str] = set()
-        self.read_a_set = self.lists_moves = False
+        self.read_a_set = self.made_a_set = self.is_doubtful = self.lists_moves = False
         self.twist = 0
-        """1 reverses every order, and a greater number rotates it."""
+        """Chooses another order. 1 to 5 give every other order of three things."""
 
     def forget(self) -> None:
         self.read.clear()
-        self.twist, self.read_a_set = 0, False
+        self.twist = 0
+        self.read_a_set = self.made_a_set = self.is_doubtful = False
 
     def twisted(self, items: Any) -> list[Any]:
-        own = list(items)
-        if self.twist == 1 or len(own) < 3:
-            return own[::-1]
-        start = 1 + self.twist % (len(own) - 1)
+        own = list(items)[:: -1 if self.twist % 2 else 1]
+        start = self.twist // 2 % len(own)
         return own[start:] + own[:start]
 
     def depends_on(self, names: set[str]) -> None:
@@ -69,7 +68,9 @@ def _twisting(container: Any) -> Watch | None:
     if is_dict and use is Use.UNKNOWN:
         watch.depends_on({name})
     watch.read.add(name)
+    watch.is_doubtful |= use is Use.UNKNOWN and not watch.lists_moves
     watch.read_a_set |= not is_dict
+    watch.made_a_set |= is_dict and use is Use.MAKES_A_SET
     return watch if watch.twist else None
 
 
@@ -78,6 +79,11 @@ def _reader(base: Any, name: str) -> Callable[..., Any]:
 
     def read(self: Any, *arguments: Any) -> Any:
         watch = _twisting(self)
+        if name in ("__repr__", "__reduce_ex__"):  # they must not show the subclass
+            plain = Unwatcher({id(part): part for part in anatomy.held_by(self)}).whole(self)
+            if watch is not None and name == "__repr__":
+                return repr(plain).replace(repr([*plain])[1:-1], repr(watch.twisted(plain))[1:-1])
+            return method(plain, *arguments)
         if watch is None:
             return method(self, *arguments)
         if name == "pop":
@@ -85,8 +91,8 @@ def _reader(base: Any, name: str) -> Callable[..., Any]:
             return member
         if issubclass(base, dict) and name in ("__iter__", "keys", "values", "items"):
             return getattr(dict(watch.twisted(dict.items(self))), name)()
-        if name in ("__iter__", "__repr__"):
-            return getattr(watch.twisted(base.__iter__(self)), name)()
+        if name == "__iter__":
+            return iter(watch.twisted(base.__iter__(self)))
         return method(self, *arguments)
 
     return read
@@ -138,7 +144,7 @@ def _classes_for(attribute: str) -> Mapping[type, type]:
         else:
             readers = ["pop"] * (base is set)
             members |= {name: _maker(base, name) for name in _SET_MAKERS}
-        members |= {name: _reader(base, name) for name in ("__iter__", "__repr__", *readers)}
+        members |= {name: _reader(base, name) for name in ("__iter__", "__repr__", "__reduce_ex__", *readers)}
         return type(base.__name__, (base,), members)
 
     return {base: watched(base) for base in (dict, defaultdict, Counter, set, frozenset)}
@@ -150,12 +156,21 @@ class Watcher(Copier):
     def __init__(self, game: Game, names: set[str], shared: Mapping[int, Any]) -> None:
         super().__init__(shared)
         self._game, self._names = game, names
+        self._classes: Mapping[type, type] = {}
+
+    def class_for(self, cls: type) -> type:
+        return self._classes.get(cls, cls)
 
     def fill_object(self, made: Any, obj: Any) -> Any:
         for name, value in attributes(obj).items() if obj is self._game else ():
-            self.classes = _classes_for(name) if name in self._names else {}
+            self._classes = _classes_for(name) if name in self._names else {}
             self.copy(value)
         return super().fill_object(made, obj)
+
+
+class Unwatcher(Copier):
+    def class_for(self, cls: type) -> type:
+        return getattr(cls, STANDS_FOR, cls)
 
 
 class Key(Exact):

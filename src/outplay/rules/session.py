@@ -180,10 +180,13 @@ class Session:
                     f"{type(position).__name__}.{source.value}() is not the same each time "
                     f"{contract.place(position)}; `outplay check` can say why"
                 )
-            if self.compiled or move_objects.is_value(moves[index]):
+            if move_objects.is_value(moves[index]):
                 line.append(moves[index])
                 contract.play(position, moves[index])
             else:
+                moves = (
+                    self.moves(position, source) if spare and moves is spare[1] else moves
+                )  # the job keeps those
                 originals = originals or self._originals(copier)
                 line.append(_played(position, moves[index], originals))
         return line, position

@@ -25,6 +25,7 @@ class Use(enum.Enum):
     """It compares the entries themselves, which hides their order if they are numbers or strings."""
     TAME = enum.auto()
     """It seems to treat all entries alike. Gathering moves counts as doing so."""
+    MAKES_A_SET = enum.auto()
     UNKNOWN = enum.auto()
 
 
@@ -51,16 +52,15 @@ def use_at(code: types.CodeType, offset: int, file: str, lists_moves: bool) -> U
         elif _use_by(parent, lists_moves) is None and not _passes_on(parent):
             return Use.UNKNOWN
         node = parent
-    is_proven = is_direct if use is Use.RANKS else is_pure
-    return use if is_proven or use is Use.UNKNOWN else Use.TAME
+    is_doubtful = (use is Use.RANKS and not is_direct) or (use is Use.BLIND and not is_pure)
+    return Use.TAME if is_doubtful else use
 
 
 def _goes_straight_through(node: ast.AST) -> bool:
     """Unlike `enumerate`, `zip`, `str` or `popitem`."""
     if not isinstance(node, ast.Call):
         return not isinstance(node, ast.FormattedValue | ast.JoinedStr | ast.BinOp)
-    is_view = getattr(node.func, "attr", None) in ("keys", "values", "items")
-    return is_view or _calls(node, _PASSING_ON | _TOTALS | _RANKINGS | _BAGS)
+    return _is_view(node) or _calls(node, _PASSING_ON | _TOTALS | _RANKINGS | _BAGS)
 
 
 def _may_have_effects(node: ast.AST) -> bool:
@@ -86,7 +86,14 @@ def _use_by(node: ast.AST, lists_moves: bool) -> Use | None:
         return Use.BLIND
     if isinstance(node, ast.Compare) and isinstance(node.ops[0], ast.In | ast.NotIn):
         return Use.TAME
-    return Use.TAME if _calls(node, _BAGS) or isinstance(node, ast.SetComp | ast.Set) else None
+    sides = (node.left, node.right) if isinstance(node, ast.BinOp) else ()
+    if _calls(node, _BAGS) or isinstance(node, ast.SetComp | ast.Set) or any(map(_is_view, sides)):
+        return Use.MAKES_A_SET
+    return None
+
+
+def _is_view(node: ast.AST) -> bool:
+    return isinstance(node, ast.Call) and getattr(node.func, "attr", None) in ("keys", "values", "items")
 
 
 def _span(node: ast.expr | ast.stmt) -> tuple[int | None, ...]:

@@ -2,35 +2,79 @@
 
 from __future__ import annotations
 
-import contextlib
-import dis
 import functools
 import sys
 import threading
 import types
+from collections import deque
 from collections.abc import Callable, Iterable
-from typing import Any, NamedTuple
+from typing import Any
 
 from outplay.copying import ATOMS, anatomy, attributes, duplicate, per_class, views
 from outplay.fingerprints import Ordered, fingerprint
 from outplay.game import Game
-from outplay.rules.constants import Constants
+from outplay.rules.habits import Habits
 
 MOST_KEPT = 10_000
 """Each new game may bring functions and markers of its own."""
-LARGEST_RESTORED = 1 << 16
-_LISTING = ("moves", "hint_candidates", "hint_noisy_moves")
-_LUCK = frozenset({"shuffle", "sample", "permutation", "random", "choice", "choices", "randrange", "randint"})
+LARGEST_KEPT = 1 << 16
+"""The bytes of a fingerprint, beyond which no copy of the value is kept."""
+_CODE = (types.FunctionType, types.CodeType, property, staticmethod, classmethod)
 _ABSENT = object()
 _lock = threading.RLock()
 
 
-class Reading(NamedTuple):
-    label: str
-    read: Callable[[], Any]
-    value: Any
-    content: bytes
-    can_change: bool
+class Reading:
+    """A global, an enclosing function's variable, or an attribute of a class, a module or a function."""
+
+    def __init__(self, label: str, holder: Any, name: str) -> None:
+        self.label, self.holder, self.name = label, holder, name
+        space = vars(holder) if isinstance(holder, type) else holder
+        self.read: Callable[[], Any] = functools.partial(getattr, holder, name, _ABSENT)
+        if isinstance(holder, type | dict):
+            self.read = functools.partial(space.get, name, _ABSENT)
+        elif type(holder) is types.CellType:
+            self.read = lambda: next(iter(anatomy.cell_value(holder)), _ABSENT)
+        value: Any = self.read()
+        self.value = value
+        self._content = fingerprint(value)
+        held = [] if isinstance(value, _CODE) else anatomy.parts(value)
+        self.parts = [part for part in held if not anatomy.is_frozen(type(part))]
+        """Those that can change."""
+        self.is_kept = (
+            len(self._content) < LARGEST_KEPT and all(map(_is_data, self.parts)) and value is not _ABSENT
+        )
+        self.before: Any = duplicate(value) if self.is_kept and self.parts else value
+
+    def has_changed(self) -> bool:
+        now = self.read()
+        return (now is not self.value or bool(self.parts)) and fingerprint(now) != self._content
+
+    def write(self, value: Any) -> None:
+        if not isinstance(self.holder, dict):
+            setattr(self.holder, self.name, value)
+        elif value is _ABSENT:
+            self.holder.pop(self.name, None)
+        else:
+            self.holder[self.name] = value
+
+    def restore(self) -> None:
+        """It is part of the caller's game."""
+        if self.is_kept:
+            self.write(value := self.value)
+            if isinstance(value, list | bytearray) or views.is_array(type(value)):
+                value[:] = duplicate(self.before)
+            elif isinstance(value, dict | set):
+                value.clear()
+                value.update(duplicate(self.before))
+            elif self.parts and hasattr(value, "__dict__"):
+                vars(value).update(vars(duplicate(self.before)))
+
+
+def _is_data(part: Any) -> bool:
+    cls = type(part)
+    is_own = anatomy.is_open_class(cls) and not anatomy.is_installed(cls.__module__)
+    return is_own or isinstance(part, list | dict | set | deque | bytearray) or views.is_array(cls)
 
 
 class _Finder(Ordered):
@@ -58,52 +102,30 @@ class Surroundings:
     """
 
     def __init__(self, cls: type) -> None:
-        self._cls = cls
-        self._packages = {base.__module__.partition(".")[0] for base in cls.__mro__} - {
-            "outplay",
-            *sys.stdlib_module_names,
-        }
+        packages = {base.__module__.partition(".")[0] for base in cls.__mro__}
+        self._packages = packages - {"outplay"} - sys.stdlib_module_names
         self._readings: dict[tuple[int, str], Reading] = {}
+        self._members: dict[type, list[str]] = {}
         self._kept: dict[int, Any] = {}
         self._codes: list[types.CodeType] = []
         self._modules: list[types.ModuleType] = []
-        self._members: list[tuple[type, str, Any, Any]] = []
-        """Each class's data, with a copy."""
         self._pending: list[Any] = []
         self._cover([cls])
 
     def cover(self, parts: list[Any]) -> None:
         """Take in the code among the parts of a position. What its own functions hold is in its key."""
-        functions = [
-            part for part in parts if type(part) is types.FunctionType and anatomy.is_made_in_place(part)
-        ]
         leaves = [part for part in parts if not anatomy.held_by(part) and not views.is_array(type(part))]
+        found = [*_Finder(leaves).found.values(), *dict.fromkeys(map(type, parts))]
+        functions: list[Any] = [part for part in (*parts, *found) if _is_made_in_place(part)]
         with _lock:
-            self._cover([*_Finder(leaves).found.values(), *dict.fromkeys(map(type, parts))], functions)
+            self._cover([obj for obj in found if not _is_made_in_place(obj)], functions)
 
     def changed(self) -> list[Reading]:
-        return [
-            reading
-            for reading in tuple(self._readings.values())
-            if ((now := reading.read()) is not reading.value or reading.can_change)
-            and fingerprint(now) != reading.content
-        ]
+        return [reading for reading in tuple(self._readings.values()) if reading.has_changed()]
 
-    def restore_members(self) -> None:
-        """What a class holds is part of every game of it, the caller's too."""
-        for cls, name, value, before in self._members:
-            if vars(cls).get(name) is not value:
-                setattr(cls, name, value)
-            if fingerprint(value) == fingerprint(before):
-                continue
-            if isinstance(value, dict | set):
-                value.clear()
-                value.update(duplicate(before))
-            elif isinstance(value, list) or views.is_array(type(value)):
-                value[:] = duplicate(before)
-
-    def is_full(self) -> bool:
-        return len(self._kept) > MOST_KEPT
+    def is_current(self) -> bool:
+        has_same_members = all(_member_names(cls) == names for cls, names in self._members.items())
+        return has_same_members and len(self._kept) <= MOST_KEPT and not self.changed()
 
     def _cover(self, objects: list[Any], functions: Iterable[types.FunctionType] = ()) -> None:
         self._pending, known = objects, len(self._kept)
@@ -116,7 +138,7 @@ class Surroundings:
             if not self._pending and len(self._kept) > known:
                 self._read_modules()
         if len(self._kept) > known:
-            self._judge_code()
+            self._sum_up()
 
     def _is_followed(self, module: str | None) -> bool:
         """An installed function's globals can reach a whole program, as pytest's do from an `assert`."""
@@ -135,20 +157,9 @@ class Surroundings:
             self._modules.append(obj)
         elif isinstance(obj, type) and self._is_followed(obj.__module__):
             self._pending += obj.__bases__
-            self._read(obj.__name__, obj, "", functools.partial(_member_names, obj))
-            for name in _member_names(obj):
-                reading = self._read(
-                    f"{obj.__name__}.{name}", obj, name, functools.partial(vars(obj).get, name)
-                )
-                if (
-                    obj in self._cls.__mro__
-                    and not callable(reading.value)
-                    and len(reading.content) < LARGEST_RESTORED
-                ):
-                    is_data = type(reading.value) in (list, dict, set) or views.is_array(type(reading.value))
-                    self._members.append(
-                        (obj, name, reading.value, duplicate(reading.value) if is_data else reading.value)
-                    )
+            self._members[obj] = _member_names(obj)
+            for name in self._members[obj]:
+                self._read(f"{obj.__name__}.{name}", obj, name)
 
     def _take_in_code(self, function: types.FunctionType) -> None:
         code, space = function.__code__, function.__globals__
@@ -157,7 +168,7 @@ class Surroundings:
             self._codes += anatomy.codes_in(code)
         for name in {name for inner in anatomy.codes_in(code) for name in inner.co_names}:
             if name in space:
-                self._read(name, space, name, functools.partial(space.get, name, _ABSENT))
+                self._read(name, space, name)
             elif name in sys.modules:  # which it may import
                 self._pending.append(sys.modules[name])
 
@@ -167,70 +178,42 @@ class Surroundings:
             return
         self._take_in_code(function)
         for name in ("__code__", "__defaults__", "__kwdefaults__", "__dict__"):
-            label = f"{function.__qualname__}.{name}"
-            self._read(label, function, name, functools.partial(getattr, function, name))
+            self._read(f"{function.__qualname__}.{name}", function, name)
         for name, cell in zip(function.__code__.co_freevars, function.__closure__ or (), strict=True):
-            self._read(name, cell, "", functools.partial(_in_cell, cell))
+            self._read(name, cell, "cell_contents")
 
     def _read_modules(self) -> None:
         """A module may be reached in many ways, so whatever any of the code mentions is read."""
-        if self._modules:
-            words = {
-                word
-                for code in self._codes
-                for word in (*code.co_names, *code.co_consts)
-                if type(word) is str
-            }
-            for module in self._modules:
-                space = vars(module)
-                for name in sorted(words & space.keys()):
-                    self._read(
-                        f"{module.__name__}.{name}", space, name, functools.partial(space.get, name, _ABSENT)
-                    )
+        words = {word for code in self._codes for word in code.co_names + code.co_consts if type(word) is str}
+        for module in self._modules:
+            for name in sorted(words & vars(module).keys()):
+                self._read(f"{module.__name__}.{name}", vars(module), name)
 
-    def _read(self, label: str, holder: Any, name: str, read: Callable[[], Any]) -> Reading:
+    def _read(self, label: str, holder: Any, name: str) -> None:
         if (id(holder), name) not in self._readings:
-            value = read()
-            is_code = isinstance(
-                value, types.FunctionType | types.CodeType | property | staticmethod | classmethod
-            )
-            can_change = not is_code and not all(anatomy.is_frozen(type(p)) for p in anatomy.parts(value))
-            self._readings[id(holder), name] = Reading(label, read, value, fingerprint(value), can_change)
-            self._pending += [value] if is_code else _Finder(value).found.values()
-        return self._readings[id(holder), name]
+            value = self._readings.setdefault((id(holder), name), Reading(label, holder, name)).value
+            self._pending += [value] if isinstance(value, _CODE) else _Finder(value).found.values()
 
-    def _judge_code(self) -> None:
-        names, listing = set(_LISTING), list[types.CodeType]()
-        while reached := [code for code in self._codes if code.co_name in names and code not in listing]:
-            listing += (inner for code in reached for inner in anatomy.codes_in(code))
-            names.update(name for code in listing for name in code.co_names)
-        self.may_shuffle = not _LUCK.isdisjoint(names)
-        """Whether the code that lists moves mentions a random generator."""
-        names.update(dis.opname[step] for code in listing for step in code.co_code[::2])
-        self.lists_from_new_sets = not names.isdisjoint({"set", "frozenset", "BUILD_SET"})
-        self.removes_while_listing = not names.isdisjoint({"pop", "remove", "discard", "DELETE_SUBSCR"})
-        self.has_objects_hashed_by_address = any(
-            isinstance(cls, type)
-            and self._is_followed(cls.__module__)
-            and not issubclass(cls, Game)
-            and anatomy.inherits(cls, "__hash__")
-            for cls in self._kept.values()
-        )
-        self.compares_types = any(
-            {"type", "__class__"} & {*code.co_names} and {"dict", "set", "frozenset"} & {*code.co_names}
-            for code in self._codes
-        )
-        """Whether it could tell a subclass of dict or set from the class itself."""
+    def _sum_up(self) -> None:
+        self.habits = habits = Habits(self._codes)
+        helpers = (cls for cls in self._members if not issubclass(cls, Game))
+        self.has_objects_hashed_by_address = any(anatomy.inherits(cls, "__hash__") for cls in helpers)
+        variables = (each for each in self._readings.values() if each.parts and not callable(each.holder))
+        self.variables = {
+            id(part): each.label
+            for each in variables
+            if habits.read_variable(each.label)
+            for part in each.parts
+        }
+        """What can change in the globals that the rules read, by its identity."""
+
+
+def _is_made_in_place(obj: Any) -> bool:
+    return type(obj) is types.FunctionType and anatomy.is_made_in_place(obj)
 
 
 def _member_names(cls: type) -> list[str]:
     return [name for name, member in vars(cls).items() if name[:2] != "__" or callable(member)]
-
-
-def _in_cell(cell: types.CellType) -> Any:
-    with contextlib.suppress(ValueError):
-        return cell.cell_contents
-    return _ABSENT
 
 
 @per_class
@@ -242,7 +225,7 @@ def of(cls: type) -> Surroundings:
     """The same object for as long as nothing in it changes."""
     with _lock:
         latest = _latest(cls)
-        if latest[0].is_full() or latest[0].changed():
+        if not latest[0].is_current():
             latest[0] = Surroundings(cls)
         return latest[0]
 
@@ -250,13 +233,6 @@ def of(cls: type) -> Surroundings:
 def forget(cls: type) -> None:
     with _lock:
         _latest(cls)[0] = Surroundings(cls)
-
-
-code_fingerprint = of
-
-
-def large_constants(game: Game) -> dict[str, Any]:
-    return {name: getattr(game, name) for name in Constants(game, shares=True).values}
 
 
 def outline(game: Game) -> bytes:

@@ -157,7 +157,6 @@ class Tree(Struct):
     highs: Vector
     typical_margin: float
     typical_estimate: float
-    payoff_sum: float
 
     # From here on, a helper thread copies nothing from the first
     free: int
