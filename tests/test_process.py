@@ -27,6 +27,22 @@ def test_a_child_works_whatever_another_thread_was_doing_at_the_fork(moment, tmp
     run("forked", moment, tmp_path)
 
 
+def test_a_fork_does_not_hold_the_lock_that_an_import_needs():
+    """In a process of its own, since the order in which `logging` and Outplay are imported matters."""
+    program = (
+        "import os, sys, threading, outplay\n"
+        "arrived, forking = threading.Event(), threading.Event()\n"
+        "def pause(event, about):\n"
+        "    if event == 'import' and about[0] == 'outplay.rules.catalogue':\n"
+        "        arrived.set(), forking.wait()\n"
+        "sys.addaudithook(pause), os.register_at_fork(before=forking.set)\n"
+        "outplay.forking.LONGEST_IMPORT_SECONDS = 1e9\n"
+        "threading.Thread(target=lambda: outplay.Engine).start(), arrived.wait()\n"
+        "os._exit(os.wait()[1] if os.fork() else outplay.Engine(0).clear() or 0)"
+    )
+    assert subprocess.run([sys.executable, "-c", program], timeout=120).returncode == 0
+
+
 def test_long_lines_on_a_small_threads_stack():
     run("small_thread")
 

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import contextlib
 import functools
+import logging  # noqa: F401 (imported later, it would take its lock before we wait for imports that need it)
 import os
 import sys
 import threading
@@ -16,6 +17,8 @@ from collections.abc import Callable
 from typing import Any
 
 POLL_SECONDS = 0.005
+LONGEST_IMPORT_SECONDS = 30
+"""One may be waiting for a lock that another library has taken for the fork."""
 _LIBRARIES = sys.stdlib_module_names | {
     "outplay", "llvmlite", "numpy", "platformdirs", "safetensors", "sgfmill", "threadpoolctl",
 }  # fmt: skip
@@ -58,11 +61,16 @@ def _llvm_lock() -> Any:
 
 def _before() -> None:
     _fork.has_others = len(sys._current_frames()) > 1
+    deadline = time.monotonic() + LONGEST_IMPORT_SECONDS
     while _fork.has_others:
         if lock := _llvm_lock():
             _fork.held.enter_context(lock)
         # A library that this thread is importing may be what the others are waiting for.
-        if not _is_importing_library(own=False) or _is_importing_library(own=True):
+        if (
+            not _is_importing_library(own=False)
+            or _is_importing_library(own=True)
+            or time.monotonic() > deadline
+        ):
             return
         _fork.held.close()
         time.sleep(POLL_SECONDS)
