@@ -1,7 +1,9 @@
 """Where only Python knows the answer, compiled code is refused or gives up. It never gives another."""
 
+import copy
 import enum
 import functools
+import itertools
 import math
 from dataclasses import dataclass, field
 
@@ -114,6 +116,31 @@ def rekeys_a_dict_in_a_loop(a, b, xs):
     return cells
 
 
+def changes_a_list_under_groupby(a, b, xs):
+    runs = []
+    for label, run in itertools.groupby(xs):
+        xs[-1] = label
+        runs.append(len(list(run)))
+    return runs
+
+
+def changes_what_groupby_is_fed(a, b, xs):
+    for label, _ in itertools.groupby(x // 2 for x in xs):
+        xs[-1] = label
+
+
+def copies_one_list_in_two_places(a, b, xs):
+    first, second = copy.deepcopy((xs, xs if a > 0 else [b]))
+    first.append(1)
+    return len(second)
+
+
+def copies_one_array_in_two_places(a, b, xs):
+    first, second = copy.deepcopy([grid(a)] * 2)
+    first[0] = b
+    return second.tolist()
+
+
 def changes_a_key(a, b, xs):
     piece = Piece(a, 0)
     pieces = {piece}
@@ -200,6 +227,9 @@ def assigns_what_a_recursive_generator_reads(a, b, xs):
 
 
 GIVEN_UP = [
+    (changes_a_list_under_groupby, "groupby"),
+    (copies_one_list_in_two_places, "two places"),
+    (lambda a, b, xs: np.array(xs).dtype == np.int64, "empty list"),
     (rekeys_a_dict_in_a_loop, "changes in a loop"),
     (writes_through_a_ravel_that_copies, "row by row"),
     (lambda a, b, xs: np.array([0.5 if a > 0 else 1, b])[1], "dtype"),
@@ -220,6 +250,9 @@ GIVEN_UP = [
     (lambda a, b, xs: sum(key.tag for key in {Tagged(0, x) for x in set(xs)}.copy()), "equal members"),
 ]
 REFUSED = [
+    (changes_what_groupby_is_fed, "generator"),
+    (copies_one_array_in_two_places, "several arrays"),
+    (lambda a, b, xs: np.array([a, "x"]).size, "array of"),
     (lambda a, b, xs: np.array([a > 0 or b]).tolist(), "an int or a bool"),
     (lambda a, b, xs: np.sqrt(np.int8(a * a)), "short float"),
     (lambda a, b, xs: (np.int64(a) == (1, 2)).any(), "NumPy number"),

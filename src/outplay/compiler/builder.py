@@ -100,6 +100,8 @@ class Builder:
         """The type of such an object, for each write to one."""
         self.shuffled: list[type] = []
         """The class of each container that an open loop is taking in any order."""
+        self.read_only: set[str] = set()
+        """The addresses of the views that NumPy would not let be written to."""
         self.hashing = False
         """Whether this is inside a `__hash__` that a set or a dict has called."""
         self.handlers: tuple[Handler, ...] = ()

@@ -10,7 +10,7 @@ from collections.abc import Callable, Hashable
 from functools import partial
 from typing import Any
 
-from outplay.compiler import convert, flow, memory, values
+from outplay.compiler import convert, flow, memory
 from outplay.compiler import types as t
 from outplay.compiler.builder import Builder
 from outplay.compiler.guards import never_changes
@@ -164,10 +164,35 @@ def deep_copy(b: Builder, value: Value) -> Value:
             return member
         if isinstance(kind, t.Tuple):
             return convert.pack(
-                b, [deep_copy(b, item) for item in values.unflatten(kind.items, lowered.parts)], kind.cls
+                b, [flow.split(b, item, copy_member) for item in convert.unpack(lowered)], kind.cls
             )
-        made = copy_of(b, lowered)
-        clear_marks(b, lowered)
-        return made
+        return copy_of(b, lowered)
 
-    return flow.split(b, value, copy_member)
+    def clear(member: Value) -> None:
+        if isinstance(member, Runtime) and isinstance(member.type, t.Tuple):
+            for item in convert.unpack(member):
+                flow.split(b, item, clear)
+        elif isinstance(member, Runtime):
+            clear_marks(b, member)
+
+    if not (isinstance(value, Const) and _is_tree_of_lists(value.obj)) and any(
+        t.references(convert.lower(b, value).type)
+    ):
+        value = convert.lower(b, value)
+        _prepare_for_sharing(b, value.type)
+    made = flow.split(b, value, copy_member)
+    flow.split(b, value, clear)
+    return made
+
+
+def _prepare_for_sharing(b: Builder, kind: t.Type) -> None:
+    """Python's copy keeps one object in two places as one. Marks notice that, but arrays have none."""
+    for member in t.members(kind):
+        held = list(t.references(member))
+        for inner in t.reachable(member):
+            if inner.usage.mutated_at is None or t.slots_for(inner.usage, held) < 2:
+                continue
+            if isinstance(inner, t.Array) and (inner.usage.stored or len(held) > 1):
+                raise Unsupported("it deep-copies several arrays at once", "copy each of them")
+            if inner in held and len(held) > 1:
+                b.facts.note_escape(inner, stored=True)

@@ -22,12 +22,6 @@ MAX_PASSES = 80
 _ESCAPES = [f"\\{byte:02X}" for byte in range(256)]
 
 
-def _slots_for(usage: t.Usage, holder: t.Mutable) -> int:
-    """Roughly how many places under `holder` can hold an object of this usage."""
-    each = sum(1 if inner.usage is usage else _slots_for(usage, inner) for inner in t.contents(holder))
-    return 2 * each if isinstance(holder, t.Sequence) else each
-
-
 @contextlib.contextmanager
 def _without_collections() -> Iterator[None]:
     """Translation makes many small objects, and collecting among them takes a quarter of its time."""
@@ -107,7 +101,7 @@ class Program:
             self.facts.note(kind, "in_position", True)
             if kind.usage.mutated_at is not None:  # another attribute that holds it changes too
                 subject.changing |= kind.usage.co_owners & subject.read
-            if isinstance(kind, t.Array) and kind.marked and _slots_for(kind.usage, subject.position) > 1:
+            if isinstance(kind, t.Array) and kind.marked and t.slots_for(kind.usage, [subject.position]) > 1:
                 reason = "an array that it changes may be in two places in the position"
                 self.refuse(Unsupported(reason, "store a .copy() of it"), kind.usage.mutated_at)
         for usage in self.facts.usages.values():

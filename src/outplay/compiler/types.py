@@ -9,7 +9,7 @@ from __future__ import annotations
 
 import functools
 from collections import OrderedDict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, TypeGuard
 
@@ -438,6 +438,14 @@ def references(kind: Type) -> Iterator[Mutable]:
 def contents(kind: Mutable) -> Iterator[Mutable]:
     for inner in (kind.usage.element, *kind.usage.fields.values()):
         yield from references(inner)
+
+
+def slots_for(usage: Usage, held: Iterable[Mutable]) -> int:
+    """Roughly how many places among these objects and under them can hold one of this usage."""
+    return sum(
+        1 if kind.usage is usage else slots_for(usage, contents(kind)) * (1 + isinstance(kind, Sequence))
+        for kind in held
+    )
 
 
 def reachable(kind: Type) -> list[Mutable]:

@@ -56,6 +56,8 @@ EXPRESSIONS = [
         len({(a, xs)} if b > 6 else ()),
     ),
     lambda a, b, xs: ((a, b) if b > 0 else ())[:a],
+    lambda a, b, xs: (np.sum(xs), np.array(xs)[1:].prod(), grid(a)[0][np.array(xs[:1])].tolist()),
+    lambda a, b, xs: (x for x in (xs if a > 0 else None)) and 1,
     lambda a, b, xs: (next(xs) if b > 6 else 0, xs[a / 2 :] if a > 6 else 0),
 ]
 
@@ -116,6 +118,28 @@ def changes_lists_under_itertools(a, b, xs):
     for item in itertools.islice(itertools.cycle(xs), 8):
         xs[-1] += item
     return seen, xs
+
+
+def grows_a_row_under_zip(a, b, xs):
+    columns = []
+    for column in zip(*[xs, [0] * 7] * (1 + a % 2)):  # noqa: B905
+        columns.append(sum(column))
+        if len(xs) < 7:
+            xs.append(b)
+    return columns
+
+
+def removes_members_while_it_reads_them(a, b, xs):
+    members = set(xs)
+    members.difference_update(x for x in xs if x > a and x - 1 not in members)
+    return members
+
+
+def writes_to_a_diagonal(a, b, xs):
+    board = grid(a)
+    if b > 0:
+        board.diagonal()[0] = b
+    return board.tolist()
 
 
 def sorts_by_a_key_that_reads_the_list(a, b, xs):

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import ast
 
-from outplay.compiler import memory
+from outplay.compiler import flow, memory, values
+from outplay.compiler import types as t
 from outplay.compiler.builder import Builder
 from outplay.compiler.frontend import (
     calls,
@@ -15,6 +16,7 @@ from outplay.compiler.frontend import (
     iteration,
     liveness,
     names,
+    objects,
     statements,
 )
 from outplay.compiler.library import methods
@@ -26,6 +28,8 @@ Comprehension = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
 def stream(b: Builder, node: Comprehension) -> Stream:
     outer, clauses = b.scope, node.generators
     first = expressions.evaluate_unkept(b, clauses[0].iter)  # Python evaluates this one at once
+    if isinstance(node, ast.GeneratorExp):
+        first = _opened(b, first)
     length = iteration.fixed_length(first) if len(clauses) == 1 and not clauses[0].ifs else None
     check_unchanged = iteration.change_check(b, first) if isinstance(node, ast.GeneratorExp) else lambda: None
 
@@ -64,6 +68,15 @@ def stream(b: Builder, node: Comprehension) -> Stream:
 
     made = Stream(run, b.loop_depth, length)
     return made
+
+
+def _opened(b: Builder, iterable: Value) -> Value:
+    """Python calls `iter` on it at once, though the generator may run later or never."""
+    if method := objects.special_method(b, iterable, "__iter__"):
+        return calls.call(b, method, [])
+    if t.NONE in t.members(values.type_of(iterable) or t.NEVER) or values.is_none(iterable):
+        return flow.split(b, iterable, lambda x: b.fail("it loops over None") if values.is_none(x) else x)
+    return iterable
 
 
 def make_dict(b: Builder, node: ast.DictComp) -> Value:

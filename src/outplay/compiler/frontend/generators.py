@@ -8,13 +8,14 @@ compiling.
 from __future__ import annotations
 
 from collections.abc import Iterable
+from typing import Any
 
 from outplay.compiler import convert, flow, memory, values
 from outplay.compiler import types as t
 from outplay.compiler.builder import Builder, Moment
-from outplay.compiler.frontend import containers
+from outplay.compiler.frontend import containers, iteration
 from outplay.compiler.problems import Unsupported
-from outplay.compiler.values import Consumer, DictView, Runtime, Value, Variable
+from outplay.compiler.values import Consumer, DictView, Runtime, Stream, Value, Variable
 
 _ADVICE = "build a list and return that"
 _DISTURBED = "a generator and the loop over it change what the other uses"
@@ -52,6 +53,37 @@ def keep(b: Builder, source: Value, is_recursive: bool = False) -> Runtime:
     note_made(b, kept)
     note_variables(b, kept.type, (name for _, name in used))
     return kept
+
+
+def reading_ahead(b: Builder, source: Value) -> Stream:
+    """A generator that reads its own source earlier than Python's does."""
+
+    def run(consume: Consumer) -> None:
+        start, location, serial = b.moment(), b.location, b.serial()
+        visible = [value for value in b.variables.values() if isinstance(value, Runtime)]
+        own: list[Any] = []
+        others: list[Any] = []
+
+        def note(uses: list[Any]) -> None:
+            nonlocal start
+            uses += memory.changing_accesses(b, start.accesses, visible)
+            uses += [use for use in b.variable_uses[start.variable_uses :] if use[1][0].serial < serial]
+            start = b.moment()
+
+        def take(item: Value) -> None:
+            note(own)
+            try:
+                consume(item)
+            finally:
+                note(others)
+
+        try:
+            iteration.iterate(b, source, take)
+        finally:
+            if any(writes for writes, _ in own) or any(w and (False, place) in own for w, place in others):
+                b.program.refuse(Unsupported(_DISTURBED, "make a list of it"), location)
+
+    return Stream(run, b.loop_depth)
 
 
 def note_made(b: Builder, value: Value) -> None:

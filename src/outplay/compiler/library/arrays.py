@@ -16,7 +16,6 @@ from outplay.compiler.problems import Unsupported
 from outplay.compiler.values import Const, Consumer, Pack, Runtime, Slice, Stream, Value
 
 MISMATCH = "the shapes of two arrays differ"
-_SCALARS = (t.BOOL, t.FLOAT, t.NUMPY_FLOAT)
 
 
 @dataclass
@@ -214,7 +213,13 @@ def read(b: Builder, array: Value, index: Value) -> Value:
     return chosen.value() if chosen.shape else chosen.load(b, [])
 
 
+def _require_writable(b: Builder, array: Value) -> None:
+    if isinstance(array, Runtime) and array.ref in b.read_only:
+        b.fail("it writes to a diagonal")
+
+
 def assign(b: Builder, array: Value, index: Value, item: Value) -> None:
+    _require_writable(b, array)
     parts = _index_parts(b, index)
     if _is_fancy(parts):
         from outplay.compiler.library import numpy_prelude
@@ -230,6 +235,7 @@ def assign(b: Builder, array: Value, index: Value, item: Value) -> None:
 
 
 def fill(b: Builder, array: Value, source: Value) -> None:
+    _require_writable(b, array)
     target = view(b, array)
     memory.note_write(b, target.value())
     source = _as_operand(b, source)
@@ -298,7 +304,7 @@ def dtype_for(kind: t.Type) -> str:
     import numpy
 
     kinds = t.members(kind) or (t.FLOAT,)
-    if not all(isinstance(member, t.Int | t.Symbol) or member in _SCALARS for member in kinds):
+    if not all(numbers.is_number(Runtime(member, ())) for member in kinds):
         raise Unsupported(f"it makes an array of {kind.family}")
     if any(map(t.is_int_or_bool, kinds)):
         raise Unsupported("it gives NumPy what may be an int or a bool", "use int() on it, or name the dtype")

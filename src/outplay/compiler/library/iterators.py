@@ -112,7 +112,16 @@ def permutations(iterable: Any, r: Any = None) -> Any:
     return _arrange(pool, count, (), ()) if storage.is_constant(count) else _arrange_any(pool, count)
 
 
-def zip_longest(first: Any, second: Any, *, fillvalue: Any = None) -> Iterator[Any]:
+def zip_longest(first: Any, second: Any, *, fillvalue: Any = None) -> Any:
+    pairs = _zip_longest(first, second, fillvalue)
+    return (
+        pairs
+        if isinstance(first, (list, tuple)) and isinstance(second, (list, tuple, range))
+        else storage.reading_ahead(pairs)
+    )
+
+
+def _zip_longest(first: Any, second: Any, fillvalue: Any) -> Iterator[Any]:
     left, right = _indexable(first), _indexable(second)
     place, has_left, has_right = 0, True, True
     while True:  # a list may grow meanwhile, but one that has run out is not asked again
@@ -224,16 +233,37 @@ def pairwise(items: Any) -> Iterator[Any]:
         earlier = item
 
 
-def groupby(items: Any, key: Any = None) -> Iterator[Any]:
+def groupby(items: Any, key: Any = None) -> Any:
+    groups = _groups(items, key)
+    return groups if isinstance(items, list) and key is None else storage.reading_ahead(groups)
+
+
+def _require_still_there(items: Any, run: Any, following: Any, count: int) -> None:
+    """Python would read a group, and the item after it, only while the loop's body takes the group."""
+    if isinstance(items, list):
+        start = count - len(run) - (following is not MISSING)
+        ends_alike = (
+            len(items) == count
+            if following is MISSING
+            else len(items) >= count and items[count - 1] == following
+        )
+        if not ends_alike or any(items[start + place] != item for place, item in enumerate(run)):
+            raise NotImplementedError("it changes a list under groupby")
+
+
+def _groups(items: Any, key: Any) -> Iterator[Any]:
     run: list[Any] = []
-    label = MISSING
+    label, count = MISSING, 0
     for item in items:
+        count += 1
         own = item if key is None else key(item)
         if label is not MISSING and not storage.same_member(storage.present(label), own):
             yield storage.present(label), iter(run)
+            _require_still_there(items, run, item, count)
             run = []
         if not run:
             label = own
         run.append(item)
     if run:
         yield storage.present(label), iter(run)
+        _require_still_there(items, run, MISSING, count)

@@ -241,7 +241,8 @@ class SetMethods(FrozensetMethods):
         storage.shorten(self, 0)
 
     def difference_update(self: Any, other: Any) -> None:
-        for item in list(ordering.members(other)):
+        is_set = isinstance(other, (set, frozenset))  # which may be this one
+        for item in list(ordering.members(other)) if is_set else ordering.members(other):
             self.discard(item)
 
     def intersection_update(self: Any, other: Any) -> None:

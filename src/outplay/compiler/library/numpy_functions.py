@@ -9,9 +9,10 @@ from typing import Any
 
 import numpy
 
+from outplay.compiler import convert
 from outplay.compiler import types as t
 from outplay.compiler.builder import Builder
-from outplay.compiler.frontend import calls, containers, names, operators
+from outplay.compiler.frontend import calls, comparisons, containers, names, operators
 from outplay.compiler.library import arrays, numpy_prelude, numpy_reductions, numpy_views
 from outplay.compiler.problems import Unsupported
 from outplay.compiler.values import Const, Intrinsic, Method, Value
@@ -64,6 +65,9 @@ def attribute(b: Builder, array: Value, name: str) -> Value:
         case "itemsize":
             return Const(whole.kind.element.size)
         case "dtype":
+            if not names.is_ours(b.scope.function):
+                is_typed = comparisons.negate(b, calls.call_python(b, numpy_views.is_untyped, array))
+                b.require(convert.lower(b, is_typed).ref, "it asks for the dtype of an empty list")
             return Const(numpy.dtype(whole.kind.dtype))
         case "T":
             return calls.call_python(b, numpy_prelude.transpose, array)

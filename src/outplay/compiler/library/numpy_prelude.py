@@ -13,7 +13,8 @@ __prelude__ = True
 
 def array(source: Any, dtype: Any = None) -> Any:
     if dtype is None:
-        dtype = _dtype_for(source)
+        made = array(source, _dtype_for(source))
+        return made if isinstance(source, np.ndarray) else views.untyped_if_empty(made)
     if isinstance(source, np.ndarray):
         return astype(source, dtype)
     if views.dimensions(source) == 1:
@@ -133,7 +134,7 @@ def diagonal(a: Any, offset: int = 0) -> Any:
     rows, columns = a.shape
     row, column = max(-offset, 0), max(offset, 0)
     length = max(min(rows - row, columns - column), 0)
-    return views.restride(a, (row, column), length, a.strides[0] + a.strides[1])
+    return views.read_only(views.restride(a, (row, column), length, a.strides[0] + a.strides[1]))
 
 
 def diag(v: Any, k: int = 0) -> Any:
@@ -153,6 +154,8 @@ def concatenate(arrays: Any) -> Any:
     parts = [asarray(part) for part in arrays]
     if any(part.ndim != 1 for part in parts):
         raise NotImplementedError("it concatenates arrays of several dimensions")
+    if any(views.is_untyped(part) for part in parts):
+        raise NotImplementedError("it concatenates an empty list, which NumPy takes for floats")
     return array([item for part in parts for item in part], views.dtype_of(parts))
 
 
@@ -192,7 +195,7 @@ def flatten(a: Any) -> Any:
 
 def is_contiguous(a: Any) -> Any:
     """False also where only NumPy knows. As there, the stride of an axis of one element does not count."""
-    return views.order_is_known(a) and _is_packed(a.shape, a.strides, a.itemsize)
+    return views.order_is_known(a) and (a.size == 0 or _is_packed(a.shape, a.strides, a.itemsize))
 
 
 def _is_packed(shape: Any, strides: Any, size: int) -> Any:
@@ -288,6 +291,8 @@ def _places(a: Any, indexes: Any) -> Any:
         if first.shape != a.shape[: first.ndim]:
             raise IndexError
         return [place for place in views.indexes(first.shape) if first[place]]
+    if isinstance(indexes[0], np.ndarray) and views.is_untyped(indexes[0]):
+        raise IndexError
     if first is not None:
         return [(index,) for index in views.flat(first)]
     rows, columns = views.apply(lambda r, c: r, *indexes), views.apply(lambda r, c: c, *indexes)

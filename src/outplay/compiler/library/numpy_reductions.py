@@ -78,6 +78,9 @@ def _total(a: Any, whole: bool) -> Any:
 
 
 def sum_(a: Any, axis: Any = None) -> Any:
+    a = asarray(a)
+    if axis is None and views.is_untyped(a):
+        return np.float64(0)
     return _reduce(lambda line: _total(line, axis is None), a, axis)
 
 
@@ -95,7 +98,8 @@ def _product(a: Any) -> Any:
 
 
 def prod(a: Any, axis: Any = None) -> Any:
-    return _reduce(_product, a, axis)
+    a = asarray(a)
+    return np.float64(1) if axis is None and views.is_untyped(a) else _reduce(_product, a, axis)
 
 
 def cumsum(a: Any) -> Any:

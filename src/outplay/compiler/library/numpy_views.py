@@ -45,6 +45,32 @@ def restride(b: Builder, array: Value, start: Value, shape: Value, strides: Valu
 
 
 @untyped_intrinsic
+def read_only(b: Builder, array: Value) -> Value:
+    b.read_only.add(arrays.view(b, array).data)
+    return array
+
+
+@untyped_intrinsic
+def untyped_if_empty(b: Builder, array: Value) -> Value:
+    """NumPy makes floats of an empty list. Here it keeps its type, and is known by a stride of 0."""
+    whole = arrays.view(b, array)
+    if whole.kind.dtype == "float64" or len(whole.shape) > 1 or whole.shape[0].isdigit():
+        return array
+    b.facts.flag(("may be untyped", whole.kind.usage.number))
+    is_empty = b.op(f"icmp eq i64 {whole.shape[0]}, 0")
+    whole.strides = [b.op(f"select i1 {is_empty}, i64 0, i64 {whole.strides[0]}")]
+    return whole.value()
+
+
+@untyped_intrinsic
+def is_untyped(b: Builder, array: Value) -> Value:
+    whole = arrays.view(b, array)
+    if ("may be untyped", whole.kind.usage.number) not in b.facts.flags:
+        return Const(False)
+    return numbers.compare(b, "==", arrays.extent(whole.strides[0], t.INT), Const(0))
+
+
+@untyped_intrinsic
 def flat(b: Builder, array: Value) -> Value:
     return arrays.flat(b, array)
 

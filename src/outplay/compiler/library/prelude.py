@@ -218,8 +218,10 @@ def transposed(rows: Any) -> Iterator[Any]:
     """`zip(*rows)`."""
     if not all(isinstance(row, (list, tuple, range, str)) for row in rows):
         raise NotImplementedError("it calls zip(*rows) on rows that are not lists or tuples")
-    for place in range(min((len(row) for row in rows), default=0)):
+    place = 0
+    while len(rows) > 0 and all(place < len(row) for row in rows):
         yield tuple([row[place] for row in rows])
+        place += 1
 
 
 def reduce(function: Any, items: Any, initial: Any = MISSING) -> Any:

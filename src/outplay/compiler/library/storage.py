@@ -11,6 +11,7 @@ from outplay.compiler.frontend import (
     calls,
     containers,
     equality,
+    generators,
     iteration,
     names,
     numbers,
@@ -119,6 +120,11 @@ def require_hashable(b: Builder, key: Value) -> None:
 @untyped_intrinsic
 def require_no_nan(b: Builder, value: Value) -> None:
     equality.require_no_nan(b, value)
+
+
+@untyped_intrinsic
+def reading_ahead(b: Builder, source: Value) -> Value:
+    return generators.reading_ahead(b, source)
 
 
 @untyped_intrinsic
