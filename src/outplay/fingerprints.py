@@ -229,7 +229,7 @@ class Flattener:
         return next(_unique) if self.counts_sharing else id(obj)
 
     def _member(self, obj: Any) -> Any:
-        return obj.name, obj.value if _is_flat(obj.value) else repr(obj.value)
+        return obj._name_, obj._value_ if _is_flat(obj._value_) else repr(obj._value_)
 
     def _identity(self, obj: Any) -> Any:
         return self.known_by_identity(obj.original if type(obj) is Withheld else obj)
@@ -312,11 +312,12 @@ def _view(flattener: Flattener, obj: Any) -> Any:
 _WAYS: dict[type, Callable[[Any, Any], Any]] = {
     types.FunctionType: Flattener._function,
     anatomy.CACHED_FUNCTION: Flattener._cached_function,
+    bytearray: lambda flattener, obj: bytes(obj),
     memoryview: _view,
     **dict.fromkeys((list, tuple), Flattener._items),
     **dict.fromkeys(MAPPINGS, Flattener._mapping),
     **dict.fromkeys((set, frozenset), Flattener._set),
-    **dict.fromkeys((types.MethodType, types.BuiltinMethodType, types.MethodWrapperType), Flattener._method),
+    **dict.fromkeys(anatomy.METHODS, Flattener._method),
     **dict.fromkeys((weakref.ref, *weakref.ProxyTypes), Flattener._weak_reference),
     **dict.fromkeys((*anatomy.DICT_VIEWS, types.MappingProxyType, types.CellType), Flattener._holder),
     **dict.fromkeys((object, types.CodeType, Withheld), Flattener._identity),

@@ -16,11 +16,15 @@ _SETS = (set, frozenset)
 
 def is_value(move: Any) -> bool:
     """Whether nothing in it can change, so that it serves for every copy of a position."""
-    if type(move) in SCALARS or (type(move) is tuple and SCALARS.issuperset(map(type, move))):
-        return True
-    if not is_frozen(type(move)):
-        return id(move) in named.NUMBERS
-    return all(is_frozen(type(part)) for part in parts(move, named.NUMBERS))
+    pending = [move]
+    for part in pending:
+        if (cls := type(part)) is tuple:
+            pending += part
+        elif cls not in SCALARS and id(part) not in named.NUMBERS:
+            if not is_frozen(cls):
+                return False
+            pending += held_by(part)
+    return True
 
 
 def carried(move: Any, copies: Mapping[int, Any]) -> Any:

@@ -179,6 +179,11 @@ class SubtractedBoard(DictBoard):
         return sorted(set(range(7)) - self.board.keys())
 
 
+class RebuiltBoard(DictBoard):
+    def apply(self, cell):
+        self.board = {**self.board, cell: self.player}
+
+
 class SetBoard(ListBoard):
     def set_up(self):
         self.board = [set(), set()]
@@ -190,7 +195,9 @@ class SetBoard(ListBoard):
         self.board[self.player] = self.board[self.player] | {8 * cell}
 
 
-@pytest.mark.parametrize("make", [DictBoard, SummedBoard, LoopedBoard, SubtractedBoard, SetBoard])
+@pytest.mark.parametrize(
+    "make", [DictBoard, SummedBoard, LoopedBoard, SubtractedBoard, RebuiltBoard, SetBoard]
+)
 def test_an_order_that_nothing_depends_on_hides_no_transposition(make):
     result, expected = outplay.solve(make()), outplay.solve(ListBoard())
     assert (result.value, result.nodes) == (expected.value, expected.nodes)

@@ -6,6 +6,7 @@ import contextlib
 import enum
 import functools
 import gc
+import numbers
 import sys
 import types
 import weakref
@@ -21,6 +22,7 @@ Fact = TypeVar("Fact")
 SCALARS = frozenset({int, float, bool, str, bytes, complex, type(None)})
 ATOMS = SCALARS | {range, type, types.FunctionType}
 DICT_VIEWS = {type(getattr({}, name)()): name for name in ("keys", "values", "items")}
+METHODS = (types.MethodType, types.BuiltinMethodType, types.MethodWrapperType)
 CACHED_FUNCTION = type(functools.cache(len))
 STANDS_FOR = "_outplay_stands_for"
 """Names the class of dict or set that a subclass is to be taken for."""
@@ -87,14 +89,20 @@ def inherits(cls: type, method: str) -> bool:
     return getattr(cls, method) is getattr(object, method)
 
 
+def is_indivisible(cls: type) -> bool:
+    """Whether each of its objects is its own copy."""
+    is_number = issubclass(cls, numbers.Number) or (cls.__module__, cls.__name__) == ("numpy", "bool")
+    is_marker = cls is object or issubclass(cls, enum.Enum | type | types.ModuleType)
+    return is_marker or (is_number and is_installed(cls.__module__))
+
+
 @per_class
 def is_frozen(cls: type) -> bool:
     """Whether its objects keep hold of the same things for life."""
     if issubclass(cls, tuple | frozenset):
         return not cls.__dictoffset__
     options = vars(cls).get("__dataclass_params__")
-    is_named = issubclass(cls, enum.Enum | type | types.ModuleType)
-    return cls in ATOMS or cls is object or is_named or bool(options and options.frozen and not _thaws(cls))
+    return is_indivisible(cls) or cls in ATOMS or bool(options and options.frozen and not _thaws(cls))
 
 
 def _thaws(cls: type) -> bool:
@@ -137,29 +145,36 @@ def are_flat(items: Collection[Any]) -> bool:
 
 def held_by(obj: Any) -> Collection[Any]:
     """What an object holds directly. A library's own objects hold nothing."""
-    cls = type(obj)
-    if cls in _SEQUENCES:
-        return obj  # type: ignore[no-any-return]
+    return obj if type(obj) in _SEQUENCES else _way_to_look_into(type(obj))(obj)
+
+
+@per_class
+def _way_to_look_into(cls: type) -> Callable[[Any], Collection[Any]]:
+    if is_indivisible(cls):
+        return lambda obj: ()
     if is_open_class(cls) or cls is types.SimpleNamespace:
-        return attributes(obj).values()
+        return lambda obj: attributes(obj).values()
     if cls is types.FunctionType:
-        if not is_made_in_place(obj):
-            return ()
-        return [*(obj.__closure__ or ()), obj.__defaults__, obj.__kwdefaults__, *vars(obj).values()]
+        return _held_by_function
     if cls is types.CellType:
-        return cell_value(obj)
-    if cls in (types.MethodType, types.BuiltinMethodType, types.MethodWrapperType):
-        return (obj.__self__,)
+        return cell_value
+    if cls in METHODS:
+        return lambda obj: (obj.__self__,)
     if cls is functools.partial:
-        return obj.func, obj.args, obj.keywords
+        return lambda obj: (obj.func, obj.args, obj.keywords)
     if cls in DICT_VIEWS or cls is types.MappingProxyType:
-        return (viewed(obj),)
+        return lambda obj: (viewed(obj),)
     if issubclass(cls, dict):
-        return [*dict.keys(obj), *dict.values(obj), *getattr(obj, "__dict__", {}).values()]
-    for base in _SEQUENCES:
-        if issubclass(cls, base):
-            return [*base.__iter__(obj), *getattr(obj, "__dict__", {}).values()]
-    return ()
+        return lambda obj: [*dict.keys(obj), *dict.values(obj), *getattr(obj, "__dict__", {}).values()]
+    base: Any = next((base for base in _SEQUENCES if issubclass(cls, base)), None)
+    return lambda obj: () if base is None else [*base.__iter__(obj), *getattr(obj, "__dict__", {}).values()]
+
+
+def _held_by_function(function: Any) -> Collection[Any]:
+    if not is_made_in_place(function):
+        return ()
+    cells = function.__closure__ or ()
+    return [*cells, function.__defaults__, function.__kwdefaults__, *vars(function).values()]
 
 
 def parts(root: Any, apart: Container[int] = ()) -> Iterator[Any]:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import copy
 import copyreg
 import dis
-import enum
 import functools
 import io
 import operator
@@ -304,13 +303,14 @@ _WAYS: dict[type, Callable[[Copier, Any], Any]] = {
     types.FunctionType: Copier._function,
     types.CellType: Copier._cell,
     anatomy.CACHED_FUNCTION: Copier._cached_function,
+    bytearray: lambda copier, obj: obj.copy(),
     memoryview: Copier._array,
     **dict.fromkeys(MAPPINGS, Copier._mapping),
     **dict.fromkeys((set, frozenset), Copier._set),
-    **dict.fromkeys((types.MethodType, types.BuiltinMethodType, types.MethodWrapperType), Copier._method),
+    **dict.fromkeys(anatomy.METHODS, Copier._method),
     **dict.fromkeys((weakref.ref, *weakref.ProxyTypes), Copier._weak_reference),
     **dict.fromkeys((*anatomy.DICT_VIEWS, types.MappingProxyType), Copier._dict_view),
-    **dict.fromkeys((object, property, types.CodeType, Withheld, history.History), Copier._same),
+    **dict.fromkeys((property, types.CodeType, Withheld, history.History), Copier._same),
 }
 
 
@@ -318,7 +318,7 @@ _WAYS: dict[type, Callable[[Copier, Any], Any]] = {
 def _way_to_copy(cls: type) -> Callable[[Copier, Any], Any]:
     if way := _WAYS.get(getattr(cls, anatomy.STANDS_FOR, cls)):
         return way
-    if issubclass(cls, enum.Enum | type | types.ModuleType):
+    if anatomy.is_indivisible(cls):
         return Copier._same
     if not anatomy.is_installed(cls.__module__):
         named.find_for(cls)

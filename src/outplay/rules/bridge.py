@@ -10,7 +10,7 @@ from typing import Any
 
 from outplay import contract, history, move_objects, notation
 from outplay.copying import Copier, duplicate
-from outplay.fingerprints import SCALARS, plain_fingerprint, value_fingerprint
+from outplay.fingerprints import plain_fingerprint, value_fingerprint
 from outplay.game import Game
 from outplay.rules.caution import Caution
 from outplay.rules.constants import Constants
@@ -72,7 +72,7 @@ class Bridge:
 
     def play(self, ply: int, move: int) -> int:
         chosen, child, copier = self._moves[ply][move], self._child_of(ply), self._copier
-        if type(chosen) in SCALARS or move_objects.is_value(chosen):
+        if type(chosen) is int or move_objects.is_value(chosen):
             child.play(chosen)
             return player_number(child)
         before = move_objects.own_state(chosen, copier.copies)

@@ -49,6 +49,8 @@ class CarefulBridge(Bridge):
     def __init__(self, root: Game, setting: Setting) -> None:
         super().__init__(root, setting)
         self.watch, self._tests, self._listings = Watch(setting.caution), 0, 0
+        self._is_playing_out = False
+        """Whether the position was reached in place and has no key, so that it stands for no other."""
         self._unchecked = 0
         self._lists_met: set[frozenset[bytes]] = set()
         self._watched = setting.caution.watched - setting.caution.ordered
@@ -61,6 +63,9 @@ class CarefulBridge(Bridge):
     def _try_other_orders(self, gives_the_same: Callable[[], bool]) -> None:
         """For a call that went through something watched."""
         watch = self.watch
+        if self._is_playing_out:
+            watch.forget()
+            return
         self._tests += 1
         is_thorough = self._tests < THOROUGH_CALLS or self._tests % ROTATED_ONE_IN == 0
         others = (2, 3, 4, 5, 5 + self._tests) if watch.is_doubtful else (1 + self._tests,)
@@ -147,10 +152,14 @@ class CarefulBridge(Bridge):
                 self._caution.copies_constants = True
                 self._caution.restart()
 
+    def whole_key(self, ply: int) -> int:
+        self._is_playing_out = False
+        return Bridge.whole_key(self, ply)
+
     def advance(self, ply: int, move: int) -> int:
         player = super().advance(ply, move)
         self._count_play()
-        self.watch.forget()  # only searches without a table play in place
+        self._is_playing_out = True
         if self._caution.rewatches:
             self._positions[ply] = self._watching(self._positions[ply])
         return player

@@ -68,7 +68,7 @@ def _twisting(container: Any) -> Watch | None:
     if is_dict and use is Use.UNKNOWN:
         watch.depends_on({name})
     watch.read.add(name)
-    watch.is_doubtful |= use is Use.UNKNOWN and not watch.lists_moves
+    watch.is_doubtful |= use in (Use.COPIES, Use.UNKNOWN) and not watch.lists_moves
     watch.read_a_set |= not is_dict
     watch.made_a_set |= is_dict and use is Use.MAKES_A_SET
     return watch if watch.twist else None
@@ -101,10 +101,11 @@ def _reader(base: Any, name: str) -> Callable[..., Any]:
 def _maker(base: Any, name: str) -> Callable[..., Any]:
     """A set that is made from a watched one takes some of its order."""
     method = getattr(base, name)
+    least = 2 if "and" in name or name == "intersection" else 1  # a small overlap is mostly just a test
 
     def make(self: Any, *others: Any) -> Any:
         made = method(self, *others)
-        if type(made) is not base:
+        if type(made) is not base or len(made) < least:
             return made
         return sets.alike(made, type(self), members := list(made), members)
 

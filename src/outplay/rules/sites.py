@@ -26,6 +26,8 @@ class Use(enum.Enum):
     TAME = enum.auto()
     """It seems to treat all entries alike. Gathering moves counts as doing so."""
     MAKES_A_SET = enum.auto()
+    COPIES = enum.auto()
+    """Into a plain dict, where its order is no longer watched."""
     UNKNOWN = enum.auto()
 
 
@@ -35,6 +37,8 @@ def use_at(code: types.CodeType, offset: int, file: str, lists_moves: bool) -> U
     span = next(itertools.islice(code.co_positions(), offset // 2, None))
     parents = _parents("".join(linecache.getlines(file)))
     found = [node for node in parents if isinstance(node, ast.expr | ast.stmt) and _span(node) == span]
+    if found and (_calls(found[-1], frozenset({"dict"})) or isinstance(found[-1], ast.Dict)):
+        return Use.COPIES
     if not found or not _goes_straight_through(found[-1]):
         return Use.UNKNOWN
     node: ast.AST = found[-1]
