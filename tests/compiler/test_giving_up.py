@@ -12,6 +12,8 @@ import pytest
 from cases.subtleties import Piece, Tagged, grid, steps
 from differential import Compiled, Everything, small_inputs
 
+from outplay.compiler.problems import Unsupported
+
 
 class Placed(Piece):
     def __hash__(self):
@@ -303,6 +305,25 @@ def test_is_refused(case, why):
 def test_compiling_runs_nothing_that_changes_a_constant():
     Compiled([lambda a, b, xs: f"{COUNTED}" if a else Roll.ONE.face])
     assert (COUNTED.calls, FACES.__length_hint__()) == (0, 1000)
+
+
+@pytest.mark.parametrize("options", [{"maxsize": None}, {"maxsize": 4, "typed": True}])
+@pytest.mark.parametrize("keywords", [{}, {"extra": 2}])
+def test_a_cache_that_is_out_of_date_is_refused(options, keywords):
+    bonus = 1
+
+    @functools.lru_cache(**options)
+    def worth(cell, extra=0):
+        return {cell: bonus + extra}
+
+    def reads(a, b, xs):
+        return worth(a)
+
+    worth(3, **keywords)
+    assert Compiled([reads]).refusal(reads) is None
+    bonus = 2
+    with pytest.raises(Unsupported, match="cache of worth"):
+        Compiled([reads])
 
 
 def test_a_ravel_that_may_copy_is_only_read():

@@ -199,6 +199,32 @@ def test_a_closure_over_one_game_is_a_constant_only_to_its_copies():
     assert not compiles(original)
 
 
+class Colour:
+    pass
+
+
+WHITE, BLACK = Colour(), Colour()
+
+
+class Twins(Fork):
+    def __init__(self, first, second):
+        super().__init__()
+        self.first, self.second = first, second
+
+    def set_up(self, move):
+        pass
+
+    def score(self):
+        return (self.first is self.second) + 2 * (self.first is WHITE)
+
+
+def test_constants_that_are_one_object_are_told_from_equal_ones():
+    row, own = [1], Colour()
+    for pair in [(row, [1]), (row, row), (own, Colour()), (own, own), (WHITE, BLACK), (BLACK, WHITE)]:
+        result = outplay.solve(Twins(*pair))
+        assert (result.value, result.compiled) == (Twins(*pair).score(), True)
+
+
 class Doubles(Fork):
     def moves(self):
         return [[1], [2]] if self.turn < 4 else []

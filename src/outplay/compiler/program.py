@@ -7,6 +7,7 @@ import gc
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from typing import Any
 
+from outplay.compiler import purity
 from outplay.compiler import types as t
 from outplay.compiler.builder import Function
 from outplay.compiler.describe import MAX_NESTING, Describer, is_numpy_scalar
@@ -15,6 +16,7 @@ from outplay.compiler.facts import Facts, is_fraction
 from outplay.compiler.frontend import entry
 from outplay.compiler.guards import Guards
 from outplay.compiler.problems import Fault, Location, Misfit, Unsupported
+from outplay.compiler.source import location_of
 from outplay.compiler.subject import Subject
 from outplay.compiler.values import Value
 
@@ -71,6 +73,7 @@ class Program:
             if not self.facts.changed:
                 if self._refusal is not None:
                     raise self._refusal
+                self._review_caches()
                 return self._render(exports)
         raise self._refusal or Unsupported("the types of its values never settle", "keep each to one kind")
 
@@ -83,6 +86,8 @@ class Program:
         """The functions being compiled or inlined, outermost first."""
         self.cached_arguments: dict[Hashable, list[tuple[Value, bool]]] = {}
         """What each parameter of a cached function is given, and whether Python itself makes that call."""
+        self.cached_functions: dict[Any, None] = {}
+        """Those that compiled code calls without their cache."""
         self.faults: dict[Fault, int] = {}
         self._refusal: Unsupported | None = None
         self._globals: dict[Hashable, tuple[str, t.Type, Any]] = {}
@@ -113,6 +118,12 @@ class Program:
                     subject.note_change(usage.owners, usage.mutated_at)
                 except Unsupported as refusal:
                     self.refuse(refusal, usage.mutated_at)
+
+    def _review_caches(self) -> None:
+        for cached in self.cached_functions:
+            if not self.guards.note(purity.remembers_truly, cached):
+                reason = f"the cache of {cached.__name__} holds a result that it would not give now"
+                raise Unsupported(reason, "call its cache_clear()", location_of(cached.__wrapped__))
 
     def _guard_constants(self, usage: t.Usage) -> None:
         for key, (_, kind, obj) in self._globals.items():

@@ -1,6 +1,7 @@
 """Watches the game's own code when Python runs it on constants while compiling, as `str(piece)` does.
 
 Its answer is used in place of every later call, so it may change nothing, and what it reads is guarded.
+A cache is the reverse: compiled code calls the function afresh, so the answers that it holds must be current.
 """
 
 from __future__ import annotations
@@ -8,6 +9,7 @@ from __future__ import annotations
 import builtins
 import dis
 import functools
+import gc
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from types import CodeType, FrameType
@@ -17,7 +19,7 @@ from outplay.compiler import origins
 from outplay.compiler.encode import MISSING
 from outplay.compiler.guards import Guards, class_attribute
 from outplay.compiler.problems import Location, Unsupported
-from outplay.fingerprints import SCALARS
+from outplay.fingerprints import SCALARS, fingerprint
 
 _CONSTRUCTORS = ("__init__", "__post_init__", "__new__")
 _CHANGES = ("STORE_GLOBAL", "DELETE_GLOBAL", "STORE_SUBSCR", "STORE_SLICE", "DELETE_SUBSCR", "DELETE_ATTR")
@@ -96,3 +98,29 @@ def _changes_something(code: CodeType) -> bool:
         or (step.opname in ("LOAD_ATTR", "LOAD_METHOD") and step.argval in _CHANGING_METHODS)
         for step in dis.get_instructions(code)
     )
+
+
+def remembers_truly(cached: Any) -> bool:
+    """Whether each result that a `functools.cache` holds is what its function gives now."""
+    tables = [held for held in gc.get_referents(cached) if type(held) is dict and held is not vars(cached)]
+    try:
+        for key in list(tables[-1]):
+            arguments, keywords = _arguments_in(key, cached.cache_parameters()["typed"])
+            held, fresh = cached(*arguments, **keywords), cached.__wrapped__(*arguments, **keywords)
+            if held is not fresh and fingerprint(held) != fingerprint(fresh):
+                return False
+    except Exception:
+        return False
+    return True
+
+
+def _arguments_in(key: Any, typed: bool) -> tuple[Sequence[Any], dict[str, Any]]:
+    """A key is one argument, or the positional ones, a mark, names with values, and perhaps all types."""
+    if type(key) is not tuple:
+        return [key], {}
+    mark = next((place for place, part in enumerate(key) if type(part) is object), None)
+    if mark is None:
+        return key[: len(key) // (1 + typed)], {}
+    named = key[mark + 1 :]
+    named = named[: 2 * (len(named) - mark) // 3] if typed else named
+    return key[:mark], dict(zip(named[::2], named[1::2], strict=True))

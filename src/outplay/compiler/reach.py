@@ -5,30 +5,48 @@ from __future__ import annotations
 import enum
 import gc
 import types
-from collections.abc import Iterable
+from collections.abc import Container, Iterable, Iterator
 from typing import Any
 
-from outplay.compiler.describe import CONTAINERS, is_array
-from outplay.fingerprints import SCALARS
+from outplay.compiler.describe import is_array
+from outplay.compiler.guards import never_changes
+from outplay.copying import anatomy
 
 _DEAD_ENDS = (type, types.ModuleType, types.CodeType, enum.Enum)
 
 
 def reached_from(roots: Iterable[Any]) -> dict[int, Any]:
     """By their ids. It goes through closures, bound methods, partial functions and views, but not globals."""
-    pending, found = list(roots), {}
+    return {id(obj): obj for obj in _places(roots)}
+
+
+def can_change(obj: Any) -> bool:
+    """In itself, whatever it holds."""
+    return not isinstance(obj, tuple | frozenset) and not never_changes(obj)
+
+
+def sharing(roots: Iterable[Any], known: Container[int]) -> list[int]:
+    """Equal for equal data only if the same places in it hold one object, or one of the `known`."""
+    numbers: dict[int, int] = {}
+    places = (id(obj) for obj in _places(roots) if can_change(obj))
+    return [-key if key in known else numbers.setdefault(key, len(numbers)) for key in places]
+
+
+def _places(roots: Iterable[Any]) -> Iterator[Any]:
+    """Each object but the scalars, once for every place that holds it."""
+    pending, seen = list(roots), set()
     while pending:
         obj = pending.pop()
-        if type(obj) not in SCALARS and id(obj) not in found and not isinstance(obj, _DEAD_ENDS):
-            found[id(obj)] = obj
-            if not SCALARS.issuperset(map(type, held := _held_by(obj))):
+        if type(obj) in anatomy.SCALARS or isinstance(obj, _DEAD_ENDS):
+            continue
+        yield obj
+        if id(obj) not in seen:
+            seen.add(id(obj))
+            if not anatomy.SCALARS.issuperset(map(type, held := _held_by(obj))):
                 pending.extend(held)
-    return found
 
 
 def _held_by(obj: Any) -> Iterable[Any]:
-    if type(obj) in CONTAINERS and not isinstance(obj, dict):
-        return obj  # type: ignore[no-any-return]
-    if isinstance(obj, types.FunctionType):
-        return [obj.__closure__, obj.__defaults__, obj.__kwdefaults__, vars(obj)]
-    return () if is_array(obj) else gc.get_referents(obj)
+    if isinstance(obj, types.FunctionType):  # whose referents include its globals
+        return [obj.__closure__, obj.__defaults__, obj.__kwdefaults__, *vars(obj).values()]
+    return () if is_array(obj) else anatomy.held_by(obj) or gc.get_referents(obj)

@@ -21,6 +21,7 @@ from outplay.history import unrecorded
 
 LARGEST_COMPILED_IN = 256
 SMALLEST_NARROWED = 6
+CONSTANTS_IDENTIFIED = "asks whether two constants are one object"
 
 
 class Shared:

@@ -14,8 +14,9 @@ from outplay.compiler.guards import Guards, never_changes
 from outplay.compiler.library import positions, sets
 from outplay.compiler.problems import Fault, Misfit
 from outplay.compiler.program import Program
-from outplay.compiler.reach import reached_from
-from outplay.copying import ATOMS, attributes, duplicate
+from outplay.compiler.reach import can_change, reached_from, sharing
+from outplay.compiler.subject import CONSTANTS_IDENTIFIED
+from outplay.copying import ATOMS, anatomy, attributes, duplicate
 from outplay.fingerprints import SCALARS, fingerprint
 from outplay.game import Game
 
@@ -32,6 +33,8 @@ class Plan(NamedTuple):
     constants: list[str]
     """The attributes that are compiled in, or that must stay absent."""
     follows_sets: bool
+    identifies: bool
+    """Whether the rules ask if two constants are one object."""
     widened: frozenset[str]
 
 
@@ -67,8 +70,11 @@ def _with_order(value: Any) -> object:
 
 def _can_lead_to_change(values: list[Any]) -> bool:
     """A function does not change, but a list in its closure may."""
-    parts = reached_from(values).values()
-    return any(not isinstance(part, tuple | frozenset) and not never_changes(part) for part in parts)
+    return any(map(can_change, reached_from(values).values()))
+
+
+def _is_known_by_identity(obj: Any) -> bool:
+    return can_change(obj) and anatomy.is_open_class(type(obj))
 
 
 def _atoms_in(position: t.Instance) -> list[Any]:
@@ -87,8 +93,8 @@ class Layout:
         self.position, self.move, self.capacity = plan.position, plan.move, plan.capacity
         self.move_size = self.move.size
         self._guards = guards
-        read = [reading.value for reading in guards.readings if reading.is_guard and plan.follows_sets]
-        self._global_sets = [members for members in _sets_in(read) if isinstance(members, set)]
+        read = [reading.value for reading in guards.readings if reading.is_guard]
+        self._global_sets = [x for x in _sets_in(read) if isinstance(x, set)] if plan.follows_sets else []
         self._global_orders = _orders(self._global_sets)
         self._encode_position = body_encoder(plan.position)
         self._encode_shared = body_encoder(plan.shared)
@@ -103,6 +109,11 @@ class Layout:
         self._marks = [obj for obj in _atoms_in(plan.position) if _can_lead_to_change([obj])]
         """Such as the functions that an attribute switches between."""
         self._aliasable_names = [*mutable, *self._shared_names]
+        parts = self._constant_parts(game).parts.values()
+        self._identifies = plan.identifies or any(map(_is_known_by_identity, parts))
+        self._globals = reached_from(read) if self._identifies else {}
+        self._sharing, self._shares_alike = self._sharing_in(game), self._constant_parts(game)
+        """Which constants are one object, and the latest that were found to be so."""
 
     @classmethod
     def of(cls, program: Program) -> Layout:
@@ -115,6 +126,7 @@ class Layout:
             positions.capacity(subject, program.widened),
             sorted(subject.constants - subject.changing),
             sets.CONSTANT_ORDER_READ in program.facts.flags,
+            CONSTANTS_IDENTIFIED in program.facts.flags,
             program.widened,
         )
         return cls(subject.game, plan, program.guards, list(program.faults))
@@ -122,7 +134,22 @@ class Layout:
     def differences(self, game: Game) -> list[str] | None:
         """The constant attributes that are not as they were compiled in; None if the code has changed."""
         reordered = self._global_sets and _orders(self._global_sets) != self._global_orders
-        return self.other_constants(game) if self._guards.hold() and not reordered else None
+        if reordered or not self._guards.hold():
+            return None
+        differing = self.other_constants(game)
+        if (
+            self._identifies
+            and not differing
+            and (parts := self._constant_parts(game)) is not self._shares_alike
+        ):
+            if self._sharing_in(game) != self._sharing:
+                return None
+            self._shares_alike = parts
+        return differing
+
+    def _sharing_in(self, game: Game) -> list[int]:
+        values = map(attributes(game).get, self._aliasable_names)
+        return sharing(values, self._globals) if self._identifies else []
 
     def other_constants(self, game: Game) -> list[str]:
         own = attributes(game)

@@ -200,6 +200,23 @@ def changes_a_copy_of_a_cached_list(a, b, xs):
     return own, steps(b)
 
 
+class Square:
+    def __init__(self, side):
+        self.side = side
+
+    @functools.cached_property
+    def area(self):
+        return self.side**2
+
+
+SQUARES = (Square(2), Square(3))
+SQUARES[0].area = 5
+
+
+def reads_a_property_that_one_constant_has_cached(a, b, xs):
+    return SQUARES[a % 2].area
+
+
 class Mark(enum.Enum):
     CROSS, NOUGHT = 1, 2
 

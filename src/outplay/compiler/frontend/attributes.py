@@ -89,6 +89,13 @@ def read_or_unset(b: Builder, holder: Value, name: str) -> Value:
             if isinstance(option, types.ModuleType | type):
                 b.program.guards.note(getattr, option, name, MISSING)
         return symbols.tabulate(b, getattr, [holder, Const(name)])
+    if isinstance(member, functools.cached_property) and isinstance(kind, t.Symbol):
+        return flow.choose(
+            b,
+            symbols.tabulate(b, lambda obj: name in own_attributes(obj), [holder]),
+            lambda: symbols.tabulate(b, lambda obj: own_attributes(obj)[name], [holder]),
+            lambda: _bind(b, b.program.guards.read(class_attribute, cls, name), holder, cls, name),
+        )
     if member is MISSING and class_attribute(cls, "__getattr__") is not MISSING:
         raise Unsupported(f"{cls.__name__} customises attribute access", "use plain attributes")
     if member is MISSING and cls.__module__ in ("builtins", "numpy", "collections"):

@@ -22,9 +22,11 @@ from outplay.compiler.frontend import (
     symbols,
     text,
 )
+from outplay.compiler.guards import never_changes
 from outplay.compiler.library import arrays, methods, prelude
 from outplay.compiler.origins import is_foreign
 from outplay.compiler.problems import Unsupported
+from outplay.compiler.subject import CONSTANTS_IDENTIFIED
 from outplay.compiler.values import FALSE, TRUE, Const, DictView, FunctionTable, Pack, Runtime, Value
 
 _DUNDERS = {"==": "__eq__", "!=": "__ne__", "<": "__lt__", "<=": "__le__", ">": "__gt__", ">=": "__ge__"}
@@ -228,6 +230,8 @@ def _order_structures(b: Builder, sign: str, x: Value, y: Value) -> Value:
 
 def _identical(b: Builder, x: Value, y: Value) -> Value:
     if isinstance(x, Const) and isinstance(y, Const):
+        if not never_changes(x.obj) and not never_changes(y.obj):
+            b.facts.flag(CONSTANTS_IDENTIFIED)
         return Const(values.same(x, y))
     if x is y or any(values.is_none(side) or values.is_unset(side) for side in (x, y)):
         return Const(x is y)

@@ -36,6 +36,7 @@ def call(b: Builder, function: Any, arguments: list[Value], keywords: dict[str, 
         except Exception:
             b.fail("an operation on constants fails")
         return Const(b.program.guards.read(operator.call, function, *constants))
+    b.program.cached_functions[function] = None
     return call_afresh(b, function.__wrapped__, arguments, keywords)
 
 
