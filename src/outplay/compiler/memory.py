@@ -366,7 +366,9 @@ def push(b: Builder, sequence: Runtime, value: Value) -> None:
     ready, b.block = b.fork(b.op(f"icmp ult i64 {count.ref}, {capacity}"), likely=True)
     larger = b.op(f"add i64 {b.op(f'shl i64 {capacity}, 1')}, {FIRST_CAPACITY}")
     elements = allocate(b, b.op(f"mul i64 {larger}, {kind.element.size}"))
+    variables = dict(b.variables)
     _move_elements(b, sequence, count, elements)
+    b.variables = variables  # what its loop carried is not there on the path that has room
     _set_storage(b, sequence, larger, elements)
     b.jump(ready)
     b.block = ready

@@ -142,6 +142,18 @@ def writes_to_a_diagonal(a, b, xs):
     return board.tolist()
 
 
+def grows_a_list_of_lists_after_the_last_yield(a, b, xs):
+    def produce():
+        yield from xs
+        rows.extend([x] for x in xs)
+
+    fuel, rows = a, []
+    for _ in produce():
+        if not (fuel := fuel - 1):
+            break
+    return rows, fuel
+
+
 def sorts_by_a_key_that_reads_the_list(a, b, xs):
     xs.sort(key=lambda x: (xs.count(x), x * len(xs)))
     return xs
