@@ -1,19 +1,21 @@
 """A model knows the rules that it learnt by how they behave, and not by how they are written."""
 
+import itertools
 import json
 import logging
 import os
 import random
 import subprocess
 import sys
+import types
 from pathlib import Path
 
 import numpy as np
 import pytest
 
 import outplay
+from outplay.learning import behaviour, networks, storage, survey
 from outplay.learning import model as models
-from outplay.learning import networks, storage, survey
 from outplay.learning.checkpoint import Checkpoint, Learner
 
 RULES = """
@@ -103,6 +105,16 @@ def test_a_setting_or_a_constant_changed_in_this_process_is_seen(tmp_path):
     sys.modules[type(game).__module__].PRIZE = -1
     with pytest.raises(outplay.ModelError, match="payoffs"):
         model.check(game)
+
+
+def test_slow_rules_are_compared_a_part_at_a_time(tmp_path, monkeypatch):
+    stored(words(tmp_path), tmp_path)
+    game, ticks = words(tmp_path, "PRIZE = 1", "PRIZE = -1"), itertools.count(0, 0.03)
+    monkeypatch.setattr(behaviour, "time", types.SimpleNamespace(perf_counter=lambda: next(ticks)))
+    assert outplay.search(game, model=tmp_path, time=0.01).move in game.moves()
+    with pytest.raises(outplay.ModelError, match="payoffs"):
+        for _ in range(8):
+            outplay.search(game, model=tmp_path, time=0.01)
 
 
 def test_a_game_that_starts_at_random_is_compared_on_the_deal_that_was_stored(tmp_path):

@@ -8,8 +8,9 @@ from __future__ import annotations
 import contextlib
 import inspect
 import math
+import time
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -28,6 +29,8 @@ VERDICTS_KEPT = 16
 
 View = Callable[[Game], int]
 """A digest of what the network sees of a position."""
+Replay = Iterator[str | None]
+"""None for each step that agrees with what was stored, or else the difference in words."""
 
 
 @dataclass(frozen=True)
@@ -53,12 +56,12 @@ class Behaviour:
     start: Start
     view: int
     games: list[Played]
-    _verdicts: dict[Any, str] = field(default_factory=dict, init=False, repr=False)
+    _verdicts: dict[Any, str | Replay] = field(default_factory=dict, init=False, repr=False)
 
     @staticmethod
     def of(start: Start, position: Game, lines: list[Line], view: View) -> Behaviour:
         games = [_recorded(duplicate(position), line) for line in _chosen(lines)]
-        return Behaviour(start, view(position), [game for game in games if not _departure(position, game)])
+        return Behaviour(start, view(position), [game for game in games if not any(_replay(position, game))])
 
     def describe(self) -> dict[str, Any]:
         return {"start": vars(self.start), "view": self.view, "games": list(map(vars, self.games))}
@@ -73,21 +76,26 @@ class Behaviour:
     def __reduce__(self) -> tuple[Any, ...]:
         return Behaviour, (self.start, self.view, self.games)
 
-    def difference(self, game: Game, view: View) -> str:
-        """Nothing, too, if the start cannot be found again."""
-        key = _rules(game), repr(self.start.settings(game))
-        if (verdict := self._verdicts.get(key)) is None:
-            if len(self._verdicts) >= VERDICTS_KEPT:
-                self._verdicts.clear()
-            verdict = self._verdicts[key] = self._compare(game, view)
-        return verdict
+    def difference(self, game: Game, view: View, seconds: float) -> str:
+        """Nothing, too, if the start cannot be found. What the time leaves undone is for the next call."""
+        key, deadline = (_rules(game), repr(self.start.settings(game))), time.perf_counter() + seconds
+        verdict = self._verdicts.pop(key, None)  # taken out, since two threads cannot share a replay
+        verdict = self._compare(duplicate(game), view) if verdict is None else verdict
+        while not isinstance(verdict, str) and time.perf_counter() < deadline:
+            step = next(verdict, "")
+            verdict = verdict if step is None else step
+        if len(self._verdicts) >= VERDICTS_KEPT:
+            self._verdicts.clear()
+        self._verdicts[key] = verdict
+        return verdict if isinstance(verdict, str) else ""
 
-    def _compare(self, game: Game, view: View) -> str:
+    def _compare(self, game: Game, view: View) -> Replay:
         for position in self.start.candidates(game):
             with contextlib.suppress(Exception):  # if the fault is in the rules, the search will say so
                 if view(position) == self.view:
-                    return next(filter(None, (_departure(position, played) for played in self.games)), "")
-        return ""
+                    for played in self.games:
+                        yield from _replay(position, played)
+                    return
 
 
 def _rules(game: Game) -> tuple[Any, ...]:
@@ -137,24 +145,26 @@ def _recorded(game: Game, line: Line) -> Played:
     return played
 
 
-def _departure(start: Game, played: Played) -> str:
-    """Where these rules first depart from the game that was played, in words."""
+def _replay(start: Game, played: Played) -> Replay:
     game = duplicate(start)
     history.set_history(game, None)
     for move, choice in zip(played.moves, played.choices, strict=True):
         moves = notation.legal_moves(game)
         codes = list(map(code, moves))
         if not moves or _choice(game, moves, codes) != choice:
-            return f"it was trained with another mover, other moves or other chances {contract.place(game)}"
+            yield f"it was trained with another mover, other moves or other chances {contract.place(game)}"
+            return
         contract.play(game, moves[codes.index(move)])
-    if not played.payoffs:
-        return ""
+        yield None
+    if played.payoffs:
+        yield _other_ending(game, played.payoffs)
+
+
+def _other_ending(game: Game, expected: list[float]) -> str | None:
     if notation.legal_moves(game):
         return f"it was trained on a game that is over {contract.place(game)}"
     payoffs = [contract.payoff(game, player) for player in range(game.players)]
-    if all(
-        math.isclose(*pair, rel_tol=1e-6, abs_tol=1e-9) for pair in zip(payoffs, played.payoffs, strict=True)
-    ):
-        return ""
-    before, now = (", ".join(f"{payoff:g}" for payoff in each) for each in (played.payoffs, payoffs))
+    if all(math.isclose(*pair, rel_tol=1e-6, abs_tol=1e-9) for pair in zip(payoffs, expected, strict=True)):
+        return None
+    before, now = (", ".join(f"{payoff:g}" for payoff in each) for each in (expected, payoffs))
     return f"it was trained with the payoffs {before} {contract.place(game)}, not {now}"

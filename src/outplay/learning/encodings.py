@@ -55,9 +55,9 @@ class Encoding:
             row[index] = amount / features.UNIT
         return row.reshape(self.shape)
 
-    def check(self, game: Game) -> None:
+    def check(self, game: Game, seconds: float = math.inf) -> None:
         self.identity.check(game)
-        if self.behaviour is not None and (difference := self.behaviour.difference(game, self.view)):
+        if self.behaviour is not None and (difference := self.behaviour.difference(game, self.view, seconds)):
             raise ModelError(f"the model is for other rules: {difference}")
 
     def view(self, game: Game) -> int:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import dataclasses
 import logging
+import math
 import os
 import time
 from collections.abc import Callable
@@ -20,6 +21,8 @@ from outplay.learning.encodings import Encoding
 from outplay.learning.model import Model, load_model
 from outplay.result import Result
 
+LEAST_CHECKING_SECONDS = 0.05
+"""Enough to replay all of a usual model's sample games, which is done once."""
 MOST_SIMULATIONS = (1 << 31) - 64
 """Visits are counted in 32 bits."""
 
@@ -39,20 +42,21 @@ def search(
         raise ArgumentError(f"model must be the folder of a training run or a callable, not {model!r:.60}")
     if algorithm == "mcts":
         raise ArgumentError("mcts plays games out and takes no model; puct is the same search with one")
+    seconds = math.inf if limits.time is None else max(limits.time / 2, LEAST_CHECKING_SECONDS)
     is_guided = algorithm == "puct" or (algorithm == "auto" and (limits.depth is None or callable(model)))
     if not is_guided:
         if not isinstance(model, Model):
             raise ArgumentError(
                 f"a callable can guide only puct; {algorithm} needs a model from `outplay train`"
             )
-        model.check(game)
+        model.encoding.check(game, seconds)
         job = new_job(model.evaluating(game))
         job.limits = _remaining(limits, began)
         return choice.search(job, algorithm, level, seed)
 
     if isinstance(model, Model):
         encoding, evaluator = model.encoding, model.guide
-        encoding.check(game)
+        encoding.check(game, seconds)
     else:
         encoding, evaluator = _encoding_for(model, game), model
         encoding.identity.check(game)
