@@ -87,7 +87,7 @@ def _array_shape(obj: Any) -> bytes:
 class Flattener:
     """Makes data into what `marshal` writes. Each is used once."""
 
-    counts_sharing = counts_history = False
+    counts_sharing = counts_history = counts_layout = False
 
     def __init__(self, constants: Mapping[int, Any] = _NOTHING) -> None:
         """`constants` gives, by their identity, what stands for some parts."""
@@ -102,7 +102,7 @@ class Flattener:
 
     def of_position(self, game: Any) -> bytes:
         self._met[id(game)] = 0, game
-        own = sorted(attributes(game).items())
+        own = (list if self.counts_layout else sorted)(attributes(game).items())
         fields = [(n, value if type(value) in SCALARS else self.attribute(n, value)) for n, value in own]
         return self._finished(
             (fields, self._past(game), self.counts_sharing and _way_to_flatten(type(game))[0])
@@ -208,7 +208,7 @@ class Flattener:
 
     def _object(self, obj: Any) -> Any:
         own = attributes(obj)
-        fields = sorted(own.items())
+        fields = (list if self.counts_layout else sorted)(own.items())
         if not SCALARS.issuperset(map(type, own.values())):
             fields = [(name, value if type(value) in SCALARS else self.flat(value)) for name, value in fields]
         if id(obj) in named.NUMBERS and anatomy.inherits(type(obj), "__eq__"):
@@ -306,7 +306,12 @@ class Exact(Ordered):
 
 
 def _view(flattener: Flattener, obj: Any) -> Any:
-    return flattener._array(obj), isinstance(flattener, Exact) and flattener.overlap(obj)
+    layout = (
+        flattener.counts_layout
+        and type(obj) is not memoryview
+        and (obj.flags.c_contiguous, obj.flags.f_contiguous)
+    )
+    return flattener._array(obj), layout, isinstance(flattener, Exact) and flattener.overlap(obj)
 
 
 _WAYS: dict[type, Callable[[Any, Any], Any]] = {

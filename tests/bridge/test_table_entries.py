@@ -5,6 +5,7 @@ import pickle
 import sys
 import types
 
+import numpy as np
 import pytest
 from by_replay import Turns, assert_solved
 
@@ -73,6 +74,14 @@ STATES = {
     "exact class": (queue(dict), lambda state: type(state) is dict and next(iter(state)) == "b"),
     "counter": (queue(collections.Counter), lambda state: state.most_common(1)[0][0] == "b"),
     "one list": (lambda second: [[0]] * 2 if second else [[0], [0]], lambda state: state[0] is state[1]),
+    "attribute order": (
+        lambda second: Config(*"ab"[:: -1 if second else 1]),
+        lambda state: [*vars(state)][-1] == "a",
+    ),
+    "memory order": (
+        lambda second: np.zeros((2, 2), order="CF"[second]),
+        lambda state: state.ravel().base is None,
+    ),
     "namesakes": (lambda second: PIECES[second](), lambda state: state.worth),
     "list attribute": (lambda second: labelled(Hand(), second), lambda state: state.label),
     "function attribute": (lambda second: labelled(lambda: 0, second), lambda state: state.label),
@@ -240,8 +249,9 @@ settings.prize = 0
 
 
 class Config:
-    def __init__(self):
+    def __init__(self, *names):
         self.prize = 0
+        vars(self).update(dict.fromkeys(names))
 
     def scaled(self):
         return self.prize + PRIZE

@@ -5,6 +5,7 @@ import copy
 import functools
 import itertools
 import logging
+import queue
 import random
 import threading
 import weakref
@@ -92,6 +93,7 @@ LINKS = {
     "reshaped": viewing(lambda cells: cells.reshape(2, 2).T),
     "reversed": viewing(lambda cells: cells[::-1]),
     "objects": viewing(lambda cells: cells[1:], lambda: np.zeros(4, object)),
+    "subclass": viewing(lambda cells: cells.view(np.recarray)),
     "two views": two_views,
     "buffer": viewing(lambda cells: np.frombuffer(cells, np.uint8), lambda: bytearray(4)),
     "memoryview": viewing(lambda cells: memoryview(cells)[1:], lambda: bytearray(4)),
@@ -191,6 +193,21 @@ def test_what_cannot_be_copied_is_named_and_left_alone(tmp_path):
             assert int(next(game.cards)) == 3
     with pytest.raises(outplay.GameError, match=r"Dealt\.cards holds a generator"):
         outplay.perft(Dealt(n for n in itertools.count()), 2)
+
+
+def test_so_is_a_shared_object_that_the_rules_change():
+    class Queued(Turns):
+        def set_up(self):
+            self.waiting = queue.SimpleQueue()
+
+        def apply(self, move):
+            self.waiting.put(move)
+
+        def score(self):
+            return self.waiting.qsize()
+
+    with pytest.raises(outplay.GameError, match=r"self\.waiting that cannot be copied"):
+        outplay.solve(Queued())
 
 
 def test_a_lock_a_log_and_an_unused_generator_do_no_harm(tmp_path):

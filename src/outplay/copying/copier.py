@@ -39,6 +39,8 @@ class Copier:
     _tied: Collection[int] = ()
     """Those of them that turned out not to."""
     _uncopied: tuple[Any, ...] = ()
+    left_shared: Collection[Any] = ()
+    """What could not be copied, and was taken to be no part of a position."""
 
     def __init__(self, shared: Mapping[int, Any] = _NOTHING) -> None:
         self._shared = shared
@@ -61,6 +63,9 @@ class Copier:
             made = self.whole(obj)
         elif not all(self.copies.get(id(each)) is each for each in self._uncopied):
             self._name_withheld(made)
+        self.left_shared = self.left_shared or [
+            each for each in self._uncopied if self.copies.get(id(each)) is each
+        ]
         self._tied = self._uncopied = ()
         return made
 
@@ -217,7 +222,7 @@ class Copier:
         return _mended(made, obj)
 
     def _uncopyable(self, obj: Any) -> Any:
-        for method in ("__copy__", "clone", "copy"):
+        for method in () if isinstance(obj, Iterator) else ("__copy__", "clone", "copy"):
             if anatomy.is_native(type(obj)) and callable(getattr(type(obj), method, None)):
                 return getattr(obj, method)()
         self._uncopied += (obj,)
@@ -286,8 +291,13 @@ class Copier:
     def _array(self, obj: Any) -> Any:
         owner = obj if type(obj) is not memoryview and obj.base is None else views.owner_of(obj)
         # One view alone is copied without the rest of its owner, which may be a large table.
-        if owner is not obj and (id(owner) in self._loose or not self._is_loose(owner)):
-            return views.moved(obj, owner, self.copy(owner))
+        if owner is not obj and (
+            id(owner) in self._loose or views.is_worth_keeping_whole(obj, owner) or not self._is_loose(owner)
+        ):
+            made = views.moved(obj, owner, self.copy(owner))
+            return self.fill_object(made, obj) if hasattr(obj, "__dict__") else made
+        if type(obj) is not memoryview and not views.is_array(type(obj)):
+            return self._by_its_hooks(obj)
         if type(obj) is memoryview or not obj.dtype.hasobject:
             return views.detached(obj)
         made = self.copies[id(obj)] = obj.copy("K")
@@ -328,7 +338,7 @@ def _way_to_copy(cls: type) -> Callable[[Copier, Any], Any]:
         return Copier._frozen_object if is_frozen(cls) else Copier._object
     if anatomy.is_open_class(cls):
         return Copier._hooked_object
-    if views.is_array(cls):
+    if views.is_any_array(cls):
         return Copier._array
     owner = next((base for base in cls.__mro__ if "__deepcopy__" in vars(base)), None)
     return Copier._by_its_hooks if owner and anatomy.is_installed(owner.__module__) else Copier._by_recipe

@@ -11,11 +11,22 @@ def is_array(cls: type) -> bool:
     return cls is getattr(sys.modules.get("numpy"), "ndarray", None)
 
 
+def is_any_array(cls: type) -> bool:
+    """Including subclasses, such as a matrix."""
+    return any(map(is_array, cls.__mro__))
+
+
+def is_worth_keeping_whole(view: Any, owner: Any) -> bool:
+    """Whether `ravel` and `reshape` give a view or a copy depends on the strides, which a copy would lose."""
+    shown = _as_array(view)
+    return not shown.flags.forc and _as_array(owner).nbytes <= 4 * shown.nbytes
+
+
 def owner_of(view: Any) -> Any:
     """The object whose memory it shows, which may be itself."""
     owner = behind = view
     while (behind := behind.obj if type(behind) is memoryview else getattr(behind, "base", None)) is not None:
-        if is_array(type(behind)) or type(behind) in (bytearray, array.array):
+        if is_any_array(type(behind)) or type(behind) in (bytearray, array.array):
             owner = behind
     return owner
 
@@ -25,7 +36,7 @@ def _as_array(obj: Any) -> Any:
         return obj
     import numpy as np
 
-    return np.asarray(memoryview(obj))
+    return np.asarray(obj if isinstance(obj, np.ndarray) else memoryview(obj))
 
 
 def place_in(view: Any, owner: Any) -> tuple[int, tuple[int, ...]]:
@@ -57,4 +68,6 @@ def moved(view: Any, owner: Any, new_owner: Any) -> Any:
 def _dressed(made: Any, view: Any) -> Any:
     if not _as_array(view).flags.writeable:
         made.flags.writeable = False
-    return memoryview(made) if type(view) is memoryview else made
+    if type(view) is memoryview:
+        return memoryview(made)
+    return made if type(made) is type(view) else made.view(type(view))

@@ -14,6 +14,7 @@ from outplay.fingerprints import plain_fingerprint, value_fingerprint
 from outplay.game import Game
 from outplay.rules.caution import Caution
 from outplay.rules.constants import Constants
+from outplay.rules.habits import Habits
 from outplay.rules.node import ACTION, FEATURES, METHODS, NOBODY, SETTINGS, SOURCES
 from outplay.rules.orders import Key, Watch
 
@@ -27,10 +28,9 @@ _NO_MOVES: list[Any] = []
 class Setting:
     caution: Caution
     constants: Constants
-    may_shuffle: bool
+    habits: Habits
     may_vary: bool
     """Whether the moves may follow the addresses of objects, or a dict or set that listing them changes."""
-    can_watch: bool
 
 
 class Bridge:
@@ -44,7 +44,9 @@ class Bridge:
         self._sources: dict[int, int] = {}
         self._shared, self._constants = setting.constants.shared, setting.constants.numbers
         self._copier = Copier(self._shared)
-        self._may_be_plain = not self._constants and not self._caution.keys_history
+        self._may_be_plain = not (
+            self._constants or self._caution.keys_history or setting.habits.may_see_layout
+        )
         self.watch: Watch | None = None
         self._orders_at_root: dict[str, list[list[Any]]] | None = None
         self.first_payoffs: list[tuple[Game, int, float]] = []
@@ -161,7 +163,7 @@ class Bridge:
         self.has_whole_keys = True
         if self._may_be_plain and (data := plain_fingerprint(self._positions[ply])):
             return _digest(data)
-        key = Key(self._constants, self._caution)
+        key = Key(self._constants, self._caution, self._setting.habits.may_see_layout)
         data = key.of_position(self._positions[ply])
         if key.unwatched and key.unwatched != self._orders_at_root:
             self._watch_changes(key.unwatched)
@@ -171,10 +173,10 @@ class Bridge:
         """An order that stays as it was at the root hides no transposition, and needs no watching."""
         caution = self._caution
         if self._orders_at_root is None:
-            (key := Key(self._constants, caution)).of_position(self._root)
+            (key := Key(self._constants, caution, counts_layout=False)).of_position(self._root)
             self._orders_at_root = key.unwatched
         changed = {name for name, keys in orders.items() if keys != self._orders_at_root.get(name)}
-        if changed and not self._setting.can_watch:
+        if changed and self._setting.habits.compares_types:
             caution.ordered |= changed
         elif changed - caution.watched:
             caution.watched |= changed

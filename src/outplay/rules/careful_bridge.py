@@ -91,7 +91,7 @@ class CarefulBridge(Bridge):
         self._listings += 1
         is_sampled = self._listings < FIRST_LISTINGS or self._listings % FIRST_LISTINGS == 0
         if len(moves) > 1 and (
-            may_differ or self._setting.may_shuffle or (self._setting.may_vary and is_sampled)
+            may_differ or self._setting.habits.may_shuffle or (self._setting.may_vary and is_sampled)
         ):
             self._compare_with_twins(game, source, moves)
         return moves
@@ -115,7 +115,7 @@ class CarefulBridge(Bridge):
     def _compare_with_twins(self, game: Game, source: int, moves: list[Any]) -> None:
         """The twins are all kept until the end, so that each has its objects at other addresses."""
         marks = list(map(value_fingerprint, moves))
-        may_vary = self._setting.may_shuffle or self._setting.may_vary
+        may_vary = self._setting.habits.may_shuffle or self._setting.may_vary
         is_new = may_vary and len(moves) <= SHORT_LIST and frozenset(marks) not in self._lists_met
         self._lists_met.update([frozenset(marks)] * is_new)
         twins = [Unwatcher(self._shared).whole(game) for _ in range(TWINS_OF_A_SHORT_LIST if is_new else 1)]

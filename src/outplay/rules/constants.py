@@ -37,6 +37,8 @@ class Constants:
     def _copy(self, game: Game) -> None:
         copier = Copier()
         self.root, self._copies = copier.whole(game), copier.copies
+        self.uncopied = {id(each) for each in copier.left_shared if not hasattr(each, "acquire")}
+        """By identity, what the copy shares with the caller's game, locks aside."""
 
     def _share(self) -> None:
         self.shared = {id(part): part for value in self.values.values() for part in anatomy.parts(value)}

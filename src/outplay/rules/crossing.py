@@ -7,7 +7,7 @@ import time
 from collections.abc import Iterator
 
 from outplay import contract, history
-from outplay.copying import anatomy
+from outplay.copying import anatomy, attributes
 from outplay.fingerprints import Exact
 from outplay.game import Game
 from outplay.rules import shared_state, surroundings
@@ -34,13 +34,17 @@ class Crossing:
             shared_state.check_overlap(game, {part: around.variables[part] for part in overlap})
         habits = around.habits
         self.constants = Constants(game, not caution.copies_constants, habits.may_read)
+        self._uncopied = [
+            name
+            for name, value in (attributes(game) if self.constants.uncopied else {}).items()
+            if habits.may_read(name)
+            and not self.constants.uncopied.isdisjoint(map(id, anatomy.parts(value, (id(game),))))
+        ]
         has_sets = any(isinstance(part, set | frozenset) for part in held)
         has_orders = has_sets or any(isinstance(part, dict) for part in held)
         by_address = around.has_objects_hashed_by_address and (has_sets or habits.lists_from_new_sets)
         may_vary = by_address or (has_orders and habits.removes_while_listing)
-        self._setting = Setting(
-            caution, self.constants, habits.may_shuffle, may_vary, not habits.compares_types
-        )
+        self._setting = Setting(caution, self.constants, habits, may_vary)
         if has_orders or may_vary or habits.may_shuffle:
             self._rehearse()
         self.bridge = self._new_bridge()
@@ -49,7 +53,7 @@ class Crossing:
     def _new_bridge(self) -> Bridge:
         caution, setting = self._caution, self._setting
         is_careful = caution.watched - caution.ordered or caution.sorts_moves or self.constants.can_change
-        kind = CarefulBridge if is_careful or setting.may_shuffle or setting.may_vary else Bridge
+        kind = CarefulBridge if is_careful or setting.habits.may_shuffle or setting.may_vary else Bridge
         return kind(self.constants.root, setting)
 
     def _rehearse(self) -> None:
@@ -104,3 +108,5 @@ class Crossing:
 
     def _check_surroundings(self) -> None:
         shared_state.check_changes(self._game, self._surroundings, self.bridge.first_payoffs)
+        if self._uncopied:
+            shared_state.check_uncopied(self._game, self._uncopied, self.bridge.first_payoffs)

@@ -13,6 +13,7 @@ _LISTING = ("moves", "hint_candidates", "hint_noisy_moves")
 _RULES = (*_LISTING, *METHODS, "play", "payoff", "evaluate", "hint_planes", "<lambda>")
 _NOT_RULES = ("__init__", "__post_init__", "__str__", "__repr__")
 _LUCK = frozenset({"shuffle", "sample", "permutation", "random", "choice", "choices", "randrange", "randint"})
+_LAYOUT = frozenset({"vars", "__dict__", "flags", "strides", "ravel", "reshape"})
 _REFLECTION = frozenset({"getattr", "vars", "__dict__", "attrgetter"})
 
 
@@ -34,6 +35,8 @@ class Habits:
         ]
         self._rules = _reached((*_RULES, *special), codes)
         self._names = {name for code in self._rules for name in (*code.co_names, *code.co_freevars)}
+        self.may_see_layout = not self._names.isdisjoint(_LAYOUT)
+        """The order of an object's attributes, or that of an array's memory."""
 
     def may_read(self, attribute: str) -> bool:
         return attribute in self._names or not self._names.isdisjoint(_REFLECTION)

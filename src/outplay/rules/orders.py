@@ -177,8 +177,9 @@ class Unwatcher(Copier):
 class Key(Exact):
     """All that the rules could tell of a position, but the order of what is watched."""
 
-    def __init__(self, constants: Mapping[int, Any], caution: Caution) -> None:
+    def __init__(self, constants: Mapping[int, Any], caution: Caution, counts_layout: bool) -> None:
         super().__init__(constants)
+        self.counts_layout = counts_layout
         self.counts_history, self._ordered = caution.keys_history, caution.ordered
         self.unwatched: dict[str, list[list[Any]]] = {}
         """For each attribute, the keys of its other dicts and sets."""

@@ -34,6 +34,16 @@ def check_changes(game: Game, around: Surroundings, payoffs: Payoffs) -> None:
         _refuse(game, [reading.label for reading in changed])
 
 
+def check_uncopied(game: Game, names: list[str], payoffs: Payoffs) -> None:
+    """The rules may read these attributes, which hold something that cannot be copied."""
+    if not _changes_no_answer(game, [], payoffs):
+        places = ", ".join(f"self.{name}" for name in names)
+        raise GameError(
+            f"the rules of {type(game).__name__} change something in {places} "
+            "that cannot be copied; keep the position in lists, dicts and objects of your own"
+        ) from None
+
+
 def check_overlap(game: Game, variables: dict[int, str]) -> None:
     """`variables` hold these parts of the game. Playing on a copy would change the copy's, but not theirs."""
     copier = Copier()
