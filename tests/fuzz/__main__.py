@@ -18,6 +18,7 @@ def main():
     parser = argparse.ArgumentParser(prog="python -m fuzz", description=__doc__)
     parser.add_argument("--minutes", type=float, default=60)
     parser.add_argument("--games", type=int, help="stop after so many")
+    parser.add_argument("--tricks", type=int, default=8, help="the methods of random code in each game")
     parser.add_argument("--seed", type=int, default=secrets.randbits(32))
     parser.add_argument("--way", choices=WAYS, help="judge only this one")
     parser.add_argument("--out", type=Path, default=Path("build/fuzz"))
@@ -30,7 +31,7 @@ def main():
         contextlib.suppress(KeyboardInterrupt),
     ):
         campaign = Campaign(worker, options.out, [options.way] if options.way else WAYS)
-        for rules in itertools.islice(drawn(options.seed), options.games):
+        for rules in itertools.islice(drawn(options.seed, options.tricks), options.games):
             campaign.run(rules)
             if campaign.minutes() >= options.minutes:
                 break

@@ -10,7 +10,7 @@ from collections import Counter
 import hypothesis
 
 from fuzz.findings import CALLS, Finding
-from fuzz.games import TRICKS, games, with_helpers
+from fuzz.games import games, with_helpers
 from fuzz.shrinking import shrunk, tricks_of, without
 from fuzz.worker import Refusal, Unfit
 
@@ -19,7 +19,7 @@ MOST_REFUSALS = 4
 """How many of a game's tricks may be dropped to make it compile."""
 
 
-def drawn(seed):
+def drawn(seed, size):
     """Games without end. Hypothesis follows each with near copies, which are not worth compiling."""
     for batch in itertools.count():
         found, seen = [], set()
@@ -33,14 +33,14 @@ def drawn(seed):
             derandomize=False,
             suppress_health_check=list(hypothesis.HealthCheck),
         )
-        @hypothesis.given(games())
+        @hypothesis.given(games(size))
         def collect(rules):
             found.append(rules)  # noqa: B023
 
         collect()
         for rules in found:
             bodies = {"\n".join(map(ast.unparse, each.body)) for each in tricks_of(rules).values()}
-            if len(bodies - seen) >= TRICKS - 2:
+            if len(bodies - seen) >= 0.8 * size:
                 seen |= bodies
                 yield rules
 

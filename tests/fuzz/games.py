@@ -18,10 +18,10 @@ from fuzz.expressions import EXPRESSIONS, LEAVES
 from fuzz.statements import CHANGES, COMPOUNDS, LOOP_EXITS, REBINDINGS
 from fuzz.variables import ENTANGLEMENTS, KINDS
 
-TRICKS = 10
 _HOLE = re.compile(r"([$@])([a-z]+)")
 _BARE = ("compare", "sign", "bitwise", "extreme", "bound")
 """Holes for what is no expression, and so takes no brackets."""
+_DICTS = ("self.d", "self.e", "self.board", "self.shelves")
 _EVERYDAY = {"int", "bool", "list"}
 _STARTS = {name: (kind, start) for kind in KINDS.values() for name, start in kind.starts.items()}
 
@@ -236,10 +236,10 @@ def with_helpers(rules):
 
 
 @st.composite
-def games(draw):
-    """The source of a class `Game`, for `with_helpers`."""
+def games(draw, size):
+    """The source of a class `Game` with so many tricks, for `with_helpers`."""
     writer = _Writer(draw)
-    tricks = [writer.trick(number) for number in range(TRICKS)]
+    tricks = [writer.trick(number) for number in range(size)]
     ties = ["self.bump = abs", writer.choose(ENTANGLEMENTS)] if writer.wild else []
     names = [name for name in _variables_in("\n".join([*tricks, *ties, "self.count"])) if "." in name]
     # Transpositions are at stake only where the payoff does not already tell every order apart.
@@ -247,12 +247,14 @@ def games(draw):
     (pool, use), (offer, argument) = writer.choose(_POOLS), writer.choose(_MOVES)
     left = "sorted(self.left)" if pool.startswith("set") and not writer.wild else "list(self.left)"
     first, gap = writer.choose(range(-3, 2)), writer.choose((1, 1, 2, 3, 8))
-    calls = [f"if self.trick == {n}: self.tally += self.trick{n}(a, b) % PRIME" for n in range(TRICKS)]
+    calls = [f"if self.trick == {n}: self.tally += self.trick{n}(a, b) % PRIME" for n in range(size)]
+    if not writer.one_in(4):  # or each dict that grows has the game compiled once more
+        calls += [f"if self.trick == {size}: {name}.clear()" for name in names if name in _DICTS]
     rules = _FRAME.format(
         arguments=tuple(range(first, first + 4 * gap, gap)),
         pool=pool,
         attributes=_indent([*(f"{name} = {_STARTS[name][1]}" for name in names), *ties], 2),
-        count=TRICKS,
+        count=size,
         left=left,
         offer=offer,
         argument=argument,

@@ -10,7 +10,7 @@ from unittest import mock
 
 import outplay
 from fuzz.findings import Finding
-from fuzz.truth import Tree, replayed
+from fuzz.truth import Tree
 from outplay.rules.verdict import Verdict
 
 TABLE_MB = 1
@@ -43,16 +43,16 @@ def _answer(tree, call, *arguments):
         raise _Differs(f"{type(error).__name__} in {where}", traceback.format_exc(-3)) from None
 
 
-def _check_perft(tree, game):
+def _check_perft(tree):
     depth = tree.height()
-    count, expected = _answer(tree, outplay.perft, game, depth), tree.perft(depth)
+    count, expected = _answer(tree, outplay.perft, tree.game, depth), tree.perft(depth)
     if count is not None and count != expected:
         symptom = "exception missed" if expected is None else "wrong count"
         raise _Differs(symptom, f"perft({depth}) is {count} for {expected or tree.errors()}")
 
 
-def _check_solve(tree, game):
-    result = _answer(tree, outplay.Engine(TABLE_MB).solve, game)
+def _check_solve(tree):
+    result = _answer(tree, outplay.Engine(TABLE_MB).solve, tree.game)
     if result is None:
         return
     value = result.values[0]
@@ -70,14 +70,14 @@ CHECKS = {"perft": _check_perft, "solve": _check_solve}
 
 def judge(new_game, tree, way, call):
     """The first difference, or None. Raises `BridgeWarning` if rules that should be compiled are not."""
-    # From the first position a better move can hide a fault, so each one is a start.
+    # `solve` can prune a fault away, so each position is a start. `perft` stops only where Python raises.
     starts = [each for each in tree.positions() if each.children]
     with warnings.catch_warnings(), mock.patch.object(new_game, "hint_compile", way == "compiled"):
         warnings.simplefilter("ignore")
         warnings.simplefilter("error", outplay.BridgeWarning)
         for start in starts if call == "solve" else [each for each in starts if len(each.line) % 3 == 0]:
             try:
-                CHECKS[call](start, replayed(new_game, start.line))
+                CHECKS[call](start)
             except _Differs as difference:
                 symptom, detail = difference.args
                 return Finding(way, call, symptom, f"after {start.line}: {detail}")

@@ -71,7 +71,7 @@ def _variants(rules, kind, place):
         node = _places(edited, kind)[place]
         text = ast.unparse(_Replacing(node, _smaller(node)[choice]).visit(edited))
         try:
-            compile(text, "<shrunk>", "exec")
+            ast.parse(text)
         except SyntaxError:
             continue
         yield text

@@ -10,17 +10,17 @@ from pathlib import Path
 from fuzz.campaign import Campaign
 from fuzz.worker import Worker
 
-GAMES = 3
+GAMES = 6
 
 
 def test_random_games_agree_with_python(tmp_path):
     """In a process of its own, since what Hypothesis draws depends on the modules that are loaded."""
-    command = [sys.executable, "-m", "fuzz", "--seed", "0", "--games", str(GAMES), "--out", tmp_path]
-    command += ["--way", "bridge"]
+    command = [sys.executable, "-m", "fuzz", *f"--seed 0 --games {GAMES} --tricks 3 --out".split(), tmp_path]
     paths = os.pathsep.join([str(Path(__file__).parents[1]), *sys.path])
     run = subprocess.run(command, env=os.environ | {"PYTHONPATH": paths}, capture_output=True, text=True)
     assert run.returncode == 0, [run.stdout, run.stderr, *map(Path.read_text, tmp_path.iterdir())]
     assert re.search(rf"^{GAMES} games", run.stdout, re.MULTILINE), run.stdout
+    assert int(re.search(r"^(\d+) compiled", run.stdout, re.MULTILINE)[1]) > GAMES / 2, run.stdout
 
 
 PLANTED = """

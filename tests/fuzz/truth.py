@@ -15,12 +15,11 @@ def replayed(new_game, line):
 
 class Tree:
     def __init__(self, new_game, line=()):
-        self.line, self.children, self.error, self.is_reached = line, {}, None, False
+        self.line, self.children, self.error = line, {}, None
         self.low, self.high = -math.inf, math.inf
         """The value for player 0. A line that raises could be worth anything."""
         try:
-            game = replayed(new_game, line)
-            self.is_reached = True
+            game = self.game = replayed(new_game, line)
             self.player, moves = game.player, list(game.moves())
             if not moves:
                 self.low = self.high = game.payoff(0)

@@ -44,6 +44,8 @@ def _loaded(source):
     try:
         exec(compile(source, file, "exec"), vars(module))
         return module.Game, Tree(module.Game)
+    except SyntaxError:  # shrinking can leave a `break` without its loop
+        raise Unfit from None
     finally:
         signal.setitimer(signal.ITIMER_VIRTUAL, 0)
 
