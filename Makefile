@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 MINUTES ?= 60
 
-.PHONY: run test fuzz lint bench clean
+.PHONY: run test fuzz lowest lint bench clean
 
 run: .venv/installed-core
 	$(BIN)/outplay solve connect4 --file examples/connect4_positions.txt
@@ -14,6 +14,14 @@ test: .venv/installed-test
 
 fuzz: .venv/installed-test
 	PYTHONPATH=tests $(BIN)/python -m fuzz --minutes $(MINUTES)
+
+# The same tests, in an environment of their own that has every dependency at its lowest declared version.
+lowest:
+	$(PYTHON) -m venv --clear build/lowest
+	$(PYTHON) tools/lowest_versions.py > build/lowest/constraints.txt
+	build/lowest/bin/python -m pip install --quiet --disable-pip-version-check \
+		--constraint build/lowest/constraints.txt --editable ".[test]"
+	build/lowest/bin/python -m pytest -q -n auto --dist loadfile $(TESTS)
 
 lint: .venv/installed-lint
 	$(BIN)/ruff check .

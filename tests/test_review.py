@@ -133,7 +133,8 @@ def test_annotated_pgn(tmp_path):
 def test_annotated_pdn(tmp_path):
     out = tmp_path / "out.pdn"
     out.write_text("older")
-    assert run("review", "checkers", "--file", "-", "--depth", 6, "--out", out, stdin=SHOT).returncode == 0
+    arguments = ("checkers", "--file", "-", "--depth", 6, "--out", out, "--force")
+    assert run("review", *arguments, stdin=SHOT).returncode == 0
     (record,) = records.read(str(out), outplay.load("checkers"))
     assert (record.tags["Event"], len(history.moves_played(record.game))) == ("Shot", 3)
     assert "22-17 $4" in out.read_text() and "(2. 23-18" in out.read_text()
@@ -161,14 +162,14 @@ def test_no_file_is_lost(tmp_path):
     link.symlink_to(games)
     out.write_text("older")
     for arguments, reason in [
-        (("checkers", "--file", games, "--out", link), "the file being reviewed"),
+        (("checkers", "--file", games, "--out", link), "is an input"),
         (("checkers", "--file", tmp_path / "missing.pdn", "--out", out), "cannot read"),
         (("checkers", "--file", "-", "--out", out), "illegal"),
         (("checkers", "--file", games, "--out", tmp_path / "no" / "out.pdn"), "cannot write"),
         (("checkers", "--out", out), "no moves to review"),
         (("tictactoe", "15", "--out", out), "use --json"),
     ]:
-        done = run("review", *arguments, stdin="1. 11-18 *")
+        done = run("review", *arguments, "--force", stdin="1. 11-18 *")
         assert done.returncode == 2 and reason in done.stderr
     assert (games.read_text(), out.read_text(), len(list(tmp_path.iterdir()))) == (SHOT, "older", 3)
 
@@ -189,6 +190,7 @@ def test_ctrl_c_gives_the_summary_so_far(tmp_path):
         "--time",
         "300",
         "--json",
+        "--force",
     ]
     with subprocess.Popen([*command, "--out", out], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
         process.stdin.write(b'[Event "1"] *\n1. 11-15 23-18 *\n')

@@ -46,6 +46,11 @@ def run_of(module: ModuleType) -> Run:
     return _runs[module]
 
 
+def files_in_use() -> set[Path]:
+    """The game files that have been run, with their helpers and the data that they read."""
+    return {file for run in list(_runs.values()) for file in (*run.sources, *run.inputs.read)}
+
+
 def is_game_file(module: object) -> bool:
     return isinstance(module, ModuleType) and module in _runs
 

@@ -71,7 +71,7 @@ def test_another_file_is_refused_and_left_alone(tmp_path, content, options, mess
     path.write_text(content)
     export.write_text("earlier")
     with pytest.raises(outplay.OutplayError, match=message):
-        play(path, export=export, **options)
+        play(path, export=export, force=True, **options)
     assert (path.read_bytes(), export.read_text()) == (content.encode(), "earlier")
     assert len(list(tmp_path.iterdir())) == 2
 

@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 import contextlib
-import os
-from pathlib import Path
+from collections.abc import Iterable, Iterator
 
-from outplay import history
+from outplay import history, outputs
 from outplay.arena.openings import Opening
 from outplay.arena.standings import GameRecord
-from outplay.errors import ArgumentError, OutplayError
+from outplay.errors import OutplayError
 from outplay.game import Game
 from outplay.games import portable
 
@@ -42,28 +41,22 @@ def _replays(start: Game, text: str, end: Game) -> bool:
 
 
 class Export:
-    """An earlier file of the same name is replaced only by one that has games in it."""
-
-    def __init__(self, path: str, start: Game) -> None:
-        self._path, self._start, self._games = Path(os.path.realpath(path)), start, 0
-        if self._path.exists() and not self._path.is_file():
-            raise ArgumentError(f"cannot export to {path}: it is not an ordinary file")
-        self._draft = self._path.with_name(f".{self._path.name}.part")
-        try:
-            self._file = self._draft.open("w", encoding="utf-8", errors="replace")
-        except OSError as error:
-            raise ArgumentError(f"cannot export to {path}: {error.strerror}") from None
+    def __init__(self, output: outputs.Output, start: Game) -> None:
+        self._output, self._start = output, start
+        self.has_begun = self.is_whole = False
+        """Whether any stored games have been accepted, and whether the match has been played to its end."""
 
     def add(self, record: GameRecord) -> None:
-        self._file.write(record_text(self._start, record))
-        self._games += 1
+        self._output.write(record_text(self._start, record))
 
-    def discard(self) -> None:
-        self._games = 0
 
-    def close(self) -> None:
-        self._file.close()
-        if self._games:
-            self._draft.replace(self._path)
-        else:
-            self._draft.unlink(missing_ok=True)
+@contextlib.contextmanager
+def exporting(path: str, start: Game, force: bool, inputs: Iterable[str | None]) -> Iterator[Export]:
+    """The games of a match that stops early are kept only where they replace nothing."""
+    with outputs.opened(path, "match", force, inputs) as output:
+        export = Export(output, start)
+        try:
+            yield export
+        finally:
+            if export.has_begun:
+                output.finish(export.is_whole)

@@ -18,7 +18,7 @@ from outplay import contract, loading, notation
 from outplay.arena import entrants, match_file, models
 from outplay.arena import openings as opening_book
 from outplay.arena.clocks import Clock
-from outplay.arena.export import Export
+from outplay.arena.export import Export, exporting
 from outplay.arena.openings import Opening
 from outplay.arena.referee import Fixture, Referee
 from outplay.arena.schedule import Schedule
@@ -58,6 +58,7 @@ def match(
     timeout: float | None = None,
     out: FilePath | None = None,
     export: FilePath | None = None,
+    force: bool = False,
     workers: int | None = None,
     scheduler: str | None = None,
     on_game: Callable[[dict[str, Any]], object] | None = None,
@@ -81,7 +82,7 @@ def match(
         seed=seed,
         model=model,
     )
-    with contest.playing(Cluster(workers, scheduler), out, export) as played:
+    with contest.playing(Cluster(workers, scheduler), out, export, force) as played:
         for record in played:
             if on_game is not None:
                 on_game(record)
@@ -132,6 +133,7 @@ class Contest:
         self.sharing_the_model = [entrant.name for entrant in self._entrants if entrant.shares_model]
         if model is not None and not self.sharing_the_model:
             raise ArgumentError("none of the players takes the match's model; add one such as puct")
+        self._model_folder = os.fspath(model) if isinstance(model, str | os.PathLike) else None
         self._check_players()
         code = [type(self._start), *(entrant.code for entrant in self._entrants)]
         self._settings: dict[str, Any] = {
@@ -191,7 +193,7 @@ class Contest:
 
     @contextlib.contextmanager
     def playing(
-        self, cluster: Cluster, out: FilePath | None, export: FilePath | None
+        self, cluster: Cluster, out: FilePath | None, export: FilePath | None, force: bool
     ) -> Iterator[Iterator[GameRecord]]:
         """Counts the games already in `out`, then gives the others as they finish, saved and counted."""
         out = None if out is None else _path("out", out)
@@ -201,16 +203,12 @@ class Contest:
             raise ArgumentError("out, export and openings must be different files")
         with contextlib.ExitStack() as stack:
             file = stack.enter_context(contextlib.closing(match_file.MatchFile(out))) if out else None
-            exported = (
-                stack.enter_context(contextlib.closing(Export(export, self._start))) if export else None
-            )
-            try:
-                if file is not None:
-                    self._resume(file, exported)
-            except BaseException:
-                if exported is not None:
-                    exported.discard()
-                raise
+            inputs = [out, *self._named_files()]
+            exported = stack.enter_context(exporting(export, self._start, force, inputs)) if export else None
+            if file is not None:
+                self._resume(file, exported)
+            if exported is not None:
+                exported.has_begun = True
             self._warn_of_imbalance()
             referee = functools.partial(Referee, self._start, self._entrants, self._clock, self._max_plies)
             finished = stack.enter_context(contextlib.closing(cluster.run(referee, self._fixtures())))
@@ -222,8 +220,15 @@ class Contest:
                         file.append(record)
                     self._count(record, exported)
                     yield record
+                if exported is not None:
+                    exported.is_whole = True
 
             yield played()
+
+    def _named_files(self) -> list[str | None]:
+        """With whatever in a player's text may be a path, such as an engine or a model."""
+        words = [word for entrant in self._entrants for word in re.split(r"[\s,:=\"']", entrant.written)]
+        return [self._opening_file, self._model_folder, *words]
 
     def _count(self, record: GameRecord, exported: Export | None) -> None:
         self.tally.add(record)

@@ -10,6 +10,7 @@ from outplay.cli.answering import Request
 from outplay.cli.options import (
     Depth,
     File,
+    Force,
     GameName,
     Json,
     Level,
@@ -48,6 +49,7 @@ def explain(
     out: Annotated[
         str | None, typer.Option(metavar="PATH", help="Write the tree as .svg, .dot, .json, .html or .txt.")
     ] = None,
+    force: Force = False,
     compare: Annotated[
         bool, typer.Option("--compare", help="Measure minimax, alpha-beta, table, ordering and deepening.")
     ] = False,
@@ -60,7 +62,7 @@ def explain(
     if not compare:
         limits = {"time": time, "depth": depth, "nodes": nodes, "level": level}
         options = {**limits, "algorithm": algorithm, "threads": threads, "seed": seed, "budget": budget}
-        explanations.explain(request, table_mb, {**options, "model": request.model(model)}, out)
+        explanations.explain(request, table_mb, {**options, "model": request.model(model)}, out, force)
         return
     others = {
         "file": file,

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import dataclasses
 import sys
-from pathlib import Path
+from collections.abc import Callable
 from typing import Any
 
-from outplay import wording
+from outplay import loading, outputs, wording
 from outplay.cli import answering, live, terminal
 from outplay.cli.answering import Answer, Request
 from outplay.drivers.limits import Limits
@@ -16,27 +16,38 @@ from outplay.engine import Engine
 from outplay.errors import ArgumentError
 from outplay.explaining import comparing, explain_with, text
 from outplay.explaining.account import player_names
-from outplay.explaining.trace import format_of
+from outplay.explaining.trace import Trace, format_of
 from outplay.game import Game
 from outplay.games.tree import Tree
 
 
-def explain(request: Request, table_mb: float, options: dict[str, Any], out: str | None) -> None:
-    if out is not None:
-        format_of(out)
-        if request.file is not None:
-            raise ArgumentError("--out holds one search; leave out --file")
-        if not Path(out).parent.is_dir():
-            raise ArgumentError(f"cannot write {out}: there is no such folder")
+def explain(request: Request, table_mb: float, options: dict[str, Any], out: str | None, force: bool) -> None:
+    if out is None:
+        _explain(request, table_mb, options, lambda trace: None)
+        return
+    suffix = format_of(out)
+    if request.file is not None:
+        raise ArgumentError("--out holds one search; leave out --file")
+    loading.load(request.game)  # so that the files which it reads are known
+    with outputs.opened(out, "explain", force) as output:
+
+        def save(trace: Trace) -> None:
+            trace._save(output, suffix)
+            terminal.note(f"Wrote {out}")
+
+        _explain(request, table_mb, options, save)
+
+
+def _explain(
+    request: Request, table_mb: float, options: dict[str, Any], save: Callable[[Trace], None]
+) -> None:
     engine = Engine(table_mb)
 
     def work(game: Game, display: live.Display) -> Answer:
         engine.clear()
         with display.thinking(game) as show:
             trace = explain_with(engine, game, on_progress=show, **options)
-        if out is not None:
-            trace.save(out)
-            terminal.note(f"Wrote {out}")
+        save(trace)
         report = _encodable(str(trace))
         value = trace.result.value if trace.result.exact else None
         return Answer(trace.to_json(), lambda: terminal.say(report), f"\n{report}\n", value)

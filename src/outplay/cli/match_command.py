@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from outplay.cli.options import Depth, GameName, Json, Level, Moves, Nodes, Scheduler, Seed, Workers
+from outplay.cli.options import Depth, Force, GameName, Json, Level, Moves, Nodes, Scheduler, Seed, Workers
 from outplay.cluster import Cluster
 from outplay.errors import ArgumentError
 
@@ -64,6 +64,7 @@ def match(
     export: Annotated[
         str | None, typer.Option(metavar="PATH", help="Write the games in the game's own notation.")
     ] = None,
+    force: Force = False,
     threads: Annotated[int | None, typer.Option(metavar="N", help="For each player's search: 1.")] = None,
     model: Annotated[
         str | None,
@@ -100,4 +101,4 @@ def match(
         seed=seed,
         model=model,
     )
-    matching.run(contest, cluster, out, export, json)
+    matching.run(contest, cluster, out, export, force, json)

@@ -17,11 +17,13 @@ from outplay.cluster import Cluster
 LONGEST_NAME = 36
 
 
-def run(contest: Contest, cluster: Cluster, out: str | None, export: str | None, json: bool) -> None:
+def run(
+    contest: Contest, cluster: Cluster, out: str | None, export: str | None, force: bool, json: bool
+) -> None:
     interrupted = False
     if len(sharing := contest.sharing_the_model) > 1:
         terminal.note(f"--model goes to {' and '.join(sharing)}. A player with model=none does without.")
-    with contest.playing(cluster, out, export) as played:
+    with contest.playing(cluster, out, export, force) as played:
         if kept := contest.tally.result().games:
             terminal.note(f"Resuming: {out} has {kept:,} of the {contest.games:,} games.")
         try:

@@ -20,6 +20,7 @@ Moves = Annotated[str | None, typer.Option(metavar="TEXT", help='Moves to play f
 File = Annotated[
     str | None, typer.Option(metavar="PATH", help="Answer each position in this file; - is standard input.")
 ]
+Force = Annotated[bool, typer.Option("--force", help="Replace a file that this command did not write.")]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")]
 Time = Annotated[float | None, typer.Option(metavar="SECONDS", help="Stop after this long.")]
 Depth = Annotated[int | None, typer.Option(metavar="N", help="Look this many moves ahead.")]

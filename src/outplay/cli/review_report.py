@@ -4,18 +4,15 @@ from __future__ import annotations
 
 import contextlib
 import os
-import shutil
-import sys
 import threading
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from pathlib import Path
 from typing import Any
 
 import typer
 
 import outplay
-from outplay import history, loading, notation, records, wording
+from outplay import history, loading, notation, outputs, records, wording
 from outplay.analysis import annotating, review
 from outplay.analysis.review import Note, Worth
 from outplay.analysis.scales import Scale
@@ -43,10 +40,10 @@ class Report:
         self._scale = Scale(self._fresh)
         self._interrupted = threading.Event()
 
-    def run(self, out: str | None) -> None:
+    def run(self, out: str | None, force: bool) -> None:
         writer = None if out is None else annotating.writer_for(self._fresh)
         path, seen, bad = self._request.file, 0, 0
-        with live.stopping(self._engine) as self._interrupted, self._output(out) as write:
+        with live.stopping(self._engine) as self._interrupted, self._output(out, force) as write:
             for record in self._records():
                 seen += 1
                 try:
@@ -123,41 +120,15 @@ class Report:
         return notes
 
     @contextlib.contextmanager
-    def _output(self, out: str | None) -> Iterator[Callable[[str], object]]:
-        """The games go to a draft, which replaces an existing file only if the review runs to its end."""
+    def _output(self, out: str | None, force: bool) -> Iterator[Callable[[str], object]]:
+        """An existing file is replaced only if the review runs to its end."""
         if out is None:
             yield len
             return
-        target = Path(os.path.realpath(out))
-        draft = target.with_name(f".outplay-{os.getpid()}.part") if target.name else target
-        try:
-            _check_target(target, out, self._request.file)
-            file = draft.open("x", encoding="utf-8", errors="replace")
-        except OSError as error:
-            raise ArgumentError(f"cannot write {out}: {error.strerror}") from None
-        try:
-            with file:
-                yield file.write
-            if draft.stat().st_size and not (self._interrupted.is_set() and target.exists()):
-                if target.exists():
-                    shutil.copymode(target, draft)
-                draft.replace(target)
-            elif target.exists():
+        with outputs.opened(out, "review", force, [self._request.file]) as output:
+            yield output.write
+            if not output.finish(is_whole=not self._interrupted.is_set()) and os.path.exists(out):
                 terminal.note(f"{out} is left as it was")
-        finally:
-            draft.unlink(missing_ok=True)
-
-
-def _check_target(target: Path, out: str, source: str | None) -> None:
-    if not target.exists():
-        return
-    if not target.is_file() or not os.access(target, os.W_OK):
-        raise ArgumentError(f"cannot write {out}: it is {'read-only' if target.is_file() else 'not a file'}")
-    with contextlib.suppress(OSError):  # the reader reports an input that is missing
-        if source and os.path.samestat(
-            target.stat(), os.stat(sys.stdin.fileno() if source == "-" else source)
-        ):
-            raise ArgumentError(f"cannot write {out}: it is the file being reviewed; choose another name")
 
 
 def _title(record: records.Record, start: Game) -> str:

@@ -10,6 +10,7 @@ from outplay.cli.answering import Request
 from outplay.cli.options import (
     Algorithm,
     Depth,
+    Force,
     GameName,
     Json,
     Level,
@@ -48,6 +49,7 @@ def review(
     out: Annotated[
         str | None, typer.Option(metavar="PATH", help="Write annotated PGN (chess) or PDN (checkers) here.")
     ] = None,
+    force: Force = False,
     json: Json = False,
 ) -> None:
     """Give each move's value and the best alternative, and mark the mistakes."""
@@ -57,4 +59,4 @@ def review(
         time = DEFAULT_SECONDS
     options = {"time": time, "nodes": nodes, "level": level, "algorithm": algorithm, "threads": threads}
     request = Request(game, text, position, moves, file, json)
-    Report(request, table_mb, depth, {**options, "seed": seed, "model": request.model(model)}).run(out)
+    Report(request, table_mb, depth, {**options, "seed": seed, "model": request.model(model)}).run(out, force)

@@ -14,7 +14,17 @@ import outplay
 from outplay import wording
 from outplay.cli import live, terminal
 from outplay.cli.answering import INTERRUPTED, Request
-from outplay.cli.options import GameName, Json, Moves, Position, PositionOption, Scheduler, Seed, Workers
+from outplay.cli.options import (
+    Force,
+    GameName,
+    Json,
+    Moves,
+    Position,
+    PositionOption,
+    Scheduler,
+    Seed,
+    Workers,
+)
 
 if TYPE_CHECKING:
     from outplay.learning.history import Round
@@ -41,6 +51,7 @@ def train(
     threads: Annotated[int | None, typer.Option(metavar="N", help="Self-play on this many threads.")] = None,
     workers: Workers = None,
     scheduler: Scheduler = None,
+    force: Force = False,
     json: Json = False,
 ) -> None:
     """Learn an evaluation by self-play, for --model."""
@@ -65,6 +76,7 @@ def train(
                 threads=threads,
                 workers=workers,
                 scheduler=scheduler,
+                force=force,
                 on_progress=show,
             )
             done.append(last)

@@ -5,8 +5,10 @@ from __future__ import annotations
 import contextlib
 import hashlib
 import os
-import tempfile
 from pathlib import Path
+
+from outplay import safe_files
+from outplay.errors import OutplayError
 
 FORMAT = b"outplay cache 2\n"
 LARGEST_SIZE = 256 << 20
@@ -40,15 +42,9 @@ def read(key: str, kind: str) -> bytes | None:
 
 def write(key: str, kind: str, content: bytes) -> None:
     folder = directory()
-    with contextlib.suppress(OSError):
+    with contextlib.suppress(OSError, OutplayError):
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        handle, partial = tempfile.mkstemp(dir=folder, suffix=".partial")
-        try:
-            with os.fdopen(handle, "wb") as file:
-                file.write(_seal(key, kind, content) + content)
-            os.replace(partial, folder / f"{key}.{kind}")  # readers see all of it or none
-        finally:
-            Path(partial).unlink(missing_ok=True)
+        safe_files.replace(folder / f"{key}.{kind}", _seal(key, kind, content) + content, is_durable=False)
         _trim(folder)
 
 

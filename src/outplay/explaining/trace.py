@@ -7,6 +7,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from outplay import outputs
 from outplay.errors import ArgumentError
 from outplay.explaining import dot, page, stored, svg, text
 from outplay.explaining.account import Account
@@ -56,13 +57,18 @@ class Trace:
         """The trace as plain data, in the format `outplay-trace`."""
         return stored.record(self._account)
 
-    def save(self, path: str | os.PathLike[str]) -> None:
-        """Write SVG, DOT, JSON, text or one self-contained HTML file, as the path's extension says."""
-        content = self._written(format_of(path))
-        try:
-            Path(path).write_text(content + "\n", encoding="utf-8")
-        except OSError as error:
-            raise ArgumentError(f"cannot write {os.fspath(path)}: {error.strerror}") from None
+    def save(self, path: str | os.PathLike[str], *, force: bool = False) -> None:
+        """Write SVG, DOT, JSON, text or one self-contained HTML file, as the path's extension says.
+
+        Without `force`, it replaces no file but an earlier trace.
+        """
+        suffix = format_of(path)
+        with outputs.opened(path, "explain", force) as output:
+            self._save(output, suffix)
+
+    def _save(self, output: outputs.Output, suffix: str) -> None:
+        output.write(self._written(suffix) + "\n")
+        output.finish()
 
     def _written(self, suffix: str) -> str:
         form, account = _FORMATS[suffix], self._account

@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 import contextlib
-import os
-import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
+from outplay import safe_files
 from outplay.errors import ArgumentError
 from outplay.learning import model, storage
 from outplay.learning.history import Round
@@ -77,26 +76,11 @@ class Checkpoint:
 @contextlib.contextmanager
 def claimed(folder: Path) -> Iterator[None]:
     """Make the folder, and keep other training runs out of it."""
-    with contextlib.ExitStack() as stack:
-        try:
-            folder.mkdir(parents=True, exist_ok=True)
-            if sys.platform != "win32":
-                handle = os.open(folder, os.O_RDONLY)
-                stack.callback(os.close, handle)
-                _lock(handle, folder)
-        except FileExistsError:
-            raise ArgumentError(f"cannot train in {folder}: it is a file, not a folder") from None
-        except OSError as error:
-            raise ArgumentError(f"cannot train in {folder}: {error.strerror}") from None
-        yield
-
-
-def _lock(handle: int, folder: Path) -> None:
-    import fcntl
-
     try:
-        fcntl.flock(handle, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except BlockingIOError:
-        raise ArgumentError(f"another training run is using {folder}") from None
-    except OSError:
-        pass  # some network file systems have no locks
+        folder.mkdir(parents=True, exist_ok=True)
+    except FileExistsError:
+        raise ArgumentError(f"cannot train in {folder}: it is a file, not a folder") from None
+    except OSError as error:
+        raise ArgumentError(f"cannot train in {folder}: {error.strerror}") from None
+    with safe_files.locked(folder / FILE, f"another training run is using {folder}"):
+        yield

@@ -7,10 +7,18 @@ from pathlib import Path
 
 from matplotlib.figure import Figure
 
-from outplay.learning import storage
+from outplay import safe_files
+from outplay.learning import checkpoint, model
 from outplay.learning.history import Round
 
 FILE = "progress.png"
+
+
+def may_replace(folder: Path) -> bool:
+    """A picture is a run's own if the folder holds a run."""
+    return not (folder / FILE).exists() or any(
+        (folder / name).exists() for name in (checkpoint.FILE, model.FILE)
+    )
 
 
 def save(folder: Path, name: str, rounds: list[Round]) -> None:
@@ -28,4 +36,4 @@ def save(folder: Path, name: str, rounds: list[Round]) -> None:
         axes.grid(alpha=0.3)
         axes.spines[["top", "right"]].set_visible(False)
     figure.savefig(picture := io.BytesIO(), format="png")
-    storage.replace(folder / FILE, picture.getvalue())
+    safe_files.replace(folder / FILE, picture.getvalue())

@@ -5,7 +5,6 @@ from __future__ import annotations
 import contextlib
 import hashlib
 import json
-import os
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -15,7 +14,8 @@ import safetensors
 import safetensors.numpy
 from numpy.typing import NDArray
 
-from outplay.errors import ModelError, OutplayError
+from outplay import safe_files
+from outplay.errors import ModelError
 
 VERSION = 1
 
@@ -33,23 +33,9 @@ def checksum(description: str, arrays: Arrays) -> str:
 def write(path: Path, kind: str, description: dict[str, Any], arrays: Arrays) -> None:
     text = json.dumps(description)
     header = {"format": kind, "version": str(VERSION), "description": text, "sha256": checksum(text, arrays)}
-    replace(path, safetensors.numpy.save({n: np.ascontiguousarray(a) for n, a in arrays.items()}, header))
-
-
-def replace(path: Path, content: bytes) -> None:
-    """Whenever the process dies, the file is the old one or the new one, whole."""
-    partial = path.with_name(f".{path.name}.partial")
-    try:
-        with open(partial, "wb") as file:
-            file.write(content)
-            file.flush()
-            os.fsync(file.fileno())
-        os.replace(partial, path)
-    except OSError as error:
-        raise OutplayError(f"cannot write to {path}: {error.strerror}") from None
-    finally:
-        with contextlib.suppress(OSError):
-            partial.unlink()
+    safe_files.replace(
+        path, safetensors.numpy.save({n: np.ascontiguousarray(a) for n, a in arrays.items()}, header)
+    )
 
 
 def read(path: Path, kind: str) -> tuple[dict[str, Any], Arrays]:

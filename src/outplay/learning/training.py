@@ -49,6 +49,7 @@ def train(
     threads: int | None = None,
     workers: int | None = None,
     scheduler: str | None = None,
+    force: bool = False,
     on_progress: Callable[[Round], object] | None = None,
 ) -> Round:
     """Learn the game by self-play from this position, in the folder `out`, and give the last round's figures.
@@ -69,11 +70,16 @@ def train(
         raise OutplayError(f'training needs {missing}, from the learn extra: pip install ".[learn]"')
     survey = Survey.of(game, max(seconds / 10, LEAST_SURVEY_SECONDS))
     with checkpoints.claimed(folder):
-        checkpoint = _resumed(folder, game) or _new(survey, seed)
-        checkpoint.seed = checkpoint.seed if seed is None else seed
-
         from outplay.learning import plot
         from outplay.learning.rounds import Trainer
+
+        if not force and not plot.may_replace(folder):
+            raise ArgumentError(
+                f"cannot write {folder / plot.FILE}: it exists, and training did not draw it; "
+                "choose another folder, or use --force"
+            )
+        checkpoint = _resumed(folder, game) or _new(survey, seed)
+        checkpoint.seed = checkpoint.seed if seed is None else seed
 
         with contextlib.closing(Trainer(survey, checkpoint, simulations, threads)) as trainer:
             _save(folder, checkpoint, with_model=True)
