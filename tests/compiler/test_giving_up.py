@@ -6,6 +6,7 @@ import functools
 import itertools
 import math
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 import pytest
@@ -95,6 +96,24 @@ def countdown(number):
 class Token:
     def __init__(self, cell):
         self.cell = cell
+
+
+class Lengthened(NamedTuple):
+    first: int
+    second: int
+
+    def __iter__(self):
+        return iter([self.first] * 3)
+
+
+class Resetting(Token):
+    def __getstate__(self):
+        return {"cell": 0}
+
+
+class Shifting(Token):
+    def __deepcopy__(self, memo):
+        return Shifting(self.cell + 1)
 
 
 def writes_through_a_ravel_that_copies(a, b, xs):
@@ -252,6 +271,10 @@ GIVEN_UP = [
     (lambda a, b, xs: sum(key.tag for key in {Tagged(0, x) for x in set(xs)}.copy()), "equal members"),
 ]
 REFUSED = [
+    (lambda a, b, xs: list(Lengthened(a, b)), "its own items"),
+    (lambda a, b, xs: copy.copy(Resetting(a)).cell, "its own way"),
+    (lambda a, b, xs: copy.deepcopy([Shifting(a)])[0].cell, "__deepcopy__"),
+    (lambda a, b, xs: copy.deepcopy([SHELF, a])[0] is SHELF, "constant object"),
     (changes_what_groupby_is_fed, "generator"),
     (copies_one_array_in_two_places, "several arrays"),
     (lambda a, b, xs: np.array([a, "x"]).size, "array of"),

@@ -11,13 +11,26 @@ from cases import (
     idioms,
     iterators,
     mappings,
+    protocols,
     sequences,
     strings,
     subtleties,
 )
 from differential import Compiled, Everything, cases_of, huge_inputs, label, small_inputs
 
-MODULES = (arithmetic, sequences, mappings, control, classes, strings, iterators, arrays, idioms, subtleties)
+MODULES = (
+    arithmetic,
+    sequences,
+    mappings,
+    control,
+    classes,
+    strings,
+    iterators,
+    arrays,
+    idioms,
+    protocols,
+    subtleties,
+)
 
 
 @functools.cache

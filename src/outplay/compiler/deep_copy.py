@@ -13,11 +13,14 @@ from typing import Any
 from outplay.compiler import convert, flow, memory
 from outplay.compiler import types as t
 from outplay.compiler.builder import Builder
-from outplay.compiler.guards import never_changes
+from outplay.compiler.guards import class_attribute, never_changes
+from outplay.compiler.origins import is_written_by_user
 from outplay.compiler.problems import Unsupported
+from outplay.compiler.subject import CONSTANTS_IDENTIFIED
 from outplay.compiler.values import Const, Runtime, Value
 
 MAX_DEPTH = 24
+_HOOKS = ("__reduce__", "__reduce_ex__", "__getstate__", "__setstate__", "__getnewargs__")
 ALIASED = "one list or object is in two places at once"
 
 
@@ -152,8 +155,30 @@ def _rebuild(b: Builder, rows: list[Any], site: Hashable) -> Value:
     return containers.from_items(b, list, copies)
 
 
+def refuse_hooks(cls: type) -> None:
+    if any(is_written_by_user(class_attribute(cls, hook)) for hook in _HOOKS):
+        raise Unsupported(
+            f"it copies a {cls.__name__}, which has its own way of being copied", "make a new one"
+        )
+
+
+def copy_as_python_does(b: Builder, value: Value, /) -> Value:
+    """`copy.deepcopy`, which also runs the hooks of classes and makes new objects of constants."""
+    is_rebuilt = isinstance(value, Const) and _is_tree_of_lists(value.obj)
+    for kind in () if is_rebuilt else t.nested(convert.lower(b, value).type):
+        if isinstance(kind, t.Instance | t.Tuple):
+            refuse_hooks(kind.cls)
+            if is_written_by_user(class_attribute(kind.cls, "__deepcopy__")):
+                raise Unsupported(f"it calls {kind.cls.__name__}.__deepcopy__", "call a plain method")
+        if isinstance(kind, t.Symbol) and not all(never_changes(atom.obj) for atom in kind.atoms):
+            raise Unsupported("it copies a constant object", "use an enum member, or copy only the lists")
+        if b.program.subject and kind == b.program.subject.position and CONSTANTS_IDENTIFIED in b.facts.flags:
+            raise Unsupported("it copies the game, and compares its attributes with `is`", "use ==")
+    return deep_copy(b, value)
+
+
 def deep_copy(b: Builder, value: Value) -> Value:
-    """`copy.deepcopy`."""
+    """A copy of all that can change, with no hook run."""
 
     def copy_member(member: Value) -> Value:
         if isinstance(member, Const) and _is_tree_of_lists(member.obj):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import sys
 import types
 from typing import Any
@@ -24,7 +25,13 @@ def is_library(module: str) -> bool:
 
 def is_foreign(obj: Any) -> bool:
     """Whether it belongs to a library that is compiled only where `registry` says how."""
-    return is_library(getattr(obj, "__module__", None) or "builtins")
+    module = getattr(obj, "__module__", None) or "builtins"
+    return is_library(module) and not (module == "functools" and _is_derived_ordering(obj))
+
+
+def _is_derived_ordering(obj: Any) -> bool:
+    """What `total_ordering` adds to a class is plain Python, and is compiled as the class's own."""
+    return isinstance(obj, types.FunctionType) and bool(re.fullmatch(r"_.._from_..", obj.__code__.co_name))
 
 
 def is_written_by_user(function: Any) -> bool:

@@ -440,6 +440,16 @@ def contents(kind: Mutable) -> Iterator[Mutable]:
         yield from references(inner)
 
 
+def nested(kind: Type) -> list[Type]:
+    """The type itself and all that its values hold, without the unions."""
+    found = list(members(kind))
+    for outer in found:
+        inner = (outer.usage.element, *outer.usage.fields.values()) if isinstance(outer, Mutable) else ()
+        for part in outer.items if isinstance(outer, Tuple) else inner:
+            found.extend(member for member in members(part) if member not in found)
+    return found
+
+
 def slots_for(usage: Usage, held: Iterable[Mutable]) -> int:
     """Roughly how many places among these objects and under them can hold one of this usage."""
     return sum(

@@ -78,13 +78,7 @@ def _is_known_by_identity(obj: Any) -> bool:
 
 
 def _atoms_in(position: t.Instance) -> list[Any]:
-    holders = [kind.usage for kind in t.reachable(position)]
-    kinds = [kind for usage in holders for kind in (usage.element, *usage.fields.values())]
-    for kind in kinds:
-        kinds += (
-            kind.items if isinstance(kind, t.Tuple) else kind.members if isinstance(kind, t.Union) else ()
-        )
-    return [atom.obj for kind in kinds if isinstance(kind, t.Symbol) for atom in kind.atoms]
+    return [atom.obj for kind in t.nested(position) if isinstance(kind, t.Symbol) for atom in kind.atoms]
 
 
 class Layout:

@@ -206,6 +206,8 @@ def _assign(b: Builder, holder: Value, name: str, value: Value) -> None:
         assert field is not None, name
         memory.store(b, field[0], field[1], value, field[2])
     elif isinstance(holder, Runtime) and isinstance(kind, t.Instance) and not isinstance(member, property):
+        if not kind.cls.__dictoffset__ and not isinstance(member, types.MemberDescriptorType):
+            b.fail(f"{kind.cls.__name__} has no slot called {name}")
         if subject is not None:
             subject.changing.add(name)
         elif name not in kind.usage.fields:

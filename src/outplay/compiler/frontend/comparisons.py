@@ -45,8 +45,10 @@ def truth(b: Builder, value: Value) -> Value:
             return truth(b, calls.call(b, attributes.read(b, x, "any"), []))
         if objects.class_of(x) is t.KeptView or isinstance(x, DictView):
             return truth(b, iteration.length(b, x))
-        if method := objects.special_method(b, x, "__bool__") or objects.special_method(b, x, "__len__"):
-            return truth(b, calls.call(b, method, []))
+        if method := objects.special_method(b, x, "__bool__"):
+            return truth(b, objects.checked_result(b, method, bool))
+        if objects.special_method(b, x, "__len__"):
+            return truth(b, iteration.length(b, x))
         if isinstance(x, Const) or isinstance(values.type_of(x), t.Symbol):
             return symbols.tabulate(b, bool, [x])
         if numbers.is_number(x):
@@ -97,14 +99,24 @@ def _compare(b: Builder, sign: str, x: Value, y: Value) -> Value:
         if _is_symbolic(side) and objects.class_of(side) is None and not _is_symbolic(other):
             return objects.for_each_class(b, side, partial(_compare_part, b, sign, x, y, side))
     attempts: list[Callable[[], Value]] = []
-    for own, receiver, other in ((sign, x, y), (_MIRRORED[sign], y, x)):
+    sides = [(sign, x, y), (_MIRRORED[sign], y, x)]
+    for own, receiver, other in sides[::-1] if objects.is_of_a_subclass(y, x) else sides:
         if method := objects.special_method(b, receiver, _DUNDERS[own]):
             attempts.append(partial(calls.call, b, method, [other]))
-        elif own == "!=" and objects.special_method(b, receiver, "__eq__"):
-            return negate(b, truth(b, _compare(b, "==", x, y)))
+        elif objects.answers_natively(receiver, other):
+            return objects.dispatch(b, attempts, lambda: _compare_built_in(b, sign, x, y))
+        elif own == "!=" and (method := objects.special_method(b, receiver, "__eq__")):
+            attempts.append(partial(_not_equal, b, method, other))
     if not attempts:
         return _compare_built_in(b, sign, x, y)
     return objects.dispatch(b, attempts, lambda: _compare_declined(b, sign, x, y))
+
+
+def _not_equal(b: Builder, equal: Value, other: Value) -> Value:
+    """`object.__ne__`."""
+    return objects.for_each_class(
+        b, calls.call(b, equal, [other]), lambda x: x if objects.is_declined(x) else negate(b, truth(b, x))
+    )
 
 
 def _compare_part(b: Builder, sign: str, x: Value, y: Value, whole: Value, part: Value) -> Value:
@@ -130,7 +142,7 @@ def _compare_built_in(b: Builder, sign: str, x: Value, y: Value) -> Value:
     if numbers.is_number(x) and numbers.is_number(y):
         return numbers.compare_like_python(b, sign, x, y)
     if sign == "!=":
-        return negate(b, truth(b, _compare(b, "==", x, y)))
+        return negate(b, truth(b, _equal_structures(b, x, y)))
     if sign == "==":
         return _equal_structures(b, x, y)
     return _order_structures(b, sign, x, y)
@@ -151,9 +163,10 @@ def _compared_fields(b: Builder, x: Value, y: Value, feature: str) -> tuple[Pack
     cls = objects.class_of(x)
     if cls is None or cls is not objects.class_of(y) or not dataclasses.is_dataclass(cls):
         return None
-    if not getattr(cls.__dataclass_params__, feature):  # type: ignore[attr-defined]
+    owner = next(base for base in cls.__mro__ if feature in vars(base))
+    if not dataclasses.is_dataclass(owner):
         return None
-    names = [field.name for field in dataclasses.fields(cls) if field.compare]
+    names = [field.name for field in dataclasses.fields(owner) if field.compare]
     first, second = (Pack([attributes.read(b, side, name) for name in names]) for side in (x, y))
     return first, second
 
@@ -174,7 +187,7 @@ def _has_foreign_equality(cls: type) -> bool:
 
 
 def _equal_structures(b: Builder, x: Value, y: Value) -> Value:
-    x, y = _compared_fields(b, x, y, "eq") or (x, y)
+    x, y = _compared_fields(b, x, y, "__eq__") or (x, y)
     for side in (x, y):
         for option in (symbols.possibilities(side) or ()) if _is_symbolic(side) else ():
             if _has_foreign_equality(type(option)):
@@ -206,7 +219,7 @@ def _ordering(sign: str) -> Value:
 def _order_structures(b: Builder, sign: str, x: Value, y: Value) -> Value:
     if values.is_none(x) or values.is_none(y):
         b.fail(f"it uses {sign} on None")
-    x, y = _compared_fields(b, x, y, "order") or (x, y)
+    x, y = _compared_fields(b, x, y, _DUNDERS[sign]) or (x, y)
     first, second = containers.container_class(x), containers.container_class(y)
     if first in (set, frozenset) and second in (set, frozenset):
         smaller, larger = (x, y) if "<" in sign else (y, x)

@@ -12,6 +12,7 @@ from outplay.compiler.frontend import (
     commuting,
     conditions,
     containers,
+    exceptions,
     expressions,
     iteration,
     liveness,
@@ -33,8 +34,14 @@ def stream(b: Builder, node: Comprehension) -> Stream:
     length = iteration.fixed_length(first) if len(clauses) == 1 and not clauses[0].ifs else None
     check_unchanged = iteration.change_check(b, first) if isinstance(node, ast.GeneratorExp) else lambda: None
 
-    def run(consume: Consumer) -> None:
+    def run(take: Consumer) -> None:
         check_unchanged()
+        handlers = b.handlers
+
+        def consume(item: Value) -> None:
+            with b.handling(handlers):
+                take(item)
+
         own = frozenset().union(*(liveness.bound_names(clause.target) for clause in clauses))
         scope = Scope(outer.function, own, outer, (outer.path, node), b.serial(), receiver=outer.receiver)
 
@@ -64,7 +71,8 @@ def stream(b: Builder, node: Comprehension) -> Stream:
             orders = () if liveness.bound_names(node) else made.any_order
             commuting.iterate(b, (scope.path, index), iterable, orders, turn)
 
-        loop(0, first)
+        with b.handling(exceptions.inside_a_generator(b) if isinstance(node, ast.GeneratorExp) else handlers):
+            loop(0, first)
 
     made = Stream(run, b.loop_depth, length)
     return made

@@ -72,19 +72,18 @@ def _defines(cls: type, *names: str) -> bool:
 
 def _hashed_fields(cls: type) -> list[str] | None:
     """The fields that a dataclass's generated `__hash__` reads."""
-    if not dataclasses.is_dataclass(cls) or not isinstance(cls.__hash__, types.FunctionType):
+    owner = next(base for base in cls.__mro__ if "__hash__" in vars(base))
+    if not dataclasses.is_dataclass(owner) or not isinstance(vars(owner)["__hash__"], types.FunctionType):
         return None
-    return [
-        field.name
-        for field in dataclasses.fields(cls)
-        if (field.compare if field.hash is None else field.hash)
-    ]
+    return [f.name for f in dataclasses.fields(owner) if (f.compare if f.hash is None else f.hash)]
 
 
 def _has_own_equality(cls: type) -> bool:
     """Whether objects that the rules can tell apart may be equal, by the class's own choice."""
     if _defines(cls, "__eq__") or not dataclasses.is_dataclass(cls) or cls.__eq__ is object.__eq__:
         return _defines(cls, "__eq__")
+    if "__eq__" not in vars(cls):  # which may leave out the fields that it adds
+        return True
     return field_names(cls) is None or not all(f.compare and f.hash is None for f in dataclasses.fields(cls))
 
 

@@ -38,6 +38,13 @@ def run_raise(b: Builder, node: ast.Raise) -> NoReturn:
     b.throw(error.obj, reason)
 
 
+def inside_a_generator(b: Builder) -> tuple[Handler, ...]:
+    """The handlers for its own code. A `StopIteration` does not get out of a generator as it is."""
+    if not b.handlers:
+        return ()
+    return ((StopIteration, lambda: b.fail("a generator raises StopIteration")), *b.handlers)
+
+
 def run_try(b: Builder, node: ast.Try) -> None:
     if not node.finalbody:
         _run_handled(b, node)

@@ -14,7 +14,7 @@ from outplay.compiler import types as t
 from outplay.compiler.builder import Builder, Function, Unreachable
 from outplay.compiler.facts import widen
 from outplay.compiler.flow import Join
-from outplay.compiler.frontend import expressions, generators, liveness, names, statements
+from outplay.compiler.frontend import exceptions, expressions, generators, liveness, names, statements
 from outplay.compiler.problems import Unsupported
 from outplay.compiler.source import FunctionNode
 from outplay.compiler.values import (
@@ -129,7 +129,8 @@ def _inline(
 
     scope.on_yield, scope.any_order = on_yield, any_order
     b.variables.update({(scope, name): value for name, value in arguments.items()})
-    with b.inside(scope), _active(b, callee.node):
+    own_handlers = handlers if consume is None else exceptions.inside_a_generator(b)
+    with b.inside(scope), _active(b, callee.node), b.handling(own_handlers):
         returns.follow(lambda: _run_body(b, callee.node))
     result = returns.finish()
     if isinstance(result, Const | Runtime):

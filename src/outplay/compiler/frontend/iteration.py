@@ -80,7 +80,9 @@ def fixed_length(value: Value) -> int | None:
 def length(b: Builder, value: Value) -> Value:
     def measure(x: Value) -> Value:
         if method := objects.special_method(b, x, "__len__"):
-            return calls.call(b, method, [])
+            count = numbers.index(b, calls.call(b, method, []))
+            checked = integers.narrow(b, count, t.NATURAL, "a length is negative")
+            return values.typed(checked.type, checked.ref)
         if (isinstance(x, Const) and not arrays.is_array_value(x)) or isinstance(values.type_of(x), t.Symbol):
             return symbols.tabulate(b, len, [x])
         if isinstance(x, Runtime) and isinstance(x.type, t.Sequence) and not generators.is_kept(x):
@@ -227,6 +229,8 @@ def iterate(b: Builder, iterable: Value, consume: Consumer) -> None:
 
     def loop(source: Value) -> None:
         if method := objects.special_method(b, source, "__iter__"):
+            if objects.special_method(b, source, "__next__"):
+                raise Unsupported("it loops over an object that has __next__", "write __iter__ with yield")
             iterate(b, calls.call(b, method, []), consume)
         elif isinstance(source, Stream):
             if source in b.maybe or source.loop_depth < b.loop_depth:

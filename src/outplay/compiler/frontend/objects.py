@@ -11,7 +11,7 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from outplay.compiler import convert, flow, memory, values
+from outplay.compiler import convert, deep_copy, flow, memory, values
 from outplay.compiler import types as t
 from outplay.compiler.builder import Builder
 from outplay.compiler.describe import field_names, instance_type, tuple_items
@@ -23,6 +23,8 @@ from outplay.compiler.origins import is_foreign, is_written_by_user
 from outplay.compiler.problems import Unsupported
 from outplay.compiler.values import Const, DictView, Method, Pack, Runtime, Stream, Value
 from outplay.copying import attributes as own_attributes
+
+_MEASURING = ("__len__", "__iter__")
 
 
 def class_of(value: Value) -> type | None:
@@ -70,9 +72,45 @@ def value_fields(value: Value) -> list[Value] | None:
 
 def special_method(b: Builder, value: Value, name: str) -> Value | None:
     cls = class_of(value)
-    if cls is None or cls.__module__ == "builtins" or not is_written_by_user(class_attribute(cls, name)):
+    if cls is None or cls.__module__ == "builtins":
+        return None
+    if issubclass(cls, tuple | str) and any(
+        is_written_by_user(class_attribute(cls, own)) for own in _MEASURING
+    ):
+        raise Unsupported(f"{cls.__name__} is a tuple or a string with its own items", "use a plain class")
+    if not is_written_by_user(class_attribute(cls, name)):
         return None
     return Method(Const(b.program.guards.read(class_attribute, cls, name)), value)
+
+
+def checked_result(b: Builder, method: Value, wanted: Any) -> Value:
+    """Call `__bool__`, `__int__` or `__float__`, which Python holds to their class."""
+
+    def check(result: Value) -> Value:
+        if class_of(result) is not wanted:
+            b.fail(f"a special method returns no {wanted.__name__}")
+        return result
+
+    return flow.split(b, calls.call(b, method, []), check)
+
+
+def is_of_a_subclass(value: Value, other: Value) -> bool:
+    """Python asks such a right operand first."""
+    own, base = class_of(value), class_of(other)
+    return own is not None and base is not None and own is not base and issubclass(own, base)
+
+
+def answers_natively(receiver: Value, other: Value) -> bool:
+    """Whether a method that it has from a built-in class takes this operand, which is then not asked."""
+    own, given = class_of(receiver), class_of(other)
+    if own is None or given is None:
+        return False
+    pairs = ((tuple, tuple), (str, str), (int, int), (float, int), (float, float))
+    return any(issubclass(own, base) and issubclass(given, taken) for base, taken in pairs)
+
+
+def is_declined(result: Value) -> bool:
+    return isinstance(result, Const) and result.obj is NotImplemented
 
 
 def dispatch(b: Builder, attempts: Sequence[Callable[[], Value]], otherwise: Callable[[], Value]) -> Value:
@@ -81,8 +119,7 @@ def dispatch(b: Builder, attempts: Sequence[Callable[[], Value]], otherwise: Cal
         return otherwise()
 
     def judge(result: Value) -> Value:
-        declined = isinstance(result, Const) and result.obj is NotImplemented
-        return dispatch(b, attempts[1:], otherwise) if declined else result
+        return dispatch(b, attempts[1:], otherwise) if is_declined(result) else result
 
     return for_each_class(b, attempts[0](), judge)
 
@@ -239,6 +276,8 @@ def shallow_copy(b: Builder, original: Value) -> Value:
         if containers.container_class(x) in (list, dict, set, deque):
             return calls.call(b, attributes.read(b, x, "copy"), [])
         kind = convert.lower(b, x).type
+        if isinstance(kind, t.Instance | t.Tuple):
+            deep_copy.refuse_hooks(kind.cls)
         if not isinstance(kind, t.Instance):
             if isinstance(kind, t.Symbol) and not all(never_changes(atom.obj) for atom in kind.atoms):
                 raise Unsupported("it copies a constant object", "make a new one")

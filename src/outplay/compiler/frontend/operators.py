@@ -45,15 +45,25 @@ def binary(b: Builder, sign: str, left: Value, right: Value) -> Value:
     return flow.split_all(b, [left, right], lambda x, y: _binary(b, sign, x, y))
 
 
+def _special_methods(b: Builder, sign: str, x: Value, y: Value) -> list[Callable[[], Value]]:
+    """The calls to the operands' own methods, in the order in which Python tries them."""
+    reflected, left, right = f"__r{_DUNDERS[sign]}__", objects.class_of(x), objects.class_of(y)
+    first = objects.special_method(b, x, f"__{_DUNDERS[sign]}__")
+    second = None if left is right else objects.special_method(b, y, reflected)
+    calls_of = [(first, y), (second, x)]
+    if objects.is_of_a_subclass(y, x) and getattr(left, reflected, None) is not getattr(
+        right, reflected, None
+    ):
+        calls_of.reverse()
+    elif first is None and numbers.is_number(x) and objects.answers_natively(x, y):
+        return []
+    return [partial(calls.call, b, method, [other]) for method, other in calls_of if method]
+
+
 def _binary(b: Builder, sign: str, x: Value, y: Value) -> Value:
     if arrays.is_array_value(x) or arrays.is_array_value(y):
         return arrays.binary(b, sign, x, y)
-    attempts = [
-        partial(calls.call, b, method, [other])
-        for name, receiver, other in ((f"__{_DUNDERS[sign]}__", x, y), (f"__r{_DUNDERS[sign]}__", y, x))
-        if (method := objects.special_method(b, receiver, name))
-    ]
-    if attempts:
+    if attempts := _special_methods(b, sign, x, y):
         return objects.dispatch(b, attempts, lambda: b.fail(f"{sign} is not implemented for its operands"))
     if isinstance(x, Const) and isinstance(y, Const) and never_changes(x.obj) and never_changes(y.obj):
         if sign in ("<<", "**") and isinstance(y.obj, int) and y.obj > LONGEST_FOLDED_SHIFT:
@@ -113,7 +123,9 @@ def in_place(b: Builder, sign: str, left: Value, right: Value) -> Value:
 
     def update(x: Value) -> Value:
         if method := objects.special_method(b, x, f"__i{_DUNDERS[sign]}__"):
-            return calls.call(b, method, [right])
+            return objects.dispatch(
+                b, [partial(calls.call, b, method, [right])], lambda: binary(b, sign, x, right)
+            )
         if arrays.is_array_value(x):
             arrays.update(b, x, binary(b, sign, x, right))
             return x

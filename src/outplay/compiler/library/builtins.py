@@ -112,7 +112,7 @@ def _each(emit: Emitter) -> Emitter:
 def _converted(b: Builder, function: Callable[[Any], Any], value: Value) -> Value | None:
     """The result for text, constants and users' classes; None for a number in registers."""
     if method := objects.special_method(b, value, f"__{function.__name__}__"):
-        return calls.call(b, method, [])
+        return calls.call(b, method, []) if function is abs else objects.checked_result(b, method, function)
     if isinstance(value, Const) or isinstance(values.type_of(value), t.Symbol):
         return symbols.tabulate(b, function, [value])
     return None

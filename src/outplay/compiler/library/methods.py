@@ -39,8 +39,11 @@ class TupleMethods:
                 found += 1
         return found
 
-    def index(self: Any, wanted: Any, start: Any = None, stop: Any = None) -> Any:
-        for place in range(len(self)) if start is None else prelude.slice_range(start, stop, 1, len(self)):
+    def index(self: Any, wanted: Any, start: Any = MISSING, stop: Any = MISSING) -> Any:
+        if start is None or stop is None:
+            raise TypeError
+        end = None if stop is MISSING else stop
+        for place in range(len(self)) if start is MISSING else prelude.slice_range(start, end, 1, len(self)):
             if storage.same_member(self[place], wanted):
                 return place
         raise ValueError

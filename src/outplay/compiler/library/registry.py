@@ -69,7 +69,7 @@ def _translations() -> dict[Any, Any]:
         table[getattr(heapq, name)] = getattr(ordered, name)
     table[dict.fromkeys] = methods.fromkeys
     table[functools.reduce] = prelude.reduce
-    table[copy.deepcopy] = Intrinsic(deep_copy.deep_copy)
+    table[copy.deepcopy] = Intrinsic(deep_copy.copy_as_python_does)
     table[copy.copy] = Intrinsic(objects.shallow_copy)
     table[dataclasses.replace] = Intrinsic(objects.replace)
     return table
