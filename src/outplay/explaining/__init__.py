@@ -15,11 +15,13 @@ from outplay.explaining.trace import DEFAULT_BUDGET, Trace
 from outplay.game import Game
 from outplay.interrupts import interruptible
 from outplay.result import Result
+from outplay.stacks import roomy
 
 LARGEST_BUDGET = 100_000
 
 
 @interruptible
+@roomy
 def explain(
     game: Game,
     *,
