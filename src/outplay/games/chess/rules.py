@@ -144,6 +144,19 @@ class Chess(Game):
             return not bb.several(pieces[KNIGHT] | pieces[BISHOP])
         return pieces[BISHOP] & bb.LIGHT_SQUARES in (0, pieces[BISHOP])
 
+    def _cannot_win(self, player: int) -> bool:
+        """Whether the material rules out a mate by this side, even with the other's help."""
+        pieces, own = self.pieces, self.sides[player]
+        if own & (pieces[PAWN] | pieces[ROOK] | pieces[QUEEN]):
+            return False
+        if own & pieces[KNIGHT]:  # it needs a piece to hem the king in, and a queen would capture it
+            blockers = self.sides[player ^ 1] & ~(pieces[KING] | pieces[QUEEN])
+            return own.bit_count() == 2 and not blockers
+        if own & pieces[BISHOP]:
+            on_one_colour = pieces[BISHOP] & bb.LIGHT_SQUARES in (0, pieces[BISHOP])
+            return on_one_colour and not pieces[PAWN] | pieces[KNIGHT]
+        return True
+
     def hint_bounds(self, player: int) -> tuple[int, int]:
         return -1, 1
 
