@@ -80,3 +80,26 @@ def test_writing():
     (game,) = scanned(text)
     assert (game.tags, words(game)) == ({"Event": 'say "hi" \\'}, "a1 b1 e1 f1")
     assert max(map(len, portable.write({}, ["a1"] * 200).splitlines())) <= portable.LINE_WIDTH
+
+
+@pytest.mark.parametrize("tag", ['[A "x\\"] y"]', '[A\n"x\\"] y"]', '[\nA\n\n  "x\\"] y"\n]'])
+def test_a_tag_may_hold_a_bracket_and_span_lines(tag):
+    (game,) = scanned(f'{tag} [B "C:\\"] [C "z"]\n\na1 *')
+    assert (game.tags, game.fault) == ({"A": 'x"] y', "B": "C:\\", "C": "z"}, None)
+    assert game.words[0].line == tag.count("\n") + 3
+
+
+def test_a_tag_without_its_bracket_is_a_fault_wherever_it_stands():
+    first, last = scanned('[A "1"\n[B "1"]\na1 *\n[A "2"\n')
+    assert "cannot read the tag" in first.fault
+    assert (first.tags, words(first)) == ({"B": "1"}, "a1")
+    assert "cannot read the tag" in last.fault
+
+
+def test_a_paragraph_of_a_comment_may_start_with_a_bracket():
+    (game,) = scanned('[A "1"]\na1 {one\n\n[see game 5] two} b1 *')
+    assert (words(game), game.fault) == ("a1 b1", None)
+
+
+def test_an_asterisk_needs_no_space_before_the_next_game():
+    assert [words(game) for game in scanned("1. a1 *1. b1 *")] == ["a1", "b1"]

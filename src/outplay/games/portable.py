@@ -23,11 +23,22 @@ LINE_WIDTH = 79
 
 _PIECE = 1 << 16
 _LONGEST_TOKEN = 1 << 12
-_QUOTED = r"""["“”](?P<value>(?:\\.|[^\\]){0,4000}?\\?)["“”]"""
-_TAG = rf"""\[\s*(?P<name>\w+)(?:\s*{_QUOTED}\s*|\s(?P<bare>[^\]\["“”\n]*))\]"""
-_TOKEN = re.compile(
-    rf"(?P<tag>{_TAG})|(?P<broken>\[[^\]\n]*\]?)|(?P<number>\d+ ?[.…]+)|\$\d*|[!?.…]+"
-    r"|(?P<mark>[{}();])|(?P<word>[^\s{}()\[;$,.…]{1,1000})"
+_QUOTED = (
+    r'"(?P<value>(?:\\.|[^\\"\n]){0,4000})"'
+    # Failing that, the string is as people write it: with bare quotes inside, or a backslash at its end.
+    r"""|["“”](?P<loose>(?:\\.|[^\\\n]){0,4000}?\\?)["“”]"""
+)
+_TAG = rf"""\[\s*(?P<name>\w+)(?:\s*(?:{_QUOTED})\s*|[^\S\n](?P<bare>[^\]\["“”\n]*))\]"""
+_SHARED_TOKENS = (
+    r'(?P<unfinished>\[\s*(?:\w+\s*(?:"(?:\\.|[^\\"\n])*"\s*)?)?(?<=\n)\Z)'
+    rf"|(?P<tag>{_TAG})|(?P<broken>\[[^\]\n]*\]?)|(?P<number>\d+ ?[.…]+)|\$\d*|[!?.…]+"
+)
+_TOKEN = re.compile(rf"{_SHARED_TOKENS}|(?P<mark>[{{}}();])|(?P<word>\*(?=\d)|[^\s{{}}()\[;$,.…]{{1,1000}})")
+_SET_UP = r"""/(?=\s*(?i:FEN|"|[BRW?]\s*:)|\s*\Z)"""
+"""The slash that opens one of PDN's set-ups, such as /FEN "B:W18:B1"/."""
+_PDN_TOKEN = re.compile(
+    rf"{_SHARED_TOKENS}|(?P<mark>[{{}}();%])|(?P<set_up>{_SET_UP}[^/\[]*/?)"
+    rf"|(?P<word>\*(?=\d)|(?:(?!{_SET_UP})[^\s{{}}()\[;%$,.…]){{1,1000}})"
 )
 _TAG_LINE = re.compile(rf"^[ \t]*{_TAG}", re.MULTILINE)
 _COMMENT_WORD = re.compile(r"\S*\[%[^\]\n]*\]\S*|\S+")  # a command such as [%eval 0.3] stays on one line
@@ -78,12 +89,19 @@ def has_tags(head: str) -> bool:
     return _TAG_LINE.search(_INVISIBLE.sub("", head).replace("\r", "\n")) is not None
 
 
-def scan(file: TextIO, results: str = RESULTS) -> Iterator[Transcript]:
-    """Each game in turn. `results` is a pattern for the words that end one."""
+def unescaped(string: str) -> str:
+    return re.sub(r'\\([\\"])', r"\1", string)
+
+
+def scan(file: TextIO, results: str = RESULTS, is_pdn: bool = False) -> Iterator[Transcript]:
+    """Each game in turn. `results` is a pattern for the words that end one.
+
+    In PDN a `%` anywhere starts a comment, and a set-up is one word, with its slashes.
+    """
     # Text with no tag and no digit is a title or a signature: no game's moves look like that.
     games = (
         game
-        for game in _Scanner(results).games(file)
+        for game in _Scanner(results, _PDN_TOKEN if is_pdn else _TOKEN).games(file)
         if game.tags or game.fault or any(re.search(r"\d", word.text) for word in game.words)
     )
     for number, game in enumerate(games, 1):
@@ -92,7 +110,8 @@ def scan(file: TextIO, results: str = RESULTS) -> Iterator[Transcript]:
 
 
 class _Scanner:
-    def __init__(self, results: str) -> None:
+    def __init__(self, results: str, token: re.Pattern[str]) -> None:
+        self._token = token
         self._results = re.compile(results)
         self._game: Transcript | None = None
         self._line = 1
@@ -103,26 +122,28 @@ class _Scanner:
         self._numbered = False
         self._after_blank = False
         self._skipping_line = False
+        self._is_last_piece = False
 
     def games(self, file: TextIO) -> Iterator[Transcript]:
         held, starts_line = "", True
         while (piece := file.readline(_PIECE)) or held:
             text = held + _INVISIBLE.sub("", piece)
             ends_line = len(piece) < _PIECE or piece.endswith("\n")
+            self._is_last_piece = not piece
             if starts_line:
                 yield from self._start_line(text)
             # The end of an unfinished line is held back, since a token may run on into the next piece.
             reached = yield from self._tokens(text, len(text) if ends_line else len(text) - _LONGEST_TOKEN)
-            held, starts_line = "" if ends_line else text[reached:], ends_line
+            held, starts_line = text[reached:], ends_line and reached >= len(text)
             if ends_line:
-                self._after_blank = text.isspace()
+                self._after_blank = self._after_blank if held else text.isspace()
                 self._line += 1
         yield from self._finish()
 
     def _start_line(self, text: str) -> Iterator[Transcript]:
         self._skipping_line = text.startswith(("%", "#")) and not self._comment_line
         if self._comment_line:
-            if self._after_blank and _TAG_LINE.match(text):
+            if self._after_blank and (tag := _TAG_LINE.match(text)) and tag["bare"] is None:
                 yield from self._finish()  # a lost brace must not swallow the games that follow
         elif text.isspace() and self._game and not (self._game.tags or self._numbered or self._depth):
             yield from self._finish()
@@ -135,16 +156,22 @@ class _Scanner:
                 if close < 0:
                     return len(text)
                 at, self._comment_line = close + 1, 0
-            elif (token := _TOKEN.search(text, at)) is None:
+            elif (token := self._token.search(text, at)) is None:
                 return len(text)
-            elif token.start() >= end:
+            elif token.start() >= end or self._runs_on(token):
                 return token.start()
             else:
                 at = token.end()
                 yield from self._take(token)
-                if token[0] == ";":
+                if token[0] in (";", "%"):
                     self._keep_comment(text[at:])
         return len(text) if self._skipping_line else at
+
+    def _runs_on(self, token: re.Match[str]) -> bool:
+        """Whether this is the beginning of a tag or a set-up that may end on a later line."""
+        is_open = token.lastgroup == "unfinished" or (token.lastgroup == "set_up" and token[0].endswith("\n"))
+        is_last = token.end() == len(token.string)
+        return is_open and is_last and not self._is_last_piece and len(token[0]) < _LONGEST_TOKEN
 
     def _keep_comment(self, text: str) -> None:
         game = self._game
@@ -160,16 +187,17 @@ class _Scanner:
         kind, text = token.lastgroup, token[0]
         if kind == "mark":
             self._mark(text)
-        elif kind in ("tag", "broken"):
+        elif kind in ("tag", "broken", "unfinished"):
             yield from self._tag(token)
         elif self._depth:
             return
         elif kind == "number":
             game = self._game
-            if game and not game.tags and game.words and text.replace(" ", "") == "1.":
+            follows_move = game and not game.tags and game.words and not game.words[-1].text.startswith("/")
+            if follows_move and text.replace(" ", "") == "1.":
                 yield from self._finish()
             self._numbered = True
-        elif kind == "word":
+        elif kind in ("word", "set_up"):
             word = text.translate(_DASHES).rstrip("!?")
             game = self._current()
             if self._results.fullmatch(word):
@@ -181,7 +209,7 @@ class _Scanner:
                 self._fail(f"the game is longer than the limit of {MOST_WORDS:,} moves")
 
     def _mark(self, mark: str) -> None:
-        if mark == ";":
+        if mark in ";%":
             self._skipping_line = True
         elif mark == "{":
             self._comment_line = self._line
@@ -203,8 +231,8 @@ class _Scanner:
         if name is None:
             self._fail(f"cannot read the tag {quoted(token[0].strip())} on line {self._line}")
         elif len(tags) < MOST_TAGS:
-            value = token["value"]
-            tags[name] = token["bare"].strip() if value is None else re.sub(r'\\([\\"])', r"\1", value)
+            value = token["loose"] if token["value"] is None else token["value"]
+            tags[name] = token["bare"].strip() if value is None else unescaped(value)
         else:
             self._fail(f"the game has more than the limit of {MOST_TAGS:,} tags")
 

@@ -7,6 +7,7 @@ import unicodedata
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from outplay import history
 from outplay.errors import IllegalMoveError, NotationError
 from outplay.games.checkers import board
 from outplay.notation import illegal_move, quoted
@@ -51,14 +52,14 @@ def _abbreviates(squares: list[int], route: list[int]) -> bool:
     return (squares[0], squares[-1]) == (route[0], route[-1]) and all(at in between for at in squares[1:-1])
 
 
-def _squares(pieces: int) -> list[int]:
+def squares_of(pieces: int) -> list[int]:
     return [square for square in range(1, 33) if pieces >> board.bit_of(square) & 1]
 
 
 def write_fen(game: Checkers) -> str:
-    kings = _squares(game.kings)
+    kings = squares_of(game.kings)
     white, black = (
-        ",".join(f"{'K' * (square in kings)}{square}" for square in _squares(pieces))
+        ",".join(f"{'K' * (square in kings)}{square}" for square in squares_of(pieces))
         for pieces in (game.white, game.black)
     )
     return f"{'BW'[game.player]}:W{white}:B{black}"
@@ -76,6 +77,7 @@ def set_fen(game: Checkers, text: str, allows_uncrowned: bool = False) -> None:
     except NotationError as error:
         raise NotationError(f"cannot use the position {quoted(text)}: {error}") from None
     (game.black, game.white), game.kings, game.player, game.quiet = pieces, kings, player, 0
+    history.set_history(game, None)
 
 
 def _read_fen(text: str) -> tuple[int, list[int], int]:
@@ -85,7 +87,7 @@ def _read_fen(text: str) -> tuple[int, list[int], int]:
     fields = [field for field in fields if not re.fullmatch(r"[HF]\s*\d+", field)]
     if turn not in _PLAYERS:
         raise NotationError(f"it must start with B or W for the side to move, as in {_EXAMPLE}")
-    if sorted(_PLAYERS.get(field[:1], -1) for field in fields) != [0, 1]:
+    if {_PLAYERS.get(field[:1]) for field in fields} != {0, 1}:
         raise NotationError(f"it needs one list of squares for W and one for B, as in {_EXAMPLE}")
     pieces, kings = [0, 0], 0
     for field in fields:
@@ -116,7 +118,7 @@ def _check_possible(player: int, pieces: list[int], kings: int) -> None:
     for colour, own, far_row in zip(COLOURS, pieces, (board.BOTTOM_ROW, board.TOP_ROW), strict=True):
         if own.bit_count() > MOST_PIECES:
             raise NotationError(f"{colour} has {own.bit_count()} pieces, and the most is {MOST_PIECES}")
-        if uncrowned := _squares(own & far_row & ~kings):
+        if uncrowned := squares_of(own & far_row & ~kings):
             square = uncrowned[0]
             raise NotationError(f"{colour}'s man on {square} would have been crowned; a king is K{square}")
     if not pieces[1 - player]:

@@ -11,36 +11,29 @@ from outplay.copying import duplicate
 from outplay.errors import NotationError
 from outplay.games import portable
 from outplay.games.checkers import notation
+from outplay.games.checkers.layouts import ENGLISH, Layout
 from outplay.games.checkers.rules import Checkers
 from outplay.notation import quoted
 from outplay.records import Record, Table
 
-ENGLISH = "21"
-
 _RESULTS = rf"{portable.RESULTS}|2-0|0-2|1-1|0-0"
 _PADDED = re.compile(r"\d[-xX:] \d.*|.?\d [-xX:](\d.*)?")
-_OTHER_GAMES = {
-    "0": "chess",
-    "20": "international draughts",
-    "22": "Italian draughts",
-    "23": "pool checkers",
-    "24": "Spanish draughts",
-    "25": "Russian draughts",
-    "26": "Brazilian draughts",
-    "27": "Canadian draughts",
-    "28": "Portuguese draughts",
-    "29": "Czech draughts",
-    "30": "Turkish draughts",
-    "31": "Thai draughts",
-    "40": "Frisian draughts",
-}
+_COMMENT = re.compile(r"(?<!\S)%.*")
+_MOVE_TEXT = re.compile(r'(?m)^\W*(\{|0*1 ?\.\s*\d+ ?[-xX:]|0*1 ?\.\.)|/\s*FEN\s*"')
+_SET_UP = re.compile(r'/\s*(?:FEN)?[\s"“”]*(.*?)[\s"“”]*/', re.IGNORECASE | re.DOTALL)
 
 
 def _is_pdn(head: str) -> bool:
-    return portable.has_tags(head) or re.search(r"(?m)^\W*(\{|1 ?\.\s*\d+ ?[-xX]|1 ?\.\.)", head) is not None
+    text = _COMMENT.sub("", head.replace("\r", "\n"))
+    if portable.has_tags(head) or _MOVE_TEXT.search(text):
+        return True
+    return "%" in head and (not text.strip() or re.search(r"(?m)(^| )\*\s*$", text) is not None)
 
 
 class _Positions(Table):
+    def lines(self, file: TextIO) -> Iterator[tuple[int, str]]:
+        return ((number, line) for number, line in super().lines(file) if not line.startswith("%"))
+
     def _delimiter(self, line: str) -> str | None:
         """The commas of a FEN do not part columns, even in one that is faulty."""
         found = super()._delimiter(line)
@@ -50,63 +43,95 @@ class _Positions(Table):
 def read(start: Checkers, head: str, file: TextIO) -> Iterator[Record]:
     if not _is_pdn(head):
         return _Positions(start).records(file)
-    return (_record(start, transcript) for transcript in portable.scan(file, _RESULTS))
+    return (_record(start, transcript) for transcript in portable.scan(file, _RESULTS, is_pdn=True))
 
 
 def _record(start: Checkers, transcript: portable.Transcript) -> Record:
     names = [name for side in notation.COLOURS if (name := transcript.tag(side)) not in (None, "", "?")]
     label = f"game {transcript.number}" + (f": {names[0]} v {names[1]}" if len(names) == 2 else "")
-    tags, first, line = transcript.tags, duplicate(start), transcript.line
     if transcript.result and transcript.tag("Result") is None:
-        tags["Result"] = transcript.result
+        transcript.tags["Result"] = transcript.result
+    replay = _Replay(duplicate(start), transcript)
+    known: dict[str, Any] = {"number": transcript.number}
     try:
-        _set_up(first, transcript)
-        game, words = duplicate(first), _whole_moves(transcript.words)
-        for ply, word in enumerate(words):
-            line = word.line
-            _play(game, word.text, ply)
+        replay.run()
     except NotationError as error:
-        return Record(line, label, error, number=transcript.number, tags=tags)
-    own_start = first if transcript.tag("FEN") else None
-    comments = [transcript.comment, *(word.comment for word in words)]
-    return Record(
-        transcript.line, label, game, number=transcript.number, start=own_start, tags=tags, comments=comments
-    )
+        return Record(replay.line, label, error, tags=transcript.tags, **known)
+    known |= {"start": replay.start, "tags": replay.tags, "comments": replay.comments}
+    return Record(transcript.line, label, replay.game, **known)
 
 
 def play_text(game: Checkers, text: str) -> None:
     """Play a list of moves, or one whole game."""
-    listed = text if portable.has_tags(text) else " ".join(text.replace(";", " ").split())
-    transcripts = list(portable.scan(io.StringIO(listed), _RESULTS))
+    lines = (line for line in text.replace(";", " ").splitlines() if line.strip())
+    listed = text if portable.has_tags(text) else "\n".join(lines)
+    transcripts = list(portable.scan(io.StringIO(listed, newline=None), _RESULTS, is_pdn=True))
     if len(transcripts) > 1:
         raise NotationError(f"{quoted(text)} holds {len(transcripts)} games, and a position is one")
     if not transcripts:
         raise NotationError(
             f"cannot read {quoted(text)}: give a FEN such as B:W21-32:B1-12, or moves such as 11-15 23-18"
         )
-    _set_up(game, transcripts[0])
-    for ply, word in enumerate(_whole_moves(transcripts[0].words)):
-        _play(game, word.text, ply)
+    _Replay(game, transcripts[0]).run()
 
 
-def _set_up(game: Checkers, transcript: portable.Transcript) -> None:
-    if transcript.fault:
-        raise NotationError(transcript.fault)
-    kind = (transcript.tag("GameType") or ENGLISH).split(",")[0].strip()
-    if kind not in (ENGLISH, "?"):
-        name = _OTHER_GAMES.get(kind, "another game")
-        raise NotationError(f"GameType {quoted(kind)} is {name}; only English checkers ({ENGLISH}) is played")
-    if fen := transcript.tag("FEN"):
+class _Replay:
+    """Plays a transcript on a game. `start`, `tags` and `comments` describe it from its last set-up on."""
+
+    def __init__(self, game: Checkers, transcript: portable.Transcript) -> None:
+        self.game, self._transcript = game, transcript
+        self.start: Checkers | None = None
+        self.tags = dict(transcript.tags)
+        self.comments = [transcript.comment]
+        self.line = transcript.line
+        """How far the replay has come."""
+
+    def run(self) -> None:
+        transcript = self._transcript
+        if transcript.fault:
+            raise NotationError(transcript.fault)
+        layout = Layout(transcript.tag("GameType") or ENGLISH)
+        if not layout.is_usual:
+            self.tags = {layout.tag_name(name): value for name, value in self.tags.items()}
+            self._retag("GameType", ENGLISH)
+        words, ply = _whole_moves(transcript.words), 0
+        texts = [*(word.text for word in words), ""]
+        if fen := transcript.tag("FEN"):
+            self._set_up(fen, texts[0], layout)
+        for word, following in zip(words, texts[1:], strict=True):
+            self.line = word.line
+            if not word.text.startswith("/"):
+                self._play(word, ply, layout)
+                ply += 1
+            elif (set_up := _SET_UP.fullmatch(word.text)) is None:
+                raise NotationError(f"the set-up {quoted(word.text.strip())} is never closed with a /")
+            else:
+                self._set_up(set_up[1], following, layout)
+                self.comments = [self.comments[0] + word.comment]
+
+    def _set_up(self, written: str, next_move: str, layout: Layout) -> None:
+        game, fen = self.game, layout.fen(written).strip()
+        if turn_alone := re.fullmatch(r"([BRW?])\s*:\s*:\.?", fen, re.IGNORECASE):  # PDN's null move
+            fen = turn_alone[1] + notation.write_fen(game)[1:]
+        if fen.startswith("?") and (origin := re.match(r"\d\d?", layout.move(next_move))):
+            # The side to move is left for the next move to tell.
+            notation.set_fen(game, f"B{fen[1:]}", allows_uncrowned=True)
+            fen = ("W" if int(origin[0]) in notation.squares_of(game.white) else "B") + fen[1:]
         notation.set_fen(game, fen, allows_uncrowned=True)
+        self.start = duplicate(game)
+        self._retag("FEN", fen)
 
+    def _retag(self, name: str, value: str) -> None:
+        self.tags[next((own for own in self.tags if own.lower() == name.lower()), name)] = value
 
-def _play(game: Checkers, text: str, ply: int) -> None:
-    try:
-        move = game.parse_move(text)
-    except NotationError as error:
-        error.args = (f"move {ply // 2 + 1} for {notation.COLOURS[game.player]}: {error}",)
-        raise
-    game.play(move)
+    def _play(self, word: portable.Word, ply: int, layout: Layout) -> None:
+        try:
+            move = self.game.parse_move(layout.move(word.text))
+        except NotationError as error:
+            error.args = (f"move {ply // 2 + 1} for {notation.COLOURS[self.game.player]}: {error}",)
+            raise
+        self.game.play(move)
+        self.comments.append(word.comment)
 
 
 def _whole_moves(words: Iterable[portable.Word]) -> list[portable.Word]:
