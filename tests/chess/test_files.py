@@ -317,3 +317,69 @@ def test_a_suite_may_start_with_a_percent_comment(tmp_path):
 )
 def test_a_fen_as_it_is_pasted(text):
     assert outplay.load("chess", text).format_position() == f"{BACK_RANK} 0 1"
+
+
+@pytest.mark.parametrize(
+    "remark", ['a 5" board', '"; am Ra8; "', "ends in \\", '\\"', "the “best”; #1 // x", ""]
+)
+def test_epd_strings_read_as_python_chess_reads_them(tmp_path, remark):
+    string = remark.replace("\\", "\\\\").replace('"', '\\"')
+    line = f'{BACK_RANK} c0 "{string}"; bm Ra8#; id "{string}!"; c1 "mate in two moves or one";'
+    board, operations = chess.Board.from_epd(line)
+    assert operations["c0"] == remark
+    (record,) = read(tmp_path, line)
+    assert (record.tags["c0"], record.text, record.avoid) == (remark, f"{remark}!", ())
+    assert list(map(record.game.format_move, record.best)) == ["a1a8"]
+    assert outplay.load("chess", line).format_position() == board.fen()
+
+
+def test_epd_strings_as_people_write_them(tmp_path):
+    lines = [
+        f'{BACK_RANK} c0 "C:\\sets\\"; bm Ra8 !; id "x";',
+        f'{BUSY} bm exd6 e.p.; id "x;',
+        f'{BACK_RANK} c0 "a 5" board"; bm Ra8; id "x";',
+    ]
+    path, unclosed, doubtful = read(tmp_path, "\n".join(lines))
+    assert (path.tags["c0"], path.text, len(path.best)) == ("C:\\sets\\", "x", 1)
+    assert (unclosed.text, unclosed.game.format_move(*unclosed.best)) == ("x", "e5d6")
+    assert "a string is never closed" in str(doubtful.game)
+
+
+def test_pgn_may_end_with_an_asterisk_on_its_last_move(tmp_path):
+    first, second = read(tmp_path, '[Event "a"]\n1. e4 e5*\n[Event "b"]\n1. e4 @@@@ *')
+    assert moves_of(first.game) == "e2e4 e7e5"
+    assert "no null move" in str(second.game)
+
+
+@pytest.mark.parametrize(
+    ("fen", "moves"),
+    [
+        (chess.STARTING_FEN, "e2e4"),  # no pawn beside
+        (chess.STARTING_FEN, "e2e4 a7a6 e4e5 d7d5"),
+        (chess.STARTING_FEN, "e2e4 a7a6 e4e5 d7d5 a2a3 a6a5"),  # too late
+        ("3k4/8/8/8/3p4/8/4P3/3RK3 w - -", "e2e4"),  # pinned on the file
+        ("4k3/2p5/8/KP5r/8/8/8/8 b - -", "c7c5"),  # both pawns would leave the rank
+        ("2b1k3/3p4/8/4P3/8/7K/8/8 b - -", "d7d5"),  # in check
+        ("3k4/8/8/8/3p4/8/4R3/3RK3 w - -", "e2e4"),  # a rook's two steps
+    ],
+)
+def test_a_book_is_keyed_as_polyglot_says_however_the_position_came(tmp_path, fen, moves):
+    board = chess.Board(fen)
+    for word in moves.split():
+        board.push_uci(word)
+    move, path = next(iter(board.legal_moves)), tmp_path / "book.bin"
+    packed = move.from_square << 6 | move.to_square
+    path.write_bytes(struct.pack(">QHHI", chess.polyglot.zobrist_hash(board), packed, 1, 0))
+    for position in (f"{fen} moves {moves}", board.fen(en_passant="fen"), board, board.copy(stack=False)):
+        game = outplay.load("chess", position)
+        assert game.format_move(Book(str(path), game).result(game).move) == move.uci()
+        assert chess.polyglot.zobrist_hash(game.to_board()) == chess.polyglot.zobrist_hash(board)
+        assert game.format_position() == board.fen()
+
+
+def test_a_move_that_a_book_lists_twice_keeps_its_weights(tmp_path):
+    entries = [("", "e2e4", 9), ("", "d2d4", 5), ("", "e2e4", 1)]
+    path, start = tmp_path / "book.bin", outplay.load("chess")
+    data = (tmp_path / write_book(path, *entries)).read_bytes()
+    path.write_bytes(data[32:] + data[:32])  # heaviest first, as books are sorted
+    assert start.format_move(Book(str(path), start).result(start).move) == "e2e4"

@@ -74,7 +74,7 @@ def from_board(cls: type[Made], board: chess.Board) -> Made:
 
 def _at(cls: type[Made], board: chess.Board) -> Made:
     game = cls()
-    loading.set_up(game, board.fen())
+    loading.set_up(game, board.fen(en_passant="xfen"))
     return game
 
 

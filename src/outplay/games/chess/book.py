@@ -11,7 +11,7 @@ from typing import Any, cast
 from outplay import contract
 from outplay.errors import ArgumentError, NotationError
 from outplay.game import Game
-from outplay.games.chess import Chess, boards
+from outplay.games.chess import Chess, boards, text
 from outplay.result import Result
 
 ENTRY_BYTES = 16
@@ -49,23 +49,25 @@ class Book:
     def _damaged(self, reason: str) -> NotationError:
         return NotationError(f"{self._path} is damaged or is not a Polyglot book: {reason}")
 
-    def _weights(self, game: Game) -> dict[int, int]:
-        board = boards.board_at(cast(Chess, game))
+    def _entries(self, game: Chess) -> list[Any]:
+        board = boards.board_at(game)
+        board.ep_square = text.passed_square(game)  # the key has it even where the capture is illegal
         key = boards.python_chess("a Polyglot book needs", "chess.polyglot").zobrist_hash(board)
         with self._opened() as entries:
             stored = [entry for entry in entries.find_all(key) if entry.raw_move]
             legal = list(entries.find_all(board))
         if len(legal) < len(stored):
             raise self._damaged(f"it has an illegal move for {board.fen()}")
-        return {boards.packed(entry.move): entry.weight for entry in legal}
+        return legal
 
     def result(self, game: Game, dice: random.Random | None = None) -> Result | None:
         """The heaviest move, or with dice one drawn by weight. None if the position is not in the book."""
-        began, weights = time.perf_counter(), self._weights(game)
-        if not weights:
+        began, entries = time.perf_counter(), self._entries(cast(Chess, game))
+        if not entries:
             return None
-        moves = list(weights)
-        move = dice.choices(moves, list(weights.values()))[0] if dice else max(moves, key=weights.__getitem__)
+        weights = [entry.weight for entry in entries]
+        chosen = dice.choices(entries, weights)[0] if dice else entries[weights.index(max(weights))]
+        move = boards.packed(chosen.move)
         values = tuple(contract.evaluate(game, player) for player in range(game.players))
         return Result(
             move=move,

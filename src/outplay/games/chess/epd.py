@@ -10,6 +10,7 @@ from outplay import loading, notation
 from outplay.copying import duplicate
 from outplay.errors import NotationError, OutplayError
 from outplay.game import Game
+from outplay.games import portable
 from outplay.games.chess.boards import MissingExtraError
 from outplay.notation import quoted
 from outplay.records import Record, Table
@@ -20,7 +21,11 @@ _LINE = re.compile(
     r"(?P<operations>(?:\s*;[\s;]*|\s+(?=(?:[ab]m|dm|id|hmvc|fmvn|c0|D\d+)\s|(?!moves\s).*;))[A-Za-z].*)",
     re.DOTALL,
 )
-_TOKEN = re.compile(r'["“”][^"“”]*["“”]?|;|[^\s;,"“”]+')
+_TOKEN = re.compile(
+    r'"(?P<escaped>(?:\\.|[^\\"])*)"(?![^\s;,#/])'
+    # Failing that, a backslash is only a backslash, as at the end of a Windows path.
+    r'|["“”](?P<plain>[^"“”]*)(?P<close>["“”]?)|;|[^\s;,"“”]+'
+)
 _COMMENT = re.compile(r"//|#(?!-?\d)")
 
 
@@ -52,17 +57,29 @@ class Suite(Table):
 def _read_operations(text: str, tags: dict[str, str]) -> None:
     words: list[str] = []
     operands: dict[str, list[str]] = {}
-    for token in [*_TOKEN.findall(text), ";"]:
-        is_comment = _COMMENT.match(token) is not None
-        if token != ";" and not is_comment:
-            words.append(token.strip('"“”'))
-            continue
+    hides_operation = False
+    for token in _TOKEN.finditer(f"{text};"):
+        is_comment = _COMMENT.match(token[0]) is not None
+        if token[0] != ";" and not is_comment:
+            words.append(_operand(token))
+            hides_operation |= re.search(r";\s*[A-Za-z]", words[-1]) is not None
+            if token["close"] != "":
+                continue
+            if hides_operation:
+                raise NotationError('a string is never closed; a quote inside one is written \\"')
+            words[-1] = words[-1].rstrip("; \t")
         if words:
             operands.setdefault(words[0].rstrip(":"), []).extend(words[1:])
         if is_comment:
             break
         words = []
     tags.update((name, " ".join(parts)) for name, parts in operands.items())
+
+
+def _operand(token: re.Match[str]) -> str:
+    if token["escaped"] is not None:
+        return portable.unescaped(token["escaped"])
+    return token[0] if token["plain"] is None else token["plain"]
 
 
 def _answers(game: Game, tags: dict[str, str]) -> dict[str, Any]:
@@ -75,7 +92,7 @@ def _answers(game: Game, tags: dict[str, str]) -> dict[str, Any]:
     mate = _integer("dm", tags["dm"]) if "dm" in tags else 0
     for name, field in (("bm", "best"), ("am", "avoid")):
         moves = []
-        for word in tags.get(name, "").split():
+        for word in re.sub(r"\s+(?=e\.?p\b|[!?+])", "", tags.get(name, "")).split():
             if name == "bm" and word.startswith("#"):
                 mate = _integer(name, word[1:])
                 continue

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 _STANDARD = ("", "?", "standard", "chess", "normal", "classical", "orthodox", "from position")
 _MOVE_TEXT = re.compile(r"^\s*(\{|1\.\s*[a-hN])", re.MULTILINE)
-_REMARK = re.compile(r"(?!--$)[\W_²³µƒ]+|e|p[+#]?|ep[+#]?|T?N")
+_REMARK = re.compile(r"(?!--$|@@@@)[\W_²³µƒ]+|e|p[+#]?|ep[+#]?|T?N")
 """Words that are no moves: marks such as +-, the halves of e.p., and N for a novelty."""
 _TERMINATIONS = {
     "time": "time forfeit",
@@ -52,7 +52,7 @@ def _replayed(start: Chess, transcript: portable.Transcript) -> Record:
                 comments[-1] += comment
                 continue
             try:
-                move = san.parse(board, word)
+                move = san.parse(board, word.removesuffix("*"))  # the mark of no result needs no space
             except NotationError as error:
                 error.args = (f"{boards.place(board)}: {error}",)
                 raise

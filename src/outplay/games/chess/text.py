@@ -20,6 +20,8 @@ LARGEST_COUNTER = 1_000_000
 _LETTERS = "pnbrqk"
 _SIDES = ("White", "Black")
 _CORNERS = {"K": 7, "Q": 0, "k": 63, "q": 56}
+_ROOK_FILES = str.maketrans("HAha", "KQkq", "-")
+"""Shredder's FEN names a castling right by its rook's file."""
 _DASHES = str.maketrans(dict.fromkeys("\u2010\u2011\u2013\u2014\u2212", "-"))
 _OPCODES = ("bm", "am", "dm", "id")
 _UCI = re.compile(r"([a-h][1-8])-?([a-h][1-8])=?([nbrq]?)")
@@ -62,10 +64,11 @@ def diagram(game: Chess) -> str:
     return "\n".join([*rows, "   a b c d e f g h"])
 
 
-def fen(game: Chess) -> str:
+def fen(game: Chess, passed: int = 0) -> str:
+    """`passed` is an en passant square to name even if no capture on it is legal."""
     placement = re.sub(r"\.+", lambda gap: str(len(gap[0])), "/".join(_rows(game)))
     castling = "".join(letter for letter, corner in _CORNERS.items() if game.castling >> corner & 1)
-    passant = NAMES[game.passant] if game.passant else "-"
+    passant = NAMES[square] if (square := game.passant or passed) else "-"
     return f"{placement} {'wb'[game.player]} {castling or '-'} {passant} {game.clock} {game.plies // 2 + 1}"
 
 
@@ -75,6 +78,8 @@ def read_position(game: Chess, text: str) -> None:
     words = words[words[:1] == ["position"] :]
     words = words[bool(words) and words[0].lower() in ("fen", "fen:") :]
     cut = words.index("moves") if "moves" in words else len(words)
+    if any(re.search('["“]', word) for word in words[:cut]) and ";" in "".join(words[cut:]):
+        cut = len(words)  # the word is in a string of EPD's
     if words[:1] == ["startpos"]:
         start, moves = START, words[1 + (cut == 1) :]
     elif words and ("/" in words[0] or words[1:2] in (["/"], ["w"], ["b"])):
@@ -94,9 +99,28 @@ def set_fen(game: Chess, text: str) -> None:
         _check_pieces(made)
     except NotationError as error:
         raise NotationError(f"bad FEN {quoted(text)}: {error}") from None
-    made._start_fen = fen(made)
     vars(game).update(vars(made))
     history.set_history(game, None)
+
+
+def pass_turn(game: Chess) -> None:
+    """A null move. The position is set up anew, since no repetition reaches across one."""
+    if game.checkers:
+        raise IllegalMoveError(f"{_SIDES[game.player]} is in check, so cannot pass")
+    placement, _, castling, *_ = fen(game).split()
+    counters = f"{game.clock + 1} {(game.plies + 1) // 2 + 1}"
+    set_fen(game, f"{placement} {'bw'[game.player]} {castling} - {counters}")
+
+
+def passed_square(game: Chess) -> int | None:
+    """The square that a pawn has just passed, whether or not it can be taken there."""
+    if game.passant:
+        return game.passant
+    if (played := history.history_of(game)) is None:
+        field = game._start_fen.split()[3]
+        return None if field == "-" else NAMES.index(field)
+    origin, target = played.move & 63, played.move >> 6 & 63
+    return (origin + target) // 2 if game.board[target] == PAWN and origin ^ target == 16 else None
 
 
 def _fill(game: Chess, text: str) -> None:
@@ -123,9 +147,14 @@ def _fill(game: Chess, text: str) -> None:
     game.plies = 2 * max(_counter("move number", number) - 1, 0) + game.player
     game.past = list(keys.CLOCK[:100])  # numbers that no position has as its key
     game._find_checkers()
-    game.passant = 0
+    game.passant = passed = 0
     if passant != "-":
-        game._offer_passant(_passant(game, passant))
+        square = _passant(game, passant)
+        game._offer_passant(square)
+        # A book's key counts a pawn that stands beside, even if it is pinned.
+        if bb.PAWN_ATTACKS[game.player ^ 1][square] & game.pieces[PAWN] & game.sides[game.player]:
+            passed = square
+    game._start_fen = fen(game, passed)
 
 
 def _place(game: Chess, placement: str) -> None:
@@ -151,12 +180,12 @@ def _counter(name: str, word: str) -> int:
 
 
 def _castling(game: Chess, field: str) -> int:
-    if re.fullmatch(r"[A-Ha-hKQkq]{1,4}", field) and field.strip("KQkq"):
-        raise NotationError(f"the castling rights {field} are Chess960's, and only standard chess is played")
-    if not re.fullmatch(r"-|[KQkq]{1,4}", field):
+    if not re.fullmatch(r"[-A-Ha-hKQkq]{1,8}", field):
         raise NotationError(f"the castling rights must be - or some of KQkq, not {quoted(field)}")
+    if re.search("[B-Gb-g]", field):
+        raise NotationError(f"the castling rights {field} are Chess960's, and only standard chess is played")
     corners = 0
-    for letter in field.strip("-"):
+    for letter in field.translate(_ROOK_FILES):
         side, corner = int(letter.islower()), _CORNERS[letter]
         for kind, name, square in ((KING, "king", corner & 56 | 4), (ROOK, "rook", corner)):
             if not game.pieces[kind] & game.sides[side] & bb.bit(square):
