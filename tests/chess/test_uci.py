@@ -124,10 +124,6 @@ def test_a_game_on_the_clock_with_pondering_and_a_skill_level(engine):
     ("command", "complaint"),
     [
         ("xyzzy \xff\x1b", "unknown command"),
-        ("position", "write startpos or fen"),
-        ("position fen 8/8/8/8/8/8/8/K7 w - - 0 1", "no king"),
-        ("position startpos moves e2e4 e2e4", "move 2: 'e2e4' is illegal"),
-        (f"position fen {PAWNS} moves e2e4 0000", "no null move"),
         ("setoption name Hash value lots", "Hash must be from 1"),
         ("setoption name hash value 1000000", "does not fit"),
         ("setoption name Skill Levle value 3", "Did you mean 'Skill Level'"),
@@ -141,6 +137,39 @@ def test_a_bad_command_is_reported_and_changes_nothing(gui, command, complaint):
     assert said.startswith("info string ")
     assert complaint in said
     assert best_moves(gui.ask("go depth 1 searchmoves e1d1", until="bestmove")) == ["e1d1"]
+
+
+@pytest.mark.parametrize(
+    ("command", "complaint"),
+    [
+        ("position", "write startpos or fen"),
+        ("position fen 8/8/8/8/8/8/8/K7 w - - 0 1", "no king"),
+        ("position startpos moves e2e4 e2e4", "move 2: 'e2e4' is illegal"),
+        pytest.param("position startpos moves" + " e2e4" * (1 << 18), "longer than the limit", id="long"),
+    ],
+)
+def test_a_refused_position_has_no_move_until_the_next(gui, command, complaint):
+    said, _ = gui.ask(command, "isready", until="readyok")
+    assert said.startswith("info string ")
+    assert complaint in said
+    for order in (
+        "depth 1",
+        "movetime 600000",
+        "wtime 9000 btime 9000",
+        "mate 2",
+        "nodes 9 searchmoves e1d1",
+    ):
+        assert best_moves(gui.ask(f"go {order}", until="bestmove")) == ["0000"]
+    for order, release in [("", "stop"), ("infinite", "stop"), ("ponder", "stop"), ("ponder", "ponderhit")]:
+        lines = gui.ask(f"go {order}", until="info string") + gui.ask("isready", until="readyok")
+        assert (best_moves(lines), best_moves(gui.ask(release, until="bestmove"))) == ([], ["0000"])
+    lines = gui.ask(f"position fen {PAWNS} moves 0000", "go depth 1 searchmoves e8d8", until="bestmove")
+    assert best_moves(lines) == ["e8d8"]
+
+
+def test_unknown_words_before_a_command_are_skipped(gui):
+    lines = gui.ask("# go depth 1", "joho isready", until="readyok")
+    assert lines == ["info string unknown command 'joho'", "readyok"]
 
 
 def test_a_bad_go_still_gets_its_move(gui):

@@ -10,10 +10,7 @@ from collections.abc import Iterator
 from outplay import loading
 from outplay.errors import ArgumentError
 from outplay.games.chess import Chess
-from outplay.protocols.uci.dialogue import Dialogue
-from outplay.protocols.uci.output import complain
-
-LONGEST_LINE = 1 << 20
+from outplay.protocols.uci.dialogue import LONGEST_LINE, Dialogue
 
 
 def main(game: str = "chess") -> None:
@@ -23,17 +20,18 @@ def main(game: str = "chess") -> None:
         raise ArgumentError(f"UCI is for chess and its subclasses, not for {type(start).__name__}")
     dialogue = Dialogue(start)
     with contextlib.suppress(KeyboardInterrupt):
-        if all(map(dialogue.obey, _lines())):
+        if all(map(dialogue.obey, _lines(dialogue))):
             dialogue.thinker.finish()
     dialogue.thinker.abandon()
     os._exit(0)  # a compilation cannot be interrupted, and must not be waited for
 
 
-def _lines() -> Iterator[str]:
+def _lines(dialogue: Dialogue) -> Iterator[str]:
     while line := sys.stdin.buffer.readline(LONGEST_LINE + 1):
+        text = line.decode("utf-8-sig", "surrogateescape")
         if len(line) <= LONGEST_LINE:
-            yield line.decode("utf-8-sig", "surrogateescape")
+            yield text
             continue
         while line and not line.endswith(b"\n"):
             line = sys.stdin.buffer.readline(LONGEST_LINE)
-        complain(f"ignored a line longer than the limit of {LONGEST_LINE:,} bytes")
+        dialogue.refuse_overlong(text)

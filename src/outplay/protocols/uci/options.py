@@ -40,9 +40,10 @@ class Option:
             if text.lower() not in ("true", "false"):
                 raise ArgumentError(f"{self.name} must be true or false, not {quoted(text)}")
             return text.lower() == "true"
-        if not re.fullmatch(r"[0-9]{1,9}", text) or not self.least <= int(text) <= self.most:
+        whole = re.fullmatch(r"\+?([0-9]{1,9})(\.0*)?", text)
+        if whole is None or not self.least <= int(whole[1]) <= self.most:
             raise ArgumentError(f"{self.name} must be from {self.least} to {self.most}, not {quoted(text)}")
-        return int(text)
+        return int(whole[1])
 
 
 OPTIONS = (

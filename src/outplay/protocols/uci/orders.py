@@ -19,7 +19,8 @@ AIM_SHARE = 0.6
 LONGEST_SHARE = 2.5
 FALLBACK_SECONDS = 1.0
 
-_NUMBERS = ("wtime", "btime", "winc", "binc", "movestogo", "movetime", "depth", "nodes", "mate")
+_LIMITS = ("movetime", "depth", "nodes", "mate")
+_NUMBERS = ("wtime", "btime", "winc", "binc", "movestogo", *_LIMITS)
 _KEYWORDS = (*_NUMBERS, "infinite", "ponder", "searchmoves")
 
 
@@ -41,7 +42,7 @@ class Order:
         return self.seconds < math.inf or bool(self.depth or self.nodes or self.mate)
 
 
-def read(words: list[str], game: Game, overhead: float) -> Order:
+def read(words: list[str], game: Game | None, overhead: float) -> Order:
     """A GUI waits for a move whatever it sent, so what cannot be read is reported and left out."""
     order, numbers, rest, unread = Order(), dict[str, int](), deque(words), []
     while rest:
@@ -56,11 +57,14 @@ def read(words: list[str], game: Game, overhead: float) -> Order:
             unread.append(word)
     if unread:
         complain(f"go: ignored {quoted(' '.join(unread))}")
+    if any(numbers.get(name) for name in (*_LIMITS, "wtime", "btime")):
+        # Some GUIs send every limit, with 0 for those that are not meant.
+        numbers = {name: number for name, number in numbers.items() if number or name not in _LIMITS}
     order.depth, order.nodes, order.mate = (
         max(numbers[name], 1) if name in numbers else None for name in ("depth", "nodes", "mate")
     )
     if not order.infinite:
-        _allot(order, numbers, "wb"[game.player], overhead)
+        _allot(order, numbers, "wb"[game.player if game else 0], overhead)
     if not (order.has_limit or order.infinite):
         if unread or numbers:
             order.seconds = FALLBACK_SECONDS
@@ -69,11 +73,12 @@ def read(words: list[str], game: Game, overhead: float) -> Order:
     return order
 
 
-def _moves(game: Game, rest: deque[str]) -> list[int]:
+def _moves(game: Game | None, rest: deque[str]) -> list[int]:
     moves = []
     while rest and rest[0] not in _KEYWORDS:
+        word = rest.popleft()
         try:
-            moves.append(notation.read_move(game, rest.popleft()))
+            moves += [notation.read_move(game, word)] if game else []
         except NotationError as error:
             complain(f"searchmoves: {error}")
     return list(dict.fromkeys(moves))

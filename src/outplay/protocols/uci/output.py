@@ -7,7 +7,6 @@ import sys
 import threading
 from collections.abc import Sequence
 
-from outplay import notation
 from outplay.game import Game
 from outplay.result import Result
 
@@ -51,6 +50,5 @@ def report(game: Game, results: Sequence[Result]) -> None:
         say(f"info depth {result.depth} multipv {rank} score {score(result)} {effort} pv {line}")
 
 
-def announce(game: Game, line: Sequence[int]) -> None:
-    words = notation.spelt(game, line[:2])
+def announce(words: Sequence[str]) -> None:
     say(f"bestmove {' ponder '.join(words) or '(none)'}")

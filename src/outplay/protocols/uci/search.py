@@ -15,6 +15,7 @@ from outplay.game import Game
 from outplay.games.chess.book import Book
 from outplay.protocols.uci import output
 from outplay.protocols.uci.orders import Order
+from outplay.protocols.uci.positions import NULL_MOVE
 from outplay.result import Result
 
 if TYPE_CHECKING:
@@ -26,24 +27,14 @@ LEAST_SECONDS = 0.002
 """Enough for the first depth, without which a move is a guess."""
 
 
-class Search:
-    """`run` is called on the thread that thinks, and `stop` and `ponder_hit` on any other."""
+class Reply:
+    """When a `go` is answered. With no position to search, the answer is the null move.
 
-    def __init__(
-        self,
-        game: Game,
-        order: Order,
-        lines: int,
-        threads: int,
-        level: int | None,
-        book: Book | None,
-        dice: random.Random,
-    ) -> None:
-        self._game, self._order, self._lines, self._dice = game, order, lines, dice
-        self._threads = threads
-        is_analysis = lines > 1 or order.among or order.mate
-        self._level = None if is_analysis else level
-        self._book = None if is_analysis or order.infinite else book
+    `run` is called on the thread that thinks, and `stop` and `ponder_hit` on any other.
+    """
+
+    def __init__(self, order: Order) -> None:
+        self._order = order
         self._began = time.perf_counter()
         self._is_stopped, self._is_pondering = False, order.ponder
         self._may_answer = threading.Event()
@@ -77,6 +68,40 @@ class Search:
             self._alarm.start()
 
     def run(self, engine: Engine | None) -> None:
+        words = self._choose(engine)
+        self._may_answer.wait()
+        if self._alarm is not None:
+            self._alarm.cancel()
+        self.is_answered = True
+        output.announce(words)
+
+    def _choose(self, engine: Engine | None) -> list[str]:
+        """The move, and perhaps the one to ponder on."""
+        output.complain("go: the last position was refused, so there is no move")
+        return [NULL_MOVE]
+
+    def _elapsed(self) -> float:
+        return time.perf_counter() - self._began
+
+
+class Search(Reply):
+    def __init__(
+        self,
+        game: Game,
+        order: Order,
+        lines: int,
+        threads: int,
+        level: int | None,
+        book: Book | None,
+        dice: random.Random,
+    ) -> None:
+        super().__init__(order)
+        self._game, self._lines, self._threads, self._dice = game, lines, threads, dice
+        is_analysis = lines > 1 or order.among or order.mate
+        self._level = None if is_analysis else level
+        self._book = None if is_analysis or order.infinite else book
+
+    def _choose(self, engine: Engine | None) -> list[str]:
         """Without an engine, the answer is a guess."""
         line: Sequence[int] = ()
         try:
@@ -87,14 +112,7 @@ class Search:
             output.complain(error if isinstance(error, OutplayError) else f"{type(error).__name__}: {error}")
         moves = () if line else self._order.among or notation.legal_moves(self._game)
         line = line or sorted(moves, key=self._game.hint_priority, reverse=True)[:1]
-        self._may_answer.wait()
-        if self._alarm is not None:
-            self._alarm.cancel()
-        self.is_answered = True
-        output.announce(self._game, line)
-
-    def _elapsed(self) -> float:
-        return time.perf_counter() - self._began
+        return notation.spelt(self._game, line[:2])
 
     def _think(self, engine: Engine | None) -> Sequence[int]:
         game = self._game

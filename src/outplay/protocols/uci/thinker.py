@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from outplay.game import Game
 from outplay.protocols.uci.output import complain, say
-from outplay.protocols.uci.search import Search
+from outplay.protocols.uci.search import Reply
 from outplay.stacks import large_stacks
 
 if TYPE_CHECKING:
@@ -21,7 +21,7 @@ class Thinker:
     def __init__(self, start: Game, table_mb: int) -> None:
         self._engine: Engine | None = None
         self._tasks = ThreadPoolExecutor(1)
-        self._searches: dict[Search, Future[None]] = {}
+        self._searches: dict[Reply, Future[None]] = {}
         self._confirmations: list[Future[None]] = []
         with large_stacks():
             self._compilation = self._submit(functools.partial(self._compile, start, table_mb))
@@ -55,7 +55,7 @@ class Thinker:
     def clear(self) -> None:
         self._submit(lambda: self._engine.clear() if self._engine else None)
 
-    def _unanswered(self) -> list[Search]:
+    def _unanswered(self) -> list[Reply]:
         self._searches = {search: task for search, task in self._searches.items() if not task.done()}
         return [search for search in self._searches if not search.is_answered]
 
@@ -73,7 +73,7 @@ class Thinker:
             task = self._confirmations.pop()
             say("readyok") if task.cancel() else task.result()
 
-    def begin(self, search: Search) -> None:
+    def begin(self, search: Reply) -> None:
         """It waits for a search that will end by itself, and ends one that will not."""
         self._confirm_now()
         self._stop_endless()
