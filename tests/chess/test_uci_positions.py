@@ -55,6 +55,7 @@ def test_a_null_move_passes_the_turn(moves):
     [
         ("startpos moves e2e4 f7f6 d1h5 0000", "move 4: Black is in check, so cannot pass"),
         ("fen 1r2k1r1/8/8/8/8/8/8/1R2K1R1 w GBgb -", "Chess960"),
+        ("fen nonsense", "'nonsense' is not a FEN"),
         (f"fen {ROOKS} w e4", "castling rights must be"),
         ("fen 4k3/8/8/8/8/8/8/K3R3 w KQ e6", "Black is in check"),
     ],

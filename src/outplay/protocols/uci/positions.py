@@ -51,6 +51,8 @@ class Positions:
         try:
             game = loading.set_up(duplicate(self._start), fen)
         except NotationError:
+            if "/" not in fen:
+                raise NotationError(f"{notation.quoted(fen)} is not a FEN") from None
             game = loading.set_up(duplicate(self._start), _mended(fen))
         assert isinstance(game, Chess)
         return game
