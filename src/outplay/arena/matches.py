@@ -19,6 +19,7 @@ from outplay.arena import entrants, match_file, models
 from outplay.arena import openings as opening_book
 from outplay.arena.clocks import Clock
 from outplay.arena.export import Export, exporting
+from outplay.arena.identities import Identifier
 from outplay.arena.openings import Opening
 from outplay.arena.referee import Fixture, Referee
 from outplay.arena.schedule import Schedule
@@ -27,7 +28,7 @@ from outplay.arena.statistics import Sprt
 from outplay.cluster import Cluster, user_code
 from outplay.drivers.limits import whole_number
 from outplay.drivers.shape import shape_of
-from outplay.errors import ArgumentError, OutplayError
+from outplay.errors import ArgumentError, NotationError, OutplayError
 from outplay.game import Game
 from outplay.interrupts import interruptible
 from outplay.stacks import roomy
@@ -35,6 +36,10 @@ from outplay.stacks import roomy
 DEFAULT_GAMES = 100
 DEFAULT_SPRT_GAMES = 20_000
 DEFAULT_MAX_PLIES = 10_000
+NOTHING_NEW = (
+    "the match has nothing new to play, as its players only repeat their games; "
+    "give it more openings, or more random moves with opening_plies (--opening-plies)"
+)
 
 FilePath = str | os.PathLike[str]
 
@@ -86,7 +91,10 @@ def match(
         for record in played:
             if on_game is not None:
                 on_game(record)
-    return contest.tally.result()
+    result = contest.tally.result()
+    if result.exhausted:
+        warnings.warn(NOTHING_NEW, stacklevel=4)
+    return result
 
 
 class Contest:
@@ -185,11 +193,14 @@ class Contest:
                 error.args = (f"player {entrant.name!r}: {error}",)
                 raise
 
-    def _seat_players(self, seed: Any) -> None:
+    def _seat_players(self, seed: Any, old_rounds: int = 0) -> None:
         self._settings["seed"] = seed
         self._names = [entrant.name for entrant in self._entrants]
-        self._schedule = Schedule(len(self._names), self._start.players, seed)
-        self.tally = Tally(self._names, self._schedule, self.test)
+        self._schedule = Schedule(len(self._names), self._start.players, seed, old_rounds)
+        self._identifier = Identifier(self._start, self._settings["opening_plies"] > 0)
+        has_dice = shape_of(self._start).chance
+        draws_lots = [has_dice or entrant.kind in ("random", "function") for entrant in self._entrants]
+        self.tally = Tally(self._names, self._schedule, self.test, draws_lots, len(self._openings))
 
     @contextlib.contextmanager
     def playing(
@@ -214,12 +225,15 @@ class Contest:
             finished = stack.enter_context(contextlib.closing(cluster.run(referee, self._fixtures())))
 
             def played() -> Iterator[GameRecord]:
-                while self.tally.verdict is None and (result := next(finished, None)) is not None:
+                while not self.tally.is_settled and (result := next(finished, None)) is not None:
+                    if (version := self._schedule.version_of(result["number"])) > 1:
+                        result["schedule"] = version
                     record = match_file.stamped(result, dict(self._settings))
                     if file is not None:
                         file.append(record)
                     self._count(record, exported)
                     yield record
+                self.tally.run_test()
                 if exported is not None:
                     exported.is_whole = True
 
@@ -231,23 +245,34 @@ class Contest:
         return [self._opening_file, self._model_folder, *words]
 
     def _count(self, record: GameRecord, exported: Export | None) -> None:
-        self.tally.add(record)
+        self.tally.add(record, self._identifier.of(record))
         if exported is not None:
             exported.add(record)
 
     def _resume(self, file: match_file.MatchFile, exported: Export | None) -> None:
+        old = (record["number"] for _, record in file.games() if "schedule" not in record)
+        old_rounds = self._schedule.round_of(max(old, default=0)) + 1
         for index, (line, record) in enumerate(file.games()):
             stored, number = record["settings"], record["number"]
             # What the match was left to choose stays as it first chose, whichever release resumes it.
             if index == 0 and not self._plies_are_given:
                 self._settings["opening_plies"] = stored["opening_plies"]
-            if index == 0 and self._given_seed is None:
-                self._seat_players(stored["seed"])
+            if index == 0:
+                self._seat_players(
+                    stored["seed"] if self._given_seed is None else self._given_seed, old_rounds
+                )
             file.require_settings(record, line, self._settings)
             if record["players"] != [self._names[player] for player in self._schedule.seating(number)]:
                 raise ArgumentError(f"{file.path}, line {line}: game {number} had other players or seats")
+            if type(record.get("opening_plies")) is not int:
+                raise file.damage(line)
             if number <= self.games and number not in self.tally:
-                self._count(record, exported)
+                try:
+                    self._count(record, exported)
+                except NotationError:
+                    raise file.damage(line) from None
+        if old_rounds:  # the release that wrote them tested after every set, and may have stopped here
+            self.tally.run_test()
         file.mend()
 
     def _warn_of_imbalance(self) -> None:
@@ -255,11 +280,12 @@ class Contest:
         if self.games % in_round and self.test is None:
             advice = f"seats and opponents even out only over a multiple of {in_round} games"
             warnings.warn(f"{advice}, and this match has {self.games}", stacklevel=6)
-        repeats = self._schedule.round_of(self.games) >= len(self._openings)
+        repeats = self._schedule.round_of(self.games) >= len(self._openings) * self._schedule.orders
         varies = self._settings["opening_plies"] or any(
             entrant.kind == "random" for entrant in self._entrants
         )
         if repeats and not varies and not shape_of(self._start).chance:
+            in_round *= self._schedule.orders
             warnings.warn(
                 f"the openings run out after {len(self._openings) * in_round} games, and players that do not "
                 "vary will repeat their games; add random moves with opening_plies (--opening-plies)",

@@ -1,13 +1,23 @@
-"""The running score of a match, in memory that does not grow with it."""
+"""The running score of a match."""
 
 from __future__ import annotations
 
 from collections import Counter
 from dataclasses import dataclass, field
-from typing import Any
+from fractions import Fraction
+from typing import Any, NamedTuple
 
+from outplay.arena.evidence import Evidence, SetLog
+from outplay.arena.identities import Identity
+from outplay.arena.ratings import fitted
 from outplay.arena.schedule import Schedule
-from outplay.arena.statistics import Sprt, elo_interval
+from outplay.arena.statistics import Rating, Sprt, elo_interval
+
+GROWTH = 1.01
+"""The evidence is weighed again once it has grown by this factor, which keeps the cost per game level."""
+DRY_ROUNDS = 4
+DRY_ROUNDS_TO_STOP = 100
+"""Rounds of nothing but repeats before a match says so, and before a sequential test gives up."""
 
 GameRecord = dict[str, Any]
 """A finished game, as a line of the match file has it."""
@@ -18,6 +28,8 @@ class Standing:
     """One player's results against the others."""
 
     name: str
+    seats: int
+    """How many seats it holds in each of its games."""
     games: int
     wins: int
     draws: int
@@ -27,6 +39,7 @@ class Standing:
     score: float
     """The share of the points, from 0 to 1."""
     elo: float
+    """Over the other player; with three or more, over their average."""
     elo_low: float
     elo_high: float
 
@@ -43,6 +56,12 @@ class MatchResult:
     elo_low: float
     """With `elo_high`, the 95% interval. After a clean sweep one end is infinite."""
     elo_high: float
+    repeats: int
+    """Games that only repeat others, and so count for nothing in the ratings and the test."""
+    unrated: int
+    """Games whose opening has not yet been played from every seat."""
+    exhausted: bool
+    """Whether these players have nothing new to play from these openings."""
     sprt: str | None
     """`"H1"` or `"H0"` once the sequential test has accepted it."""
     llr: float | None
@@ -52,25 +71,43 @@ class MatchResult:
     """Every player's results, in the order that they were given."""
 
 
+class _Rated(NamedTuple):
+    sets: int
+    ratings: list[Rating]
+    repeats: int
+    is_exhausted: bool
+
+
 @dataclass
 class _Account:
     outcomes: Counter[str] = field(default_factory=Counter)
-    whole_sets: Counter[tuple[int, float]] = field(default_factory=Counter)
-    open_sets: dict[int, tuple[int, float]] = field(default_factory=dict)
+    points: Fraction = Fraction()
+    """Exact, so that the order in which games finish leaves no trace."""
 
 
 class Tally:
-    def __init__(self, names: list[str], schedule: Schedule, test: Sprt | None) -> None:
-        self._names, self._schedule, self._test = names, schedule, test
+    def __init__(
+        self, names: list[str], schedule: Schedule, test: Sprt | None, draws_lots: list[bool], openings: int
+    ) -> None:
+        """`draws_lots` is as for `SetLog`, and `openings` is how many the match was given."""
+        self._names, self._schedule, self._test, self._openings = names, schedule, test, openings
         self._accounts = {name: _Account() for name in names}
         self._all_up_to, self._beyond = 0, set[int]()
-        self._llr = 0.0
+        self._open_sets: dict[int, dict[int, tuple[Identity, list[int]]]] = {}
+        self._log = SetLog(schedule.seats, draws_lots)
+        self._rated, self._next_test = self._rate(), 0.0
+        self._llr, self._gives_up = 0.0, False
         self.verdict: str | None = None
 
     def __contains__(self, number: int) -> bool:
         return number <= self._all_up_to or number in self._beyond
 
-    def add(self, record: GameRecord) -> None:
+    @property
+    def is_settled(self) -> bool:
+        """Whether the sequential test has decided, or has nothing more to learn."""
+        return self.verdict is not None or self._gives_up
+
+    def add(self, record: GameRecord, identity: Identity) -> None:
         self._beyond.add(record["number"])
         while self._all_up_to + 1 in self._beyond:
             self._all_up_to += 1
@@ -83,36 +120,74 @@ class Tally:
             account.outcomes["wins" if lead > 0 else "losses" if lead else "draws"] += 1
             account.outcomes["forfeits"] += (record.get("forfeit") or {}).get("player") == name
             # Seat against seat, so that equal players score a half however many there are.
-            duels = [(mine < theirs) + (mine == theirs) / 2 for mine in own for theirs in others]
-            self._add_points(name, self._schedule.set_of(record["number"]), sum(duels) / len(duels))
+            halves = [2 * (mine < theirs) + (mine == theirs) for mine in own for theirs in others]
+            account.points += Fraction(sum(halves), 2 * len(halves))
+        ranks = [sorted(record["places"]).index(place) for place in record["places"]]
+        self._add_to_set(record["number"], identity, ranks)
 
-    def _add_points(self, name: str, number: int, points: float) -> None:
-        account = self._accounts[name]
-        games, before = account.open_sets.pop(number, (0, 0.0))
-        if games + 1 < self._schedule.seats:
-            account.open_sets[number] = games + 1, before + points
+    def _add_to_set(self, number: int, identity: Identity, places: list[int]) -> None:
+        schedule, set_number = self._schedule, self._schedule.set_of(number)
+        games = self._open_sets.setdefault(set_number, {})
+        games[number] = identity, places
+        if len(games) == schedule.seats:
+            del self._open_sets[set_number]
+            in_turn = [games[each] for each in sorted(games)]
+            self._log.add(set_number, schedule.round_of(number), schedule.order(set_number), in_turn)
+            if self._log.count >= self._next_test and not self._log.count % schedule.sets_in_round:
+                self._next_test = self._log.count * GROWTH
+                self.run_test()
+
+    def run_test(self) -> None:
+        if self._test is None or self.verdict is not None or self._log.count < self._schedule.sets_in_round:
             return
-        account.whole_sets[games + 1, round(before + points, 9)] += 1
-        if self._test is not None and self.verdict is None and name == self._names[0]:
-            self._llr = self._test.llr(account.whole_sets)
-            self.verdict = self._test.verdict(self._llr)
+        evidence = self._log.weighed()
+        self._llr = self._test.llr(evidence.scores(0))
+        self.verdict = self._test.verdict(self._llr)
+        self._gives_up = self._has_run_dry(evidence, DRY_ROUNDS_TO_STOP)
 
-    def _standing(self, name: str) -> Standing:
-        account = self._accounts[name]
-        sets = account.whole_sets + Counter(account.open_sets.values())
-        games = sum(size * count for (size, _), count in sets.items())
-        points = sum(points * count for (_, points), count in sets.items())
-        elo, low, high = elo_interval(sets)
+    def _has_run_dry(self, evidence: Evidence, least_rounds: int) -> bool:
+        """Whether every opening has been tried, and the later half of the match has brought nothing new."""
+        rounds = self._log.count // self._schedule.sets_in_round
+        fruitful = int(evidence.rounds[evidence.is_new].max(initial=0)) + 1
+        return rounds > self._openings and rounds - fruitful >= max(fruitful, least_rounds)
+
+    def _rate(self) -> _Rated:
+        evidence, players = self._log.weighed(), len(self._names)
+        if players > 2:
+            ratings = fitted(evidence, players)
+        else:
+            ratings = [elo_interval(evidence.scores(player)) for player in range(players)]
+        repeats = round((self._log.count - float(evidence.credit.sum())) * self._schedule.seats)
+        return _Rated(self._log.count, ratings, repeats, self._has_run_dry(evidence, DRY_ROUNDS))
+
+    def _standing(self, player: int) -> Standing:
+        name = self._names[player]
+        account, (elo, low, high) = self._accounts[name], self._rated.ratings[player]
         counts = {kind: account.outcomes[kind] for kind in ("wins", "draws", "losses", "forfeits")}
-        score = points / games if games else 0.5
-        return Standing(name=name, games=games, **counts, score=score, elo=elo, elo_low=low, elo_high=high)
+        games = counts["wins"] + counts["draws"] + counts["losses"]
+        return Standing(
+            name=name,
+            seats=self._schedule.seats_held[player],
+            games=games,
+            **counts,
+            score=float(account.points / games) if games else 0.5,
+            elo=elo,
+            elo_low=low,
+            elo_high=high,
+        )
 
-    def result(self) -> MatchResult:
-        standings = tuple(map(self._standing, self._names))
+    def result(self, may_lag: bool = False) -> MatchResult:
+        """Rating takes time in proportion to the match, so a live display lets it lag a little."""
+        if self._log.count > self._rated.sets * (GROWTH if may_lag else 1):
+            self._rated = self._rate()
+        standings = tuple(map(self._standing, range(len(self._names))))
         first = ("wins", "draws", "losses", "elo", "elo_low", "elo_high")
         return MatchResult(
             games=self._all_up_to + len(self._beyond),
             **{name: getattr(standings[0], name) for name in first},
+            repeats=self._rated.repeats,
+            unrated=sum(map(len, self._open_sets.values())),
+            exhausted=self._rated.is_exhausted,
             sprt=self.verdict,
             llr=None if self._test is None else self._llr,
             seed=self._schedule.seed,

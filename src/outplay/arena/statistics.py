@@ -13,9 +13,12 @@ from typing import Any
 
 from outplay.errors import ArgumentError
 
-Sets = Mapping[tuple[int, float], int]
-"""How many sets there were with each number of games and of points."""
+Sets = Mapping[tuple[int, float], float]
+"""How many independent sets there were with each number of games and of points."""
+Rating = tuple[float, float, float]
+"""An Elo and its 95% limits."""
 
+UNRATED: Rating = 0.0, -math.inf, math.inf
 Z_95 = 1.959964
 DEFAULT_ERROR_RATE = 0.05
 LARGEST_BOUND = 2000
@@ -30,11 +33,11 @@ def score_of(elo: float) -> float:
     return float(1 / (1 + 10 ** (-elo / 400)))
 
 
-def elo_interval(sets: Sets) -> tuple[float, float, float]:
+def elo_interval(sets: Sets) -> Rating:
     """The estimate and its 95% limits: Wilson's, for the sample size that the sets' spread implies."""
     games = sum(size * count for (size, _), count in sets.items())
     if not games:
-        return 0.0, -math.inf, math.inf
+        return UNRATED
     score = min(sum(points * count for (_, points), count in sets.items()) / games, 1.0)
     observations = sum(sets.values())
     # The spread as a share of the most that it could be. One imagined set at that most keeps a few

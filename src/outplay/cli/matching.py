@@ -8,8 +8,8 @@ import math
 import typer
 
 from outplay import wording
-from outplay.arena.matches import Contest
-from outplay.arena.standings import GameRecord, Standing
+from outplay.arena.matches import NOTHING_NEW, Contest
+from outplay.arena.standings import GameRecord, MatchResult, Standing
 from outplay.cli import live, terminal
 from outplay.cli.answering import INTERRUPTED
 from outplay.cluster import Cluster
@@ -24,23 +24,26 @@ def run(
     if len(sharing := contest.sharing_the_model) > 1:
         terminal.note(f"--model goes to {' and '.join(sharing)}. A player with model=none does without.")
     with contest.playing(cluster, out, export, force) as played:
-        if kept := contest.tally.result().games:
+        if kept := contest.tally.result(may_lag=True).games:
             terminal.note(f"Resuming: {out} has {kept:,} of the {contest.games:,} games.")
         try:
             with live.following(
-                lambda: _table(contest), lambda: _line(contest), json, live.LOG_SECONDS
+                lambda: _table(contest, may_lag=True), lambda: _line(contest), json, live.LOG_SECONDS
             ) as update:
                 for record in played:
                     _report(record, json)
                     update()
         except KeyboardInterrupt:
             interrupted = True
+    result = contest.tally.result()
     if json:
-        terminal.emit(wording.json_ready(dataclasses.asdict(contest.tally.result())))
+        terminal.emit(wording.json_ready(dataclasses.asdict(result)))
     else:
         heading, *lines = _table(contest)
         terminal.say(heading, "bold")
         terminal.say("\n".join(lines))
+    if result.exhausted:
+        terminal.note(f"warning: {NOTHING_NEW}")
     if interrupted:
         terminal.note("Interrupted." + (" The same command resumes the match." if out else ""))
         raise typer.Exit(INTERRUPTED)
@@ -54,7 +57,7 @@ def _report(record: GameRecord, json: bool) -> None:
 
 
 def _line(contest: Contest) -> str:
-    result = contest.tally.result()
+    result = contest.tally.result(may_lag=True)
     score = f"+{result.wins} ={result.draws} -{result.losses}"
     return f"{result.games:,} of {contest.games:,} games: {score}, Elo {_elo(result.elo)}"
 
@@ -74,15 +77,30 @@ def _row(standing: Standing) -> list[str]:
     return [name, *counts, f"{standing.score:.1%}", _elo(standing.elo), interval]
 
 
-def _table(contest: Contest) -> list[str]:
-    result = contest.tally.result()
-    ranked = sorted(result.standings, key=lambda s: -s.score if len(result.standings) > 2 else 0)
+def _remarks(result: MatchResult) -> list[str]:
+    lines = [f"{s.name} holds {s.seats} seats in each game." for s in result.standings if s.seats > 1]
+    if len(result.standings) > 2:
+        lines.append("Elo is on one scale, where the players average 0.")
+    if result.repeats:
+        rated = result.games - result.repeats - result.unrated
+        lines.append(f"Repeats are no evidence, so the ratings rest on {rated:,} distinct games.")
+    if result.exhausted:
+        lines.append("There is nothing new to play from these openings.")
+    return lines
+
+
+def _table(contest: Contest, may_lag: bool = False) -> list[str]:
+    result = contest.tally.result(may_lag)
+    ranked = sorted(result.standings, key=lambda s: -s.elo if len(result.standings) > 2 else 0)
     rows = [
         ["player", "games", "wins", "draws", "losses", "score", "Elo", "95% interval"],
         *map(_row, ranked),
     ]
     lines = terminal.columns(rows)
     lines.append(f"{result.games:,} of {contest.games:,} games, seed {result.seed}.")
+    lines += _remarks(result)
+    if result.unrated and not may_lag:
+        lines.append(f"Not rated, as their opening was not played from every seat: {result.unrated:,}.")
     lines += [f"{s.name} forfeited {s.forfeits:,} of its {s.games:,} games." for s in ranked if s.forfeits]
     if (test := contest.test) is not None:
         state = f"{result.sprt} accepted" if result.sprt else "undecided"

@@ -1,0 +1,53 @@
+"""What makes two games of a match the same game."""
+
+from __future__ import annotations
+
+import hashlib
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from outplay.arena.openings import Opening
+from outplay.drivers.shape import shape_of
+from outplay.fingerprints import value_fingerprint
+from outplay.game import Game
+
+
+class Identity(NamedTuple):
+    """Digests of 64 bits."""
+
+    opening: int
+    """As it was written."""
+    position: int
+    """Where the opening led, which transposed openings share."""
+    play: int
+    """The seating, and what happened after the opening."""
+    whole: int
+    """The seating and every move, wherever the opening ended."""
+
+
+class Identifier:
+    def __init__(self, start: Game, has_random_openings: bool) -> None:
+        self._start, self._latest = start, (Opening(), self._key(start))
+        # Dice that are rolled in a random opening are dice like any others: their odds must count.
+        self._openings_are_dealt = has_random_openings and shape_of(start).chance
+
+    def of(self, record: Mapping[str, Any]) -> Identity:
+        moves, plies = record["moves"], record["opening_plies"]
+        opening = Opening(record["position"], tuple(moves[:plies]))
+        if opening != self._latest[0]:
+            self._latest = opening, self._key(opening.set_up(self._start))
+        outcome = *record["players"], *record["places"]
+        return Identity(
+            _digest(opening.position, *(() if self._openings_are_dealt else opening.moves)),
+            self._latest[1],
+            _digest(*outcome, *moves[plies:]),
+            _digest(*outcome, opening.position, *moves),
+        )
+
+    @staticmethod
+    def _key(game: Game) -> int:
+        return _digest(game.player, game.hint_key())
+
+
+def _digest(*parts: object) -> int:
+    return int.from_bytes(hashlib.blake2b(value_fingerprint(parts), digest_size=8).digest(), signed=True)
