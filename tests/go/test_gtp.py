@@ -73,7 +73,10 @@ def test_every_listed_command_is_known():
             (line, "syntax error")
             for line in ("boardsize x", "boardsize 9.0", "komi nan", "komi 1e999", "komi")
         ),
-        *((line, "syntax error") for line in ("genmove", "time_left b -1 0", "time_settings 1 x 1")),
+        *(
+            (line, "syntax error")
+            for line in ("genmove", "time_left b 1 -1", "time_settings -1 0 0", "time_settings 1 x 1")
+        ),
         ("final_status_list undead", "syntax error"),
         ("fixed_handicap 2", "board not empty"),
         ("place_free_handicap 2", "board not empty"),
@@ -201,6 +204,13 @@ def test_the_controller_has_the_last_word_on_time():
     clock.set(4, 2)
     assert 1.5 < clock.allowance(50) < 2
     assert not Clock(0, 1, 0).runs and not Clock().runs
+
+
+@pytest.mark.parametrize("left", ["-1 0", "-0.25 0", "-3 2", "0 0"])
+def test_a_move_is_made_when_time_has_run_out(left):
+    ask = engine()
+    assert ask("genmove b", "time_settings 60 0 0", f"time_left w {left}") == "="
+    assert ask("genmove w") not in ("= pass", "= resign") and ask("undo", "undo") == "="
 
 
 def test_othello(monkeypatch):

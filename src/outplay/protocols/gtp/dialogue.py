@@ -119,7 +119,8 @@ class Dialogue:
         self._prepare()
 
     def do_time_left(self, colour: str, seconds: str, stones: str) -> None:
-        self._clocks[words.colour(colour)].set(words.seconds(seconds), words.whole(stones))
+        # A controller that allows for lag goes on counting below zero.
+        self._clocks[words.colour(colour)].set(max(words.real(seconds), 0), words.whole(stones))
 
     def do_final_score(self) -> str:
         return text.result(self._board.black_margin())
