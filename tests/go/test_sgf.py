@@ -1,5 +1,7 @@
+import subprocess
+
 import pytest
-from plain_go import names
+from plain_go import GNUGO, names
 from sgfmill import sgf, sgf_moves
 
 import outplay
@@ -46,7 +48,7 @@ def test_every_sample_ends_as_it_does_in_sgfmill(shared):
         ("(;SZ[3]AB[aa:ab]AW[cc]PL[W])", "X../X../..O white"),
         ("(;SZ[3]AB[aa][bb];W[cc])", "X../.X./... white C1"),
         ("(;SZ[3];B[aa];W[bb];AE[aa]AB[cc];B[ab])", ".../.O./..X A2"),
-        ("(;SZ[7]HA[2];W[dd])", "......./......./....X../......./..X..../......./....... white D4"),
+        ("(;SZ[7]HA[2]KM[7.5];W[dd])", "......./......./....X../......./..X..../......./....... white D4"),
         ("(;SZ[9];W[aa])", "9x9 white A9"),
         ("(;SZ[9];B[aa];B[bb])", "A9 pass B8"),
         ("(;SZ[9];B[aa];W[];W[bb])", "A9 B8"),
@@ -83,6 +85,56 @@ def test_no_charset_hides_a_move(read, charset, name):
     assert [record.game.format_position() for record in found] == ["A9 B8"] * 2
 
 
+@pytest.mark.parametrize(
+    ("properties", "komi"),
+    [
+        *((f"KM[{stated}]", 6.5) for stated in ("650", "325", "650.00", "+650", "3.25", "6.50")),
+        *((f"KM[{stated}]RU[Chinese]", 7.5) for stated in ("750", "375", "3.75")),
+        ("KM[550]", 5.5),
+        ("KM[275]", 5.5),
+        ("KM[350]", 7),
+        ("KM[700]", 7),
+        ("KM[-650]", -6.5),
+        ("KM[50]AP[GNU Go:3.8]AP[foxwq]", 0.5),
+        ("KM[50]", 50),
+        ("KM[-100]", -100),
+        ("KM[3.75]RU[Japanese]", 3.75),
+        (";B[aa];W[bb](;KM[0.5];B[cc])(;KM[6.5];B[dd])", 0.5),
+        ("KM[];B[aa];W[bb];KM[5]", 5),
+        (";B[aa](;W[bb])(;KM[0.5];W[cc])", 7.5),
+        ("HA[0]", 7.5),
+        ("HA[1]", 0.5),
+        ("HA[2]AB[dd][pp];W[cc]", 0.5),
+        (";;HA[+2];W[cc]", 0.5),
+        ("HA[2]KM[0]AB[dd][pp]", 0),
+        ("HA[3]KM[0.5]RU[Chinese]", 3.5),
+        ("HA[3]RU[chinese-ogs]", 3.5),
+        ("HA[3]KM[0.5]RU[AGA]", 2.5),
+        ("HA[3]KM[0.5]RU[Japanese]", 0.5),
+        ("HA[3]KM[0.5]RU[NZ]", 0.5),
+        ("HA[1]KM[0.5]RU[Chinese]", 0.5),
+    ],
+)
+def test_white_gets_the_points_that_the_record_means(read, properties, komi):
+    [record] = read(f"(;GM[1]SZ[19]{properties})")
+    assert record.game.komi == record.start.komi == komi
+    assert outplay.load("go", record.game.format_position()).komi == komi
+
+
+def test_the_players_may_be_named_below_the_root(read):
+    [record] = read("(;SZ[9];B[ee](;PB[Ann]PW[Bo]RE[B+R]W[cc])(;PB[Cy]PW[Di]W[gg]))")
+    assert (record.text, record.tags["Result"]) == ("Ann v Bo", "B+R")
+
+
+@pytest.mark.skipif(GNUGO is None, reason="needs gnugo")
+def test_a_handicap_game_without_komi_scores_as_in_gnu_go(read, tmp_path):
+    walls = "".join(f";W[f{row}];B[e{row}]" for row in "abcdefghi")
+    [record] = read(f"(;GM[1]SZ[9]HA[2]AB[cc][cg]{walls};W[];B[])")
+    command = [GNUGO, "--mode", "gtp", "--chinese-rules", "--infile", tmp_path / "games.sgf"]
+    theirs = subprocess.run(command, input="final_score\n", capture_output=True, text=True).stdout
+    assert theirs.strip() == f"= B+{record.game.payoff(0)}" == "= B+8.5"
+
+
 def test_names_are_decoded_as_stated(read):
     [record] = read("(;CA[Shift_JIS]PB[井山]PW[山下])".encode("shift_jis"))
     assert record.text == "井山 v 山下"
@@ -103,6 +155,7 @@ def test_names_are_decoded_as_stated(read):
         ("(;SZ[9:7])", "square"),
         ("(;SZ[nine])", "size"),
         ("(;SZ[9]KM[lots])", "komi"),
+        ("(;SZ[9]KM[655])", "more than the whole board"),
         ("(;GM[2]SZ[8])", "not of Go"),
     ],
 )
@@ -135,12 +188,14 @@ def test_a_plain_file_holds_a_position_a_line(read):
     ]
 
 
-def test_a_match_is_exported_as_sgf(tmp_path):
+@pytest.mark.parametrize("komi", [0.5, 3.75, 650])
+def test_a_match_is_exported_as_sgf(tmp_path, komi):
     path, played = tmp_path / "match.sgf", []
-    game = "go:size=7,komi=0.5,handicap=2"
+    game = f"go:size=7,komi={komi},handicap=2"
     outplay.match(game, "random", "random", games=2, seed=1, export=path, on_game=played.append)
     for record, original in zip(records.read(str(path), outplay.load("go")), played, strict=True):
         assert record.game.format_position().split()[3:] == original["moves"]
         assert record.game.payoff(0) == original["payoffs"][0]
         assert float(record.tags["Result"].replace("B", "").replace("W+", "-")) == original["payoffs"][0]
-    assert sgf.Sgf_game.from_bytes(path.read_bytes()).get_handicap() == 2
+    theirs = sgf.Sgf_game.from_bytes(path.read_bytes())
+    assert (theirs.get_handicap(), theirs.get_komi(), theirs.root.get("RU")) == (2, komi, "Tromp-Taylor")

@@ -12,7 +12,7 @@ from sgfmill import sgf, sgf_grammar, sgf_properties
 from outplay import history, notation, records
 from outplay.copying import duplicate
 from outplay.errors import ArgumentError, NotationError
-from outplay.games.go import handicap, positions, sgf_syntax, text
+from outplay.games.go import handicap, positions, sgf_komi, sgf_syntax, text
 from outplay.games.go.board import BLACK, EMPTY, PASS, WHITE
 from outplay.games.go.sgf_syntax import Node
 from outplay.records import Record
@@ -54,7 +54,8 @@ def _record(start: Go, nodes: list[Node], line: int, number: int) -> Record:
     for _ in replay(game, nodes):
         pass
     positions.read(first, game.preface)
-    tags = {tag: _words(nodes[0], name) for name, tag in _TAGS.items() if name in nodes[0]}
+    facts = _game_info(nodes)
+    tags = {tag: _words(facts, name) for name, tag in _TAGS.items() if name in facts}
     label = f"{tags['Black']} v {tags['White']}" if tags.get("Black") and tags.get("White") else ""
     return Record(line, label or f"game {number}", game, number=number, start=first, tags=tags)
 
@@ -97,35 +98,38 @@ def replay(game: Go, nodes: list[Node]) -> Iterator[int]:
 
 
 def _begin(game: Go, nodes: list[Node]) -> None:
-    root = nodes[0]
-    if (kind := _words(root, "GM") or "1") != "1":
+    facts = _game_info(nodes)
+    if not re.fullmatch(r"\+?0*1", kind := _words(facts, "GM") or "1"):
         raise NotationError(f"the record is not of Go: GM is {notation.quoted(kind)}, not 1")
-    if (sides := re.fullmatch(r"([0-9]{1,6})(?::([0-9]{1,6}))?", _words(root, "SZ") or "19")) is None:
-        raise NotationError(f"cannot read the board's size, {notation.quoted(_words(root, 'SZ'))}")
+    if (sides := re.fullmatch(r"\+?([0-9]{1,6})(?::\+?([0-9]{1,6}))?", _words(facts, "SZ") or "19")) is None:
+        raise NotationError(f"cannot read the board's size, {notation.quoted(_words(facts, 'SZ'))}")
     size = positions.checked_size(int(sides[1]), int(sides[2] or sides[1]))
     if size != game.size or game.empty_count < game.area:
         positions.start(game, size, {}, BLACK)
-    if holder := next((node for node in nodes[:2] if _words(node, "KM")), None):
-        positions.set_komi(game, _komi(holder))
+    stones = _handicap(facts)
+    positions.set_komi(game, _komi(game, facts, stones))
     # Some servers state a handicap and leave its stones out.
     first = next((name for node in nodes for name in node if name in _MOVES or name == "AB"), None)
-    stones = _handicap(root)
     if first in ("W", None) and 2 <= stones <= handicap.most_fixed(size):
         positions.start(game, size, dict.fromkeys(handicap.fixed(game, stones), BLACK), WHITE)
 
 
-def _handicap(node: Node) -> int:
-    return int(stated) if re.fullmatch(r"[0-9]{1,3}", stated := _words(node, "HA")) else 0
+def _game_info(nodes: list[Node]) -> Node:
+    """Each property's first value. Games that share their opening state theirs where they part."""
+    return {name: values for node in reversed(nodes) for name, values in node.items() if values[0].strip()}
 
 
-def _komi(node: Node) -> float:
-    stated = _words(node, "KM")
-    if not re.fullmatch(r"[-+]?([0-9]{1,8}[.,]?[0-9]*|[.,][0-9]+)", stated):
-        raise NotationError(f"cannot read the komi, {notation.quoted(stated)}")
-    komi = float(stated.replace(",", "."))
-    if komi >= 50 and any(b"foxwq" in program for program in node.get("AP", ())):
-        return komi / (50 if komi % 50 else 100)  # hundredths of a point, or of a stone, which is two
-    return komi
+def _handicap(facts: Node) -> int:
+    return int(stated) if re.fullmatch(r"\+?[0-9]{1,3}", stated := _words(facts, "HA")) else 0
+
+
+def _komi(game: Go, facts: Node, stones: int) -> float:
+    rules, programs = _words(facts, "RU"), b" ".join(facts.get("AP", ())).decode("latin-1")
+    if stated := _words(facts, "KM"):
+        komi = sgf_komi.points(stated, rules, programs, game.area)
+    else:
+        komi = sgf_komi.HANDICAP_KOMI if stones else game.komi
+    return komi + sgf_komi.compensation(rules, stones)
 
 
 def _set_up(game: Go, node: Node) -> None:
@@ -185,7 +189,7 @@ def write(end: Go, record: Mapping[str, Any]) -> str:
     game = sgf.Sgf_game(end.size)
     root = game.get_root()
     root.set("KM", end.komi)
-    root.set("RU", "Chinese")
+    root.set("RU", sgf_komi.OUR_RULES)
     root.set("GN", f"game {record['number']}")
     root.set("RE", _result(record))
     for name, player in zip(("PB", "PW"), record["players"], strict=True):
