@@ -16,11 +16,12 @@ import os
 import re
 import stat
 import threading
-import warnings
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
+
+from outplay import imports
 
 LARGEST_READ = 4 << 20
 """A larger file is known by its size and times."""
@@ -47,16 +48,16 @@ def stamp(path: Path) -> object:
 @dataclass
 class Inputs:
     read: set[Path] = field(default_factory=set)
+    named: set[Path] = field(default_factory=set)
+    """Of those, the ones whose whole name is in the source."""
     written: set[Path] = field(default_factory=set)
     """A game's log is no reason to run it again."""
     patterns: set[tuple[Path, str]] = field(default_factory=set)
     """Folders, each with the ending of the names that the source puts together or looks for there."""
-    modules: dict[str, Path] = field(default_factory=dict)
-    """Those beside the game file that some function would import."""
 
     def stamps(self) -> dict[Path, object]:
         found = {file for folder, ending in self.patterns for file in folder.glob(f"*{ending}")}
-        files = self.read | (found - self.written) | set(self.modules.values())
+        files = self.read | (found - self.written)
         return {file: stamped for file in sorted(files) if (stamped := stamp(file)) is not None}
 
     @contextlib.contextmanager
@@ -78,25 +79,27 @@ class Inputs:
             threads.clear()  # a module that was imported meanwhile may have kept ours
 
     def add_named(self, sources: dict[Path, bytes], folder: Path) -> None:
-        nodes = [node for source in sources.values() for node in _nodes(source)]
+        nodes = [node for source in sources.values() for node in imports.nodes_of(source)]
         writing = {part for call in filter(_writes, nodes) for part in ast.walk(call)}
         texts = set(filter(_FILE_NAME.fullmatch, _texts(set(nodes) - writing)))
         self.written |= {folder / text for text in _texts(writing) - texts}
         folders = {folder, Path.cwd(), *(file.parent for file in sources)}
-        for _ in range(_DEEPEST_FOLDER):
-            folders |= set(filter(os.path.isdir, _named_in(folders, texts)))
-        self.read |= set(filter(os.path.isfile, _named_in(folders, texts))) - self.written
+        self.named = files_named(texts, folders) - self.written
+        self.read |= self.named
         pieces = _texts(part for node in nodes if isinstance(node, ast.JoinedStr) for part in node.values)
         for text in texts:
             if (ending := _ENDING.search(text)) and ending[0] != ".py":
                 self.read |= {folder / text} - self.written  # it may appear later
                 if text in pieces or text == ending[0] or set(text) & set("*{%"):
                     self.patterns |= {(outer, ending[0]) for outer in folders}
-        for name in _imported(nodes):
-            stem = name.replace(".", "/")
-            for file in (folder / f"{stem}.py", folder / stem / "__init__.py"):
-                if os.path.isfile(file) and file not in sources:
-                    self.modules[name] = file
+
+
+def files_named(texts: Iterable[str], folders: set[Path]) -> set[Path]:
+    """Adds the folders on the way to `folders`."""
+    names = set(filter(_FILE_NAME.fullmatch, texts))
+    for _ in range(_DEEPEST_FOLDER):
+        folders |= set(filter(os.path.isdir, _named_in(folders, names)))
+    return set(filter(os.path.isfile, _named_in(folders, names)))
 
 
 def _named_in(folders: set[Path], texts: set[str]) -> Iterator[Path]:
@@ -106,29 +109,15 @@ def _named_in(folders: set[Path], texts: set[str]) -> Iterator[Path]:
             yield from (folder / text for text in paths | texts.intersection(os.listdir(folder)))
 
 
-def _nodes(source: bytes) -> list[ast.AST]:
-    try:
-        with warnings.catch_warnings(action="ignore"):  # running it has given them
-            return list(ast.walk(ast.parse(source)))
-    except (SyntaxError, ValueError):  # an extension module
-        return []
-
-
 def _writes(call: ast.AST) -> bool:
+    if isinstance(call, ast.keyword):
+        return call.arg in ("out", "export")  # a game file may end with a match of its own
     if not isinstance(call, ast.Call):
         return False
-    name = getattr(call.func, "attr", None) or getattr(call.func, "id", None)
+    name = imports.called(call)
     arguments = _texts([*call.args, *(keyword.value for keyword in call.keywords)])
     return name in _WRITERS or (name == "open" and any(map(_WRITING_MODE.fullmatch, arguments)))
 
 
 def _texts(nodes: Iterable[ast.AST]) -> set[str]:
     return {node.value for node in nodes if isinstance(node, ast.Constant) and isinstance(node.value, str)}
-
-
-def _imported(nodes: list[ast.AST]) -> Iterator[str]:
-    for node in nodes:
-        if isinstance(node, ast.Import):
-            yield from (alias.name for alias in node.names)
-        elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
-            yield from (node.module, *(f"{node.module}.{alias.name}" for alias in node.names))

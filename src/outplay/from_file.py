@@ -71,7 +71,7 @@ class _Importer:
         path, _, *helper = _parts(name)
         if helper:
             helpers = game_files.run_of(importlib.import_module(of_game_file(name))).helpers
-            sys.modules[name] = helpers.get(helper[0]) or importlib.import_module(helper[0])
+            sys.modules[name] = helpers.load(helper[0])
         else:
             sys.modules[name] = game_files.module_at(Path(path))
 

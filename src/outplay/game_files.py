@@ -2,23 +2,21 @@
 
 from __future__ import annotations
 
-import contextlib
 import hashlib
 import importlib
-import importlib.util
-import linecache
-import os
 import sys
 import threading
 import weakref
 from dataclasses import dataclass
 from pathlib import Path
 from types import ModuleType
+from typing import TypeGuard
 
-from outplay import from_file
+from outplay import exits, from_file, installed
 from outplay.errors import ArgumentError, suggestion
 from outplay.file_inputs import Inputs
 from outplay.game import Game
+from outplay.helpers import Helpers
 
 PREFIX = "outplay_game_"
 
@@ -27,14 +25,20 @@ PREFIX = "outplay_game_"
 class Run:
     """What came of running a game file once."""
 
-    sources: dict[Path, bytes]
-    helpers: dict[str, ModuleType]
+    helpers: Helpers
+    first_sources: list[bytes]
+    """Of the file, and of the modules beside it that were imported as it ran."""
     inputs: Inputs
     stamps: dict[Path, object]
 
     def is_current(self) -> bool:
-        unedited = all(_content(file) == content for file, content in self.sources.items())
-        return unedited and self.inputs.stamps() == self.stamps
+        return self.helpers.is_current() and self.inputs.stamps() == self.stamps
+
+    def data(self) -> set[Path]:
+        """What it names, or reads in its own folders. Libraries open other files as they are imported."""
+        near = {file for file in self.inputs.read if any(map(file.is_relative_to, self.helpers.roots))}
+        files = (near | self.inputs.named) - self.inputs.written - self.helpers.sources.keys()
+        return {file for file in files if not installed.is_installed(str(file))}
 
 
 _latest: dict[Path, ModuleType] = {}
@@ -48,85 +52,40 @@ def run_of(module: ModuleType) -> Run:
 
 def files_in_use() -> set[Path]:
     """The game files that have been run, with their helpers and the data that they read."""
-    return {file for run in list(_runs.values()) for file in (*run.sources, *run.inputs.read)}
+    return {file for run in list(_runs.values()) for file in (*run.helpers.sources, *run.inputs.read)}
 
 
-def is_game_file(module: object) -> bool:
+def is_game_file(module: object) -> TypeGuard[ModuleType]:
     return isinstance(module, ModuleType) and module in _runs
 
 
-def _content(path: Path) -> bytes:
-    try:
-        return path.read_bytes()
-    except OSError:
-        return b""
-
-
-def _file_of(name: str) -> Path:
-    return Path(getattr(sys.modules.get(name), "__file__", None) or "")
-
-
-def _forget_helpers() -> None:
-    """Those of other games may have the same names, and any may have been edited."""
-    for run in map(run_of, _latest.values()):
-        for name, helper in run.helpers.items():
-            if sys.modules.get(name) is helper:
-                del sys.modules[name]
-        for name, file in run.inputs.modules.items():
-            if _file_of(name) == file:
-                del sys.modules[name]
-                with contextlib.suppress(OSError):
-                    os.remove(importlib.util.cache_from_source(str(file)))
-    importlib.invalidate_caches()
-
-
-def _imported_from(folder: Path, before: set[str]) -> dict[str, ModuleType]:
-    return {
-        name: sys.modules[name]
-        for name in sorted(set(sys.modules) - before)
-        if (file := _file_of(name)).is_relative_to(folder)
-        and file.relative_to(folder).parts[0].removesuffix(".py") == name.partition(".")[0] != "outplay"
-    }
-
-
-def _execute(module: ModuleType, path: Path, source: bytes, inputs: Inputs) -> dict[str, ModuleType]:
-    """Gives the helpers that it imported."""
-    before, folder = set(sys.modules), str(path.parent)
-    # Python trusts a .pyc whose source has the same size and second, so none is written.
-    writes_bytecode, sys.dont_write_bytecode = sys.dont_write_bytecode, True
-    sys.path.insert(0, folder)
-    try:
-        with inputs.watching():
-            exec(compile(source, path, "exec", dont_inherit=True), vars(module))
-    except BaseException:
-        for name in _imported_from(path.parent, before):  # the cure may be to edit one
-            del sys.modules[name]
-        raise
-    finally:
-        sys.dont_write_bytecode = writes_bytecode
-        sys.path.remove(folder)
-    if folder not in sys.path:
-        sys.path.append(folder)  # for imports inside its functions
-    return _imported_from(path.parent, before)
-
-
 def _run(path: Path, source: bytes) -> ModuleType:
-    _forget_helpers()
+    if path in _latest:
+        run_of(_latest[path]).helpers.withdraw()
+    importlib.invalidate_caches()
     module, inputs = ModuleType(f"{PREFIX}{hashlib.sha256(bytes(path)).hexdigest()[:8]}"), Inputs()
     module.__file__ = str(path)
     sys.modules[module.__name__] = module
-    helpers = _execute(module, path, source, inputs)
-    sources = {path: source, **{_file_of(name): _content(_file_of(name)) for name in helpers}}
-    for file in sources:
-        linecache.cache.pop(str(file), None)
-        linecache.getlines(str(file))  # as they are now, in case they are edited before they are compiled
-    inputs.add_named(sources, path.parent)
-    # What the caller had imported already is the caller's to reload.
-    inputs.modules = {name: file for name, file in inputs.modules.items() if name not in sys.modules}
-    run = _runs[module] = Run(sources, helpers, inputs, inputs.stamps())
-    version = hashlib.sha256(repr((sources, run.stamps)).encode()).hexdigest()[:8]
-    for name, each in {"": module, **helpers}.items():
-        from_file.rename(each, from_file.name_for(path, version, name))
+    own = Helpers(module, path, source)
+    try:
+        with own.running(), inputs.watching():
+            exits.guarded(exec, compile(source, path, "exec", dont_inherit=True), vars(module))
+    except BaseException:
+        own.withdraw()  # the cure may be to edit one
+        raise
+    inputs.add_named(own.sources, path.parent)
+    files = {name: Path(getattr(each, "__file__", None) or "") for name, each in own.modules.items()}
+    beside = (
+        file
+        for name, file in files.items()
+        if file.is_relative_to(path.parent / name.partition(".")[0]) or file == path.parent / f"{name}.py"
+    )
+    first_sources = [own.sources.get(file, b"") for file in {path, *beside}]
+    run = _runs[module] = Run(own, first_sources, inputs, inputs.stamps())
+    version = hashlib.sha256(repr((own.sources, run.stamps)).encode()).hexdigest()[:8]
+    own.on_import = lambda name, each: from_file.rename(each, from_file.name_for(path, version, name))
+    for name, each in {"": module, **own.modules}.items():
+        own.on_import(name, each)
     return module
 
 

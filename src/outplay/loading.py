@@ -10,7 +10,7 @@ import re
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from outplay import contract, game_files, history
+from outplay import contract, exits, game_files, history
 from outplay.errors import ArgumentError, NotationError, suggestion
 from outplay.game import Game
 from outplay.games import BUILT_IN
@@ -124,4 +124,4 @@ def construct(cls: type[Game], parameters: dict[str, Any]) -> Game:
         signature.bind(**parameters)
     except TypeError as error:
         raise ArgumentError(f"{cls.__name__}: {error}; give it after a colon, as name=value") from None
-    return cls(**parameters)
+    return exits.guarded(cls, **parameters)

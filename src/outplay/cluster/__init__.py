@@ -61,7 +61,8 @@ class Cluster:
         """
         if self.is_here:
             with contextlib.closing(make_station()) as station:
-                yield from map(station, jobs)
+                for job in jobs:  # `map` would take a StopIteration from the user's code for the end
+                    yield station(job)
         else:
             from outplay.cluster import dispatch
 

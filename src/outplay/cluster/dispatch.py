@@ -83,7 +83,7 @@ class _Dispatcher:
         self._handed_back: deque[Any] = deque()
         self._batch = 1
         try:
-            self._maker = self._packer.pack(make_station)
+            self._maker = pickle.dumps(self._packer.pack(make_station))
         except (pickle.PicklingError, TypeError) as error:
             raise ArgumentError(f"the game or a player cannot be sent to workers: {error}") from error
 
@@ -108,7 +108,8 @@ class _Dispatcher:
                     tasks.work,
                     self.name,
                     self._maker,
-                    self._packer.pack(batch),
+                    pickle.dumps(self._packer.pack(batch)),
+                    senders_version=tasks.version(),
                     key=f"outplay-{uuid.uuid4().hex}",
                 )
                 running[future] = batch
@@ -148,6 +149,10 @@ def _result(future: Any, local: LocalWorkers | None) -> Any:
             if local is None or future.status == "error":
                 raise
             local.replace_dead()
+        except TypeError as error:
+            if "senders_version" not in str(error):
+                raise
+            raise tasks.mismatch("an Outplay too old to say its version", tasks.version()) from None
         else:
             if local is not None:
                 local.deaths = 0

@@ -2,12 +2,19 @@
 
 from __future__ import annotations
 
+import functools
+import importlib.metadata
+import pickle
+import sysconfig
 import threading
 import time
 from typing import Any
 
+from outplay import exits
 from outplay.cluster import Station
 from outplay.cluster.parcels import Parcel
+from outplay.errors import OutplayError
+from outplay.rules import archive
 
 LONGEST_SECONDS = 0.2
 """After this long a task hands back the jobs that it has not begun, for any worker to take."""
@@ -18,8 +25,37 @@ _lock = threading.Lock()
 _idle: dict[threading.Timer, tuple[str, Station[Any, Any]]] = {}
 
 
-def work(run: str, maker: Parcel, jobs: Parcel) -> tuple[list[Any], float]:
-    """The answers to the first jobs, at least one, and the seconds that they took."""
+@functools.cache
+def version() -> str:
+    """With a digest of the source, since two checkouts can have one number."""
+    try:
+        number = importlib.metadata.version("outplay")
+    except importlib.metadata.PackageNotFoundError:
+        number = "of no number"
+    digest, python = (archive._SOURCES or "zipped")[:8], sysconfig.get_python_version()
+    return f"Outplay {number} ({digest}) on Python {python}"
+
+
+def mismatch(workers: str, senders: str) -> OutplayError:
+    return OutplayError(
+        f"a worker has {workers}, and this is {senders}; install the same on both, and restart it"
+    )
+
+
+def work(run: str, maker: bytes, jobs: bytes, *, senders_version: str) -> tuple[list[Any], float]:
+    """The answers to the first jobs, at least one, and the seconds that they took.
+
+    The parcels come pickled, as another version might not be able to read them.
+    """
+    if senders_version != version():
+        raise mismatch(version(), senders_version)
+    try:
+        return exits.guarded(_work, run, pickle.loads(maker), pickle.loads(jobs))
+    except KeyboardInterrupt as error:  # no Ctrl-C reaches this thread, and Dask would end the worker
+        raise exits.as_error(error) from error
+
+
+def _work(run: str, maker: Parcel, jobs: Parcel) -> tuple[list[Any], float]:
     station = _take(run) or maker.open()()
     answers, began = [], time.perf_counter()
     try:
@@ -27,7 +63,7 @@ def work(run: str, maker: Parcel, jobs: Parcel) -> tuple[list[Any], float]:
             answers.append(station(job))
             if time.perf_counter() - began > LONGEST_SECONDS:
                 break
-    except Exception:
+    except BaseException:
         station.close()
         if not answers:  # otherwise these are delivered first, and the job fails in a task of its own
             raise

@@ -1,42 +1,71 @@
-"""Finds the source files that a user's module is made of."""
+"""Finds the source files that must go to a worker with a user's module."""
 
 from __future__ import annotations
 
+import os
 import sys
-from pathlib import Path, PurePath
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
 
-from outplay import contract, from_file, game_files
-
-GAME_FILE_PREFIX = game_files.PREFIX, from_file.PREFIX
-
-
-def module_name(file: str) -> str:
-    return ".".join(PurePath(file).with_suffix("").parts).removesuffix(".__init__")
+from outplay import game_files, helpers, imports, installed
 
 
-def place_of(name: str) -> tuple[Path, str] | None:
-    """The folder that a module was imported from and its file there. None unless it is a user's own."""
+@dataclass(frozen=True)
+class Bundle:
+    """Files that keep their places relative to each other."""
+
+    folder: str
+    sources: tuple[tuple[str, bytes], ...]
+    """By their paths within the folder."""
+    game_file: tuple[str, str] | None = None
+    """The name and path of the one to run. Without one, the folder goes on `sys.path`."""
+
+
+def bundles_of(name: str) -> list[Bundle]:
+    """A module with all the user's modules that it imports, wherever the import stands."""
+    if game_files.is_game_file(module := sys.modules.get(name)):
+        own = game_files.run_of(module).helpers
+        folder = Path(os.path.commonpath([file.parent for file in own.sources]))
+        sources = {file.relative_to(folder).as_posix(): text for file, text in own.sources.items()}
+        bundle = Bundle(str(folder), tuple(sources.items()), (name, next(iter(sources))))
+        return [*_bundled(own.elsewhere()), bundle]
+    if (source := _loaded(name)) is None:
+        return []
+    # It may have imported them by some means that its source does not show.
+    loaded = filter(None, map(_loaded, list(sys.modules)))
+    found = [source, *(other for other in loaded if other.root == source.root)]
+    roots = [str(source.root), *imports.users_path()]
+    return _bundled([*found, *imports.reached(source.imported(), roots)])
+
+
+def bundles_imported(name: str) -> list[Bundle]:
+    """For a name in an import statement, which may not have been run yet."""
+    return _bundled(imports.reached([name], imports.users_path()))
+
+
+def _loaded(name: str) -> imports.Source | None:
+    """None unless it is a user's own, and was imported in the ordinary way."""
     file = getattr(sys.modules.get(name), "__dict__", {}).get("__file__")
-    if not isinstance(file, str) or not file.endswith(".py"):
+    if not isinstance(file, str) or not file.endswith(".py") or installed.is_installed(file):
         return None
     path = Path(file).absolute()
-    if game_files.is_game_file(sys.modules[name]):
-        return path.parent, path.name
-    if name.startswith(GAME_FILE_PREFIX) or contract.is_ours(file) or "site-packages" in file:
-        return None  # a game file's helper goes with that file
-    folder = path.parents[min(name.count(".") + (path.name == "__init__.py"), len(path.parents) - 1)]
-    return (folder, path.relative_to(folder).as_posix()) if path.is_file() else None
+    if helpers.of_module(name) or not path.is_file():  # a game file's helper goes with that file
+        return None
+    root = path.parents[min(name.count(".") + (path.stem == "__init__"), len(path.parents) - 1)]
+    return imports.Source(name, root, path, imports.content_of(path))
 
 
-def sources_of(name: str) -> dict[str, bytes]:
-    """A module's file and the helpers beside it, by their paths within its folder."""
-    if (place := place_of(name)) is None:
-        return {}
-    folder, own = place
-    if game_files.is_game_file(module := sys.modules[name]):
-        sources = game_files.run_of(module).sources
-        return {file.relative_to(folder).as_posix(): text for file, text in sources.items()}
-    # Nothing says which modules an ordinary import brought in, so all from the same folder are taken.
-    places = {other: place_of(other) for other in list(sys.modules)}
-    files = {p[1] for other, p in places.items() if p and p[0] == folder and module_name(p[1]) == other}
-    return {file: (folder / file).read_bytes() for file in sorted({own, *files})}
+def _bundled(sources: Iterable[imports.Source]) -> list[Bundle]:
+    folders: dict[Path, dict[str, bytes]] = {}
+    for source in sources:
+        folders.setdefault(source.root, {})[source.file.relative_to(source.root).as_posix()] = source.content
+    return [Bundle(str(folder), tuple(sorted(files.items()))) for folder, files in folders.items()]
+
+
+GAME_FILE_PREFIX = game_files.PREFIX, "outplay.from_file."
+
+
+def sources_of(name: str) -> dict[int, bytes]:
+    module = sys.modules.get(name)
+    return dict(enumerate(game_files.run_of(module).first_sources)) if game_files.is_game_file(module) else {}
