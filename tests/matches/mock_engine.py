@@ -33,6 +33,8 @@ def uci(command, words):
     if command == "uci":
         print("id name Mock\noption name Skill Level type spin default 1 min 1 max 9")
         print("option name UCI_LimitStrength type check default false")
+        print("option name Style type combo default Calm var Calm var Very Wild")
+        print("option name Clear Hash type button\noption name Depth Cap type spin max 9 min -2 default 0")
         print("option name UCI_Elo type spin default 1000 min 1000 max 2000\nuciok")
     elif command == "isready":
         print("readyok")
@@ -57,5 +59,5 @@ for line in sys.stdin:
     first, *rest = line.split()
     {"uci": uci, "gtp": gtp}[protocol](first, rest)
     sys.stdout.flush()
-    if first == "quit":
+    if first == "quit" or (habit == "brief" and len(taken) == 7 and first in ("go", "genmove")):
         break

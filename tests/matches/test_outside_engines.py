@@ -55,6 +55,17 @@ def played(*players, **options):
             ["setoption name Skill Level value 3", "go depth 2 movetime 250"],
         ),
         ("uci", ",UCI_Elo=1500", {}, ["setoption name UCI_LimitStrength value true"]),
+        (
+            "uci",
+            ",skill  LEVEL=+03,style=very wild,clear hash=,uci_limitstrength=FALSE",
+            {},
+            [
+                "setoption name Skill Level value 3",
+                "setoption name Style value Very Wild",
+                "setoption name Clear Hash",
+                "setoption name UCI_LimitStrength value false",
+            ],
+        ),
         ("uci", "", {"clock": "60+1"}, ["ucinewgame", "go wtime 60000 btime 60000 winc 1000 binc 1000"]),
         (
             "gtp",
@@ -82,6 +93,7 @@ def test_one_process_plays_every_game_and_hears_its_limits(mock, protocol, optio
         ("gtp", "hang", {"timeout": 1}, "hang", "did not answer"),
         ("uci", "babble", {"timeout": 1}, "hang", "did not answer"),
         ("uci", "slow", {"clock": 0.2}, "time", "ran out of time"),
+        ("gtp", "hang", {"clock": 0.2, "timeout": 1}, "time", "ran out of time"),
     ],
 )
 def test_a_faulty_engine_forfeits(mock, protocol, habit, options, ending, reason):
@@ -102,6 +114,10 @@ def test_resigning_is_an_ordinary_loss(mock):
         ("Skil=3", "no option 'Skil'"),
         ("Skill Level=10", "from 1 to 9, not '10'"),
         ("UCI_LimitStrength=1", "true or false, not '1'"),
+        ("Style=Wild", "Calm or Very Wild, not 'Wild'"),
+        ("Depth Cap=-3", "from -2 to 9, not '-3'"),
+        ("Clear Hash=false", "must be true"),
+        ("Style=Calm,style=Very Wild", "given twice"),
     ],
 )
 def test_an_option_that_would_be_ignored_is_refused(mock, option, reason):
@@ -109,10 +125,31 @@ def test_an_option_that_would_be_ignored_is_refused(mock, option, reason):
         played(f"{mock.player('uci')},{option}", lowest)
 
 
-def test_a_missing_engine_is_named_and_no_shell_sees_its_command(tmp_path):
-    done = run("match", "tictactoe", "random", "uci:./absent > made", "--games", 2, cwd=tmp_path)
-    assert "uci:./absent > made forfeits game 2: could not be started" in done.stderr
-    assert (done.returncode, "forfeited 2 of its 2" in done.stdout, list(tmp_path.iterdir())) == (0, True, [])
+def test_a_missing_engine_is_an_error_and_no_shell_sees_its_command(tmp_path):
+    done = run("match", "tictactoe", "random", "uci:./absent > made", "--out=games", cwd=tmp_path)
+    assert "player 'uci:./absent > made' could not be started: ./absent: No such file" in done.stderr
+    assert (done.returncode, done.stdout, list(tmp_path.iterdir())) == (2, "", [])
+
+
+@pytest.mark.parametrize("protocol", ["uci", "gtp"])
+@pytest.mark.parametrize(
+    ("program", "reason"), [("exit('no licence')", "no licence"), ("[*open(0)]", "did not answer")]
+)
+def test_so_is_one_that_never_gets_ready(tmp_path, protocol, program, reason):
+    with pytest.raises(outplay.ArgumentError, match=f"could not be started.*{reason}"):
+        command = shlex.join([sys.executable, "-c", program])
+        played(f"{protocol}:{command},name=it", lowest, timeout=1, out=tmp_path / "games")
+    assert not list(tmp_path.iterdir())
+
+
+def test_and_one_that_refuses_its_set_up(mock):
+    with pytest.raises(outplay.ArgumentError, match="could not be started: refused 'lvel 3'"):
+        played(f"{mock.player('gtp')},lvel=3", lowest)
+
+
+def test_one_that_ends_between_games_is_started_again(mock):
+    _, games = played(mock.player("uci", "brief"), lowest, opening_plies=0)
+    assert ([game["ending"] for game in games], len(mock.pids())) == (["finished"] * 2, 2)
 
 
 def test_a_hung_engine_and_its_child_end_when_the_match_is_killed(mock):

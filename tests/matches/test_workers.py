@@ -6,14 +6,27 @@ import os
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import psutil
 import pytest
 from commands import answers, run, write_race
-from match_helpers import games_in, is_running, lines_in, started, wait_until
+from match_helpers import (
+    HELPER_STYLES,
+    LOW_AND_HIGH,
+    games_in,
+    is_running,
+    lines_in,
+    moves_of,
+    started,
+    wait_until,
+    write_bots,
+    write_files,
+)
 
 import outplay
-from outplay.cluster import Cluster
+from outplay import game_files, installed
+from outplay.cluster import Cluster, tasks
 
 LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
 
@@ -118,6 +131,121 @@ def test_a_game_file_and_its_helper_reach_workers_that_lack_them(cluster, tmp_pa
         results = list(Cluster(scheduler=cluster[0]).run(station(game), range(4)))
         assert [(result.value, result.compiled) for result in results] == [(value, True)] * 4
     assert len({path.read_text() for path in cluster[1].rglob("race_steps.py")}) == 2
+
+
+@pytest.mark.parametrize("style", HELPER_STYLES)
+def test_used_workers_run_each_players_helper_as_it_is_today(cluster, tmp_path, style):
+    assert moves_of("tictactoe", *write_bots(tmp_path, style), scheduler=cluster[0]) == LOW_AND_HIGH
+    bots = write_bots(tmp_path, style, ("max", "min"))
+    assert moves_of("tictactoe", *bots, scheduler=cluster[0]) == LOW_AND_HIGH[::-1]
+
+
+@pytest.mark.parametrize("style", sorted(HELPER_STYLES.keys() - {"late path"}))
+def test_helpers_reach_workers_wherever_the_import_stands(cluster, tmp_path, style):
+    paths = [Path(bot.removesuffix(":bot")) for bot in write_bots(tmp_path / "gone", style)]
+    bots = [game_files.module_at(path).bot for path in paths]
+    shutil.rmtree(tmp_path / "gone")
+
+    class Station:
+        def __call__(self, job):
+            return [bot(outplay.load("tictactoe")) for bot in bots]
+
+        def close(self):
+            pass
+
+    cells = list(outplay.load("tictactoe").moves())
+    assert list(Cluster(scheduler=cluster[0]).run(Station, range(3))) == [[min(cells), max(cells)]] * 3
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "import util\nbot = lambda game: util.pick(game.moves())",
+        "from maker import make\nbot = make()",
+    ],
+)
+def test_lambdas_and_closures_keep_their_helpers_on_workers(cluster, tmp_path, source):
+    bots = write_bots(tmp_path, "late")
+    maker = "def make():\n def bot(game):\n  import util\n  return util.pick(game.moves())\n return bot"
+    for name in ("low", "high"):
+        write_files(tmp_path / name, {"bot.py": source, "maker.py": maker})
+    assert moves_of("tictactoe", *bots, scheduler=cluster[0]) == LOW_AND_HIGH
+
+
+SENDER = """
+import sys
+sys.path[:0] = ["near", "far"]
+import early, outplay
+
+def late(game):
+    from kit import choice
+    return choice.pick(game.moves())
+
+show = lambda game: print(game["number"], "".join(game["moves"]))
+for players in ((early.bot, late), ("near/file.py:bot", late)):
+    outplay.match("tictactoe", *players, games=2, opening_plies=0, scheduler=sys.argv[1], on_game=show)
+"""
+
+
+def test_so_do_the_modules_of_a_program_that_has_no_file(cluster, tmp_path):
+    for picks, expected in ((("min", "max"), LOW_AND_HIGH), (("max", "min"), LOW_AND_HIGH[::-1])):
+        files = {
+            "near/early.py": "from distant import pick\nbot = lambda game: pick(game.moves())",
+            "near/file.py": "from early import pick\ndef bot(game): return pick(game.moves())",
+            "far/distant.py": f"pick = {picks[0]}",
+            "far/kit/choice.py": f"pick = {picks[1]}",
+        }
+        write_files(tmp_path, files)
+        command = [sys.executable, "-B", "-c", SENDER, cluster[0]]
+        done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=200)
+        assert [line[2:] for line in sorted(done.stdout.splitlines())] == [
+            *expected[:1] * 2,
+            *expected[1:] * 2,
+        ], done.stderr
+
+
+@pytest.mark.parametrize("place", ["lib/dist-packages", "lib/site-packages", "target"])
+def test_libraries_are_not_the_users_code(tmp_path, place):
+    files = {"big/part.py": "", "big-1.0.dist-info/RECORD": "big/part.py,,"}
+    write_files(tmp_path / place, files if place == "target" else {"big/part.py": ""})
+    assert installed.is_installed(str(tmp_path / place / "big" / "part.py"))
+    assert not any(
+        installed.is_installed(str(tmp_path / name)) for name in ("target/mine.py", "my-packages/a.py")
+    )
+
+
+def test_workers_refuse_another_version(cluster, monkeypatch):
+    monkeypatch.setattr(tasks, "version", lambda: "Outplay 9.9")
+    with pytest.raises(outplay.OutplayError, match=r"a worker has Outplay .*, and this is Outplay 9\.9"):
+        outplay.match("tictactoe", "random", "random", scheduler=cluster[0])
+
+
+def test_faulty_players_on_workers(cluster):
+    def loops(game):
+        while True:
+            pass
+
+    for error in (SystemExit(0), KeyboardInterrupt()):
+
+        def leaves(game, error=error):
+            raise error
+
+        with pytest.raises(outplay.GameError, match=r"in leaves: the game or a player"):
+            outplay.match("tictactoe", leaves, "random", scheduler=cluster[0])
+    with pytest.raises(outplay.ArgumentError, match="could not be started"):
+        outplay.match("tictactoe", "uci:./absent", "random", scheduler=cluster[0])
+    result = outplay.match("tictactoe", loops, "random", games=2, clock=0.1, scheduler=cluster[0])
+    assert result.standings[0].forfeits == 2
+
+
+@pytest.mark.parametrize("name", ["tic_tac_toe", "pig(winscore=10)", "python_tic_tac_toe"])
+def test_an_openspiel_game_plays_alike_on_workers(cluster, name):
+    pyspiel = pytest.importorskip("pyspiel")
+    pytest.importorskip("open_spiel.python.games")
+    game = outplay.from_openspiel(pyspiel.load_game(name).new_initial_state(), key=lambda state: str(state))
+    game.play(game.moves()[0])
+    here = moves_of(game, "random", "random", seed=1)
+    assert moves_of(game, "random", "random", seed=1, scheduler=cluster[0]) == here
 
 
 def test_a_script_without_a_main_guard_can_send_its_own_class_and_a_lambda(tmp_path):

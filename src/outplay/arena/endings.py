@@ -32,3 +32,9 @@ class Endings:
         if self.repetition_draws and earlier.get(self.key(game), 0) + 1 >= self._occurrences:
             return "repetition"
         return "rule" if game.hint_drawn() else None
+
+
+def is_drawn_by_flag(game: Game) -> bool:
+    """Whether the mover, out of time, has an opponent who could not have won. Chess has this rule."""
+    cannot_win = getattr(game, "_cannot_win", None)
+    return cannot_win is not None and game.players == 2 and bool(cannot_win(1 - game.player))

@@ -5,15 +5,14 @@ from __future__ import annotations
 import contextlib
 import math
 import random
-import re
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any
 
-from outplay.arena.players import LIMITS, Board, Forfeit, Player, read_answer
+from outplay.arena import uci_options
+from outplay.arena.players import LIMITS, Board, Forfeit, Player, Unready, read_answer
 from outplay.arena.process import Process
 from outplay.drivers.limits import DEFAULT_SECONDS
-from outplay.errors import ArgumentError
 from outplay.notation import quoted
 
 REPLY_SECONDS = 10.0
@@ -30,31 +29,36 @@ class _OutsidePlayer(Player):
         self._process: Process | None = None
 
     def begin(self, board: Board) -> None:
-        with self._replaced_on_failure():
-            if self._process is None:
-                self._process = Process(self._command)
-                self._greet(self._process)
+        if self._process is not None:
+            with contextlib.suppress(Forfeit):
+                return self._new_game(self._process, board)
+            self.close()  # it has failed between games, which is no part of either
+        try:
+            self._process = Process(self._command)
+            self._greet(self._process)
             self._new_game(self._process, board)
+        except Forfeit as failure:
+            self.close()
+            raise Unready(str(failure)) from None
 
     def choose(self, board: Board, dice: random.Random) -> tuple[Any, float]:
         assert self._process is not None
-        with self._replaced_on_failure():
+        began = time.perf_counter()
+        try:
             text, seconds = self._think(self._process, board)
             return read_answer(board.game, text), seconds
+        except Forfeit as forfeit:
+            seconds = time.perf_counter() - began
+            if forfeit.ending != "resignation":
+                self.close()  # a late reply would be taken for the answer to the next question
+            if board.is_too_long(seconds):
+                return None, seconds
+            raise
 
     def close(self) -> None:
         process, self._process = self._process, None
         if process is not None:
             process.close()
-
-    @contextlib.contextmanager
-    def _replaced_on_failure(self) -> Iterator[None]:
-        try:
-            yield
-        except Forfeit as forfeit:
-            if forfeit.ending != "resignation":
-                self.close()  # a late reply would be taken for the answer to the next question
-            raise
 
     def _patience(self, board: Board, move_seconds: float | None) -> float:
         if board.clock is not None:
@@ -75,36 +79,11 @@ class _OutsidePlayer(Player):
 
 class UciPlayer(_OutsidePlayer):
     def _greet(self, process: Process) -> None:
-        offered = {}
         process.ask("uci", self._reply_seconds)
-        while (line := " ".join(process.reply().split())) != "uciok":
-            if line.startswith("option name "):
-                name, _, kind = line.removeprefix("option name ").partition(" type ")
-                offered[name.lower()] = kind
-        given = {name.lower() for name in self._settings}
-        if "uci_elo" in given and "uci_limitstrength" in offered.keys() - given:
-            process.tell("setoption name UCI_LimitStrength value true")  # or the rating would be ignored
-        for name, value in self._settings.items():
-            process.tell(f"setoption name {name} value {self._checked(name, value, offered)}")
-
-    def _checked(self, name: str, value: str, offered: dict[str, str]) -> str:
-        """An engine would ignore a bad option, and the match would measure something else."""
-        if offered and name.lower() not in offered:
-            raise ArgumentError(
-                f"{self._command[0]} has no option {name!r}; it has: {', '.join(sorted(offered))}"
-            )
-        kind = offered.get(name.lower(), "")
-        if kind.startswith("check"):
-            value = value.lower()
-            wanted, fits = "true or false", value in ("true", "false")
-        elif limits := re.match(r"spin .*min (-?\d+) max (-?\d+)", kind):
-            wanted = f"a whole number from {limits[1]} to {limits[2]}"
-            fits = bool(re.fullmatch(r"-?\d{1,20}", value)) and int(limits[1]) <= int(value) <= int(limits[2])
-        else:
-            return value
-        if not fits:
-            raise ArgumentError(f"{self._command[0]}'s option {name} must be {wanted}, not {quoted(value)}")
-        return value
+        lines = iter(lambda: " ".join(process.reply().split()), "uciok")
+        greeting = [line for line in lines if line.startswith("option ")]
+        for command in uci_options.commands(self._command[0], greeting, self._settings):
+            process.tell(command)
 
     def _new_game(self, process: Process, board: Board) -> None:
         process.tell("ucinewgame")

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
+import functools
 import random
-import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
-from outplay import contract, loading, notation
+from outplay import contract, exits, helpers, loading, notation
 from outplay.arena.clocks import Clock
+from outplay.arena.thinker import Thinker
 from outplay.copying import duplicate
 from outplay.drivers.limits import DEFAULT_SECONDS
 from outplay.engine import Engine
@@ -30,6 +31,10 @@ class Forfeit(Exception):
         self.ending = ending
 
 
+class Unready(Exception):
+    """An outside engine could not be brought to the start of a game. That says nothing of how it plays."""
+
+
 @dataclass
 class Board:
     """A game in progress. Players only read it."""
@@ -42,6 +47,10 @@ class Board:
     moves: list[str] = field(default_factory=list)
     movers: list[int] = field(default_factory=list)
 
+    def is_too_long(self, seconds: float) -> bool:
+        """Whether a move that took so long has made the mover's flag fall."""
+        return seconds > self.seconds_left[self.game.player]
+
 
 class Player:
     def prepare(self, game: Game) -> None:
@@ -51,7 +60,7 @@ class Player:
         """A new game starts, after the moves of its opening."""
 
     def choose(self, board: Board, dice: random.Random) -> tuple[Any, float]:
-        """A legal move, and the seconds to charge for it."""
+        """A legal move, and the seconds to charge for it. If they are too many, the move is not looked at."""
         raise NotImplementedError
 
     def close(self) -> None:
@@ -72,12 +81,22 @@ class RandomPlayer(Player):
 
 class FunctionPlayer(Player):
     def __init__(self, function: Callable[[Game], Any]) -> None:
-        self._function = function
+        self._function, self._thinker = function, Thinker()
+        self._helpers = helpers.of(getattr(getattr(function, "func", function), "__globals__", {}))
+
+    def close(self) -> None:
+        self._thinker.close()
 
     def choose(self, board: Board, dice: random.Random) -> tuple[Any, float]:
-        position, began = duplicate(board.game), time.perf_counter()
-        answer = self._function(position)
-        seconds = time.perf_counter() - began
+        if self._helpers is not None:
+            self._helpers.come_forward()
+        work = functools.partial(self._function, duplicate(board.game))
+        if board.clock is None:
+            answer, seconds = work(), 0.0
+        else:
+            answer, seconds = self._thinker.call(work, board.seconds_left[board.game.player])
+        if board.is_too_long(seconds):
+            return None, seconds
         move = answer.move if isinstance(answer, Result) else answer
         moves = notation.legal_moves(board.game)
         if (index := place_among(move, moves)) is not None:
@@ -96,7 +115,7 @@ class SearchPlayer(Player):
 
     def prepare(self, game: Game) -> None:
         self._open_book(game)
-        self._engine.search(game, **{**self._options, "nodes": 1, "seed": self._seed})
+        exits.guarded(self._engine.search, game, **{**self._options, "nodes": 1, "seed": self._seed})
 
     def _open_book(self, game: Game) -> None:
         self._book = None if self._book_path is None else loading.open_book(str(self._book_path), game)

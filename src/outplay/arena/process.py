@@ -44,7 +44,7 @@ class Process:
             )
         except OSError as error:
             self._end_group()
-            raise Forfeit("missing", f"could not be started: {command[0]}: {error.strerror}") from None
+            raise Forfeit("missing", f"{command[0]}: {error.strerror}") from None
         # Threads do all the waiting, so that an engine which stops reading or never stops writing
         # cannot hold up the match.
         self._outgoing: queue.SimpleQueue[str | None] = queue.SimpleQueue()

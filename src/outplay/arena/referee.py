@@ -10,13 +10,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from outplay import contract, notation
+from outplay import contract, exits, notation
 from outplay.arena.clocks import Clock
-from outplay.arena.endings import Endings
+from outplay.arena.endings import Endings, is_drawn_by_flag
 from outplay.arena.entrants import Entrant
 from outplay.arena.openings import Opening
-from outplay.arena.players import Board, Forfeit
+from outplay.arena.players import Board, Forfeit, Unready
 from outplay.arena.standings import GameRecord
+from outplay.errors import ArgumentError
 from outplay.game import CHANCE, Game
 
 
@@ -41,6 +42,9 @@ class Referee:
                 stack.callback(player.close)
 
     def __call__(self, fixture: Fixture) -> GameRecord:
+        return exits.guarded(self._record, fixture)
+
+    def _record(self, fixture: Fixture) -> GameRecord:
         game = Opening(fixture.opening.position).set_up(self._start)
         seconds = [self._clock.seconds if self._clock else math.inf] * game.players
         board = Board(game, fixture.opening.position, self._clock, seconds)
@@ -49,6 +53,8 @@ class Referee:
         record |= {"opening_plies": len(fixture.opening.moves), "moves": board.moves}
         try:
             ending = self._play(fixture, board)
+        except Unready as failure:
+            raise ArgumentError(f"player {names[self._asked]!r} could not be started: {failure}") from None
         except Forfeit as forfeit:
             # Every seat of the player loses, so that it cannot win by one what it forfeits by another.
             loser = names[self._asked]
@@ -94,6 +100,8 @@ class Referee:
             move, seconds = self._players[fixture.seating[seat]].choose(board, dice)
             if self._clock is not None:
                 board.seconds_left[seat] -= seconds
+                if board.seconds_left[seat] < 0 and is_drawn_by_flag(game):
+                    return "time"
                 if board.seconds_left[seat] < 0:
                     raise Forfeit("time", f"ran out of time, by {-board.seconds_left[seat]:.3f} s")
                 board.seconds_left[seat] += self._clock.increment
