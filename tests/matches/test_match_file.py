@@ -63,8 +63,13 @@ def test_version_1_still_opens(tmp_path):
         (VERSION_1.replace("\n", "\r") * 2, {}, "line 1: not a game"),
         ("my shopping list", {}, "line 1: not a game"),
         ('{"other": "data"}\n', {}, "line 1: not a game"),
+        (VERSION_1 + "a note of mine", {}, "line 2: not a game"),
+        *(
+            (content, {}, "line 1: not a game")
+            for content in ("{", '{"', "{}", "\n", "  ", "\0" * 9, "\ufeff")
+        ),
     ],
-    ids=range(8),
+    ids=range(16),
 )
 def test_another_file_is_refused_and_left_alone(tmp_path, content, options, message):
     path, export = tmp_path / "games.jsonl", tmp_path / "games.txt"
@@ -80,6 +85,15 @@ def test_an_edited_game_is_another_match(tmp_path):
     outplay.match(write_race(tmp_path), "random", "random", games=2, out=tmp_path / "out")
     with pytest.raises(outplay.ArgumentError, match="has been edited"):
         outplay.match(write_race(tmp_path, steps=(1, 3)), "random", "random", out=tmp_path / "out")
+
+
+def test_an_empty_input_is_not_taken_for_a_new_file(tmp_path):
+    game = write_race(tmp_path)
+    game.write_text(f"import blank\n{game.read_text()}")
+    (blank := tmp_path / "blank.py").touch()
+    with pytest.raises(outplay.ArgumentError, match=r"blank\.py: it is an input"):
+        outplay.match(game, "random", "random", out=blank)
+    assert blank.read_bytes() == b""
 
 
 def test_two_matches_cannot_share_a_file(tmp_path):

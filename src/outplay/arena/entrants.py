@@ -40,6 +40,10 @@ class Entrant:
     model: Any = None
     shares_model: bool = False
     """Whether its model is the match's."""
+    parts: tuple[Any, ...] = ()
+    """The user's objects that it plays with."""
+    files: tuple[str, ...] = ()
+    """What may be the paths of others that decide its play."""
 
 
 @dataclass(frozen=True)
@@ -144,7 +148,13 @@ def _read_text(text: str, defaults: Defaults) -> Entrant:
         own["model"] = defaults.model
     options = defaults.pick(SEARCH_OPTIONS, own)
     make = functools.partial(players.SearchPlayer, options, defaults.has_clock)
-    return Entrant(name, text, make, "search", model=options.get("model"), shares_model=shares_model)
+    return _searching(Entrant(name, text, make, "search", shares_model=shares_model), options)
+
+
+def _searching(entrant: Entrant, options: dict[str, Any]) -> Entrant:
+    model, book = options.get("model"), options.get("book")
+    parts = entrant.parts + (() if model is None or hasattr(model, "digest") else (model,))
+    return replace(entrant, model=model, parts=parts, files=() if book is None else (str(book),))
 
 
 def _refuse_unknown(options: dict[str, Any], known: Sequence[str]) -> None:
@@ -184,11 +194,12 @@ def _variant(text: str, start: Game, own: dict[str, Any], defaults: Defaults) ->
     contract.check_game(start)
     options = defaults.pick(SEARCH_OPTIONS, own)
     make = functools.partial(players.VariantPlayer, start, options, defaults.has_clock)
-    return Entrant(text, text, make, "variant", type(start), options.get("model"))
+    return _searching(Entrant(text, text, make, "variant", type(start), parts=(start,)), options)
 
 
 def _function(text: str, function: Callable[[Game], Any]) -> Entrant:
-    return Entrant(text, text, functools.partial(players.FunctionPlayer, function), "function", function)
+    make = functools.partial(players.FunctionPlayer, function)
+    return Entrant(text, text, make, "function", function, parts=(function,))
 
 
 def _outside(text: str, protocol: str, rest: str, defaults: Defaults) -> Entrant:
@@ -211,4 +222,5 @@ def _outside(text: str, protocol: str, rest: str, defaults: Defaults) -> Entrant
         raise ArgumentError(f"give the engine's command, as in {protocol}:./my_engine --flag")
     command[0] = os.path.expanduser(command[0])
     settings = {option.removeprefix("option."): value for option, value in settings.items()}
-    return Entrant(name, text, functools.partial(_PROTOCOLS[protocol], command, settings, options), protocol)
+    make = functools.partial(_PROTOCOLS[protocol], command, settings, options)
+    return Entrant(name, text, make, protocol, files=(*command, *settings.values()))

@@ -6,13 +6,14 @@ import codecs
 import contextlib
 import json
 import os
-import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from pathlib import Path
 from typing import Any
 
+from outplay import outputs, safe_files
 from outplay.arena.standings import GameRecord
-from outplay.errors import ArgumentError, NotationError, OutplayError
+from outplay.errors import ArgumentError, NotationError
 
 FORMAT, VERSION = "outplay-match", 1
 LONGEST_LINE = 1 << 24
@@ -36,32 +37,34 @@ def _holds_a_game(line: bytes) -> bool:
         return False
 
 
+def _is_torn(raw: bytes, line: bytes, follows_a_game: bool) -> bool:
+    """Whether an unreadable line could be what an interruption left, rather than something a person wrote."""
+    if follows_a_game:
+        return line[:1] == b"{" or (raw[-1:] != b"\n" and b"\0" in raw)
+    return line.startswith(_BEGINNING) or (len(line) > len('{"') and _BEGINNING.startswith(line))
+
+
 class MatchFile:
     """Holds the file for one match at a time. Nothing in it changes until a game is appended."""
 
-    def __init__(self, path: str) -> None:
-        self.path, self._is_new = path, not os.path.lexists(path)
+    def __init__(self, path: str, inputs: Iterable[str | None] = ()) -> None:
+        self.path = path
         if os.path.exists(path) and not os.path.isfile(path):
             raise ArgumentError(f"cannot keep games in {path}: it is not an ordinary file")
-        try:
-            self._file = open(path, "a+b")  # noqa: SIM115
-        except OSError as error:
-            raise ArgumentError(f"cannot keep games in {path}: {error.strerror}") from None
-        self._lock()
+        with contextlib.ExitStack() as stack:
+            stack.enter_context(safe_files.locked(path, f"another match is writing to {path}"))
+            self._is_new = not os.path.exists(path)
+            is_empty = not self._is_new and not os.path.getsize(path)  # any other is known by what it holds
+            if is_empty and outputs._is_input(Path(path), [name for name in inputs if name]):
+                raise ArgumentError(f"cannot keep games in {path}: it is an input of the match")
+            try:
+                self._file = open(path, "a+b")  # noqa: SIM115
+            except OSError as error:
+                raise ArgumentError(f"cannot keep games in {path}: {error.strerror}") from None
+            self._lock = stack.pop_all()
         self._sound_length: int | None = None
         self._synced = time.monotonic()
-
-    def _lock(self) -> None:
-        if sys.platform != "win32":
-            import fcntl
-
-            try:
-                fcntl.flock(self._file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            except BlockingIOError:
-                self._file.close()
-                raise ArgumentError(f"another match is writing to {self.path}") from None
-            except OSError:
-                pass  # some network file systems have no locks
+        self._edited, self._state = set[str](), set[str]()
 
     def games(self) -> Iterator[tuple[int, GameRecord]]:
         """Each game with its line number. A last line that an interruption cut short is left out."""
@@ -75,14 +78,14 @@ class MatchFile:
                 try:
                     record = json.loads(line.decode())
                 except (ValueError, RecursionError):
-                    is_ours = _BEGINNING.startswith(line[: len(_BEGINNING)])
-                    could_be_ours = any_game and (line[:1] == b"{" or raw[-1:] != b"\n")
-                    if _holds_a_game(line) or not (is_ours or could_be_ours):
+                    if _holds_a_game(line) or not _is_torn(raw, line, any_game):
                         raise self.damage(number) from None
                     damaged = number
                     continue
                 yield number, self._checked(record, number)
                 length, any_game = self._file.tell(), True
+        if self._file.tell() and not (any_game or damaged):
+            raise self.damage(1)  # blanks or zeros, which something else may be keeping room with
         self._sound_length = length
 
     def damage(self, line: int) -> NotationError:
@@ -107,19 +110,26 @@ class MatchFile:
             and len(record["places"]) == len(record["players"])
             and record["number"] > 0
             and all(type(record["settings"].get(name)) is int for name in ("seed", "opening_plies"))
+            and isinstance(record["settings"].get("uses", {}), dict)
             and isinstance(record.get("forfeit") or {}, dict)
         ):
             raise self.damage(line)
         return record
 
     def require_settings(self, record: GameRecord, line: int, settings: dict[str, Any]) -> None:
-        stored = record["settings"]
+        """`mend` judges what the players use, since a later line may show that it is only their state."""
+        stored, uses = record["settings"], settings.get("uses", {})
+        if "uses" in stored:
+            edited = {name for name, digest in stored["uses"].items() if uses.get(name, digest) != digest}
+            self._edited |= edited
+            self._state |= uses.keys() - stored["uses"].keys()
         # A setting that is absent is null, so that later releases can add settings.
         if changes := [
             _CHANGES.get(name)
             or f"{name} was {json.dumps(stored.get(name))} and is now {json.dumps(settings.get(name))}"
             for name in {**stored, **settings}
-            if stored.get(name) != settings.get(name)
+            if stored.get(name) != settings.get(name) and name != "uses"
+            if name != "code" or not stored.get("uses", {}).keys() & uses.keys()
         ]:
             raise ArgumentError(
                 f"{self.path}, line {line}, was made with other settings: {'; '.join(changes)}. "
@@ -129,7 +139,12 @@ class MatchFile:
     def mend(self) -> None:
         """Drop a torn last line. Call it once all the games have been read and accepted."""
         assert self._sound_length is not None
-        with self._writing():
+        if edited := sorted(self._edited - self._state):
+            raise ArgumentError(
+                f"{self.path} was made with other settings: {_CHANGES['code']} ({'; '.join(edited[:5])}). "
+                "Undo that to resume it, or choose another file"
+            )
+        with safe_files.writing(self.path):
             if self._file.seek(0, os.SEEK_END) > self._sound_length:
                 self._file.truncate(self._sound_length)
             self._file.seek(max(self._sound_length - 1, 0))
@@ -137,7 +152,7 @@ class MatchFile:
                 self._file.write(b"\n")
 
     def append(self, record: GameRecord) -> None:
-        with self._writing():
+        with safe_files.writing(self.path):
             self._file.write(json.dumps(record, allow_nan=False).encode() + b"\n")
             self._file.flush()
             if time.monotonic() > self._synced + SYNC_SECONDS:
@@ -145,16 +160,10 @@ class MatchFile:
                 self._synced = time.monotonic()
 
     def close(self) -> None:
-        with self._writing(), self._file:
-            self._file.flush()
-            os.fsync(self._file.fileno())
-            is_empty = not self._file.seek(0, os.SEEK_END)
-        if self._is_new and is_empty:
-            os.remove(self.path)
-
-    @contextlib.contextmanager
-    def _writing(self) -> Iterator[None]:
-        try:
-            yield
-        except OSError as error:
-            raise OutplayError(f"cannot write to {self.path}: {error.strerror}") from None
+        with self._lock, safe_files.writing(self.path):
+            with self._file:
+                self._file.flush()
+                os.fsync(self._file.fileno())
+                is_empty = not self._file.seek(0, os.SEEK_END)
+            if self._is_new and is_empty:
+                os.remove(os.path.realpath(self.path))

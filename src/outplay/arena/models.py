@@ -27,5 +27,5 @@ class Shelf:
 
 
 def identity(model: Any) -> str | None:
-    """What a resumed match must find again. Like a function player, a callable is taken on trust."""
+    """What a resumed match must find again. A callable is compared as a function player is."""
     return None if model is None else str(getattr(model, "digest", "callable"))
