@@ -5,7 +5,7 @@ import re
 import pytest
 
 import outplay
-from outplay.games.tree import Tree, shape
+from outplay.games.tree import Tree, records, shape
 
 HEADER = 'EFG 2 R "a \\"title\\"" { "Ann" "Bob" } "two\nlines"\n'
 REUSED = f"""{HEADER}p "" 1 1 "" {{ "go left" "go right" }} 1 "fee" {{ .1 .2 }}
@@ -169,3 +169,18 @@ def test_records(records):
         expected.append((text.count("\n") + 1, record))
         text += record + "\n"
     assert list(Tree._records("\ufeff" + text.replace("\n", "\r\n"))) == expected
+
+
+@pytest.mark.parametrize(("count", "chance"), [(3, "0.333333"), (6, "0.166667"), (7, "0.142857")])
+def test_probabilities_may_be_rounded_to_six_places(count, chance):
+    actions, ends = f'"" {chance} ' * count, 't "" 0 ' * count
+    game = tree(f'{HEADER}c "" 1 "" {{ {actions}}} 0 {ends}')
+    assert [game.probability(move) for move in game.moves()] == pytest.approx([1 / count] * count, abs=1e-12)
+
+
+def test_only_a_real_header_starts_another_efg_game():
+    commented = 'EFG 2 R "5\\" board" { "Ann" } "The format is\nEFG 2 as Gambit has it"\nt "" 0'
+    unclosed = 'EFG 2 R "title { "Ann" }\nt "" 0'
+    found = list(records.split(f"{commented}\n{unclosed}\n{commented}"))
+    assert found == [(1, commented), (4, unclosed), (6, commented)]
+    assert not list(tree(commented).moves())

@@ -10,6 +10,8 @@ from outplay.games.tree.nested import STRING
 from outplay.games.tree.scanner import normalised
 
 _EFG_HEADER = re.compile(r"\s*EFG(?:\s+\d|\s*$)")
+_WHOLE_EFG_HEADER = re.compile(r'\s*EFG\s+\d\s+[RD]\s*"')
+_ESCAPE = re.compile(r"\\.")
 _STRING_OR_COMMENT = re.compile(rf"({STRING})|#.*")
 _MOVES = re.compile(r"(?<!\S)after\s(?!\s*:).*")
 _OPENERS, _CLOSERS = ("[", "(", "{"), ("]", ")", "}")
@@ -32,7 +34,15 @@ def split(text: str) -> Iterator[tuple[int, str]]:
 
 
 def _end_of_efg(lines: list[str], start: int) -> int:
-    return next((n for n in range(start + 1, len(lines)) if _EFG_HEADER.match(lines[n])), len(lines))
+    """Inside quotes only a whole header starts a game: it may follow a quote that is never closed."""
+    counted, quotes = start, 0
+    for number in range(start + 1, len(lines)):
+        if _EFG_HEADER.match(lines[number]):
+            quotes += sum(_ESCAPE.sub("", line).count('"') for line in lines[counted:number])
+            counted = number
+            if quotes % 2 == 0 or _WHOLE_EFG_HEADER.match(lines[number]):
+                return number
+    return len(lines)
 
 
 def _code(line: str) -> str:

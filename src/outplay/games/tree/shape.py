@@ -137,7 +137,7 @@ def probabilities(written: Sequence[Number]) -> list[float]:
     total = math.fsum(written)
     if min(written) < 0:
         raise ValueError(f"include {float(min(written)):g}, but none may be negative")
-    if abs(total - 1) > PROBABILITY_TOLERANCE:
+    if abs(total - 1) > PROBABILITY_TOLERANCE * len(written):  # each may have been rounded to six places
         hint = "; a fraction such as 1/3 is exact" if abs(total - 1) < 0.05 else ""
         raise ValueError(f"add up to {total:.10g}, not 1{hint}")
     return [float(chance) / total for chance in written]
