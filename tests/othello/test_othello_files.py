@@ -114,6 +114,17 @@ def test_ggf_games_go_on_after_a_bad_one(read):
     assert (games[0].tags["Black"], games[0].start) == ("A ] b", None)
 
 
+def test_a_ggf_type_gives_the_size_when_there_is_no_board(read):
+    games = read("(;GM[Othello]TY[s8r20]B[f5];)(;GM[Othello]TY[6k]B[d3];)(;GM[Othello]TY[8A];)")
+    assert found(games)[:2] == [after("f5"), "the board's size is '6'; use othello:size=6"]
+    assert "anti-Othello" in found(games)[2]
+
+
+def test_a_score_keeps_its_fraction(read):
+    [record] = read(f"{START} X; D3:+1.50; C4:+1.75;")
+    assert (record.expected, list(map(record.game.format_move, record.best))) == (1.75, ["c4"])
+
+
 def test_a_ggf_game_may_start_anywhere(read):
     [record] = read("(;GM[Othello]BO[4 -*-- -**- -*O- ---- O]W[a1];)", size=4)
     assert (record.start.format_position(), len(history.moves_played(record.game))) == (

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 _NAMES = ("othello", "reversi", "standard")
 _RESULTS = r"\d+-\d+|1/2-1/2|\*"
 _NUMBERED_LINES = re.compile(r"^\s*1\.(\s*[a-h]\d){1,2}\s*^\s*2\.", re.IGNORECASE | re.MULTILINE)
-_SCORE = re.compile(r"\b([a-z]\d|pass|pa|ps)\s*:\s*([-+]?\d+)", re.IGNORECASE)
+_SCORE = re.compile(r"\b([a-z]\d|pass|pa|ps)\s*:\s*([-+]?\d+(?:\.\d+)?)", re.IGNORECASE)
 _VALUE = re.compile(r"(?<=[\s,;])([-+]?\d+(?:[.,]\d+)?|\d+-\d+)[\s,;]*$")
 
 
@@ -54,7 +54,10 @@ class _Lines(records.Table):
         if isinstance(record.game, OutplayError) or not (written := _SCORE.findall(line)):
             return record
         try:
-            scores = {record.game.parse_move(move): int(score) for move, score in written}
+            scores = {
+                record.game.parse_move(move): (float if "." in score else int)(score)
+                for move, score in written
+            }
         except NotationError as error:
             return dataclasses.replace(record, game=NotationError(f"among the scores, {error}"))
         value = max(scores.values())
@@ -73,8 +76,10 @@ def _portable_record(start: Othello, game: portable.Transcript) -> records.Recor
 
 def _ggf_record(start: Othello, game: ggf.GgfGame) -> records.Record:
     size, _, board = " ".join(game.properties.get("BO", "").split()).partition(" ")
+    kind = game.properties.get("TY", "").strip().lower()  # such as s8r20: the size, between flags
+    size = size or next(iter(re.findall(r"(?<![r\d])\d+", kind)), "")
     fault = game.fault or _wrong_game(game.properties.get("GM")) or _wrong_size(size, start)
-    if re.fullmatch(r"\w*a\w*", game.properties.get("TY", "")):
+    if re.fullmatch(r"\w*a\w*", kind):
         fault = fault or "this is anti-Othello, in which the fewest discs win; that is not supported"
     tags = game.tags()
     record = records.Record(game.line, _label(tags, game.number), start, number=game.number, tags=tags)
