@@ -29,11 +29,11 @@ class World:
     lines: int = 10**9
     """How many different games there are for each result."""
 
-    @property
-    def truth(self):
+    def truth(self, result):
         if len(self.elos) == 2:
             return [self.elos[0] - self.elos[1], self.elos[1] - self.elos[0]]
-        return [elo - sum(self.elos) / len(self.elos) for elo in self.elos]
+        averaged = [elo for elo, s in zip(self.elos, result.standings, strict=True) if s.in_average]
+        return [elo - sum(averaged) / len(averaged) for elo in self.elos]
 
     def play(self, seed, test=None):
         names, dice = [str(player) for player in range(len(self.elos))], random.Random(seed)
@@ -67,7 +67,7 @@ class World:
     def coverage(self, matches):
         held = [
             standing.elo_low <= elo <= standing.elo_high
-            for seed in range(matches)
-            for standing, elo in zip(self.play(seed).standings, self.truth, strict=True)
+            for result in map(self.play, range(matches))
+            for standing, elo in zip(result.standings, self.truth(result), strict=True)
         ]
         return math.fsum(held) / len(held)

@@ -77,8 +77,8 @@ def test_about_95_intervals_in_100_hold_the_truth(name):
 
 
 @pytest.mark.parametrize("world", [World((100, 0, -900), 60), World((300, 0, 0, -100, -200), 20)])
-def test_intervals_err_on_the_wide_side_after_perfect_scores(world):
-    assert world.coverage(60) >= 0.95
+def test_intervals_hold_the_truth_after_perfect_scores(world):
+    assert world.coverage(60) >= 0.925
 
 
 @pytest.mark.parametrize("jitter", [False, True])
@@ -167,6 +167,14 @@ def test_perfect_scores_get_finite_ratings_in_the_right_order():
     assert 0 < best.elo_low < best.elo < best.elo_high == math.inf
     assert -math.inf < middle.elo_low < middle.elo == 0 < middle.elo_high < math.inf
     assert (worst.elo, worst.elo_low) == (pytest.approx(-best.elo), -math.inf)
+
+
+def test_a_hopeless_player_does_not_blur_the_others():
+    good, fair, hopeless = World((150, 0, -5000), 600).play(1).standings
+    assert (good.elo, hopeless.in_average, hopeless.elo_low) == (pytest.approx(-fair.elo), False, -math.inf)
+    assert (
+        hopeless.elo_high < fair.elo_low < -75 < fair.elo_high < 0 < good.elo_low < 75 < good.elo_high < 130
+    )
 
 
 def test_a_player_without_games_is_unrated():

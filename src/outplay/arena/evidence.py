@@ -17,6 +17,7 @@ from numpy.typing import NDArray
 from outplay.arena.identities import Identity
 from outplay.arena.statistics import Sets
 
+Flags = NDArray[np.bool_]
 Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]
 
@@ -42,7 +43,7 @@ class Evidence:
     positions: Integers
     """Equal where the openings led to one position."""
     rounds: Integers
-    is_new: NDArray[np.bool_]
+    is_new: Flags
     """Whether it added to what the earlier sets showed."""
 
     @property
@@ -62,19 +63,18 @@ class Evidence:
         meets = is_own[:, :, None] & ~is_own[:, None, :]
         scores = (own.duels * meets).sum(axis=(1, 2)) / meets.sum(axis=(1, 2))
         weights = own.weights / _totals(own.tables, own.weights)
-        gaps = scores - np.average(scores, weights=weights)
-        weights *= weights.sum() / (weights**2 / own.credit).sum() / own.dependence(weights, gaps)
+        weights *= weights.sum() / (weights**2 / own.credit).sum() / own.dependence(weights, scores)
         seats = self.players.shape[1]
         points, kinds = np.unique((scores * seats).round(9), return_inverse=True)
         counts = np.bincount(kinds, weights).round(9)
         return {(seats, float(each)): float(count) for each, count in zip(points, counts, strict=True)}
 
-    def dependence(self, weights: Floats, gaps: Floats) -> float:
-        """By what factor the weighted sum of `gaps` varies more because sets share openings or dice.
+    def dependence(self, weights: Floats, values: Floats) -> float:
+        """By what factor the weighted sum of `values` varies more because sets share openings or dice.
 
         This catches games that differ in their moves and yet are settled by their opening.
         """
-        squares = weights**2 / self.credit
+        squares, gaps = weights**2 / self.credit, values - np.average(values, weights=weights)
         apart, factor = float(squares @ gaps**2), 1.0
         for labels in (self.positions, self.rounds):
             groups = np.unique(labels, return_inverse=True)[1]
@@ -96,20 +96,24 @@ class SetLog:
     def __init__(self, seats: int, draws_lots: Sequence[bool]) -> None:
         """`draws_lots` says whose games may vary by design, as against by the accidents of timing."""
         self._seats, self._draws_lots = seats, np.array(draws_lots)
-        self._rows, self.count = array.array("q"), 0
+        self._rows, self._width = array.array("q"), 4 + seats + seats * (2 + seats)
+
+    @property
+    def count(self) -> int:
+        return len(self._rows) // self._width
 
     def add(
         self, number: int, round_: int, order: Sequence[int], games: Sequence[tuple[Identity, Sequence[int]]]
     ) -> None:
         """`games` has the identity and the places by seat of each game, in the schedule's order."""
-        self._rows.extend([number, round_, games[0][0].opening, games[0][0].position, *order])
+        row = [number, round_, games[0][0].opening, games[0][0].position, *order]
         for turn, (identity, places) in enumerate(games):
-            self._rows.extend([identity.play, identity.whole, *places[-turn:], *places[:-turn]])
-        self.count += 1
+            row += [identity.play, identity.whole, *places[-turn:], *places[:-turn]]
+        self._rows.fromlist(row)  # at once, as Ctrl-C must not leave half a row
 
     def weighed(self) -> Evidence:
         seats = self._seats
-        rows = np.array(self._rows, np.int64).reshape(self.count, 4 + seats + seats * (2 + seats))
+        rows = np.array(self._rows, np.int64).reshape(-1, self._width)
         rows = rows[rows[:, 0].argsort()]  # workers finish in any order
         rounds, openings, positions = rows[:, 1:4].T
         players, games = rows[:, 4 : 4 + seats], rows[:, 4 + seats :].reshape(-1, seats, 2 + seats)
@@ -124,7 +128,7 @@ class SetLog:
 
     def _credit(
         self, players: Integers, tables: Integers, starts: Integers, positions: Integers, games: Integers
-    ) -> tuple[Floats, NDArray[np.bool_]]:
+    ) -> tuple[Floats, Flags]:
         """`starts` are equal for sets with the same order and opening."""
         visits, distinct, unusual = _totals(starts), np.zeros(self.count), np.zeros(self.count)
         is_new = np.zeros(self.count, bool)

@@ -8,9 +8,8 @@ from __future__ import annotations
 import math
 
 import numpy as np
-from numpy.typing import NDArray
 
-from outplay.arena.evidence import Evidence, Floats
+from outplay.arena.evidence import Evidence, Flags, Floats, Integers
 from outplay.arena.statistics import UNRATED, Z_95, Rating
 
 ELO_PER_UNIT = 400 / math.log(10)
@@ -21,18 +20,19 @@ LONGEST_STEP = 2.0
 TOLERANCE = 1e-7
 
 
-def fitted(evidence: Evidence, players: int) -> list[Rating]:
-    """Each player's Elo and 95% limits. Those who have played average 0."""
-    ratings = [UNRATED] * players
+def fitted(evidence: Evidence, players: int) -> tuple[list[Rating], list[int]]:
+    """Each player's Elo and 95% limits, and the players whose average is 0."""
+    ratings, averaged = [UNRATED] * players, []
     if len(present := np.unique(evidence.players)):
         fit = _Fit(evidence, present)
         for index, player in enumerate(present):
             ratings[player] = fit.rating(index)
-    return ratings
+        averaged = present[fit.is_averaged].tolist()
+    return ratings, averaged
 
 
 class _Fit:
-    def __init__(self, evidence: Evidence, present: NDArray[np.int64]) -> None:
+    def __init__(self, evidence: Evidence, present: Integers) -> None:
         self._evidence, count = evidence, len(present)
         slots = np.searchsorted(present, evidence.players)
         self._pairs = slots[:, :, None], slots[:, None, :]
@@ -41,25 +41,28 @@ class _Fit:
         self._games_in_duel = self._seats / (self._seats - 1) * (self._pairs[0] != self._pairs[1])
         points = np.zeros((count, count))
         np.add.at(points, self._pairs, evidence.weights[:, None, None] * self._games_in_duel * evidence.duels)
-        self._has_scored, self._has_conceded = points.sum(axis=1) > 0, points.sum(axis=0) > 0
+        self.is_averaged, self._has_floor, self._has_ceiling = _anchored(points > 0)
+        self._average = self.is_averaged / self.is_averaged.sum()
         have_met = points + points.T > 0
-        self._is_connected = _is_connected(have_met)
+        self._is_connected = bool(_reachable(have_met).all())
         if not self._is_connected:
             have_met = ~np.eye(count, dtype=bool)
         share = have_met / have_met.sum(axis=1)
         self._shares = (share + share.T) / 2
         self._points = points + IMAGINED_GAMES / 2 * self._shares
-        self._strengths = self._best(np.zeros(count), np.ones((1, count)))
+        self._strengths = self._best(np.zeros(count), self._average[None, :])
 
     def rating(self, player: int) -> Rating:
         elo = round(float(self._strengths[player]) * ELO_PER_UNIT, 6) + 0.0
         if not self._is_connected:
             return elo, -math.inf, math.inf
         # How each player's points move this rating.
-        pull = np.linalg.pinv(self._slopes(self._strengths)[1], hermitian=True, rcond=1e-12)[player]
+        inverse = np.linalg.pinv(self._slopes(self._strengths)[1], hermitian=True, rcond=1e-12)
+        pull = inverse[player] - self._average @ inverse
+        pull -= self._average @ pull
         dispersion = self._dispersion(player, pull)
-        low = self._limit(player, -pull, dispersion) if self._has_scored[player] else -math.inf
-        high = self._limit(player, pull, dispersion) if self._has_conceded[player] else math.inf
+        low = self._limit(player, -pull, dispersion) if self._has_floor[player] else -math.inf
+        high = self._limit(player, pull, dispersion) if self._has_ceiling[player] else math.inf
         return elo, low * ELO_PER_UNIT, high * ELO_PER_UNIT
 
     def _dispersion(self, player: int, pull: Floats) -> float:
@@ -80,11 +83,11 @@ class _Fit:
 
     def _limit(self, player: int, direction: Floats, dispersion: float) -> float:
         """The strength at which the best fit of the others has become too unlikely."""
-        held = np.array([np.ones(len(direction)), np.arange(len(direction)) == player])
+        held = np.array([self._average, np.arange(len(direction)) == player])
         allowed = Z_95**2 * dispersion / 2
         floor = self._log_likelihood(self._strengths) - allowed
         strengths = self._strengths + direction * math.sqrt(2 * allowed / abs(direction[player]))
-        along = held[1] - held[1].mean()
+        along = held[1] - self._average[player]
         for _ in range(STEPS):  # Newton's method, which cannot go astray on a concave curve
             strengths = self._best(strengths, held)
             step = (floor - self._log_likelihood(strengths)) / (self._slopes(strengths)[0] @ along)
@@ -124,8 +127,22 @@ def _expected(strengths: Floats) -> Floats:
     return scores
 
 
-def _is_connected(links: NDArray[np.bool_]) -> bool:
+def _anchored(has_scored_against: Flags) -> tuple[Flags, Flags, Flags]:
+    """Who is in the average, and whose rating is bounded below and above.
+
+    The average is that of the largest group who have all taken points from each other, directly or not.
+    Anyone else may be any distance away, and would make every interval as wide as its own.
+    """
+    holds = _reachable(has_scored_against)
+    groups = holds & holds.T
+    member = int(groups.sum(axis=1).argmax())
+    if groups[member].sum() > 1:
+        return groups[member], holds[:, member], holds[member]
+    return np.ones(len(holds), bool), holds.sum(axis=1) > 1, holds.sum(axis=0) > 1
+
+
+def _reachable(links: Flags) -> Flags:
     reach = links | np.eye(len(links), dtype=bool)
     for _ in range(len(links).bit_length()):
         reach = reach @ reach
-    return bool(reach.all())
+    return reach

@@ -42,6 +42,8 @@ class Standing:
     """Over the other player; with three or more, over their average."""
     elo_low: float
     elo_high: float
+    in_average: bool
+    """Whether it counts towards that average, which a perfect score does not."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -74,6 +76,7 @@ class MatchResult:
 class _Rated(NamedTuple):
     sets: int
     ratings: list[Rating]
+    averaged: list[int]
     repeats: int
     is_exhausted: bool
 
@@ -154,11 +157,11 @@ class Tally:
     def _rate(self) -> _Rated:
         evidence, players = self._log.weighed(), len(self._names)
         if players > 2:
-            ratings = fitted(evidence, players)
+            ratings, averaged = fitted(evidence, players)
         else:
-            ratings = [elo_interval(evidence.scores(player)) for player in range(players)]
+            ratings, averaged = [elo_interval(evidence.scores(player)) for player in range(players)], []
         repeats = round((self._log.count - float(evidence.credit.sum())) * self._schedule.seats)
-        return _Rated(self._log.count, ratings, repeats, self._has_run_dry(evidence, DRY_ROUNDS))
+        return _Rated(self._log.count, ratings, averaged, repeats, self._has_run_dry(evidence, DRY_ROUNDS))
 
     def _standing(self, player: int) -> Standing:
         name = self._names[player]
@@ -174,6 +177,7 @@ class Tally:
             elo=elo,
             elo_low=low,
             elo_high=high,
+            in_average=player in self._rated.averaged,
         )
 
     def result(self, may_lag: bool = False) -> MatchResult:

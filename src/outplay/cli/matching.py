@@ -79,8 +79,9 @@ def _row(standing: Standing) -> list[str]:
 
 def _remarks(result: MatchResult) -> list[str]:
     lines = [f"{s.name} holds {s.seats} seats in each game." for s in result.standings if s.seats > 1]
-    if len(result.standings) > 2:
-        lines.append("Elo is on one scale, where the players average 0.")
+    if any(s.in_average for s in result.standings):
+        others = ", ".join(s.name for s in result.standings if not s.in_average)
+        lines.append(f"Elo is on one scale, where the players{others and f' other than {others}'} average 0.")
     if result.repeats:
         rated = result.games - result.repeats - result.unrated
         lines.append(f"Repeats are no evidence, so the ratings rest on {rated:,} distinct games.")
