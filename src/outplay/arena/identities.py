@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from outplay.arena.openings import Opening
 from outplay.drivers.shape import shape_of
+from outplay.errors import NotationError
 from outplay.fingerprints import value_fingerprint
 from outplay.game import Game
 
@@ -27,7 +28,8 @@ class Identity(NamedTuple):
 
 class Identifier:
     def __init__(self, start: Game, has_random_openings: bool) -> None:
-        self._start, self._latest = start, (Opening(), self._key(start))
+        self._start = start
+        self._latest: tuple[Opening | None, int] = None, 0
         # Dice that are rolled in a random opening are dice like any others: their odds must count.
         self._openings_are_dealt = has_random_openings and shape_of(start).chance
 
@@ -35,7 +37,7 @@ class Identifier:
         moves, plies = record["moves"], record["opening_plies"]
         opening = Opening(record["position"], tuple(moves[:plies]))
         if opening != self._latest[0]:
-            self._latest = opening, self._key(opening.set_up(self._start))
+            self._latest = opening, self._key(opening)
         outcome = *record["players"], *record["places"]
         return Identity(
             _digest(opening.position, *(() if self._openings_are_dealt else opening.moves)),
@@ -44,8 +46,11 @@ class Identifier:
             _digest(*outcome, opening.position, *moves),
         )
 
-    @staticmethod
-    def _key(game: Game) -> int:
+    def _key(self, opening: Opening) -> int:
+        try:
+            game = opening.set_up(self._start)
+        except NotationError:  # a stored game under other rules, which the match file will refuse by name
+            return _digest(opening.position, *opening.moves)
         return _digest(game.player, game.hint_key())
 
 

@@ -25,10 +25,11 @@ from outplay.arena.referee import Fixture, Referee
 from outplay.arena.schedule import Schedule
 from outplay.arena.standings import GameRecord, MatchResult, Tally
 from outplay.arena.statistics import Sprt
-from outplay.cluster import Cluster, user_code
+from outplay.arena.uses import Uses, code_digest
+from outplay.cluster import Cluster
 from outplay.drivers.limits import whole_number
 from outplay.drivers.shape import shape_of
-from outplay.errors import ArgumentError, NotationError, OutplayError
+from outplay.errors import ArgumentError, OutplayError
 from outplay.game import Game
 from outplay.interrupts import interruptible
 from outplay.stacks import roomy
@@ -143,7 +144,6 @@ class Contest:
             raise ArgumentError("none of the players takes the match's model; add one such as puct")
         self._model_folder = os.fspath(model) if isinstance(model, str | os.PathLike) else None
         self._check_players()
-        code = [type(self._start), *(entrant.code for entrant in self._entrants)]
         self._settings: dict[str, Any] = {
             "game": title,
             "players": [entrant.written for entrant in self._entrants],
@@ -153,7 +153,7 @@ class Contest:
             "opening_plies": plies,
             "max_plies": self._max_plies,
             "sprt": self.test and list(dataclasses.astuple(self.test)),
-            "code": _digest([_source_of(item) for item in code]),
+            "code": code_digest(self._start, self._entrants),
         }
         if any(identities := [models.identity(entrant.model) for entrant in self._entrants]):
             self._settings["models"] = identities
@@ -213,10 +213,13 @@ class Contest:
         if len(set(paths)) < len(paths):
             raise ArgumentError("out, export and openings must be different files")
         with contextlib.ExitStack() as stack:
-            file = stack.enter_context(contextlib.closing(match_file.MatchFile(out))) if out else None
-            inputs = [out, *self._named_files()]
+            named = self._named_files()
+            file = stack.enter_context(contextlib.closing(match_file.MatchFile(out, named))) if out else None
+            inputs = [out, *named]
             exported = stack.enter_context(exporting(export, self._start, force, inputs)) if export else None
             if file is not None:
+                uses = Uses(self._start, self._entrants, [out, export])
+                self._settings |= uses.setting()
                 self._resume(file, exported)
             if exported is not None:
                 exported.has_begun = True
@@ -228,6 +231,8 @@ class Contest:
                 while not self.tally.is_settled and (result := next(finished, None)) is not None:
                     if (version := self._schedule.version_of(result["number"])) > 1:
                         result["schedule"] = version
+                    if file is not None:
+                        self._settings |= uses.without_state()
                     record = match_file.stamped(result, dict(self._settings))
                     if file is not None:
                         file.append(record)
@@ -266,11 +271,9 @@ class Contest:
                 raise ArgumentError(f"{file.path}, line {line}: game {number} had other players or seats")
             if type(record.get("opening_plies")) is not int:
                 raise file.damage(line)
-            if number <= self.games and number not in self.tally:
-                try:
-                    self._count(record, exported)
-                except NotationError:
-                    raise file.damage(line) from None
+            was_played = record["ending"] != "missing"  # the first release's forfeit for an absent engine
+            if was_played and number <= self.games and number not in self.tally:
+                self._count(record, exported)
         if old_rounds:  # the release that wrote them tested after every set, and may have stopped here
             self.tally.run_test()
         file.mend()
@@ -310,15 +313,6 @@ def _path(name: str, given: Any) -> str:
     if not isinstance(given, str | os.PathLike) or not os.fspath(given):
         raise ArgumentError(f"{name} must be the path of a file, not {given!r}")
     return os.path.expanduser(given)
-
-
-def _source_of(code: Any) -> list[str]:
-    """A game file with its helpers. Other code is left out: editing a script need not change its players."""
-    module = getattr(code, "__module__", None) or ""
-    if not module.startswith(user_code.GAME_FILE_PREFIX):
-        return []
-    sources = user_code.sources_of(module).values()
-    return sorted(source.replace(b"\r\n", b"\n").decode("latin-1") for source in sources)
 
 
 def _digest(data: Any) -> str:
