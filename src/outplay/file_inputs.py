@@ -27,7 +27,17 @@ LARGEST_READ = 4 << 20
 """A larger file is known by its size and times."""
 _DEEPEST_FOLDER = 2
 _WRITING_MODE = re.compile(r"[wax][bt+]{0,2}")
-_WRITERS = ("write_text", "write_bytes", "save", "savez", "savetxt", "FileHandler", "basicConfig")
+_WRITERS = (
+    "write_text",
+    "write_bytes",
+    "save",
+    "savez",
+    "savetxt",
+    "savefig",
+    "to_csv",
+    "FileHandler",
+    "basicConfig",
+)
 _FILE_NAME = re.compile(r"[^\0\n]{1,1024}")
 _ENDING = re.compile(r"\.[A-Za-z]\w{0,11}\Z")
 

@@ -54,7 +54,8 @@ def test_a_function_that_never_answers_loses_on_time(player, on_a_thread):
     wait_until(lambda: player is sleeps or set(threading.enumerate()) <= before)
 
 
-def test_one_that_swallows_every_exception_stops_using_the_processor():
+@pytest.mark.parametrize("recurses", [False, True])
+def test_one_that_swallows_every_exception_stops_using_the_processor(recurses):
     turns = [0]
 
     def stubborn(game):
@@ -63,7 +64,8 @@ def test_one_that_swallows_every_exception_stops_using_the_processor():
                 while True:
                     turns[0] += 1
             except BaseException:
-                pass
+                if recurses:
+                    return stubborn(game)
 
     assert [game["ending"] for game in played("tictactoe", stubborn, "random", clock=0.05)] == ["time"] * 2
     wait_until(lambda: turns[0] == (time.sleep(0.1) or turns[0]))

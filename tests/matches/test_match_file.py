@@ -82,7 +82,15 @@ def test_another_file_is_refused_and_left_alone(tmp_path, content, options, mess
 
 
 def test_an_edited_game_is_another_match(tmp_path):
-    outplay.match(write_race(tmp_path), "random", "random", games=2, out=tmp_path / "out")
+    outplay.match(write_race(tmp_path), "random", "random", games=8, seed=1, out=tmp_path / "out")
+    with pytest.raises(outplay.ArgumentError, match="has been edited"):  # though its moves are now illegal
+        outplay.match(
+            write_race(tmp_path, steps=(3,)),
+            "random",
+            "random",
+            out=tmp_path / "out",
+            export=tmp_path / "all",
+        )
     with pytest.raises(outplay.ArgumentError, match="has been edited"):
         outplay.match(write_race(tmp_path, steps=(1, 3)), "random", "random", out=tmp_path / "out")
 

@@ -1,13 +1,16 @@
 """A real scheduler and real worker processes, all on 127.0.0.1."""
 
 import contextlib
+import importlib
 import json
 import os
+import pickle
 import shutil
 import subprocess
 import sys
 from pathlib import Path
 
+import distributed
 import psutil
 import pytest
 from commands import answers, run, write_race
@@ -27,6 +30,7 @@ from match_helpers import (
 import outplay
 from outplay import game_files, installed
 from outplay.cluster import Cluster, tasks
+from outplay.cluster.parcels import Packer
 
 LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
 
@@ -170,6 +174,29 @@ def test_lambdas_and_closures_keep_their_helpers_on_workers(cluster, tmp_path, s
     for name in ("low", "high"):
         write_files(tmp_path / name, {"bot.py": source, "maker.py": maker})
     assert moves_of("tictactoe", *bots, scheduler=cluster[0]) == LOW_AND_HIGH
+
+
+def test_a_helper_that_the_program_imported_first_is_one_module_there_too(cluster, tmp_path, monkeypatch):
+    files = {
+        "first_sides.py": "import enum\nclass Side(enum.Enum):\n    LEFT = 1",
+        "file.py": "from first_sides import Side\ndef is_left(side): return side is Side.LEFT",
+    }
+    write_files(folder := tmp_path / "gone", files)
+    monkeypatch.syspath_prepend(folder)
+    side = importlib.import_module("first_sides").Side.LEFT
+    is_left = game_files.module_at(folder / "file.py").is_left
+
+    class Station:
+        def __call__(self, job):
+            return is_left(side)
+
+        def close(self):
+            pass
+
+    parcel = Packer().pack(Station)
+    shutil.rmtree(folder)
+    with distributed.Client(cluster[0], set_as_default=False) as client:
+        assert client.submit(lambda sent: pickle.loads(sent).open()()(0), pickle.dumps(parcel)).result()
 
 
 SENDER = """

@@ -51,6 +51,8 @@ class MatchFile:
         self.path = path
         if os.path.exists(path) and not os.path.isfile(path):
             raise ArgumentError(f"cannot keep games in {path}: it is not an ordinary file")
+        if not os.path.isdir(os.path.dirname(os.path.realpath(path))):
+            raise ArgumentError(f"cannot keep games in {path}: there is no such folder")
         with contextlib.ExitStack() as stack:
             stack.enter_context(safe_files.locked(path, f"another match is writing to {path}"))
             self._is_new = not os.path.exists(path)
@@ -64,7 +66,6 @@ class MatchFile:
             self._lock = stack.pop_all()
         self._sound_length: int | None = None
         self._synced = time.monotonic()
-        self._edited, self._state = set[str](), set[str]()
 
     def games(self) -> Iterator[tuple[int, GameRecord]]:
         """Each game with its line number. A last line that an interruption cut short is left out."""
@@ -116,13 +117,21 @@ class MatchFile:
             raise self.damage(line)
         return record
 
+    def require_unedited(self, uses: dict[str, str]) -> None:
+        """What any line leaves out has changed during play, and so is only a player's state."""
+        edited, state = set[str](), set[str]()
+        for _, record in self.games() if uses else ():
+            if (stored := record["settings"].get("uses")) is not None:
+                edited |= {name for name, digest in stored.items() if uses.get(name, digest) != digest}
+                state |= uses.keys() - stored.keys()
+        if names := sorted(edited - state):
+            raise ArgumentError(
+                f"{self.path} was made with other settings: {_CHANGES['code']} ({'; '.join(names[:5])}). "
+                "Undo that to resume it, or choose another file"
+            )
+
     def require_settings(self, record: GameRecord, line: int, settings: dict[str, Any]) -> None:
-        """`mend` judges what the players use, since a later line may show that it is only their state."""
         stored, uses = record["settings"], settings.get("uses", {})
-        if "uses" in stored:
-            edited = {name for name, digest in stored["uses"].items() if uses.get(name, digest) != digest}
-            self._edited |= edited
-            self._state |= uses.keys() - stored["uses"].keys()
         # A setting that is absent is null, so that later releases can add settings.
         if changes := [
             _CHANGES.get(name)
@@ -139,11 +148,6 @@ class MatchFile:
     def mend(self) -> None:
         """Drop a torn last line. Call it once all the games have been read and accepted."""
         assert self._sound_length is not None
-        if edited := sorted(self._edited - self._state):
-            raise ArgumentError(
-                f"{self.path} was made with other settings: {_CHANGES['code']} ({'; '.join(edited[:5])}). "
-                "Undo that to resume it, or choose another file"
-            )
         with safe_files.writing(self.path):
             if self._file.seek(0, os.SEEK_END) > self._sound_length:
                 self._file.truncate(self._sound_length)

@@ -220,6 +220,7 @@ class Contest:
             if file is not None:
                 uses = Uses(self._start, self._entrants, [out, export])
                 self._settings |= uses.setting()
+                file.require_unedited(self._settings.get("uses", {}))
                 self._resume(file, exported)
             if exported is not None:
                 exported.has_begun = True

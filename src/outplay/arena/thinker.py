@@ -119,9 +119,13 @@ class _OutOfTime(BaseException):
                 threading.Event().wait()
             return watch
 
+        def on_call(frame: FrameType, event: str, argument: object) -> Any:
+            is_own = not installed.is_installed(frame.f_code.co_filename)
+            return watch if is_own and frame.f_back and frame.f_back.f_trace is watch else None
+
         for frame in _holding_no_lock_of_ours(sys._getframe(1)):
             frame.f_trace = watch
-        sys.settrace(lambda frame, event, argument: None)
+        sys.settrace(on_call)
 
 
 def _holding_no_lock_of_ours(innermost: FrameType) -> list[FrameType]:

@@ -93,7 +93,11 @@ class _Used(Surroundings):
         self._parts = parts
         self._sources: list[tuple[str, bytes]] = []
         self._data = {Path(shutil.which(name) or name) for name in files}
-        self._read("", {"": [*parts, start]}, "")
+        self._words: set[str] = set()
+        self._drawn: dict[str, str] = {}
+        holders = [{"": value} for value in (start, *parts, *(value for _, value in self._values()))]
+        for holder in holders:
+            self._read("", holder, "")
         self._cover(self._pending)
         self._readings = {key: reading for key, reading in self._readings.items() if reading.label}
         self._words = {
@@ -104,7 +108,12 @@ class _Used(Surroundings):
         self._add_files()
 
     def _is_followed(self, module: str | None) -> bool:
-        return not anatomy.is_installed(module) and not helpers.of_module(module)
+        """Code that `exec` made may have no module."""
+        return module is None or not (anatomy.is_installed(module) or helpers.of_module(module))
+
+    def _read(self, label: str, holder: Any, name: str) -> None:
+        with contextlib.suppress(Exception):  # a player may hold anything, and no match fails for that
+            super()._read(label, holder, name)
 
     def _take_in_function(self, function: types.FunctionType) -> None:
         if helpers.of(function.__globals__):
@@ -125,7 +134,8 @@ class _Used(Surroundings):
             (each.file.name, each.content) for each in imports.reached(names, imports.users_path())
         ]
         values = [value for _, value in self._values()]
-        texts = self._words | {os.fspath(value) for value in values if isinstance(value, str | PurePath)}
+        values += [constant for code in self._codes for constant in code.co_consts]
+        texts = {os.fspath(value) for value in values if isinstance(value, str | PurePath)}
         folders = {Path.cwd(), *(Path(code.co_filename).parent for code in self._codes)}
         named = file_inputs.files_named(texts, folders)
         self._data |= {
@@ -172,7 +182,8 @@ class _Used(Surroundings):
                     read: Callable[..., bytes] = _file_digest if is_settled else _file_digest.__wrapped__
                     yield file.name, read(file, status.st_size, status.st_ctime_ns, status.st_mtime_ns)
         for label, value in self._values():
-            yield label, _hashed(_Portable().of(value))
+            with contextlib.suppress(Exception):
+                yield label, _hashed(_Portable().of(value))
 
 
 def _home(obj: Any) -> dict[str, Any]:
@@ -235,6 +246,6 @@ class _Portable(Flattener):
 
 def _is_seen_into(obj: Any) -> bool:
     """Most of a library's objects, such as a generator of random numbers, differ from one run to the next."""
-    module = type(obj).__module__
+    module = str(type(obj).__module__)
     is_data = module.partition(".")[0] in _DATA_PACKAGES and not module.startswith("numpy.random")
-    return is_data or not anatomy.is_installed(module)
+    return is_data or not (anatomy.is_native(type(obj)) or anatomy.is_installed(module))

@@ -33,7 +33,7 @@ def unpickled(sender: str, bundles: Sequence[Bundle], pickled: bytes) -> Any:
         if sender != (latest := next(reversed(_guests), None)):
             if latest is not None:
                 _guests[latest].leave()
-            _guests[sender] = _guests.pop(sender) if sender in _guests else _Guest()
+            _guests[sender] = _guests.pop(sender) if sender in _guests else _Guest(sender)
             _guests[sender].come_back()
             if len(_guests) > GUESTS_KEPT:
                 del _guests[next(iter(_guests))]
@@ -45,7 +45,8 @@ def unpickled(sender: str, bundles: Sequence[Bundle], pickled: bytes) -> Any:
 class _Guest:
     """What one match has brought. Each imports its modules afresh."""
 
-    def __init__(self) -> None:
+    def __init__(self, name: str) -> None:
+        self._name = name
         self._installed: set[Bundle] = set()
         self._names: set[str] = set()
         self._path: list[str] = []
@@ -65,7 +66,7 @@ class _Guest:
     def install(self, bundle: Bundle) -> None:
         if bundle in self._installed:
             return
-        folder = _folder_for(bundle)
+        folder = _folder_for(bundle, self._name)
         for file, source in bundle.sources:
             if file.endswith(".py"):
                 # A class that is sent by value looks for its source under the sender's path.
@@ -113,12 +114,13 @@ def _scratch() -> tempfile.TemporaryDirectory[str]:
     return tempfile.TemporaryDirectory(prefix="outplay-files-")
 
 
-def _folder_for(bundle: Bundle) -> Path:
+def _folder_for(bundle: Bundle, guest: str) -> Path:
     """The original folder if this machine has the same files there, since data may lie beside them."""
     with contextlib.suppress(OSError):
         if all(Path(bundle.folder, file).read_bytes() == source for file, source in bundle.sources):
             return Path(bundle.folder)
-    folder = Path(_scratch().name, hashlib.sha256(repr(bundle.sources).encode()).hexdigest()[:16])
+    # Bundles from one folder share one here too, or a module that is in both would be run twice.
+    folder = Path(_scratch().name, hashlib.sha256(repr((guest, bundle.folder)).encode()).hexdigest()[:16])
     for file, source in bundle.sources:
         if not (folder / file).exists():
             (folder / file).parent.mkdir(parents=True, exist_ok=True)

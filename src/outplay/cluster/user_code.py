@@ -61,11 +61,3 @@ def _bundled(sources: Iterable[imports.Source]) -> list[Bundle]:
     for source in sources:
         folders.setdefault(source.root, {})[source.file.relative_to(source.root).as_posix()] = source.content
     return [Bundle(str(folder), tuple(sorted(files.items()))) for folder, files in folders.items()]
-
-
-GAME_FILE_PREFIX = game_files.PREFIX, "outplay.from_file."
-
-
-def sources_of(name: str) -> dict[int, bytes]:
-    module = sys.modules.get(name)
-    return dict(enumerate(game_files.run_of(module).first_sources)) if game_files.is_game_file(module) else {}
