@@ -225,6 +225,6 @@ class Wander(outplay.Game):
 
 def test_too_many_positions_are_refused_or_run_out_of_time(monkeypatch):
     assert not outplay.solve(Wander(), time=0.02).exact
-    monkeypatch.setattr("outplay.drivers.backwards.MEMORY_LIMIT", 4 << 20)
+    monkeypatch.setattr("outplay.algorithms.retrograde.driver.MEMORY_LIMIT", 4 << 20)
     with pytest.raises(outplay.LimitError, match="limit of 4 MB"):
         outplay.solve(Wander())

@@ -114,7 +114,7 @@ def test_cycles_never_give_a_false_proof(kind, table_mb):
 
 @each_kind
 def test_working_backwards_over_a_graph_with_cycles(kind, monkeypatch):
-    monkeypatch.setattr("outplay.drivers.choice.SHORT_PROOF_NODES", 0)
+    monkeypatch.setattr("outplay.algorithms.solving.SHORT_PROOF_NODES", 0)
     algorithms = set()
     for game in games(kind, cycles=0.45, size=13):
         solved, truth = outplay.solve(game), reference.minimax(game, game.player)

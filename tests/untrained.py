@@ -3,8 +3,8 @@
 import numpy as np
 
 import outplay
-from outplay.learning import networks
-from outplay.learning.model import Model
+from outplay.models import networks
+from outplay.models.model import Model
 
 
 def save_untrained(folder, spec="tictactoe", seed=0):

@@ -2,8 +2,8 @@
 
 import math
 
-from outplay.algorithms.state import Search
-from outplay.compiler.library.primitives import machine, view
+from outplay.algorithms.common.table_state import TableSearch
+from outplay.compiler.library.primitives import machine
 from outplay.compiler.structs import Buffer, Struct, struct
 from outplay.rules.native import NativeNode
 
@@ -34,6 +34,11 @@ class Diary(Struct):
     """Black's expected share of the points."""
 
 
+@struct
+class SelfPlay(TableSearch):
+    diary: Diary
+
+
 def roll(diary: Diary, sides: int) -> int:
     diary.dice = diary.dice * 6364136223846793005 + 1442695040888963407
     return (diary.dice >> 33 & 0x3FFFFFFF) % sides
@@ -42,7 +47,7 @@ def roll(diary: Diary, sides: int) -> int:
 def favourite(node: NativeNode) -> int:
     """The move that was last best at this ply, if it can be played."""
     for move in range(1, node.count):
-        if node.move_code(move) == machine(Search).killers[node.ply]:
+        if node.move_code(move) == machine(SelfPlay).killers[node.ply]:
             return move
     return 0
 
@@ -56,7 +61,7 @@ def value(node: NativeNode, depth: int, alpha: float, beta: float) -> float:
         move = (first + turn) % count
         found = -value(node.after(move), depth - (count > 1), -beta, -max(alpha, best))
         if found > max(alpha, best) and count > 2:
-            machine(Search).killers[node.ply] = node.move_code(move)
+            machine(SelfPlay).killers[node.ply] = node.move_code(move)
         best = max(best, found)
         if best >= beta:
             break
@@ -105,8 +110,8 @@ def play_game(diary: Diary, node: NativeNode) -> float:
     return 1.0 * node.player
 
 
-def run(search: Search, root: NativeNode) -> None:
-    diary = view(Diary, search.graph)
+def run(search: SelfPlay, root: NativeNode) -> None:
+    diary = search.diary
     while diary.count < diary.wanted:
         first = diary.count
         target = play_game(diary, root)

@@ -1,8 +1,9 @@
 """Kernels for fit_chess.py. In Python, the work round each search would take longer than the search."""
 
-from outplay.algorithms.pvs import pvs
-from outplay.algorithms.scores import INFINITE, estimate_of
-from outplay.algorithms.state import NO_ANCHOR, NO_MOVE, Search
+from outplay.algorithms.common.scores import INFINITE, estimate_of
+from outplay.algorithms.common.state import NO_ANCHOR, NO_MOVE
+from outplay.algorithms.pvs.kernel import pvs
+from outplay.algorithms.pvs.state import PvsSearch
 from outplay.compiler.library.primitives import view
 from outplay.compiler.structs import Buffer, Half, Short, Struct, struct
 from outplay.games.chess import evaluation, exchange, terms
@@ -18,6 +19,12 @@ MOST_TERMS = 400
 
 
 @struct
+class Fitting(PvsSearch):
+    errand: int
+    """The address of a `Playing` or a `Reading`."""
+
+
+@struct
 class Playing(Struct):
     seed: int
     random_moves: int
@@ -29,7 +36,7 @@ class Playing(Struct):
     """Like the result, they are White's."""
 
 
-def think(search: Search, node: NativeNode, nodes: int) -> int:
+def think(search: Fitting, node: NativeNode, nodes: int) -> int:
     """Deepen while there are nodes left. The move is left in `search.first_move`."""
     enough, score, search.first_move = search.nodes + nodes, 0.0, NO_MOVE
     search.age += 1
@@ -42,10 +49,11 @@ def think(search: Search, node: NativeNode, nodes: int) -> int:
     return search.sign(node) * int(max(min(score, MATE), -MATE))
 
 
-def play(search: Search, node: NativeNode) -> None:
+def play(search: Fitting, node: NativeNode) -> None:
     """One game: a few random moves, then the engine's until the result is clear. A bad start gives none."""
-    game, winning, level = view(Playing, search.graph), 0, 0
+    game, winning, level = view(Playing, search.errand), 0, 0
     game.length, game.result = 0, 0.5
+    search.begin()
     while game.length < LONGEST_GAME and node.generate() > 0 and not node.is_drawn():
         move, score = (mix(game.seed + game.length) & 0xFFFFFF) % node.count, 0
         if game.length >= game.random_moves:
@@ -84,8 +92,8 @@ class Reading(Struct):
     """Shape (rows, 4): the move's place, the phase, and each side's winnability."""
 
 
-def read(search: Search, root: NativeNode) -> None:
-    reading, node = view(Reading, search.graph), root.copy()
+def read(search: Fitting, root: NativeNode) -> None:
+    reading, node = view(Reading, search.errand), root.copy()
     for place in range(reading.length):
         node = root.copy() if reading.wanted[place] == 2 else node
         for move in range(node.generate()):

@@ -15,10 +15,9 @@ from pathlib import Path
 import checkers_self_play as self_play
 import numpy as np
 
+from outplay.algorithms.hosting.job import Job, Kernel, Request
+from outplay.algorithms.hosting.memory import Memory
 from outplay.compiler.structs import point
-from outplay.drivers.job import Job
-from outplay.drivers.limits import Limits
-from outplay.drivers.memory import Memory
 from outplay.games.checkers import Checkers, evaluation
 from outplay.games.checkers.board import turned
 
@@ -144,9 +143,13 @@ def play(student: Student, wanted: int, depth: int, dice: np.random.Generator) -
     diary = self_play.Diary(depth=depth, dice=int(dice.integers(1 << 62)), wanted=wanted)
     point(diary, "positions", positions.ctypes.data)
     point(diary, "targets", targets.ctypes.data)
-    job = Job(Memory(0), student, Limits(), None)
-    job.search.graph = ctypes.addressof(diary)
-    job.run("self-play", self_play.run, Job.ask)
+    job = Job(Memory(0), student, Request())
+
+    def drive(search: self_play.SelfPlay) -> None:
+        point(search, "diary", ctypes.addressof(diary))
+        job.call()
+
+    job.run("self-play", Kernel(self_play.run, self_play.SelfPlay), drive)
     parts = np.array_split(dice.permutation(diary.count), BATCHES)
     return [Batch(positions[part], targets[part].astype(np.float32)) for part in parts]
 

@@ -25,10 +25,9 @@ import numpy as np
 from chess_guesses import SIZE, guesses
 from scipy import optimize, signal, sparse, special
 
-from outplay.drivers import selective
-from outplay.drivers.job import Job
-from outplay.drivers.limits import Limits
-from outplay.drivers.memory import Memory
+from outplay.algorithms.hosting.job import Job, Kernel, Request
+from outplay.algorithms.hosting.memory import Memory
+from outplay.algorithms.pvs import driver
 from outplay.games.chess import Chess, evaluation, tables
 
 CENTIPAWNS = (200, 125)
@@ -52,15 +51,17 @@ def write_weights(early: np.ndarray, late: np.ndarray) -> None:
 
 
 def run(memory: Memory, kernel: Any, errand: Any, **arrays: np.ndarray) -> None:
-    def drive(job: Job) -> None:
-        job.use_table()
-        selective.switch_on(job)
-        job.search.graph = ctypes.addressof(errand)
-        job.ask()
+    job = Job(memory, Chess(), Request())
+
+    def drive(search: kernels.Fitting) -> None:
+        job.use_table(search)
+        driver.prepare(job, search, is_selective=True)
+        search.errand = ctypes.addressof(errand)
+        job.call()
 
     for name, array in arrays.items():
         setattr(errand, name, array.ctypes.data)
-    Job(memory, Chess(), Limits(), None).run("pvs", kernel, drive)
+    job.run("pvs", Kernel(kernel, kernels.Fitting), drive)
 
 
 def play(path: Path, minutes: float, nodes: int) -> None:

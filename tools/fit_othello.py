@@ -13,7 +13,7 @@ from pathlib import Path
 import numpy as np
 from othello_self_play import SAMPLE, SelfPlay, play_games
 
-from outplay.algorithms.state import Choice
+from outplay.algorithms.common.table_state import Choice
 from outplay.compiler.structs import point
 from outplay.games.othello import Othello, patterns
 from outplay.games.othello.bitboards import FULL, playable, quarter_turn
@@ -36,7 +36,7 @@ def self_play(games: int, depth: int, trust: float, seed: int) -> np.ndarray:
     state = SelfPlay(games=games, depth=depth, dice=seed, next_poll=1 << 62, trust=trust)
     point(state, "samples", samples.ctypes.data)
     point(state, "choices", ctypes.addressof(choices))
-    Session(Workspace(state), Othello(), play_games).run()
+    Session(Workspace(state), Othello(), play_games).run(lambda event: 0)
     return samples[: state.count].copy()
 
 

@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from outplay.algorithms import lookahead
-from outplay.algorithms.state import Search
+from outplay.algorithms.common.table_state import TableSearch
+from outplay.algorithms.solver import lookahead
 from outplay.compiler.library.primitives import low_word, multiply_high
 from outplay.compiler.structs import Buffer, Struct, struct
 from outplay.rules.native import NativeNode
@@ -30,7 +30,8 @@ class Sample(Struct):
 
 
 @struct
-class SelfPlay(Search):
+class SelfPlay(TableSearch):
+    depth: int
     games: int
     dice: int
     trust: float

@@ -27,8 +27,8 @@ if TYPE_CHECKING:
     from outplay.checking import check
     from outplay.engine import Engine, perft, search, solve
     from outplay.explaining import explain
-    from outplay.learning.survey import encoding
     from outplay.learning.training import train
+    from outplay.models.survey import encoding
 
 __all__ = [
     "CHANCE",
@@ -61,7 +61,7 @@ __all__ = [
 # Imported on first use, so that defining a game or asking for help does not load the compiler.
 _DEFERRED = dict.fromkeys(["Engine", "perft", "search", "solve"], "outplay.engine") | {
     "check": "outplay.checking",
-    "encoding": "outplay.learning.survey",
+    "encoding": "outplay.models.survey",
     "explain": "outplay.explaining",
     "match": "outplay.arena.matches",
     "train": "outplay.learning.training",

@@ -8,6 +8,7 @@ import operator
 import os
 import sysconfig
 import traceback
+import types
 from typing import Any
 
 from outplay import notation
@@ -19,7 +20,8 @@ PROBABILITY_TOLERANCE = 1e-6
 MOVES_NAMED = 40
 LEARNED_VALUE = "_outplay_evaluate"
 """What a model adds to a game. It does not replace `evaluate`, which the rules themselves may call."""
-_REQUIRED = ("moves", "play", "payoff")
+_REQUIRED = (("moves", Game.moves), ("play", Game.play), ("payoff", Game.payoff))
+_DEFAULTS = vars(Game)
 _METHODS = frozenset(name for name, member in vars(Game).items() if inspect.isfunction(member))
 
 
@@ -36,7 +38,7 @@ def source_of(error: Exception) -> str:
 
 
 def overrides(game: Game, name: str) -> bool:
-    return getattr(type(game), name) is not getattr(Game, name) or name in attributes(game)
+    return getattr(type(game), name) is not _DEFAULTS[name] or name in game.__dict__
 
 
 def check_game(game: object) -> None:
@@ -46,16 +48,17 @@ def check_game(game: object) -> None:
             raise ArgumentError(f"{game.__name__} is a class; pass a position, such as {game.__name__}()")
         hint = "; make one with outplay.load(text)" if isinstance(game, str) else ""
         raise ArgumentError(f"expected an outplay.Game, not a {type(game).__name__}{hint}")
-    name, own = type(game).__name__, attributes(game)
-    for method in _METHODS & own.keys():
+    cls, own = type(game), attributes(game)
+    name = cls.__name__
+    for method in _METHODS.intersection(own):
         if not callable(own[method]):
             raise GameError(
                 f"{name}: the attribute self.{method} hides the method {method}(); rename the attribute"
             )
-    for method in _REQUIRED:
-        if not overrides(game, method):
+    for method, default in _REQUIRED:
+        if (member := getattr(cls, method)) is default and method not in own:
             raise GameError(f"{name} must define {method}()")
-        if not callable(getattr(game, method)):
+        if type(member) is not types.FunctionType and not callable(getattr(game, method)):
             raise GameError(f"{name}.{method} must be a method; rename the attribute that hides it")
     if not hasattr(game, "player"):
         raise GameError(f"{name} has no `player`; set self.player = 0 in __init__")
@@ -64,7 +67,8 @@ def check_game(game: object) -> None:
             f"{name}.players must be the number of players, not {game.players!r}; "
             "if that attribute is your own, rename it"
         )
-    as_number(game, "draw_payoff", game.draw_payoff)
+    if type(game.draw_payoff) is not int or game.draw_payoff:
+        as_number(game, "draw_payoff", game.draw_payoff)
 
 
 def place(game: Game) -> str:

@@ -5,18 +5,22 @@ from __future__ import annotations
 import concurrent.futures
 import contextlib
 import ctypes
+import functools
 import threading
 import weakref
 from collections.abc import Callable, Iterator
 from typing import Any
 
 from outplay import contract, forking, stacks
-from outplay.compiler.structs import point
+from outplay.algorithms import choice, solving
+from outplay.algorithms.hosting.job import Answer, Job, Progress, Request
+from outplay.algorithms.hosting.levels import FULL_STRENGTH
+from outplay.algorithms.hosting.memory import Memory
+from outplay.algorithms.hosting.table_memory import table_bytes
+from outplay.algorithms.mcts.memory import TreeMemory
+from outplay.algorithms.perft import driver as counting
 from outplay.copying import duplicate
-from outplay.drivers import choice
-from outplay.drivers.job import Job, Progress
-from outplay.drivers.limits import Limits, check_threads, whole_number
-from outplay.drivers.memory import Memory, table_bytes
+from outplay.core.limits import Limits, check_threads, whole_number
 from outplay.errors import ArgumentError, OutplayError
 from outplay.futures import SearchFuture
 from outplay.game import Game
@@ -28,7 +32,8 @@ DEFAULT_TABLE_MB = 96
 WAITING_SECONDS = 0.005
 """How soon a search that waits its turn sees a stop, which may take no lock to tell it."""
 
-_Search = Callable[["Engine", Game], Result]
+NewJob = Callable[[Memory, Game, Request, Progress | None], Job]
+_Search = Callable[[Memory, Game], Result]
 _engines: weakref.WeakValueDictionary[int, Engine] = weakref.WeakValueDictionary()
 
 
@@ -39,7 +44,6 @@ class Engine:
         self._memory = Memory(table_bytes(table_mb))
         self._lock = threading.Lock()
         self._thread: int | None = None
-        self._new_job: Callable[[Memory, Game, Limits, Progress | None], Job] = Job
         self._started: list[SearchFuture] = []
         """Those that are running or waiting, in order."""
         self._is_torn = False
@@ -66,9 +70,9 @@ class Engine:
 
         `on_progress` is called with the result of each finished depth; from `mcts` and `puct`, now and then.
         """
-        search = _checked_search(time, depth, nodes, level, algorithm, threads, seed, model, on_progress)
-        with self._running(game):
-            return search(self, game)
+        request = _request(time, depth, nodes, level, algorithm, threads, seed, model is not None)
+        contract.check_game(game)
+        return self._exclusively(_search, game, request, model, on_progress)
 
     def start(
         self,
@@ -85,7 +89,8 @@ class Engine:
         on_progress: Callable[[Result], object] | None = None,
     ) -> SearchFuture:
         """`search`, on a copy of the game and on another thread, after any that were started earlier."""
-        search = _checked_search(time, depth, nodes, level, algorithm, threads, seed, model, on_progress)
+        request = _request(time, depth, nodes, level, algorithm, threads, seed, model is not None)
+        search = functools.partial(_search, request=request, model=model, progress=on_progress)
         contract.check_game(game)
         position, future = roomy(duplicate)(game), SearchFuture()
         self._started.append(future)
@@ -110,18 +115,12 @@ class Engine:
 
         `on_progress` is called with the best answer so far as the value is narrowed down.
         """
-        limits = Limits.checked(time)
-        threads = check_threads(threads)
-        with self._running(game):
-            job = Job(self._memory, game, limits, on_progress)
-            job.most_threads = threads
-            return choice.solve(job)
+        request = _request(time, None, None, None, "auto", threads, None, False)
+        return work_with(self, game, request, on_progress, solving.solve)
 
     def clear(self) -> None:
         """Forget everything that earlier searches learnt."""
-        with self._exclusive():
-            self._memory.table.clear()
-            self._memory.tree.forget()
+        self._exclusively(Memory.clear)
 
     def stop(self) -> None:
         """Make the running search return its best answer so far. Safe from any thread or signal handler."""
@@ -152,73 +151,102 @@ class Engine:
     def _serve(self, future: SearchFuture, search: _Search, game: Game) -> Result:
         """A started search has a flag of its own, so that its stop can neither be lost nor reach another."""
         self._mend()
-        self._heed(future._stop_flag)
+        self._memory.heed(future._stop_flag)
         self._thread = stacks.caller()
         try:
-            return search(self, game)
+            return search(self._memory, game)
         finally:
             self._thread = None
-            self._heed(ctypes.c_uint8())
-
-    def _heed(self, stop_flag: ctypes.c_uint8) -> None:
-        point(self._memory.search, "stop_flag", ctypes.addressof(stop_flag))
-        self._memory.stop_flag = stop_flag
+            self._memory.heed(ctypes.c_uint8())
 
     def _mend(self) -> None:
         if self._is_torn:
             self._memory, self._is_torn = Memory(self._memory.table.size), False
 
-    @contextlib.contextmanager
-    def _exclusive(self) -> Iterator[None]:
+    def _exclusively(self, work: Callable[..., Answer], *arguments: Any) -> Answer:
+        """The work is given the memory first."""
         caller = stacks.caller()
         if self._thread == caller:
             raise OutplayError("this Engine is in the middle of a search; use another inside its callbacks")
         with self._lock:
-            self._mend()
+            if self._is_torn:
+                self._mend()
             self._memory.stop_flag.value = 0
             self._thread = caller
             try:
-                yield
+                return work(self._memory, *arguments)
             finally:
                 self._thread = None
 
-    def _running(self, game: Game) -> contextlib.AbstractContextManager[None]:
-        contract.check_game(game)
-        return self._exclusive()
+
+def work_with(
+    engine: Engine, game: Game, request: Request, progress: Progress | None, work: Callable[[Job], Answer]
+) -> Answer:
+    """For the packages above this one: a job in the engine's memory, which `Engine.stop` can stop."""
+    contract.check_game(game)
+    return engine._exclusively(lambda memory: work(Job(memory, game, request, progress)))
 
 
-def _checked_search(
-    time: Any,
-    depth: Any,
-    nodes: Any,
-    level: Any,
-    algorithm: str,
-    threads: Any,
-    seed: Any,
-    model: Any,
-    on_progress: Progress | None,
-) -> _Search:
+def search_with(
+    engine: Engine,
+    game: Game,
+    new_job: NewJob,
+    *,
+    time: float | None = None,
+    depth: int | None = None,
+    nodes: int | None = None,
+    level: int | None = None,
+    algorithm: str = "auto",
+    threads: int = 1,
+    seed: int | None = None,
+    model: Any = None,
+    on_progress: Progress | None = None,
+) -> Result:
+    """`Engine.search`, with a job of another class."""
+    request = _request(time, depth, nodes, level, algorithm, threads, seed, model is not None)
+    contract.check_game(game)
+    return engine._exclusively(_search, game, request, model, on_progress, new_job)
+
+
+def win_rate(engine: Engine) -> float:
+    """How often the move that `mcts` last chose won its simulations."""
+    return engine._memory.lodger(TreeMemory).win_rate
+
+
+def _request(*options: Any) -> Request:
+    """A program mostly asks the same again, and checking is much of a tiny search."""
+    try:
+        return _remembered_request(*options)
+    except TypeError:  # an option cannot be hashed, and so is wrong
+        return _checked_request(*options)
+
+
+def _checked_request(
+    time: Any, depth: Any, nodes: Any, level: Any, algorithm: str, threads: Any, seed: Any, has_model: bool
+) -> Request:
     limits = Limits.checked(time, depth, nodes)
     threads = check_threads(threads)
     choice.check_algorithm(algorithm)
-    if algorithm == "puct" and model is None:
-        raise ArgumentError("puct needs a model: a folder that `outplay train` made, or a callable")
+    if not has_model and algorithm != "auto" and choice.BY_NAME[algorithm].needs_model:
+        raise ArgumentError(f"{algorithm} needs a model: a folder that `outplay train` made, or a callable")
     level = None if level is None else whole_number("level", level, 1, 10)
     seed = None if seed is None else whole_number("seed", seed, -(1 << 127))
+    return Request(limits, algorithm, level, seed, threads if level in FULL_STRENGTH else 1)
 
-    def search(engine: Engine, game: Game) -> Result:
-        def new_job(position: Game) -> Job:
-            job = engine._new_job(engine._memory, position, limits, on_progress)
-            job.most_threads = threads if level in (None, 10) else 1
-            return job
 
-        if model is None:
-            return choice.search(new_job(game), algorithm, level, seed)
-        from outplay.learning import searching
+_remembered_request = functools.lru_cache(maxsize=16, typed=True)(_checked_request)
 
-        return searching.search(new_job, game, model, algorithm, limits, level, seed)
 
-    return search
+def _search(
+    memory: Memory, game: Game, request: Request, model: Any, progress: Progress | None, new_job: NewJob = Job
+) -> Result:
+    if model is None:
+        return choice.search(new_job(memory, game, request, progress))
+    from outplay.algorithms import with_model
+
+    return with_model.search(
+        lambda position: new_job(memory, position, request, progress), game, model, request
+    )
 
 
 def _living_engines() -> list[Engine]:
@@ -245,7 +273,7 @@ _spares: list[Engine] = []
 
 
 @contextlib.contextmanager
-def _spare_engine() -> Iterator[Engine]:
+def spare_engine() -> Iterator[Engine]:
     """One engine is kept between calls, since setting up a table takes longer than many searches."""
     try:
         engine = _spares.pop()
@@ -255,7 +283,7 @@ def _spare_engine() -> Iterator[Engine]:
         yield engine
     finally:
         engine._memory.table.disown()
-        engine._memory.tree.forget()
+        engine._memory.forget_lodgers()
         _spares[:] = [engine]
 
 
@@ -274,7 +302,7 @@ def search(
 ) -> Result:
     """`Engine.search` with an empty table."""
     limits: dict[str, Any] = {"time": time, "depth": depth, "nodes": nodes, "level": level}
-    with _spare_engine() as engine:
+    with spare_engine() as engine:
         return engine.search(
             game,
             **limits,
@@ -294,7 +322,7 @@ def solve(
     on_progress: Callable[[Result], object] | None = None,
 ) -> Result:
     """`Engine.solve` with an empty table."""
-    with _spare_engine() as engine:
+    with spare_engine() as engine:
         return engine.solve(game, time=time, threads=threads, on_progress=on_progress)
 
 
@@ -303,5 +331,6 @@ def solve(
 def perft(game: Game, depth: int) -> int:
     """The number of move sequences of exactly this length, chance moves included."""
     engine = Engine(0)
-    with engine._running(game):
-        return choice.perft(Job(engine._memory, game, Limits(), None), whole_number("depth", depth))
+    return work_with(
+        engine, game, Request(), None, lambda job: counting.count(job, whole_number("depth", depth))
+    )

@@ -25,7 +25,7 @@ def interruptible(function: Callable[Arguments, Answer]) -> Callable[Arguments, 
 
     @functools.wraps(function)
     def watched(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Answer:
-        if threading.current_thread() is not threading.main_thread():  # only that one gets signals
+        if _thread.get_ident() != threading.main_thread().ident:  # only that one gets signals
             return function(*args, **kwargs)
         usual = sys.unraisablehook
         own = sys.unraisablehook = functools.partial(_on_dropped, usual)

@@ -19,7 +19,7 @@ from outplay.stacks import roomy
 
 if TYPE_CHECKING:
     from outplay.games.chess.book import Book
-    from outplay.learning.model import Model
+    from outplay.models.model import Model
 
 _FILE = re.compile(r"(.*?\.py)(?::(.*))?", re.IGNORECASE | re.DOTALL)
 _WORDS = {"true": True, "false": False, "none": None}
@@ -65,7 +65,7 @@ def open_book(path: str, game: Game) -> Book:
 
 def open_model(path: str | os.PathLike[str]) -> Model:
     """What learning needs is imported only for those who ask for a model."""
-    from outplay.learning.model import load_model
+    from outplay.models.model import load_model
 
     return load_model(path)
 

@@ -34,6 +34,7 @@ _lock = threading.RLock()
 class _Thread(threading.local):
     stack_bytes = 0
     stands_in_for = 0
+    relay: Callable[..., Any] | None = None
 
 
 _thread = _Thread()
@@ -53,6 +54,11 @@ def large_stacks(size: int = STACK_BYTES) -> Iterator[None]:
 def caller() -> int:
     """The identity of this thread, or of the one that it stands in for."""
     return _thread.stands_in_for or threading.get_ident()
+
+
+def on_own_thread(callback: Callable[[Any], Answer], argument: Any) -> Answer:
+    """Call it on the thread that this one stands in for, if there is one."""
+    return callback(argument) if _thread.relay is None else _thread.relay(callback, argument)
 
 
 def roomy(function: Callable[Arguments, Answer], size: int = ORDINARY_BYTES) -> Callable[Arguments, Answer]:
@@ -132,6 +138,7 @@ class _StandIn:
 
     def _work(self, work: Callable[[], Any]) -> None:
         _thread.stands_in_for, _thread.stack_bytes = self._caller, self._size
+        _thread.relay = self._relay
         try:
             try:
                 self._is_working = True

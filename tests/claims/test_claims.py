@@ -29,7 +29,7 @@ def wins_within(game, winner, plies):
 @pytest.mark.parametrize("cls", [Narrowed, Bounded])
 @pytest.mark.parametrize("budget", [0, 100_000])
 def test_a_distance_can_be_forced(cls, budget, monkeypatch):
-    monkeypatch.setattr("outplay.drivers.solving.QUICKEST_WIN_NODES", budget)
+    monkeypatch.setattr("outplay.algorithms.solver.driver.QUICKEST_WIN_NODES", budget)
     given = 0
     for seed in range(60):
         game = bridged(random_graph(seed, cls, size=14))

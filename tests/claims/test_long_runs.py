@@ -91,8 +91,8 @@ class TurnsDear(outplay.Game):
 
 def test_a_kernel_is_made_to_look_at_its_limits_when_nodes_turn_dear(monkeypatch):
     engine, ticked, estimates = outplay.Engine(0), threading.Event(), []
-    nudge = outplay.drivers.ticker._nudge
-    monkeypatch.setattr("outplay.drivers.ticker._nudge", lambda: (nudge(), ticked.set())[0])
+    nudge = outplay.algorithms.hosting.ticker._nudge
+    monkeypatch.setattr("outplay.algorithms.hosting.ticker._nudge", lambda: (nudge(), ticked.set())[0])
 
     def on_estimate():
         estimates.append(None)

@@ -123,7 +123,7 @@ def test_a_clock_outside_the_key_never_gives_a_false_proof(make, cycles):
 
 
 def test_working_backwards_minds_a_clock_outside_the_key(monkeypatch):
-    monkeypatch.setattr("outplay.drivers.choice.SHORT_PROOF_NODES", 0)
+    monkeypatch.setattr("outplay.algorithms.solving.SHORT_PROOF_NODES", 0)
     algorithms = set()
     for seed in range(100):
         game = bridged(clocked(seed, (Clocked, Foreseeing)[seed % 3 == 0], cycles=0.6))

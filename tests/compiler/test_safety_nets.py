@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import outplay
-from outplay.algorithms import perft
+from outplay.algorithms.perft import kernel
 from outplay.compiler.program import Program
 from outplay.fingerprints import position_fingerprint
 from outplay.rules import catalogue, probe
@@ -210,7 +210,7 @@ def test_a_variant_that_needs_no_widening_is_spared_it():
     sizes = []
     for game in (Steep(1000), Steep(5)):
         assert counted(game) == (game.rise, [])
-        sizes.append(len(catalogue.kernel_for(game, perft.run)[1]))
+        sizes.append(len(catalogue.kernel_for(game, kernel.run)[1]))
     assert sizes[0] - sizes[1] == 7 * len(game.cells)
 
 

@@ -7,7 +7,7 @@ import pytest
 from commands import answers, run
 
 import outplay
-from outplay.drivers.limits import Limits
+from outplay.core.limits import Limits
 from outplay.explaining import comparing, steps
 
 TEXTBOOK = "[[3,12,8],[2,4,6],[14,5,2]]"

@@ -14,9 +14,9 @@ import numpy as np
 import pytest
 
 import outplay
-from outplay.learning import behaviour, networks, storage, survey
-from outplay.learning import model as models
 from outplay.learning.checkpoint import Checkpoint, Learner
+from outplay.models import behaviour, networks, storage, survey
+from outplay.models import model as models
 
 RULES = """
 import outplay
@@ -133,7 +133,7 @@ def test_a_game_that_starts_at_random_is_compared_on_the_deal_that_was_stored(tm
 def test_the_hash_seed_does_not_matter(tmp_path):
     stored(words(tmp_path), tmp_path)
     program = (
-        "import outplay, sys; from outplay.learning.model import load_model\n"
+        "import outplay, sys; from outplay.models.model import load_model\n"
         "model = load_model('.'); model.check(outplay.load('words.py', 'a'))\n"
         "try: model.check(outplay.load('words.py:flip=True'))\n"
         "except outplay.ModelError: sys.exit(7)"

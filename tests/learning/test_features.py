@@ -13,7 +13,7 @@ from outplay.compiler.library.leaves import code, leaves
 
 @pytest.fixture(autouse=True)
 def short_survey(monkeypatch):
-    monkeypatch.setattr("outplay.learning.survey.POSITIONS", 1500)
+    monkeypatch.setattr("outplay.models.survey.POSITIONS", 1500)
 
 
 def positions(game, depth):

@@ -13,8 +13,8 @@ from learned_games import Bonus, after
 from untrained import save_untrained
 
 import outplay
-from outplay.learning import networks, storage
-from outplay.learning.model import FILE, FORMAT, Model, load_model
+from outplay.models import networks, storage
+from outplay.models.model import FILE, FORMAT, Model, load_model
 
 VERSION_1 = Path(__file__).parent / "version_1"
 NIM = str(Path(__file__).parents[2] / "examples/nim.py")

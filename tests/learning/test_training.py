@@ -8,9 +8,10 @@ from learned_games import Bonus, Wager, after
 from untrained import save_untrained
 
 import outplay
-from outplay.learning import checkpoint, storage
+from outplay.learning import checkpoint
 from outplay.learning.checkpoint import Checkpoint
-from outplay.learning.model import load_model
+from outplay.models import storage
+from outplay.models.model import load_model
 
 pytest.importorskip("jax")
 

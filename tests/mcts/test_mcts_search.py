@@ -159,7 +159,7 @@ def test_the_table_is_clean_after_a_tree():
     mcts(Tug(), engine, nodes=20_000)
     assert dataclasses.replace(engine.solve(small), seconds=0) == dataclasses.replace(expected, seconds=0)
     mcts(Tug(), engine, nodes=20_000)
-    engine._memory.tree.release()
+    engine._memory.reclaim_table()
     assert not engine._memory.table._region.memory[:].strip(b"\0")
 
 

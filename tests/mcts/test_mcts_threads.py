@@ -14,7 +14,8 @@ from graphs import Graph, random_graph
 from sampled_games import Trap, Tug, Walk, in_python
 
 import outplay
-from outplay.algorithms.mcts.tree import OPEN
+from outplay.algorithms.common.state import OPEN
+from outplay.algorithms.mcts.memory import TreeMemory
 
 THREADS = (2, 3, 8)
 OUTCOMES = {1: "win", 0: "draw", -1: "loss"}
@@ -67,7 +68,7 @@ def assert_sound(game, values, result):
 
 def assert_at_rest(engine):
     """No claim is left, and no move has fewer visits than those below it."""
-    memory = engine._memory.tree
+    memory = engine._memory.lodger(TreeMemory)
     waiting = [memory.root()]
     for edge in waiting:
         assert (edge.pending, edge.is_closed) == (0, False)
@@ -148,7 +149,9 @@ def test_helpers_take_part_and_a_clock_loses_no_simulation():
         engine.clear()
         result = mcts(Tug(), engine, 3, time=0.02)
         assert visits(result) == result.nodes or not result.root_moves
-        busy |= {number for number, view in enumerate(engine._memory.tree.views) if view.length > 0}
+        busy |= {
+            number for number, view in enumerate(engine._memory.lodger(TreeMemory).views) if view.length > 0
+        }
         if len(busy) == 3:
             break
     assert busy == {0, 1, 2}

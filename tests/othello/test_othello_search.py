@@ -10,7 +10,7 @@ import reference
 
 import outplay
 from outplay import records
-from outplay.drivers import endgame
+from outplay.algorithms.pvs import endgame
 from outplay.games.othello import Othello
 
 

@@ -1,10 +1,10 @@
 """Kernels that do nothing but exercise the threads' machinery."""
 
-from outplay.algorithms import table
-from outplay.algorithms.scores import estimate_score
-from outplay.algorithms.state import Search
+from outplay.algorithms.common import table
+from outplay.algorithms.common.budget import PASS
+from outplay.algorithms.common.scores import estimate_score
+from outplay.algorithms.common.table_state import TableSearch
 from outplay.compiler.library import atomics
-from outplay.compiler.library.primitives import view
 from outplay.compiler.structs import Half, Struct, struct
 from outplay.rules.node import Node, mix
 
@@ -26,8 +26,18 @@ class Errand(Struct):
     lock: Half
 
 
-def run(search: Search, root: Node) -> None:
-    errand = view(Errand, search.graph)
+@struct
+class Exercise(TableSearch):
+    errand: Errand
+    how: int
+    winner: int
+
+
+def run(search: Exercise, root: Node) -> None:
+    if search.task != PASS:
+        search.winner = search.call_team(search.how)
+        return
+    errand = search.errand
     arrived = atomics.field_address(errand, "arrived")
     atomics.fetch_add(arrived, 1)
     while atomics.load_acquire(arrived) < search.threads:
@@ -47,10 +57,9 @@ def run(search: Search, root: Node) -> None:
         node = root
         while errand.task == LAST_PLAYS and node.generate() > 0:
             node = node.after(node.count - 1)
-        search.move, search.lines[0], search.lines[1] = search.number, 1, 4 * search.number
 
 
-def count(search: Search, errand: Errand) -> None:
+def count(search: Exercise, errand: Errand) -> None:
     search.visit()
     atomics.fetch_add(atomics.field_address(errand, "added"), 3)
     swapped, lock = atomics.field_address(errand, "swapped"), atomics.field_address(errand, "lock")
@@ -63,7 +72,7 @@ def count(search: Search, errand: Errand) -> None:
     atomics.store_release(lock, 0, 4)
 
 
-def hammer(search: Search, errand: Errand) -> None:
+def hammer(search: Exercise, errand: Errand) -> None:
     """A few keys fight over one bucket. An entry's score follows from its key and its depth."""
     search.visit()
     luck = mix(search.nodes * 64 + search.number)

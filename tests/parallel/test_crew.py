@@ -7,10 +7,10 @@ import crew_kernels
 import pytest
 
 import outplay
-from outplay.algorithms.state import LARGEST_GRANT
-from outplay.drivers.job import Job
-from outplay.drivers.limits import Limits
-from outplay.drivers.memory import Memory
+from outplay.algorithms.common.budget import COOPERATE, LARGEST_GRANT, RACE, WAS_STOPPED
+from outplay.algorithms.hosting.job import Job, Kernel, Request
+from outplay.algorithms.hosting.memory import Memory
+from outplay.core.limits import Limits
 
 THREADS = 4
 
@@ -31,16 +31,18 @@ class Doubling(outplay.Game):
 
 
 def together(task, game=None, racing=True, **limits):
-    job, errand = Job(Memory(64), game or Doubling(3), Limits(**limits), None), crew_kernels.Errand()
+    job, errand = Job(Memory(64), game or Doubling(3), Request(Limits(**limits))), crew_kernels.Errand()
     job.most_threads, before = THREADS, set(threading.enumerate())
 
-    def drive(job):
+    def drive(search):
         ctypes.memset(ctypes.addressof(errand), 0, ctypes.sizeof(errand))
-        errand.task, job.search.graph = task, ctypes.addressof(errand)
-        return job.ask_together(racing)
+        errand.task, search.errand, search.how = task, ctypes.addressof(errand), RACE if racing else COOPERATE
+        job.use_table(search)
+        job.call()
+        return search.winner != WAS_STOPPED
 
     try:
-        return job.run("test", crew_kernels.run, drive), job, errand
+        return job.run("test", Kernel(crew_kernels.run, crew_kernels.Exercise), drive), job, errand
     finally:
         assert set(threading.enumerate()) <= before
 
@@ -66,7 +68,7 @@ def test_a_torn_table_entry_is_never_believed():
 
 def test_the_first_to_finish_gives_the_answer():
     finished, job, _ = together(crew_kernels.LAST_WINS)
-    assert finished and job.search.move == job.steps()[0][1] == THREADS - 1
+    assert finished and job.search.winner == THREADS - 1
 
 
 def test_an_exception_met_by_a_helper_reaches_the_caller():

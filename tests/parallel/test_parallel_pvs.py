@@ -12,14 +12,15 @@ from graphs import Graph, HintedGraph, bridged, random_graph
 from test_two_player_properties import assert_claims_hold
 
 import outplay
-from outplay.drivers.crew import Crew
+from outplay.algorithms.hosting.crew import Crew
+from outplay.algorithms.pvs.state import PvsSearch
 
 each_table = pytest.mark.parametrize("table_mb", [0, 0.001, 1])
 
 
 @pytest.fixture(autouse=True)
 def helpers_join_at_once_and_leave_nothing_running(monkeypatch):
-    monkeypatch.setattr("outplay.drivers.fixed_depth.SECONDS_ALONE", 0)
+    monkeypatch.setattr("outplay.algorithms.pvs.driver.NANOSECONDS_ALONE", 0)
     yield
     assert not [thread for thread in threading.enumerate() if thread.name.startswith("outplay-")]
 
@@ -71,7 +72,7 @@ def test_a_depth_gives_the_value_of_plain_minimax(start):
         engine = outplay.Engine(table_mb)
         for depth in (9, 8, 9):
             for desk in engine._memory.desks(threads):  # whatever earlier searches left must not matter
-                ctypes.memset(desk.search.choices, 0xFF, 1 << 16)
+                ctypes.memset(desk.take_up(PvsSearch).choices, 0xFF, 1 << 16)
             result = engine.search(game, depth=depth, threads=threads)
             expected = plain_value(game, depth, known)
             assert result.compiled and result.value == expected[1]

@@ -1,16 +1,26 @@
 """A kernel in which half of the threads write proofs into one bucket, while the rest read them."""
 
-from outplay.algorithms import effort, proofs
-from outplay.algorithms.state import Search
+from outplay.algorithms.common.budget import PASS, RACE
+from outplay.algorithms.solver import corner, proofs
+from outplay.algorithms.solver.state import SolverSearch
 from outplay.compiler.library.atomics import fetch_add
+from outplay.compiler.structs import struct
 from outplay.rules.node import Node, mix
 
 __kernel__ = True
 
 
-def run(search: Search, root: Node) -> None:
-    """Key k is worth between k and k + 0.5. The two words at `graph` count true and false answers."""
-    effort.begin(search)
+@struct
+class Hammering(SolverSearch):
+    answers: int
+
+
+def run(search: Hammering, root: Node) -> None:
+    """Key k is worth between k and k + 0.5. The two words at `answers` count true and false answers."""
+    if search.task != PASS:
+        search.call_team(RACE)
+        return
+    corner.begin(search)
     while True:
         search.visit()
         luck = mix(search.nodes * 64 + search.number)
@@ -20,4 +30,4 @@ def run(search: Search, root: Node) -> None:
         if search.number % 2:
             proofs.save(search, 0, key, truth, luck >> 8 & 1023)
         elif (bound := proofs.look_up(search, 0, key)) is not None:
-            fetch_add(search.graph + 8 * (bound != truth), 1)
+            fetch_add(search.answers + 8 * (bound != truth), 1)

@@ -11,9 +11,10 @@ import reference
 from graphs import Graph, HintedGraph, random_graph
 
 import outplay
-from outplay.drivers.job import Job
-from outplay.drivers.limits import Limits
-from outplay.drivers.memory import Memory, table_bytes
+from outplay.algorithms.hosting.job import Job, Kernel, Request
+from outplay.algorithms.hosting.memory import Memory
+from outplay.algorithms.hosting.table_memory import table_bytes
+from outplay.core.limits import Limits
 
 each_table = pytest.mark.parametrize("table_mb", [0, 0.002, 4])
 
@@ -21,7 +22,7 @@ each_table = pytest.mark.parametrize("table_mb", [0, 0.002, 4])
 @pytest.fixture
 def eager(monkeypatch):
     """Threads join in from the first node."""
-    monkeypatch.setattr("outplay.drivers.solving.STARTING_NODES", 0)
+    monkeypatch.setattr("outplay.algorithms.solver.driver.STARTING_NODES", 0)
 
 
 class Trek(outplay.Game):
@@ -130,16 +131,17 @@ def test_searches_that_are_cut_short_leave_the_table_sound():
 
 def test_a_half_written_proof_is_never_believed():
     answers = (ctypes.c_int64 * 2)()
-    job = Job(Memory(table_bytes(0)), outplay.load("tictactoe"), Limits(nodes=2_000_000), None)
+    job = Job(Memory(table_bytes(0)), outplay.load("tictactoe"), Request(Limits(nodes=2_000_000)))
     job.most_threads = 4
 
-    def hammer(job):
-        job.search.graph = ctypes.addressof(answers)
+    def hammer(search):
+        job.use_table(search)
+        search.answers = ctypes.addressof(answers)
         while answers[0] < 100_000:
-            job.search.nodes = 0
-            job.ask_together()
+            search.nodes = 0
+            job.call()
 
-    job.run("hammer", proof_hammer.run, hammer)
+    job.run("hammer", Kernel(proof_hammer.run, proof_hammer.Hammering), hammer)
     assert answers[1] == 0
 
 

@@ -1,1 +1,1 @@
-"""The searches. A file marked `__kernel__` is compiled together with a game's rules, and names no game."""
+"""A folder for each algorithm, with its kernel, its state and its driver. `choice.py` lists them."""

@@ -10,11 +10,11 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, Literal
 
 from outplay import contract, history, loading, notation
+from outplay.algorithms.hosting.findings import outcome_of
 from outplay.analysis.scales import Scale
 from outplay.arena.endings import Endings
 from outplay.copying import duplicate
-from outplay.drivers.findings import outcome_of
-from outplay.drivers.shape import shape_of
+from outplay.core.shape import shape_of
 from outplay.errors import NotationError, OutplayError
 from outplay.fingerprints import position_fingerprint
 from outplay.game import CHANCE, Game

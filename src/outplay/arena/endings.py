@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import Literal
 
 from outplay import notation
-from outplay.drivers.shape import shape_of
+from outplay.core.shape import shape_of
 from outplay.fingerprints import value_fingerprint
 from outplay.game import Game
 

@@ -15,10 +15,10 @@ from pathlib import Path
 from typing import Any
 
 from outplay import contract, game_files, history, loading
+from outplay.algorithms import choice
 from outplay.arena import models, outside, players
 from outplay.arena.openings import origin_of
-from outplay.drivers import choice
-from outplay.drivers.limits import Limits, whole_number
+from outplay.core.limits import Limits, whole_number
 from outplay.errors import ArgumentError, OutplayError, suggestion
 from outplay.game import Game
 

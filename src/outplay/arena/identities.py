@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from outplay.arena.openings import Opening
-from outplay.drivers.shape import shape_of
+from outplay.core.shape import shape_of
 from outplay.errors import NotationError
 from outplay.fingerprints import value_fingerprint
 from outplay.game import Game

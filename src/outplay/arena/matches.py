@@ -27,8 +27,8 @@ from outplay.arena.standings import GameRecord, MatchResult, Tally
 from outplay.arena.statistics import Sprt
 from outplay.arena.uses import Uses, code_digest
 from outplay.cluster import Cluster
-from outplay.drivers.limits import whole_number
-from outplay.drivers.shape import shape_of
+from outplay.core.limits import whole_number
+from outplay.core.shape import shape_of
 from outplay.errors import ArgumentError, OutplayError
 from outplay.game import Game
 from outplay.interrupts import interruptible

@@ -12,7 +12,7 @@ from typing import Any
 
 from outplay import contract, history, loading, notation, records
 from outplay.copying import attributes, duplicate
-from outplay.drivers.shape import shape_of
+from outplay.core.shape import shape_of
 from outplay.errors import ArgumentError, NotationError, OutplayError
 from outplay.fingerprints import position_fingerprint, value_fingerprint
 from outplay.game import CHANCE, Game

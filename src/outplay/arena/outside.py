@@ -12,7 +12,7 @@ from typing import Any
 from outplay.arena import uci_options
 from outplay.arena.players import LIMITS, Board, Forfeit, Player, Unready, read_answer
 from outplay.arena.process import Process
-from outplay.drivers.limits import DEFAULT_SECONDS
+from outplay.core.limits import DEFAULT_SECONDS
 from outplay.notation import quoted
 
 REPLY_SECONDS = 10.0

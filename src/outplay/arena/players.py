@@ -12,7 +12,7 @@ from outplay import contract, exits, helpers, loading, notation
 from outplay.arena.clocks import Clock
 from outplay.arena.thinker import Thinker
 from outplay.copying import duplicate
-from outplay.drivers.limits import DEFAULT_SECONDS
+from outplay.core.limits import DEFAULT_SECONDS
 from outplay.engine import Engine
 from outplay.errors import GameError, NotationError
 from outplay.game import Game

@@ -18,7 +18,7 @@ from outplay.game import Game
 from outplay.result import Result
 
 if TYPE_CHECKING:
-    from outplay.learning.model import Model
+    from outplay.models.model import Model
 
 BAD_INPUT, INTERRUPTED = 2, 130
 LONGEST_LABEL = 44

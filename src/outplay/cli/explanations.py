@@ -8,10 +8,10 @@ from collections.abc import Callable
 from typing import Any
 
 from outplay import loading, outputs, wording
+from outplay.algorithms.hosting.table_memory import table_bytes
 from outplay.cli import answering, live, terminal
 from outplay.cli.answering import Answer, Request
-from outplay.drivers.limits import Limits
-from outplay.drivers.memory import table_bytes
+from outplay.core.limits import Limits
 from outplay.engine import Engine
 from outplay.errors import ArgumentError
 from outplay.explaining import comparing, explain_with, text

@@ -8,7 +8,7 @@ from collections.abc import Callable, Generator, Iterable
 from dataclasses import dataclass
 from typing import Protocol, TypeVar
 
-from outplay.drivers.limits import whole_number
+from outplay.core.limits import whole_number
 from outplay.errors import ArgumentError, OutplayError
 
 MAX_WORKERS = 256

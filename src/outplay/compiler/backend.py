@@ -11,19 +11,13 @@ from collections.abc import Callable
 from typing import Any
 
 from outplay import stacks
-from outplay.compiler import cache, frames
+from outplay.compiler import cache, frames, python_host
 from outplay.compiler.problems import Unsupported
 
 PIPELINE = 4
 """Changed whenever the same assembly would give other code, so that the cache is not used for it."""
 _ENTRY = ctypes.PYFUNCTYPE(ctypes.c_int64, ctypes.c_void_p, ctypes.c_void_p)
 """Entries are called with the interpreter lock held, and an exception that they leave set is raised."""
-
-CLOCK = "PyTime_PerfCounterRaw" if sys.version_info >= (3, 13) else "_PyTime_GetPerfCounter"
-_PYTHON_FUNCTIONS = (
-    CLOCK, "PyEval_SaveThread", "PyEval_RestoreThread", "PyErr_CheckSignals", "PyObject_Vectorcall",
-    "PyLong_FromLongLong", "PyLong_AsLongLong", "PyFloat_AsDouble", "Py_DecRef",
-)  # fmt: skip
 
 _RUNTIME_HELPER = re.compile(rb"__(u?(div|mod)ti3|muloti4|float(un)?tidf|fix(uns)?dfti)\0")
 _STACK_NEEDED = "outplay_stack_needed"
@@ -44,7 +38,7 @@ def _llvm() -> Any:
     llvm.set_option("outplay", "--opt-disable=transform-warning")  # unrolling a loop is only a wish
     # Flipping one byte of a word in memory would stall the next reading of the whole word.
     llvm.set_option("outplay", "--combiner-reduce-load-op-store-width=false")
-    for name in _PYTHON_FUNCTIONS:
+    for name in python_host.FUNCTIONS:
         llvm.add_symbol(name, ctypes.cast(getattr(ctypes.pythonapi, name), ctypes.c_void_p).value)
     return llvm
 

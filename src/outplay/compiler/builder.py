@@ -5,11 +5,11 @@ from __future__ import annotations
 import contextlib
 from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, NamedTuple, NoReturn
+from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn
 
 from outplay.compiler import types as t
 from outplay.compiler.facts import Access
-from outplay.compiler.problems import Fault, Location
+from outplay.compiler.problems import Fault, Location, Signal
 from outplay.compiler.values import Scope, Value, Variable
 
 if TYPE_CHECKING:
@@ -105,6 +105,8 @@ class Builder:
         self.hashing = False
         """Whether this is inside a `__hash__` that a set or a dict has called."""
         self.handlers: tuple[Handler, ...] = ()
+        self.signal_handlers: tuple[tuple[type[Signal], Callable[[], None]], ...] = ()
+        """A kernel's own, which are reached from the functions that it calls too."""
         self.can_fault = False
         self._returned: tuple[Block, tuple[str, ...]] | None = None
         self._serial = 0
@@ -183,11 +185,22 @@ class Builder:
 
     def fail(self, reason: str, widening: str = "", error: type[BaseException] | None = None) -> NoReturn:
         """Stop the compiled code here."""
-        number = self.program.fault_number(Fault(reason, self.location, widening, error))
-        self.emit(f"store i64 {number}, ptr %runtime")
+        is_signal = error is not None and issubclass(error, Signal)
+        fault = Fault(reason, None if is_signal else self.location, widening, error)
+        self.emit(f"store i64 {self.program.fault_number(fault)}, ptr %runtime")
+        self._unwind()
+        raise Unreachable
+
+    def _unwind(self) -> None:
+        for signal, jump in self.signal_handlers:
+            number = self.program.fault_number(Fault(signal.__name__, None, "", signal))
+            self.block, other = self.fork(
+                self.op(f"icmp eq i64 {self.op('load i64, ptr %runtime')}, {number}")
+            )
+            jump()
+            self.block = other
         self.emit(f"br label %{UNWIND}")
         self.can_fault = True
-        raise Unreachable
 
     def throw(self, exception: type[BaseException], reason: str) -> NoReturn:
         """Python certainly raises this here: go to its handler, or else stop."""
@@ -213,6 +226,14 @@ class Builder:
         finally:
             self.handlers = outer
 
+    @contextlib.contextmanager
+    def catching(self, handlers: list[Any]) -> Iterator[None]:
+        outer, self.signal_handlers = self.signal_handlers, (*handlers, *self.signal_handlers)
+        try:
+            yield
+        finally:
+            self.signal_handlers = outer
+
     def require(
         self, condition: str, reason: str, widening: str = "", error: type[BaseException] | None = None
     ) -> None:
@@ -224,8 +245,11 @@ class Builder:
         self.block = good
 
     def unwind_if(self, faulted: str) -> None:
-        good = self.new_block()
-        self.emit(f"br i1 {faulted}, label %{UNWIND}, label %{good.label}, !prof !1")
+        good, bad = self.new_block(), self.new_block() if self.signal_handlers else None
+        self.emit(f"br i1 {faulted}, label %{bad.label if bad else UNWIND}, label %{good.label}, !prof !1")
+        if bad:
+            self.block = bad
+            self._unwind()
         self.can_fault = True
         self.block = good
 

@@ -98,6 +98,8 @@ def coerce(b: Builder, value: Value, target: t.Type) -> Runtime:
         return tag(b, source, target)
     if isinstance(target, t.Int):
         return Runtime(target, (resize(b, source, target.bits),))
+    if target is t.FLOAT and isinstance(kind, t.Int):  # only a kernel's annotation asks for this
+        return Runtime(target, (b.op(f"sitofp i64 {resize(b, source, 64)} to double"),))
     if isinstance(target, t.Tuple):
         items = [coerce(b, item, wanted) for item, wanted in zip(unpack(source), target.items, strict=True)]
         return Runtime(target, tuple(part for item in items for part in item.parts))

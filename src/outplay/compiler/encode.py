@@ -109,7 +109,17 @@ def _slot_writer(kind: t.Type) -> Writer:
                 return write_member(image, obj, at + tagged)
         raise Misfit(f"{obj!r:.80} is not a {kind.family}")
 
-    return write
+    if not isinstance(kind, t.Int) or (form := _flat_form(kind)) is None:
+        return write
+    low, high, pack_into = kind.low, kind.high, struct.Struct("=" + form[1]).pack_into
+
+    def write_number(image: Image, obj: Any, at: int) -> None:
+        if type(obj) is int and low <= obj <= high:
+            pack_into(image.data, at, obj)
+        else:
+            write(image, obj, at)
+
+    return write_number
 
 
 def _writer(kind: t.Type) -> Writer:
@@ -172,10 +182,12 @@ def _body_writer(kind: t.Mutable) -> Writer:
 def _instance_writer(kind: t.Mutable) -> Writer:
     assert isinstance(kind, t.Instance)
     fields = [(name, _slot_writer(field), offset) for name, field, offset in kind.layout()]
+    members = (getattr(kind.cls, name, None) for name, _, _ in fields)
+    read = stored_attribute if any(isinstance(m, functools.cached_property) for m in members) else getattr
 
     def write(image: Image, obj: Any, at: int) -> None:
         for name, write_field, offset in fields:
-            write_field(image, stored_attribute(obj, name, MISSING), at + offset)
+            write_field(image, read(obj, name, MISSING), at + offset)
 
     return write
 
@@ -183,10 +195,7 @@ def _instance_writer(kind: t.Mutable) -> Writer:
 def _sequence_writer(kind: t.Sequence) -> Writer:
     element, length, size = kind.element, kind.length, kind.element.size
     write_item = _slot_writer(element)
-    code, low, high = "", 0, 0
-    if isinstance(element, t.Int) and not element.dtype and size in _INTEGER_CODES:
-        low, high = element.low, element.high
-        code = _INTEGER_CODES[size] if low < 0 else _INTEGER_CODES[size].upper()
+    pack, pack_rows = _run_packer(element), _rows_packer(element)
 
     def write(image: Image, obj: Any, at: int) -> None:
         items = obj if type(obj) is list else entries(obj)
@@ -195,13 +204,62 @@ def _sequence_writer(kind: t.Sequence) -> Writer:
             at = image.refer(at + 8, len(items) * size)
         elif len(items) != length:
             raise Misfit(f"a {kind.family} has {len(items)} items, not {length}")
-        if code and set(map(type, items)) == {int} and low <= min(items) and max(items) <= high:
-            struct.pack_into(f"={len(items)}{code}", image.data, at, *items)
+        if packed := pack(items) if pack else pack_rows and pack_rows(image, items):
+            image.data[at : at + len(packed)] = packed
             return
         for index, item in enumerate(items):
             write_item(image, item, at + index * size)
 
     return write
+
+
+def _run_packer(element: t.Type) -> Callable[[Any], bytes | None] | None:
+    """A shortcut for many plain numbers or marks, as on a board. It gives None where it does not apply."""
+    if element.size == 1 and (table := _bytes_of_values(element)):
+        classes = frozenset(map(type, table))
+
+        def look_up(items: Any) -> bytes | None:
+            try:
+                return bytes(map(table.__getitem__, items)) if classes.issuperset(map(type, items)) else None
+            except KeyError:
+                return None
+
+        return look_up
+    if not isinstance(element, t.Int) or (form := _flat_form(element)) is None:
+        return None
+    _, code, low, high = form
+
+    def pack(items: Any) -> bytes | None:
+        fits = set(map(type, items)) == {int} and low <= min(items) and max(items) <= high
+        return struct.pack(f"={len(items)}{code}", *items) if fits else None
+
+    return pack
+
+
+def _rows_packer(row: t.Type) -> Callable[[Image, Any], bytes | None] | None:
+    """Likewise for lists of those, all of one length."""
+    if not (isinstance(row, t.Sequence) and row.cls is list and row.inline and row.length):
+        return None
+    pack, lengths, changed = _run_packer(row.element), {row.length}, row.usage.mutated_at is not None
+    if pack is None:
+        return None
+
+    def pack_rows(image: Image, rows: Any) -> bytes | None:
+        if set(map(type, rows)) != {list} or set(map(len, rows)) != lengths:
+            return None
+        if packed := pack(functools.reduce(operator.iadd, rows, [])):
+            for each in rows:
+                image.claim(each, changed)
+        return packed
+
+    return pack_rows
+
+
+def _bytes_of_values(kind: t.Type) -> dict[Any, int]:
+    if isinstance(kind, t.Int) and not kind.dtype:
+        return {n: n & 255 for n in range(kind.low, kind.high + 1)}
+    atoms = kind.atoms if isinstance(kind, t.Symbol) else ()
+    return {atom.obj: _fill(_writer(kind), 1, atom.obj)[0] for atom in atoms if type(atom.obj) is str}
 
 
 def _write_array(kind: t.Array, image: Image, array: Any, at: int) -> None:

@@ -5,14 +5,16 @@ from __future__ import annotations
 import enum
 import operator
 import types
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, KeysView
 from typing import Any, NamedTuple
 
+from outplay.compiler.describe import is_array
 from outplay.compiler.encode import MISSING
 from outplay.compiler.facts import is_fraction
 from outplay.compiler.origins import is_machinery
 from outplay.copying import ATOMS
 from outplay.fingerprints import fingerprint
+from outplay.game import Game
 
 _UNCHANGING = (
     int, float, str, bytes, range, type(None), type, enum.Enum, property, staticmethod, classmethod,
@@ -51,22 +53,44 @@ class Guards:
         self._known: set[Hashable] = set()
         self._columns: dict[tuple[Callable[..., Any], int], list[list[Any]]] = {}
         """For each reader and number of arguments: the values read, then each of the arguments."""
-        self._contents: dict[int, tuple[Any, bytes]] = {}
+        self._rows: list[tuple[Callable[..., Any], list[Any], list[list[Any]]]] = []
+        self._absent: dict[type, list[str]] = {}
+        self._absences: list[tuple[KeysView[str], list[str]]] = []
+        self._contents: dict[int, tuple[Any, object]] = {}
 
     def read(self, reader: Callable[..., Any], holder: Any, *arguments: Any) -> Any:
         """Read a value now, and insist later that the same reading gives it again."""
         value = reader(holder, *arguments)
         # Outplay's own kernels and library do not change, and checking them would slow every search.
         if not is_machinery(holder) and self._is_new(reader, (holder, *arguments), value, is_guard=True):
-            if reader is class_attribute and arguments[0] in vars(holder):
-                reader, holder = types.MappingProxyType.get, vars(holder)
-            row = (value, holder, *arguments)
-            columns = self._columns.setdefault((reader, len(row)), [[] for _ in row])
-            for column, item in zip(columns, row, strict=True):
-                column.append(item)
+            if reader is class_attribute:
+                self._guard_member(holder, *arguments)
+            else:
+                self._add_row(reader, value, holder, *arguments)
             if id(value) not in self._contents and not never_changes(value):
-                self._contents[id(value)] = (value, fingerprint(value))
+                self._contents[id(value)] = (value, _content(value))
         return value
+
+    def _add_row(self, reader: Callable[..., Any], *row: Any) -> None:
+        if (key := (reader, len(row))) not in self._columns:
+            values, *arguments = self._columns[key] = [[] for _ in row]
+            self._rows.append((reader, values, arguments))
+        for column, item in zip(self._columns[key], row, strict=True):
+            column.append(item)
+
+    def _guard_member(self, cls: type, name: str) -> None:
+        """The class that has it must keep it, and none before that one may gain it. Default hints stay."""
+        if name not in vars(cls) and (cls, "bases") not in self._known:
+            self._known.add((cls, "bases"))
+            self._add_row(getattr, cls.__mro__, cls, "__mro__")
+        for base in cls.__mro__[:-1]:
+            if name in vars(base):
+                if base is not Game or not name.startswith("hint_"):
+                    self._add_row(types.MappingProxyType.get, vars(base)[name], vars(base), name)
+                return
+            if base not in self._absent:
+                self._absences.append((vars(base).keys(), self._absent.setdefault(base, [])))
+            self._absent[base].append(name)
 
     def note(self, reader: Callable[..., Any], *arguments: Any) -> Any:
         """Read a value that another process must find the same, though this one does not look again."""
@@ -86,7 +110,19 @@ class Guards:
 
     def hold(self) -> bool:
         # Another thread may be adding to them, as it translates a further kernel for the game.
-        for (reader, _), (values, *arguments) in self._columns.copy().items():
+        for reader, values, arguments in self._rows:
             if not all(map(operator.is_, map(reader, *arguments), values)):
                 return False
-        return all(fingerprint(value) == before for value, before in self._contents.copy().values())
+        for members, names in self._absences:
+            if not members.isdisjoint(names):
+                return False
+        return not self._contents or all(
+            _content(x) == before for x, before in self._contents.copy().values()
+        )
+
+
+def _content(obj: Any) -> object:
+    """An array over `bytes` can never be written to, so only its form need be compared."""
+    if is_array(obj) and type(obj.base) is bytes:
+        return obj.shape, obj.strides, obj.dtype
+    return fingerprint(obj)

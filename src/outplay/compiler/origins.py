@@ -7,7 +7,7 @@ import sys
 import types
 from typing import Any
 
-_MACHINERY = ("outplay.compiler.", "outplay.rules.", "outplay.algorithms.")
+_MACHINERY = ("outplay.compiler.", "outplay.rules.", "outplay.algorithms.", "outplay.models.features")
 
 
 def module_name(obj: Any) -> str:

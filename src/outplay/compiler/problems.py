@@ -32,6 +32,10 @@ class Misfit(Exception):
     """A Python value that a compiled layout has no room for."""
 
 
+class Signal(Exception):
+    """A kernel raises one to unwind, and may catch it again. Any other exception goes all the way out."""
+
+
 @dataclass(frozen=True)
 class Fault:
     """A place where compiled code stops and unwinds, leaving the cause to be dealt with in Python."""

@@ -7,7 +7,7 @@ import gc
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from typing import Any
 
-from outplay.compiler import purity
+from outplay.compiler import purity, python_host
 from outplay.compiler import types as t
 from outplay.compiler.builder import Function
 from outplay.compiler.describe import MAX_NESTING, Describer, is_numpy_scalar
@@ -200,6 +200,7 @@ class Program:
             lines.append(f'{name} = internal constant [{len(data)} x i8] c"{text}", align 8')
             if key in self._guarded:
                 lines.append(f"{name}.size = internal constant i64 {len(data) - 1}")
-        lines += [*self.declarations.values(), *self.definitions, *exports]
+        hosted = python_host.definitions(releases_lock=self.subject is not None)
+        lines += [*(self.declarations | hosted).values(), *self.definitions, *exports]
         lines += [f"!{number} = {text}" for number, text in enumerate(self._metadata)]
         return "\n".join(lines)

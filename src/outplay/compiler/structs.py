@@ -5,6 +5,7 @@ from __future__ import annotations
 import ctypes
 import inspect
 import typing
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Annotated, Any, Generic, TypeVar
 
 from outplay.compiler import types as t
@@ -62,8 +63,8 @@ def find_field(cls: type, name: str) -> tuple[type, t.Type, int] | None:
 
 def annotated_type(hint: Any) -> t.Type | None:
     if typing.get_origin(hint) is Annotated:
-        kind: t.Type = hint.__metadata__[0]
-        return kind
+        kind = hint.__metadata__[0]
+        return kind if isinstance(kind, t.Type) else annotated_type(hint.__origin__)
     if typing.get_origin(hint) is Buffer:
         return t.Pointer(typing.get_args(hint)[0], many=True)
     if typing.get_origin(hint) is tuple:
@@ -83,8 +84,18 @@ def _c_type(kind: t.Type) -> Any:
     return _C_INTEGERS.get(kind.size) or ctypes.c_uint8 * kind.size
 
 
-def point(record: Struct, field: str, address: int) -> None:
-    setattr(record, field, address)
+def size_of(hint: Any) -> int:
+    """Of one item of a `Buffer`."""
+    if isinstance(hint, type) and issubclass(hint, Struct):
+        return ctypes.sizeof(hint)
+    kind = annotated_type(hint)
+    assert kind is not None
+    return kind.size
+
+
+address_in: Callable[[Struct, str], int] = getattr
+point: Callable[[Struct, str, int], None] = setattr
+"""A pointer field is an address to Python, whatever its annotation says to a kernel."""
 
 
 def read_wide(record: Struct, field: str) -> int:
@@ -103,5 +114,6 @@ class Machine(Struct):
     """The address of the game's large constants."""
     calls: int
     """How deep the rules have recursed."""
-    thread: int
-    """Python's thread state while compiled rules run without the interpreter lock."""
+    host: int
+    host_state: int
+    """These two are the host's own: see `library/host.py`."""

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-from outplay.drivers.job import Job
-from outplay.drivers.limits import whole_number
-from outplay.engine import Engine, _spare_engine
+from outplay.algorithms import choice
+from outplay.core.limits import whole_number
+from outplay.engine import Engine, search_with, spare_engine
 from outplay.errors import ArgumentError
 from outplay.explaining import account, written
 from outplay.explaining.job import RecordedJob
@@ -42,19 +42,20 @@ def explain(
     """
     limits: dict[str, Any] = {"time": time, "depth": depth, "nodes": nodes, "level": level}
     others = {"threads": threads, "seed": seed, "model": model, "on_progress": on_progress}
-    with _spare_engine() as engine:
+    with spare_engine() as engine:
         return explain_with(engine, game, algorithm, budget, **limits, **others)
 
 
 def explain_with(
     engine: Engine, game: Game, algorithm: str | None, budget: int | None, **options: Any
 ) -> Trace:
-    """`options` are those of `Engine.search`. Nothing else may use the engine meanwhile."""
+    """`options` are those of `Engine.search`."""
     kept = DEFAULT_BUDGET if budget is None else whole_number("budget", budget, 1, LARGEST_BUDGET)
     if algorithm is None:
         algorithm = written.usual_algorithm(game) if options.get("level") is None else "auto"
+    choice.check_algorithm(algorithm)
     if (model := options.get("model")) is not None and (
-        callable(model) or algorithm == "puct" or (algorithm == "auto" and options.get("depth") is None)
+        callable(model) or _is_guided(model, algorithm, options)
     ):
         raise ArgumentError(
             "explain cannot show puct's tree; with a trained model, give a depth or an algorithm such as pvs"
@@ -65,9 +66,11 @@ def explain_with(
         jobs.append(RecordedJob(kept, *question))
         return jobs[0]
 
-    engine._new_job = new_job
-    try:
-        result = engine.search(game, algorithm=algorithm, **options)
-    finally:
-        engine._new_job = Job
+    result = search_with(engine, game, new_job, algorithm=algorithm, **options)
     return Trace(account.gather(jobs[0], result, kept), is_budget_chosen=budget is not None)
+
+
+def _is_guided(model: Any, algorithm: str, options: dict[str, Any]) -> bool:
+    from outplay.algorithms import with_model
+
+    return with_model.is_guided(model, algorithm, options.get("depth"))

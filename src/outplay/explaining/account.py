@@ -8,10 +8,10 @@ from typing import Any
 
 from outplay import contract, wording
 from outplay.copying import duplicate
-from outplay.drivers.findings import estimate_score
-from outplay.drivers.shape import shape_of
+from outplay.core.shape import shape_of
 from outplay.explaining import naming, reading, sampled
 from outplay.explaining.job import Pass, RecordedJob
+from outplay.explaining.scores import estimate_score
 from outplay.explaining.visits import EXACT, Visit, summarised, walk
 from outplay.explaining.words import Words, clean, counted
 from outplay.game import Game

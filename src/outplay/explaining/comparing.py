@@ -3,21 +3,23 @@
 from __future__ import annotations
 
 import contextlib
-import dataclasses
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from outplay import contract
-from outplay.algorithms import refinements, textbook
-from outplay.drivers import choice, fixed_depth
-from outplay.drivers.findings import split_score
-from outplay.drivers.job import Answer, Job
-from outplay.drivers.limits import Limits
-from outplay.drivers.memory import Memory
-from outplay.drivers.shape import shape_of
+from outplay.algorithms import choice
+from outplay.algorithms.common.deepening import WHOLE_TREE
+from outplay.algorithms.hosting import looking_ahead
+from outplay.algorithms.hosting.findings import finding_at
+from outplay.algorithms.hosting.job import Answer, Job, Kernel, Request
+from outplay.algorithms.hosting.memory import Memory
+from outplay.algorithms.hosting.signals import explained
+from outplay.algorithms.textbook import driver as textbook
+from outplay.algorithms.textbook.state import TextbookSearch
+from outplay.core.limits import Limits
+from outplay.core.shape import shape_of
 from outplay.errors import ArgumentError
 from outplay.game import Game
-from outplay.rules import catalogue
 from outplay.rules.node import FoundChance
 from outplay.stacks import roomy
 
@@ -28,17 +30,17 @@ SIZING_SHARE, SIZING_NODES = 0.4, 5_000_000
 @dataclass(frozen=True)
 class Method:
     name: str
-    entry: catalogue.Entry
+    kernel: Kernel[TextbookSearch]
     orders_moves: bool = False
     deepens: bool = False
 
 
 METHODS = (
-    Method("minimax", textbook.run_minimax),
-    Method("alpha-beta", textbook.run_alphabeta),
-    Method("+ table", refinements.run),
-    Method("+ ordering", refinements.run, orders_moves=True),
-    Method("+ deepening", refinements.run, orders_moves=True, deepens=True),
+    Method("minimax", textbook.MINIMAX),
+    Method("alpha-beta", textbook.ALPHABETA),
+    Method("+ table", textbook.REFINED),
+    Method("+ ordering", textbook.REFINED, orders_moves=True),
+    Method("+ deepening", textbook.REFINED, orders_moves=True, deepens=True),
 )
 
 
@@ -63,7 +65,7 @@ def compare(game: Game, table_bytes: int, limits: Limits) -> Iterator[Row]:
     each = Limits(ROW_SECONDS if limits.time is None else limits.time, None, limits.nodes)
     depth = limits.depth or _depth_to_suit(memory, game, each)
     for method in METHODS:
-        row = _measure(Job(memory, game, each, None), method, min(depth, fixed_depth.WHOLE_TREE))
+        row = _measure(Job(memory, game, Request(each)), method, min(depth, WHOLE_TREE))
         depth = row.depth
         yield row
 
@@ -72,45 +74,40 @@ def compare(game: Game, table_bytes: int, limits: Limits) -> Iterator[Row]:
 def _depth_to_suit(memory: Memory, game: Game, each: Limits) -> int:
     """As deep as minimax gets with a part of what one row may spend."""
     sizing = Limits((each.time or 0) * SIZING_SHARE, None, SIZING_NODES).tightened(None, each.nodes)
-    job = Job(memory, game, sizing, None)
-    return _in_a_duel(job, lambda: max(choice.search(job, "minimax", None, None).depth, 1))
+    job = Job(memory, game, Request(sizing, "minimax"))
+    return _in_a_duel(job, lambda job: max(choice.search(job).depth, 1))
 
 
-def _in_a_duel(job: Job, work: Callable[[], Answer]) -> Answer:
+def _in_a_duel(job: Job, work: Callable[[Job], Answer]) -> Answer:
     shape, name = shape_of(job.game), type(job.game).__name__
     if job.is_finished:
         raise ArgumentError("the game is over, so there is no search to compare")
     if shape.is_duel:
-        with choice.explained(job), contextlib.suppress(FoundChance):
-            return work()
-        shape = dataclasses.replace(shape, chance=True)
+        with contextlib.suppress(FoundChance):
+            return explained(job, work)
+        shape = shape._replace(chance=True)
     raise ArgumentError(f"a comparison needs two opposed players and no chance, but {name} {shape}")
 
 
 @roomy
 def _measure(job: Job, method: Method, depth: int) -> Row:
-    def drive(job: Job) -> Row:
-        search = job.search
+    def drive(search: TextbookSearch) -> Row:
         job.memory.table.clear()
-        job.use_table()
-        job.mind_line(doubts=0)
-        search.orders_moves, search.nodes, start = method.orders_moves, 0, job.seconds
-        for each in range(1 if method.deepens else depth, depth + 1):
-            search.depth = each
-            if not fixed_depth.ask(job, False):
-                return Row(
-                    method.name, depth, False, job.player, None, search.nodes, job.seconds - start, None
-                )
-            if search.estimates == 0:
-                break
-        seconds, value = job.seconds - start, split_score(job.score)[0]
+        job.use_table(search)
+        looking_ahead.put_question(job, search)
+        search.minds_line, search.exact_depth, search.most_depth = True, True, depth
+        search.orders_moves, search.deepens = method.orders_moves, method.deepens
+        search.nodes, start = 0, job.seconds
+        job.call()
+        seconds, found = job.seconds - start, finding_at(search)
+        if found is None or (found.depth < depth and not found.exact):
+            return Row(method.name, depth, False, job.player, None, search.nodes, seconds, None)
         # Only minimax is sure to meet the longest line.
         reached = min(depth, search.deepest) if method is METHODS[0] else depth
         factor = branching_factor(search.nodes, reached)
-        return Row(method.name, reached, True, job.player, value, search.nodes, seconds, factor)
+        return Row(method.name, reached, True, job.player, found.value, search.nodes, seconds, factor)
 
-    job.exact_depth = True
-    return _in_a_duel(job, lambda: job.run(method.name, method.entry, drive))
+    return _in_a_duel(job, lambda job: job.run(method.name, method.kernel, drive))
 
 
 def branching_factor(nodes: int, depth: int) -> float:

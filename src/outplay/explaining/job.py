@@ -1,30 +1,33 @@
-"""A job that runs the recording twin of each kernel, under the ordinary drivers."""
+"""A job that runs the recording twin of each kernel, and keeps the tape of the pass that gave the answer."""
 
 from __future__ import annotations
 
 import ctypes
-from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
-from outplay.algorithms.recording import FOR_THE_MOVER, RECORDED, run_maxn
-from outplay.algorithms.state import LINE_ROOM, NO_MOVE
-from outplay.algorithms.tape import MARK_SIZE, SPARE_ROOM, Tape
+from outplay.algorithms.common import budget, deepening
+from outplay.algorithms.common.deepening import DeepeningSearch
+from outplay.algorithms.common.state import LINE_ROOM
+from outplay.algorithms.common.tape import MARK_SIZE, SPARE_ROOM, Tape
+from outplay.algorithms.hosting.findings import Finding, finding_at
+from outplay.algorithms.hosting.job import Answer, Job, Kernel, Progress, Request
+from outplay.algorithms.hosting.memory import Memory, State
+from outplay.algorithms.solver.state import SolverSearch
 from outplay.compiler.structs import point
-from outplay.drivers.findings import Finding
-from outplay.drivers.job import Answer, Job, Progress
-from outplay.drivers.limits import Limits
-from outplay.drivers.memory import Memory
 from outplay.game import Game
 from outplay.result import Result
-from outplay.rules import catalogue
-from outplay.rules.node import MAX_PLIES, Source
+from outplay.rules.node import MAX_PLIES
+from outplay.rules.session import Session
 from outplay.rules.workspace import Region, Steps
+
+_PURPOSES = {deepening.SEARCHING: "search", deepening.BLURRING: "level", deepening.SEEKING_A_WIN: "short_win"}
 
 
 @dataclass
 class Pass:
-    """One run of a kernel from the root."""
+    """One search from the root."""
 
     purpose: str
     depth: int
@@ -40,89 +43,84 @@ class Recording:
     marks: bytearray
     stride: int
     is_for_the_mover: bool
-    is_selective: bool
     has_vectors: bool
-
-
-class _RecordedLine(list[tuple[Source, int]]):
-    """Drivers keep the line of the pass that they trust, and so keep its recording with it."""
-
-    recording: Recording | None
 
 
 class RecordedJob(Job):
     def __init__(
-        self, budget: int, memory: Memory, game: Game, limits: Limits, progress: Progress | None
+        self, most_nodes: int, memory: Memory, game: Game, request: Request, progress: Progress | None
     ) -> None:
-        super().__init__(memory, game, limits, progress)
+        super().__init__(memory, game, request, progress)
         self.passes: list[Pass] = []
         self.last_line: Steps = []
         self._tape = tape = Tape()
-        tape.stride, tape.room = MARK_SIZE + 8 * game.players, 4 * budget + SPARE_ROOM
+        tape.stride, tape.room = MARK_SIZE + 8 * game.players, 4 * most_nodes + SPARE_ROOM
         self._region = Region(16 * LINE_ROOM + tape.room * tape.stride)
         point(tape, "places", self._region.address)
         point(tape, "counts", self._region.address + 8 * LINE_ROOM)
         tape.start = self._region.address + 16 * LINE_ROOM
-        self._twin: catalogue.Entry | None = None
-        self._latest: Recording | None = None
-        self._answers: deque[tuple[Result, Recording]] = deque(maxlen=2)
+        self._is_open, self._nodes_before = False, 0
+        self._recordings: dict[int, Recording] = {}
+        """Of the passes whose lines the kernel still holds, by their numbers."""
+        self._answers: dict[Session, tuple[Result, Recording]] = {}
+        """The last of each run of a kernel."""
 
     def run(
-        self, algorithm: str, entry: catalogue.Entry, driver: Callable[[Job], Answer], chance: bool = False
+        self, name: str, kernel: Kernel[State], driver: Callable[[State], Answer], chance: bool = False
     ) -> Answer:
-        self.search.tape = ctypes.addressof(self._tape)
-        self._twin, self.most_threads = RECORDED.get(entry), 1  # there is one tape
-        return super().run(algorithm, self._twin or entry, driver, chance)
+        def drive(search: State) -> Answer:
+            self._is_open, self._recordings = False, {}
+            search.most_threads = 1  # there is one tape
+            search.announces_passes = True
+            if isinstance(search, DeepeningSearch):
+                search.tape = ctypes.addressof(self._tape)
+            try:
+                return driver(search)
+            finally:
+                self._close_pass()
 
-    @property
-    def _is_recorded(self) -> bool:
-        return self._twin is not None
+        self._kernel: Kernel[Any] = kernel
+        return super().run(name, kernel._replace(entry=kernel.recorded or kernel.entry), drive, chance)
 
-    def ask(self) -> bool:
-        search, tape, before = self.search, self._tape, self.search.nodes
+    def note_pass(self, event: int) -> None:
+        super().note_pass(event)
+        if event == budget.PASS_IS_FINISHED:
+            self.passes[-1].finished = True
+            return
+        self._close_pass()
+        search, tape = self.search, self._tape
         tape.length, tape.visits, tape.horizon = 0, 0, MAX_PLIES
-        current = Pass(self._purpose(), search.depth)
-        if self._algorithm != "mcts":
-            self.passes.append(current)
-        try:
-            current.finished = super().ask()
-        finally:
-            current.nodes = tape.visits if self._is_recorded else search.nodes - before
-        return current.finished
+        if isinstance(search, DeepeningSearch):
+            self.passes.append(Pass(_PURPOSES[search.purpose], search.depth))
+        else:
+            self.passes.append(Pass("solver", search.guess_depth if isinstance(search, SolverSearch) else 0))
+        self._is_open, self._nodes_before = True, search.nodes
 
-    def _purpose(self) -> str:
-        if not self._is_recorded:
-            return "solver"
-        if self.search.only_move != NO_MOVE:
-            return "level"
-        was_selective = self._latest is not None and self._latest.is_selective
-        return "short_win" if was_selective and not self.search.selective else "search"
-
-    def steps(self) -> Steps:
-        line, tape = _RecordedLine(super().steps()), self._tape
-        if self._is_recorded and self.passes[-1].purpose != "level":
-            self._latest = Recording(
-                source=self.passes[-1],
-                marks=bytearray(ctypes.string_at(tape.start, tape.length * tape.stride)),
-                stride=tape.stride,
-                is_for_the_mover=self._twin in FOR_THE_MOVER,
-                is_selective=self.search.selective,
-                has_vectors=self._twin is run_maxn,
-            )
-        line.recording = self._latest
-        return line
-
-    def report(self, finding: Finding) -> None:
-        if self.progress is not None:
-            self.progress(super().result(finding))
+    def _close_pass(self) -> None:
+        """By the time that the next begins, or a result is made, the kernel has taken what it wants of it."""
+        search, tape, kernel = self.search, self._tape, self._kernel
+        if not self._is_open:
+            return
+        self._is_open, last = False, self.passes[-1]
+        last.nodes = tape.visits if kernel.recorded else search.nodes - self._nodes_before
+        if isinstance(search, DeepeningSearch):
+            held = {found.source for place in range(deepening.SHELF) if (found := finding_at(search, place))}
+            self._recordings = {number: kept for number, kept in self._recordings.items() if number in held}
+            if search.passes in held:
+                marks = bytearray(ctypes.string_at(tape.start, tape.length * tape.stride))
+                self._recordings[search.passes] = Recording(
+                    last, marks, tape.stride, kernel.scores_for_the_mover, kernel.records_vectors
+                )
 
     def result(self, finding: Finding) -> Result:
+        self._close_pass()
         result, self.last_line = super().result(finding), finding.steps
-        if isinstance(finding.steps, _RecordedLine) and finding.steps.recording and self._is_recorded:
-            self._answers.append((result, finding.steps.recording))
+        if finding.source in self._recordings:
+            self._answers[self.session] = result, self._recordings[finding.source]
         return result
 
     def recording_of(self, result: Result) -> Recording | None:
         """The pass that gave this result, or else the last that gave any."""
-        matching = [recording for answer, recording in self._answers if answer.line is result.line]
-        return matching[-1] if matching else self._answers[-1][1] if self._answers else None
+        answers = list(self._answers.values())
+        matching = [each for each in answers if each[0].line is result.line] or answers
+        return matching[-1][1] if matching else None

@@ -7,7 +7,7 @@ from typing import Any
 
 from outplay import contract, notation
 from outplay.copying import duplicate
-from outplay.drivers.findings import estimate_score
+from outplay.explaining.scores import estimate_score
 from outplay.explaining.visits import EXACT, Visit, walk
 from outplay.explaining.words import clean
 from outplay.game import CHANCE, Game

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import struct
 
-from outplay.algorithms import remarks
-from outplay.algorithms.tape import MARK_SIZE, Mark
+from outplay.algorithms.common import remarks
+from outplay.algorithms.common.tape import MARK_SIZE, Mark
 from outplay.compiler.structs import read_wide
-from outplay.drivers.findings import estimate_score
 from outplay.explaining.job import Recording
+from outplay.explaining.scores import estimate_score
 from outplay.explaining.visits import EXACT, LOWER, UPPER, Visit
 from outplay.game import CHANCE
 from outplay.rules.node import NULL_MOVE, SOURCES

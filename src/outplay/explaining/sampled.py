@@ -5,10 +5,12 @@ from __future__ import annotations
 import heapq
 import itertools
 
-from outplay.algorithms.mcts.tree import LOST, OPEN, WON, Edge
-from outplay.algorithms.scores import WIN
-from outplay.drivers.findings import estimate_score
-from outplay.drivers.job import Job
+from outplay.algorithms.common.scores import WIN
+from outplay.algorithms.common.state import LOST, OPEN, WON
+from outplay.algorithms.hosting.job import Job
+from outplay.algorithms.mcts.memory import TreeMemory
+from outplay.algorithms.mcts.tree import Edge
+from outplay.explaining.scores import estimate_score
 from outplay.explaining.visits import EXACT, MEAN, Visit
 from outplay.rules.node import SOURCES
 
@@ -18,7 +20,11 @@ LONGEST_LINE = 12
 
 class Reader:
     def __init__(self, job: Job, viewpoint: int) -> None:
-        self._memory, self._players, self._viewpoint = job.memory.tree, job.game.players, viewpoint
+        self._memory, self._players, self._viewpoint = (
+            job.memory.lodger(TreeMemory),
+            job.game.players,
+            viewpoint,
+        )
         self._payoff_sum = job.stakes.total
         self._edges: dict[Visit, Edge] = {}
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass
 
-from outplay.algorithms.scores import INFINITE
-from outplay.drivers.findings import split_score
+from outplay.algorithms.common.scores import INFINITE
+from outplay.explaining.scores import split_score
 from outplay.explaining.visits import LOWER, MEAN, UPPER, Visit
 from outplay.game import CHANCE
 from outplay.result import Outcome

@@ -11,10 +11,10 @@ import numpy as np
 
 from outplay import safe_files
 from outplay.errors import ArgumentError
-from outplay.learning import model, storage
 from outplay.learning.history import Round
-from outplay.learning.model import Model
-from outplay.learning.networks import Weights
+from outplay.models import model, storage
+from outplay.models.model import Model
+from outplay.models.networks import Weights
 
 FORMAT, FILE = "outplay-checkpoint", "checkpoint.safetensors"
 _PARTS = ("raw", "averaged", "first_moments", "second_moments")

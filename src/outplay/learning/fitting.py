@@ -10,11 +10,11 @@ import jax.numpy as jnp
 import numpy as np
 import optax
 
-from outplay.algorithms.features import UNIT
 from outplay.errors import ModelError
-from outplay.learning import networks
 from outplay.learning.checkpoint import Learner
 from outplay.learning.replay import Replay
+from outplay.models import networks
+from outplay.models.features import UNIT
 
 BATCH = 512
 STEPS_A_CALL = 8

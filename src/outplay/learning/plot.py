@@ -8,8 +8,9 @@ from pathlib import Path
 from matplotlib.figure import Figure
 
 from outplay import safe_files
-from outplay.learning import checkpoint, model
+from outplay.learning import checkpoint
 from outplay.learning.history import Round
+from outplay.models import model
 
 FILE = "progress.png"
 

@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 from outplay import board_hints
 from outplay.compiler.library.leaves import code
 from outplay.game import Game
-from outplay.learning.encodings import Encoding
 from outplay.learning.self_play import Samples
+from outplay.models.encodings import Encoding
 
 MOST_SAMPLES = 400_000
 MOST_BYTES = 512 << 20

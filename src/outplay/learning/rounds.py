@@ -14,13 +14,14 @@ from collections.abc import Generator, Iterator
 import numpy as np
 
 from outplay.cluster import Cluster
-from outplay.learning import fitting, networks, replay, self_play
+from outplay.learning import fitting, replay, self_play
 from outplay.learning.checkpoint import Checkpoint, Learner
 from outplay.learning.history import Round
-from outplay.learning.model import Model
 from outplay.learning.self_play import Harvest, Order, Setting, Station
-from outplay.learning.survey import Survey
 from outplay.learning.threads import Threads, usual_count
+from outplay.models import networks
+from outplay.models.model import Model
+from outplay.models.survey import Survey
 
 SMALLEST_ROUND, LARGEST_ROUND = 2048, 16_384
 """Positions. Early rounds are short, since there is most to gain from new weights."""

@@ -12,17 +12,17 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from outplay.algorithms.hosting.job import Job, Kernel, Request
+from outplay.algorithms.hosting.memory import Memory
+from outplay.algorithms.hosting.signals import explained
 from outplay.algorithms.puct import self_play as kernel
-from outplay.algorithms.puct.forest import BRANCH_SIZE, EDGE_SIZE
-from outplay.drivers import choice
-from outplay.drivers.job import Job
-from outplay.drivers.limits import Limits
-from outplay.drivers.memory import Memory
+from outplay.algorithms.puct.batches import Batches
+from outplay.algorithms.puct.forest import BRANCH_SIZE, EDGE_SIZE, PuctSearch
+from outplay.core.limits import Limits
 from outplay.game import Game
-from outplay.learning import blas
-from outplay.learning.batches import Batches
-from outplay.learning.encodings import Encoding
-from outplay.learning.networks import Guide, Weights
+from outplay.models import blas
+from outplay.models.encodings import Encoding
+from outplay.models.networks import Guide, Weights
 from outplay.stacks import roomy
 
 FEWEST_LANES, MOST_LANES = 8, 128
@@ -86,9 +86,15 @@ class Station:
 
     @roomy
     def __call__(self, order: Order) -> Harvest:
-        job = Job(self._memory, self._game, Limits(time=order.seconds), None)
-        with choice.explained(job), blas.one_thread():
-            return job.run("puct", kernel.run, lambda job: _Field(job, self._setting, order).play(), True)
+        job = Job(self._memory, self._game, Request(Limits(time=order.seconds)))
+
+        def drive(search: PuctSearch) -> Harvest:
+            return _Field(job, search, self._setting, order).play()
+
+        with blas.one_thread():
+            return explained(
+                job, lambda job: job.run("puct", Kernel(kernel.run, PuctSearch), drive, chance=True)
+            )
 
     def close(self) -> None:
         """Also stops an order that another thread is working on."""
@@ -96,7 +102,7 @@ class Station:
 
 
 class _Field:
-    def __init__(self, job: Job, setting: Setting, order: Order) -> None:
+    def __init__(self, job: Job, search: PuctSearch, setting: Setting, order: Order) -> None:
         self._job, self._encoding, self._order = job, setting.encoding, order
         is_match, repetition = order.challenger is not None, job.game.hint_repetition
         self._field = field = kernel.Field(
@@ -113,7 +119,7 @@ class _Field:
         )
         expected = field.games_wanted if is_match else int(order.positions / setting.typical_length)
         lanes = min(max(expected, FEWEST_LANES), MOST_LANES)
-        self._batches = batches = Batches(job, field, setting.encoding, lanes)
+        self._batches = batches = Batches(job, search, field, setting.encoding, lanes)
         self._lay_lanes(lanes, setting)
         room, players = 0 if is_match else order.positions + lanes * field.longest_game, job.game.players
         self._features = batches.attach(field, "sample_features", np.int16, room, field.inputs)
@@ -137,11 +143,11 @@ class _Field:
         job, order, network_seconds = self._job, self._order, 0.0
         sides = [order.weights] if order.challenger is None else [order.weights, order.challenger]
         guides = [Guide(weights, self._encoding.is_duel) for weights in sides]
-        with self._batches.reporting():
-            while job.ask() and self._field.count:
-                began = time.perf_counter()
-                self._batches.answer(*guides)
-                network_seconds += time.perf_counter() - began
+        while job.call() and self._field.count:
+            began = time.perf_counter()
+            self._batches.answer(*guides)
+            network_seconds += time.perf_counter() - began
+        self._batches.warn()
         leads = self._results[:, 0] - self._results[:, 1]
         scores = np.clip(0.5 + leads[~np.isnan(leads)] / 4, 0, 1).tolist()
         games, compiled = self._field.games, job.session.compiled

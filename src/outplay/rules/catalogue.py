@@ -134,6 +134,18 @@ def kernel_for(game: Game, entry: Entry) -> Found:
     return _bridged(entry), b"", None
 
 
+def found_again(entry: Entry, kernel: Kernel, game: Game) -> Found | None:
+    """If a kernel that `kernel_for` gave would serve for this game too. It is quicker than asking afresh."""
+    layout = kernel.layout
+    if layout is None or type(game) is not layout.position.cls or not _wants_compiling(game):
+        return None
+    dossier = _new_dossier(type(game))
+    if dossier.refusals or kernel not in dossier.kernels.get(entry, ()) or layout.differences(game) != []:
+        return None
+    data = layout.fitted(game)
+    return (kernel, *data) if data and kernel.verdict.covers(game, data[0]) else None
+
+
 def _existing(dossier: _Dossier, game: Game, entry: Entry, probe_key: str = "") -> Found | None:
     for kernel in dossier.kernels.get(entry, ()):
         assert kernel.layout is not None

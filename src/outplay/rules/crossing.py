@@ -19,7 +19,7 @@ from outplay.rules.orders import WATCH
 
 REHEARSED_PLIES = 4
 REHEARSAL_SECONDS = 0.02
-RUNS_UNCHECKED = 64
+PASSES_UNCHECKED = 64
 _PLAIN = (list, tuple)
 
 
@@ -48,7 +48,7 @@ class Crossing:
         if has_orders or may_vary or habits.may_shuffle:
             self._rehearse()
         self.bridge = self._new_bridge()
-        self._restarts, self._runs = caution.restarts, 0
+        self._restarts, self._passes = caution.restarts, 0
 
     def _new_bridge(self) -> Bridge:
         caution, setting = self._caution, self._setting
@@ -80,6 +80,16 @@ class Crossing:
             WATCH.reset(watch)
             history.ON_READING.reset(reading)
 
+    @contextlib.contextmanager
+    def aside(self) -> Iterator[None]:
+        """While the kernel waits for its host, whose reading of positions is not the rules'."""
+        watch, reading = WATCH.set(None), history.ON_READING.set(None)
+        try:
+            yield
+        finally:
+            WATCH.reset(watch)
+            history.ON_READING.reset(reading)
+
     def _note_history_read(self) -> None:
         if not self._caution.keys_history and self.bridge.has_whole_keys:
             self._caution.keys_history = True
@@ -100,10 +110,10 @@ class Crossing:
         self._check_surroundings()
         return self._caution.restarts == self._restarts  # the rules may have caught a restart
 
-    def note_run(self) -> None:
-        """Values that drift can keep a driver asking for ever."""
-        self._runs += 1
-        if self._runs >= RUNS_UNCHECKED and self._runs.bit_count() == 1:
+    def note_pass(self) -> None:
+        """Values that drift can keep a search going for ever."""
+        self._passes += 1
+        if self._passes >= PASSES_UNCHECKED and self._passes.bit_count() == 1:
             self._check_surroundings()
 
     def _check_surroundings(self) -> None:

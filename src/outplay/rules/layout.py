@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ctypes
+import itertools
 import operator
 import sys
 from collections.abc import Callable
@@ -21,6 +22,7 @@ from outplay.fingerprints import SCALARS, fingerprint
 from outplay.game import Game
 
 _NOTHING = object()
+_ALWAYS_MISSING = itertools.repeat(MISSING)
 
 
 class Plan(NamedTuple):
@@ -36,6 +38,8 @@ class Plan(NamedTuple):
     identifies: bool
     """Whether the rules ask if two constants are one object."""
     widened: frozenset[str]
+    lists_quietly: bool
+    """Whether `moves()` changes nothing and gives plain values, so that the game itself can be asked."""
 
 
 class _Held:
@@ -44,14 +48,14 @@ class _Held:
     def __init__(self, value: Any, describe: Callable[[Any], object]) -> None:
         self._describe, self._description = describe, describe(value)
         self.can_change = not never_changes(value)
-        self._unchanging = _NOTHING if self.can_change else value
+        self.unchanging = _NOTHING if self.can_change else value
 
     def matches(self, value: Any) -> bool:
-        if value is self._unchanging:
+        if value is self.unchanging:
             return True
         same = self._describe(value) == self._description
         if same and not self.can_change:
-            self._unchanging = value
+            self.unchanging = value
         return same
 
 
@@ -99,6 +103,7 @@ class Layout:
         self._absent = set(plan.constants) - own.keys()
         """Members of the class, which an attribute must not start to hide."""
         self._constants = {name: _Held(own[name], describe) for name in plan.constants if name in own}
+        self._unchanging = [held.unchanging for held in self._constants.values()]
         mutable = [name for name in self._constants if _can_lead_to_change([own[name]])]
         self._marks = [obj for obj in _atoms_in(plan.position) if _can_lead_to_change([obj])]
         """Such as the functions that an attribute switches between."""
@@ -122,6 +127,7 @@ class Layout:
             sets.CONSTANT_ORDER_READ in program.facts.flags,
             CONSTANTS_IDENTIFIED in program.facts.flags,
             program.widened,
+            positions.lists_quietly(program.facts),
         )
         return cls(subject.game, plan, program.guards, list(program.faults))
 
@@ -147,10 +153,12 @@ class Layout:
 
     def other_constants(self, game: Game) -> list[str]:
         own = attributes(game)
-        differing = [
-            name for name, held in self._constants.items() if not held.matches(own.get(name, MISSING))
-        ]
-        return [*self._absent.intersection(own), *differing]
+        differing = [*self._absent.intersection(own)]
+        if not all(map(operator.is_, map(own.get, self._constants, _ALWAYS_MISSING), self._unchanging)):
+            held = self._constants.items()
+            differing += [name for name, value in held if not value.matches(own.get(name, MISSING))]
+            self._unchanging = [value.unchanging for _, value in held]
+        return differing
 
     def unchanged_parts(self, game: Game) -> list[Any]:
         """The attributes that the rules never change, which a copy of the game can therefore share."""
@@ -175,6 +183,8 @@ class Layout:
 
     def _constant_parts(self, game: Game) -> Constants:
         """A game may hold one list in its position, and also as a constant or in a function that is one."""
+        if not self._aliasable_names and self._parts[0] is not None:
+            return self._parts[1]
         named = map(attributes(game).get, self._aliasable_names)
         values = [value for value in named if type(value) not in SCALARS]
         known, parts = self._parts
@@ -192,8 +202,10 @@ class Layout:
 
     def shared(self, game: Game) -> Any:
         """A buffer of the constants that are not compiled in: the same object while they stay the same."""
-        values = [getattr(game, name, MISSING) for name in self._shared_names]
         image = self._shared_image
+        if image is not None and not self._shared_names:
+            return image[1]
+        values = [getattr(game, name, MISSING) for name in self._shared_names]
         if image is None or not all(map(_Held.matches, image[0], values)):
             data = self._encode_shared(game)
             held = [_Held(value, fingerprint) for value in values]

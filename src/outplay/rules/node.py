@@ -9,6 +9,7 @@ from typing import Self
 
 from outplay import notation
 from outplay.compiler.library.primitives import inline, machine, multiply_high, view
+from outplay.compiler.problems import Signal
 from outplay.compiler.structs import Machine, Struct, struct
 from outplay.contract import PROBABILITY_TOLERANCE
 from outplay.game import CHANCE
@@ -39,7 +40,7 @@ class Source(enum.Enum):
 SOURCES = tuple(Source)
 
 
-class TooDeep(Exception):
+class TooDeep(Signal):
     pass
 
 

@@ -31,44 +31,64 @@ from outplay.rules.node import (
 from outplay.rules.workspace import Steps, Workspace
 
 Answer = TypeVar("Answer")
+_UNWARY = Caution()
+"""That of compiled rules, which never changes."""
 _REPLAYED = ("play", "hint_null_move", "hint_playout_move")
 """The questions that replaying the line has already put to Python."""
 
 
 class Session:
+    thread = 0
+    """The number of the thread whose fault was last explained."""
+    line_to_root: Callable[[], Steps] = list
+    """How the kernel's root was reached, if it is not the game's own position."""
+    compiling_ns = 0
+    """The time taken to find or compile the kernel, which no limit counts."""
+    _crossing: Crossing | None = None
+    _shared_parts: dict[int, Any] | None = None
+
     def __init__(
-        self, workspace: Workspace, game: Game, entry: catalogue.Entry, caution: Caution | None = None
+        self,
+        workspace: Workspace,
+        game: Game,
+        entry: catalogue.Entry,
+        caution: Caution | None = None,
+        found: catalogue.Found | None = None,
     ) -> None:
         self.workspace, self.game = workspace, game
-        began = time.perf_counter_ns()
-        self._kernel, self._record, self._shared = catalogue.kernel_for(game, entry)
-        self.compiling_ns = time.perf_counter_ns() - began
-        """The time taken to find or compile the kernel, which no limit counts."""
-        layout = self._kernel.layout
+        if found is None:
+            began = time.perf_counter_ns()
+            found = catalogue.kernel_for(game, entry)
+            self.compiling_ns = time.perf_counter_ns() - began
+        self.kernel, self._record, self._shared = found
+        layout = self.kernel.layout
         self._workspaces: list[Workspace] = []
-        self.thread = 0
-        """The number of the thread whose fault was last explained."""
         self.compiled = layout is not None
         self.move_size = 0 if layout is None else layout.move_size
-        self.line_to_root: Callable[[], Steps] = list
-        """How the kernel's root was reached, if it is not the game's own position."""
-        self._caution = caution or Caution()
-        self._crossing: Crossing | None = None
+        self._caution = caution or _UNWARY
         if layout is not None:
             self.enlist(workspace)
-            self._unread = {id(value): value for value in layout.unchanged_parts(game)}
             self._renumbers = layout.plan.follows_sets
             return
+        self._caution = caution or Caution()
         self._crossing = Crossing(game, self._caution)
-        self._bridge, self._unread = self._crossing.bridge, self._crossing.constants.for_the_original()
+        self._bridge, self._shared_parts = self._crossing.bridge, self._crossing.constants.for_the_original()
         self._renumbers = self._caution.sorts_moves
         self._functions = [getattr(self._bridge, name) for name in FUNCTIONS]
         self._addresses = (ctypes.c_int64 * len(FUNCTIONS))(*map(id, self._functions))
         self.enlist(workspace)
 
+    @property
+    def _unread(self) -> dict[int, Any]:
+        """What a copy of the game need not copy, by its identity."""
+        if self._shared_parts is None:
+            assert self.kernel.layout is not None
+            self._shared_parts = {id(value): value for value in self.kernel.layout.unchanged_parts(self.game)}
+        return self._shared_parts
+
     def enlist(self, workspace: Workspace) -> None:
         """Set up the position for the next thread. The bridge can serve only one."""
-        walk, layout = workspace.walk, self._kernel.layout
+        walk, layout = workspace.walk, self.kernel.layout
         walk.players = self.game.players
         if layout is None:
             walk.bridge, walk.hints = ctypes.addressof(self._addresses), self._bridge.hints
@@ -84,24 +104,33 @@ class Session:
         `keyed` is false for a caller that compares whole positions, rather than their keys.
         """
         game = self.game
-        rules = _Identical(self._shared) if self._crossing is None else self._crossing.identity(keyed)
-        return self._kernel, rules, game.draw_payoff, game.players
+        rules = self._shared if self._crossing is None else self._crossing.identity(keyed)
+        return self.kernel, rules, game.draw_payoff, game.players
 
-    def run(self) -> None:
-        """Raises what the kernel raised, what the game raised, or `Faulted` to be tried another way."""
+    def run(self, notified: Callable[[int], int]) -> None:
+        """Raises what the kernel raised, what the game raised, or `Faulted` to be tried another way.
+
+        `notified` answers the kernel's notices to its host.
+        """
         if self._crossing is None:
+            self.workspace.walk.host = id(notified)
             fault = self.attempt(self.workspace)
         else:
-            self._crossing.note_run()
+            notified = self._crossing.aside()(notified)
+            self.workspace.walk.host = id(notified)
             with self._crossing.watching():
                 fault = self.attempt(self.workspace)
         if fault:
             self.explain(fault)
 
+    def note_pass(self) -> None:
+        if self._crossing is not None:
+            self._crossing.note_pass()
+
     def attempt(self, workspace: Workspace) -> Fault | None:
         """Run the kernel, on any thread."""
-        if self._kernel.run(ctypes.addressof(workspace.walk), workspace.root):
-            return self._kernel.faults[workspace.walk.fault - 1]
+        if self.kernel.run(ctypes.addressof(workspace.walk), workspace.root):
+            return self.kernel.faults[workspace.walk.fault - 1]
         return None
 
     def has_held(self) -> bool:
@@ -196,7 +225,7 @@ class Session:
 
         Replaying a long line in Python can take longer than a small solve.
         """
-        kind = None if self._kernel.layout is None else self._kernel.layout.move
+        kind = None if self.kernel.layout is None else self.kernel.layout.move
         if (
             not isinstance(kind, t.Int)
             or kind.dtype
@@ -208,11 +237,11 @@ class Session:
 
     def asked_position(self) -> Game:
         """The position that the kernel was looking at when it stopped."""
-        if self._kernel.layout is None:
+        if self.kernel.layout is None:
             return self._bridge.latest()
         # Compiled code may have stopped just short of changing what it took for a constant.
         steps = self.line_to_root() + self._workspaces[self.thread].last_question()[0]
-        copy = self._kernel.layout.copy_in_order(self.game)
+        copy = self.kernel.layout.copy_in_order(self.game)
         return self.replay(steps, (copy, None))[1]
 
     def explain(self, fault: Fault, thread: int = 0) -> NoReturn:
@@ -254,24 +283,20 @@ def _played(position: Game, move: Any, originals: dict[int, Any]) -> Any:
     return carried if move_objects.is_unchanged(before, move_objects.own_state(move, originals)) else spare
 
 
-class _Identical:
-    def __init__(self, obj: Any) -> None:
-        self._obj = obj
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, _Identical) and self._obj is other._obj
-
-    def __hash__(self) -> int:
-        return id(self._obj)
-
-
 def with_rules(
-    workspace: Workspace, game: Game, entry: catalogue.Entry, work: Callable[[Session], Answer]
+    workspace: Workspace,
+    game: Game,
+    entry: catalogue.Entry,
+    work: Callable[[Session], Answer],
+    found: catalogue.Found | None = None,
 ) -> Answer:
-    """Do the work, again and more carefully each time that a shortcut turns out not to hold."""
-    caution = Caution()
+    """Do the work, again and more carefully each time that a shortcut turns out not to hold.
+
+    `found` is the kernel to try first, if that is known.
+    """
+    caution = None if found else Caution()
     while True:
-        session = Session(workspace, game, entry, caution)
+        session = Session(workspace, game, entry, caution, found)
         try:
             answer = work(session)
         except Faulted as faulted:
@@ -284,3 +309,4 @@ def with_rules(
         else:
             if session.has_held():
                 return answer
+        caution, found = caution or Caution(), None

@@ -10,6 +10,8 @@ from outplay.errors import LimitError
 from outplay.rules.node import MAX_MOVES, MAX_PLIES, NODE_SIZE, SOURCES, Node, Source, Walk
 
 ARENA_SIZE = 64 << 20
+THREAD_FIELDS = ("fault", "arena_top", "arena_end", "calls", "host_state", "asking", "moves")
+"""Those of a `Walk` that no two threads have in common."""
 
 Steps = list[tuple[Source, int]]
 """A line of play, as the place of each move in its list."""
@@ -34,25 +36,34 @@ class Workspace:
     def __init__(self, walk: Walk) -> None:
         self.walk = walk
         self.stride = NODE_SIZE
+        self._sizes = (-1, -1)
         self._arena = Region(ARENA_SIZE)
         self._nodes = self._moves = Region(mmap.PAGESIZE)
         walk.arena_end = self._arena.address + ARENA_SIZE
 
     def begin(self, record: bytes, capacity: int, move_size: int, player: int) -> None:
         """Make the root hold this position."""
-        self.stride = NODE_SIZE + capacity
+        if self._sizes != (capacity, move_size):
+            self._make_room(capacity, move_size)
+        self.walk.calls, self.walk.asking = 0, self.root
+        padded = record + bytes(-len(record) % 8)
+        self._nodes.memory[: NODE_SIZE + len(padded)] = bytes(NODE_SIZE) + padded
+        root = self._root
+        root.player, root.size = player, len(padded)
+        root.arena_start = root.arena_kept = self.walk.arena_top = self._arena.address
+
+    def _make_room(self, capacity: int, move_size: int) -> None:
         # Reading every member of a union can reach a little past the last node or move.
-        if self._nodes.size < (needed := (MAX_PLIES + 2) * self.stride):
+        if self._nodes.size < (needed := (MAX_PLIES + 2) * (NODE_SIZE + capacity)):
             self._nodes = Region(needed)
         if self._moves.size < (needed := (MAX_MOVES + 1) * max(move_size, 1)):
             self._moves = Region(needed)
-        self.walk.moves, self.walk.calls = self._moves.address, 0
-        self.walk.asking = self.root = self._nodes.address
-        padded = record + bytes(-len(record) % 8)
-        self._nodes.memory[: NODE_SIZE + len(padded)] = bytes(NODE_SIZE) + padded
-        root = self.node(0)
-        root.player, root.size = player, len(padded)
-        root.arena_start = root.arena_kept = self.walk.arena_top = self._arena.address
+        self.stride, self.root, self.walk.moves = (
+            NODE_SIZE + capacity,
+            self._nodes.address,
+            self._moves.address,
+        )
+        self._root, self._sizes = self.node(0), (capacity, move_size)
 
     def node(self, ply: int) -> Node:
         return Node.from_address(self.root + ply * self.stride)

@@ -20,7 +20,7 @@ from outplay.web import limits
 from outplay.web.problems import Refusal
 
 if TYPE_CHECKING:
-    from outplay.learning.model import Model
+    from outplay.models.model import Model
 
 
 @dataclass(frozen=True)

@@ -1,19 +1,16 @@
 """Carries the results of simulations back up the tree."""
 
+from outplay.algorithms.common.state import EVEN, OPEN, WON, Search
 from outplay.algorithms.mcts.selection import falls_short
 from outplay.algorithms.mcts.tree import (
-    EVEN,
     MOST_VISITS,
     NO_BATCH,
-    OPEN,
-    WON,
     Branch,
     Edge,
     Stage,
     Tree,
     advice_of,
 )
-from outplay.algorithms.state import Search
 from outplay.compiler.library.primitives import address_of, inline
 from outplay.game import CHANCE
 

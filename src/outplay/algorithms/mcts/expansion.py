@@ -2,11 +2,10 @@
 
 import math
 
+from outplay.algorithms.common.state import EVEN, OPEN, Search
 from outplay.algorithms.mcts import storage
 from outplay.algorithms.mcts.tree import (
-    EVEN,
     LEFT_OUT,
-    OPEN,
     UNTRIED,
     WORD,
     Branch,
@@ -16,7 +15,6 @@ from outplay.algorithms.mcts.tree import (
     code_of,
     is_guided,
 )
-from outplay.algorithms.state import Search
 from outplay.compiler.library.primitives import address_of, inline, view
 from outplay.game import CHANCE
 from outplay.rules.node import BadNumber, Node, Source

@@ -1,7 +1,7 @@
 """The one lock on what threads share. Its holder never calls the game's rules, and is never stopped."""
 
+from outplay.algorithms.common.budget import SPINS
 from outplay.algorithms.mcts.tree import Tree
-from outplay.algorithms.state import SPINS
 from outplay.compiler.library.atomics import (
     compare_and_swap,
     field_address,

@@ -2,9 +2,9 @@
 
 import math
 
-from outplay.algorithms.leaves import DRAWN, ESTIMATED, FINISHED, read_values
-from outplay.algorithms.mcts.tree import EVEN, LOST, OPEN, WON, Tree, code_of
-from outplay.algorithms.state import Search
+from outplay.algorithms.common.leaves import DRAWN, ESTIMATED, FINISHED, read_values
+from outplay.algorithms.common.state import EVEN, LOST, OPEN, WON, Search
+from outplay.algorithms.mcts.tree import Tree, code_of
 from outplay.compiler.library.primitives import inline, multiply_high
 from outplay.game import CHANCE
 from outplay.rules.node import Node

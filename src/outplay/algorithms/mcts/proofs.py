@@ -2,8 +2,8 @@
 
 import math
 
-from outplay.algorithms.mcts.tree import EVEN, LOST, OPEN, WON, Branch, Edge, Tree
-from outplay.algorithms.state import Search
+from outplay.algorithms.common.state import EVEN, LOST, OPEN, WON, Search
+from outplay.algorithms.mcts.tree import Branch, Edge, Tree
 from outplay.compiler.library.primitives import inline
 from outplay.game import CHANCE
 

@@ -5,20 +5,17 @@ A simulation never follows a move whose value is known, so each brings a proof n
 
 import math
 
+from outplay.algorithms.common.state import EVEN, LOST, OPEN, Search
 from outplay.algorithms.mcts.tree import (
-    EVEN,
     LARGEST_BATCH,
     LEFT_OUT,
-    LOST,
     MOST_VISITS,
-    OPEN,
     Branch,
     Edge,
     Tree,
     advice_of,
     is_guided,
 )
-from outplay.algorithms.state import Search
 from outplay.compiler.library.primitives import float_bits, inline, machine
 from outplay.game import CHANCE
 from outplay.rules.node import Node

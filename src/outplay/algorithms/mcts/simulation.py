@@ -1,49 +1,30 @@
 """One simulation: down the tree, out to the end of the game, and back up."""
 
-from outplay.algorithms.leaves import DRAWN, ESTIMATED
-from outplay.algorithms.mcts import backup, expansion, playout, proofs, selection, sharing, storage
+from outplay.algorithms.common.leaves import DRAWN, ESTIMATED
+from outplay.algorithms.common.state import Inconstant, Search
+from outplay.algorithms.mcts import backup, claims, expansion, playout, proofs, selection
 from outplay.algorithms.mcts.tree import NO_BATCH, Branch, Edge, Tree, advice_of, batch_size
-from outplay.algorithms.state import Search
-from outplay.compiler.library.primitives import address_of, inline, prefetch, view
-from outplay.game import CHANCE
-from outplay.rules.node import MAX_PLIES, Node, Source
+from outplay.compiler.library.primitives import address_of, inline, prefetch
+from outplay.rules.node import Node, Source
 
 __kernel__ = True
 
-GROW, SETTLE, TRIM, TRACE = range(4)
 PREFETCHED_LINES = 5
 WORTH_A_CAMP = 4
 """The simulations that a batch must have left for its position to be kept."""
 
 
-class Inconstant(Exception):
-    """The same line has led to different moves."""
-
-
-def run(search: Search, root: Node) -> None:
-    tree = view(Tree, search.graph)
-    if tree.task == GROW:
-        _grow(search, tree, root)
-    elif tree.task == SETTLE:
-        _settle(search, tree)
-        proofs.is_solved(tree)
-    elif tree.task == TRIM:
-        storage.trim(tree)
-    else:
-        _trace(search, tree, root)
-
-
 @inline
-def _grow(search: Search, tree: Tree, root: Node) -> None:
+def grow(search: Search, tree: Tree, root: Node) -> None:
     """A lone thread leaves its batches open, so that pausing for a report changes nothing."""
     while search.has_allowance():
         if tree.held == NO_BATCH and not _begin_batch(search, tree, root):
             return
         _simulate(search, tree, _retrace(search, tree, root))
         if tree.held == NO_BATCH and tree.claimed != 0:
-            sharing.give_back(search, tree)
+            claims.give_back(search, tree)
     if search.threads > 1:
-        _settle(search, tree)
+        settle(search, tree)
     else:
         proofs.is_solved(tree)
 
@@ -53,7 +34,7 @@ def _begin_batch(search: Search, tree: Tree, root: Node) -> bool:
     top = tree.stages[0]
     top.edge, top.owner, top.turns, top.gathered = tree.root(), tree.root_owner, 0, 0
     if search.threads > 1:
-        if not sharing.claim(search, tree, root):
+        if not claims.claim(search, tree, root):
             return False
     elif proofs.is_solved(tree):
         return False
@@ -64,14 +45,14 @@ def _begin_batch(search: Search, tree: Tree, root: Node) -> bool:
     return True
 
 
-def _settle(search: Search, tree: Tree) -> None:
+def settle(search: Search, tree: Tree) -> None:
     """End the batches early, and let the tree have their results."""
     if tree.held != NO_BATCH:
         backup.end_batches(tree, tree.base, tree.held)
         tree.weight = 0
         backup.back_up(search, tree, tree.held)
     if tree.claimed != 0:
-        sharing.give_back(search, tree)
+        claims.give_back(search, tree)
 
 
 @inline
@@ -162,14 +143,3 @@ def _repeats(search: Search, tree: Tree, node: Node) -> bool:
             tree.anchor = min(tree.anchor, ply)
             return True
     return False
-
-
-def _trace(search: Search, tree: Tree, node: Node) -> None:
-    """Make the preferred moves the search's line."""
-    edge, length = tree.root(), 0
-    while edge.branch != 0 and tree.below(edge).player != CHANCE and length < MAX_PLIES:
-        branch = tree.below(edge)
-        move = selection.preferred(tree, node, branch)
-        edge, length = tree.edge(branch, move), length + 1
-        search.lines[length] = 4 * move + branch.source
-    search.lines[0] = length

@@ -11,7 +11,7 @@ had many visits is followed for a *batch* of simulations, and learns their resul
 
 import ctypes
 
-from outplay.algorithms.state import Search
+from outplay.algorithms.common.state import WON, Search
 from outplay.compiler.library.primitives import inline, machine, multiply_high, view
 from outplay.compiler.structs import Buffer, Byte, Half, Short, Struct, struct
 from outplay.game import CHANCE
@@ -21,8 +21,6 @@ __kernel__ = True
 
 Vector = Buffer[float]
 
-OPEN, LOST, EVEN, WON = range(4)
-"""What is proven of a move, for its maker. Outside duels there is only `EVEN`, for a known value."""
 UNTRIED = 16.0
 """A `worth` that no tried move can match."""
 MOST_VISITS = (1 << 31) - 1
@@ -57,6 +55,7 @@ class Edge(Struct):
     plies: Short
     """The length of the proof after this move."""
     outcome: Byte
+    """For its maker. Outside duels there is only `EVEN`, for a known value."""
     exact: bool
 
 
@@ -132,7 +131,6 @@ class Tree(Struct):
     playout_limit: int
 
     # The question
-    task: int
     depth_limit: int
     floor: float
     ceiling: float

@@ -2,8 +2,8 @@
 
 import math
 
+from outplay.algorithms.common.state import Search
 from outplay.algorithms.puct.forest import LOST, OPEN, WON, Branch, Edge, Forest, Tree
-from outplay.algorithms.state import Search
 from outplay.compiler.library.primitives import view
 from outplay.game import CHANCE
 

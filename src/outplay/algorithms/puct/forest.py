@@ -2,6 +2,7 @@
 
 import ctypes
 
+from outplay.algorithms.common.state import Search
 from outplay.compiler.library.primitives import address_of, inline, multiply_high, view
 from outplay.compiler.structs import Buffer, Half, Short, Struct, struct
 from outplay.rules.node import Node, mix
@@ -107,6 +108,13 @@ class Tree(Struct):
     def fraction(self) -> float:
         """Strictly between 0 and 1."""
         return (self.below(1 << 52) + 0.5) / float(1 << 52)
+
+
+@struct
+class PuctSearch(Search):
+    """The host's errand is to evaluate the forest's batch."""
+
+    forest: int
 
 
 @struct

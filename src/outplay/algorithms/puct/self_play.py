@@ -3,9 +3,9 @@
 import ctypes
 import math
 
+from outplay.algorithms.common.state import Search
 from outplay.algorithms.puct import backup, descent, exploration
-from outplay.algorithms.puct.forest import OPEN, Forest, Tree
-from outplay.algorithms.state import Search
+from outplay.algorithms.puct.forest import OPEN, Forest, PuctSearch, Tree
 from outplay.compiler.library.primitives import address_of, inline, view
 from outplay.compiler.structs import Buffer, Short, struct
 from outplay.game import CHANCE
@@ -67,9 +67,9 @@ class Field(Forest):
     """The weight of what came later, against the search's own value: the lambda of TD(lambda)."""
 
 
-def run(search: Search, root: Node) -> None:
+def run(search: PuctSearch, root: Node) -> None:
     """Returns with an empty batch when all the games are over."""
-    field, node = view(Field, search.graph), root.copy()
+    field, node = view(Field, search.forest), root.copy()
     backup.take_answers(search, field)
     for number in range(field.room):
         lane, count = view(Lane, field.lanes + number * LANE_SIZE), field.count

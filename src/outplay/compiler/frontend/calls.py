@@ -115,7 +115,8 @@ def _call_constant(b: Builder, function: Any, arguments: list[Value], keywords: 
     node = syntax_of(function)
     given, by_name = function.__defaults__ or (), function.__kwdefaults__ or {}
     if not names.is_ours(function):
-        for part in ("__code__", "__defaults__", "__kwdefaults__"):
+        # A call that lacks a default faults, so one that is added later needs no guard.
+        for part in ("__code__", *["__defaults__"] * bool(given), *["__kwdefaults__"] * bool(by_name)):
             b.program.guards.read(getattr, function, part)
     defaults = _name_defaults(
         node, list(map(Const, given)), {name: Const(obj) for name, obj in by_name.items()}

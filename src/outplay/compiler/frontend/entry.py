@@ -7,10 +7,10 @@ import inspect
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
+from outplay.compiler import python_host
 from outplay.compiler import types as t
 from outplay.compiler.builder import Builder, Function, Unreachable
 from outplay.compiler.frontend import calls
-from outplay.compiler.structs import Machine
 from outplay.compiler.values import Runtime, Scope
 
 if TYPE_CHECKING:
@@ -31,23 +31,4 @@ def export(program: Program, function: Callable[..., Any], name: str, node_class
         )
         b.leave()
     b.close_abandoned_paths()
-    # Compiled rules need nothing of Python, so other threads may run meanwhile.
-    program.declarations["PyEval_SaveThread"] = "declare i64 @PyEval_SaveThread()"
-    program.declarations["PyEval_RestoreThread"] = "declare void @PyEval_RestoreThread(i64)"
-    release = [
-        "%thread = call i64 @PyEval_SaveThread()",
-        f"%field = getelementptr i8, ptr %runtime, i64 {getattr(Machine, 'thread').offset}",  # noqa: B009
-        "store i64 %thread, ptr %field",
-    ]
-    acquire = ["call void @PyEval_RestoreThread(i64 %thread)"]
-    door = [
-        f"define i64 @{name}(ptr %runtime, ptr %node) nounwind {{",
-        *(release if program.subject else []),
-        f"%result = call fastcc {{i1}} @{name}.body(ptr %runtime, ptr %node)",
-        *(acquire if program.subject else []),
-        "%faulted = extractvalue {i1} %result, 0",
-        "%status = zext i1 %faulted to i64",
-        "ret i64 %status",
-        "}",
-    ]
-    return "\n".join([b.render(["ptr %node"]), *door])
+    return "\n".join([b.render(["ptr %node"]), python_host.door(name, program.subject is not None)])

@@ -1,7 +1,7 @@
 """`raise` and `try`.
 
 Only an exception that Python certainly raises reaches a handler. Any other fault stops the compiled code,
-as it would outside a `try`, and Python takes over.
+as it would outside a `try`, and Python takes over. A kernel can catch only a `Signal`, by its very class.
 """
 
 from __future__ import annotations
@@ -84,7 +84,7 @@ def _run_handled(b: Builder, node: ast.Try) -> None:
         handlers.append((taken.obj, entrance.arrive))
 
     def attempt() -> None:
-        with b.handling((*handlers, *b.handlers)):
+        with b.catching(handlers) if b.trusted else b.handling((*handlers, *b.handlers)):
             statements.run_block(b, node.body)
         statements.run_block(b, node.orelse)
 

@@ -184,6 +184,10 @@ def moves_have_effects(b: Builder) -> Value:
     return Const("moves have effects" in b.facts.flags)
 
 
+def lists_quietly(facts: Facts) -> bool:
+    return "moves have effects" not in facts.flags and not any(t.references(move_type(facts)))
+
+
 @intrinsic(int)
 def move_size(b: Builder) -> Value:
     return Const(move_type(b.facts).size)

@@ -1,12 +1,11 @@
-"""What kernels need beyond Python: addresses, bit patterns, the clock, and calls back into Python."""
+"""What kernels need beyond Python: addresses, bit patterns, and the bridge's calls into Python."""
 
 from __future__ import annotations
 
-import sys
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
-from outplay.compiler import backend, convert, memory
+from outplay.compiler import convert, memory
 from outplay.compiler import types as t
 from outplay.compiler.builder import Builder
 from outplay.compiler.frontend import numbers
@@ -25,6 +24,12 @@ class PythonRaised(Exception):
 
 def inline(function: Compiled) -> Compiled:
     function.llvm_attributes = "alwaysinline"  # type: ignore[attr-defined]
+    return function
+
+
+def apart(function: Compiled) -> Compiled:
+    """Never inlined: for a large function that is called from several places."""
+    function.llvm_attributes = "noinline"  # type: ignore[attr-defined]
     return function
 
 
@@ -108,29 +113,6 @@ def move_bytes(b: Builder, target: Value, source: Value, size: Value) -> None:
 @procedure
 def prefetch(b: Builder, address: Value) -> None:
     b.external("void", "llvm.prefetch.p0", f"ptr {pointer(b, address)}", "i32 0", "i32 3", "i32 1")
-
-
-@intrinsic(int)
-def clock(b: Builder) -> Value:
-    """`time.perf_counter_ns()`."""
-    if sys.version_info < (3, 13):
-        return Runtime(t.INT, (b.external("i64", backend.CLOCK),))
-    else:
-        slot = b.stack_slot(8)
-        b.external("i32", backend.CLOCK, f"ptr {slot}")
-        return Runtime(t.INT, (memory.read(b, "i64", slot, None),))
-
-
-@procedure
-def handle_signals(b: Builder) -> None:
-    """Let Python run its signal handlers, which it cannot do while compiled rules run."""
-    if b.program.subject is not None:
-        b.external(
-            "void", "PyEval_RestoreThread", f"i64 {memory.read(b, 'i64', *memory.machine_field(b, 'thread'))}"
-        )
-        status = b.external("i32", "PyErr_CheckSignals")
-        b.external("i64", "PyEval_SaveThread")
-        b.require(b.op(f"icmp eq i32 {status}, 0"), "a signal handler raised", error=PythonRaised)
 
 
 def _call_python(b: Builder, function: Value, arguments: tuple[Value, ...], result: str, reader: str) -> str:

@@ -12,14 +12,14 @@ from typing import TYPE_CHECKING, Any
 
 from outplay import contract, notation
 from outplay.copying import duplicate
-from outplay.drivers.limits import Limits, check_threads, whole_number
+from outplay.core.limits import Limits, check_threads, whole_number
 from outplay.game import Game
 from outplay.protocols.gtp.clock import Clock
 from outplay.stacks import large_stacks
 
 if TYPE_CHECKING:
     from outplay.engine import Engine
-    from outplay.learning.model import Model
+    from outplay.models.model import Model
 
 SIMULATIONS_TO_TRUST = 500
 
@@ -42,7 +42,7 @@ class Thinker:
         threads: int = 1,
         model: Model | None = None,
     ) -> None:
-        from outplay.drivers.memory import table_bytes
+        from outplay.algorithms.hosting.table_memory import table_bytes
 
         table_bytes(table_mb)
         self._limits = Limits.checked(seconds, None, nodes)
@@ -75,7 +75,7 @@ class Thinker:
         return self._search(game, seconds)
 
     def _search(self, game: Game, seconds: float | None) -> Choice:
-        from outplay.engine import Engine
+        from outplay.engine import Engine, win_rate
 
         self._engine = engine = self._engine or Engine(self._table_mb)
         result = engine.search(
@@ -89,7 +89,7 @@ class Thinker:
         )
         if result.algorithm != "mcts" or (result.nodes < SIMULATIONS_TO_TRUST and result.outcome is None):
             return Choice(result.move)
-        return Choice(result.move, 0.0 if result.outcome == "loss" else engine._memory.tree.win_rate)
+        return Choice(result.move, 0.0 if result.outcome == "loss" else win_rate(engine))
 
 
 def _compile(game: Game, model: Model | None) -> None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass
 
-from outplay.drivers.limits import MAX_THREADS
+from outplay.core.limits import MAX_THREADS
 from outplay.errors import ArgumentError, suggestion
 from outplay.notation import quoted
 

@@ -1,0 +1,1 @@
+"""What the kernels share, in the kernel language."""

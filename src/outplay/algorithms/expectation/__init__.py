@@ -1,0 +1,1 @@
+"""What `expectiminimax` and `maxn` share: values on the payoffs' own scale, and chance."""

@@ -1,0 +1,1 @@
+"""Expectiminimax, and the paranoid search that is the same with more players."""

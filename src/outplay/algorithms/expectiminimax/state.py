@@ -1,0 +1,13 @@
+"""What `expectiminimax` keeps."""
+
+from outplay.algorithms.expectation.state import ExpectationSearch
+from outplay.compiler.structs import struct
+
+__kernel__ = True
+
+
+@struct
+class ExpectiminimaxSearch(ExpectationSearch):
+    bound: float
+    is_paranoid: bool
+    """Then the value is what the player can be sure of, which is not the game's value."""

@@ -1,0 +1,344 @@
+"""One call of `search` or `solve`: its question, its clock, and the running of kernels for it."""
+
+from __future__ import annotations
+
+import math
+import time
+from collections.abc import Callable
+from typing import Any, Generic, NamedTuple, TypeVar
+
+from outplay import contract, notation, stacks
+from outplay.algorithms.common import budget
+from outplay.algorithms.common.budget import NEVER, Stopped
+from outplay.algorithms.common.state import OtherSum
+from outplay.algorithms.common.table_state import TableSearch
+from outplay.algorithms.hosting import ticker
+from outplay.algorithms.hosting.crew import Crew
+from outplay.algorithms.hosting.findings import Finding, audit, outcome_of, steps_of
+from outplay.algorithms.hosting.memory import Memory, State
+from outplay.algorithms.hosting.stakes import Stakes, is_opposed
+from outplay.copying import duplicate
+from outplay.core.limits import NO_LIMITS, Limits
+from outplay.core.shape import Shape
+from outplay.game import CHANCE, Game
+from outplay.move_objects import is_value
+from outplay.result import Result
+from outplay.rules import catalogue
+from outplay.rules.node import Source
+from outplay.rules.session import Session, with_rules
+from outplay.rules.workspace import Steps
+
+NAMING_NANOSECONDS = 100_000_000
+"""After the time limit, for putting a line that proves nothing in the game's own moves."""
+
+Answer = TypeVar("Answer")
+Progress = Callable[[Result], object]
+
+
+class Kernel(NamedTuple, Generic[State]):
+    entry: catalogue.Entry
+    state: type[State]
+    recorded: catalogue.Entry | None = None
+    """The same for `explain`, with a `Recording` of the state."""
+    scores_for_the_mover: bool = False
+    """Whether each recorded score is that of the node's own player, rather than the viewpoint's."""
+    records_vectors: bool = False
+
+
+class Request(NamedTuple):
+    """What the caller has asked for, checked."""
+
+    limits: Limits = NO_LIMITS
+    algorithm: str = "auto"
+    level: int | None = None
+    seed: int | None = None
+    threads: int = 1
+
+
+def _nothing() -> None:
+    pass
+
+
+class Job:
+    shape: Shape
+    """Set by whoever chooses the algorithm."""
+    guide: Any = None
+    """A model's encoding and evaluator, for an algorithm that needs one."""
+
+    _start: Game | None = None
+    _crew: Crew | None = None
+    _rules: tuple[Session, object] | None = None
+    _replayed: tuple[Steps, tuple[list[Any], Game]] | None = None
+
+    def __init__(
+        self, memory: Memory, game: Game, request: Request, progress: Progress | None = None
+    ) -> None:
+        # The last search's kernel will most likely serve again, and it knows whether the game needs a copy.
+        self._found = found = memory.last_kernel and catalogue.found_again(*memory.last_kernel, game)
+        self._origin = time.perf_counter_ns()
+        self.memory, self.search = memory, memory.search
+        self.game, self.progress = game, progress
+        self.limits, self.algorithm, self.level, self.seed, self.most_threads = request
+        asked = game if found and found[0].layout and found[0].layout.plan.lists_quietly else self.start
+        self.moves = self._as_listed = notation.legal_moves(asked)
+        """While a kernel runs, in the order that its indexes refer to."""
+        self.is_finished = not self.moves
+        self.player = 0 if self.is_finished else max(contract.mover(asked), 0)
+        self.stakes = Stakes.declared(game)
+        self.hides_past = contract.overrides(game, "hint_drawn") and self._hides_past()
+        search = self.search
+        search.nodes, search.passes, search.has_met_sum = 0, 0, False
+
+    @property
+    def start(self) -> Game:
+        """A copy of the game, for asking its rules."""
+        if self._start is None:
+            self._start = duplicate(self.game)
+        return self._start
+
+    def _hides_past(self) -> bool:
+        """Whether `hint_drawn` may count something that `hint_key` leaves out."""
+        return (
+            contract.overrides(self.game, "hint_key")
+            and not self.is_finished
+            and self.undrawn_plies() < math.inf
+        )
+
+    def undrawn_plies(self) -> float:
+        return contract.as_number(self.start, "hint_undrawn_plies", self.start.hint_undrawn_plies())
+
+    def run(
+        self, name: str, kernel: Kernel[State], driver: Callable[[State], Answer], chance: bool = False
+    ) -> Answer:
+        """Let a driver work with a kernel, and start it again if the stakes were not what they seemed."""
+
+        def work(session: Session) -> Answer:
+            self._origin += session.compiling_ns
+            self.session, self._name, self._entry = session, name, kernel.entry
+            self.memory.last_kernel = kernel.entry, session.kernel
+            self.moves, self._replayed = session.root_moves(known=self._as_listed), None
+            self.search = search = self.memory.take_up(kernel.state)
+            if self.memory.worked_out is not None and not search.has_met_sum:
+                self._recall_stakes(*self.memory.worked_out)
+            self._put_question(chance)
+            try:
+                ticker.watch(self.memory)
+                return driver(search)
+            finally:
+                ticker.release(self.memory)
+                if self._crew is not None:
+                    crew, self._crew = self._crew, None
+                    crew.dismiss()
+
+        nodes, last = self.search.nodes, self.memory.last_kernel
+        while True:
+            found, self._found = self._found if last and last[0] is kernel.entry else None, None
+            try:
+                return with_rules(self.memory.workspace, self.game, kernel.entry, work, found)
+            except OtherSum:
+                self.search.nodes = nodes
+
+    def compile(self, kernel: Kernel[Any]) -> None:
+        """Have a kernel ready for later. Like all compiling, this is off the clock."""
+        start = time.perf_counter_ns()
+        catalogue.kernel_for(self.game, kernel.entry)
+        self._origin += time.perf_counter_ns() - start
+
+    @property
+    def rules(self) -> object:
+        """Equal for two jobs only if what one learnt about positions holds for the other."""
+        if self._rules is None or self._rules[0] is not self.session:
+            self._rules = self.session, self.session.identity()
+        return self._rules[1]
+
+    def _put_question(self, chance: bool) -> None:
+        search, stakes, is_compiled = self.search, self.stakes, self.session.compiled
+        search.viewpoint, search.allows_chance, search.minds_past = self.player, chance, self.hides_past
+        search.draw_payoff, search.payoff_sum, search.is_opposed = (
+            stakes.draw,
+            stakes.total,
+            is_opposed(self.game),
+        )
+        search.blind_estimate = 0.0 if stakes.draw == self.game.draw_payoff else self._blind_estimate()
+        search.most_threads = self.most_threads if is_compiled else 1  # the bridge holds Python's lock
+        search.wants_progress, search.announces_passes = self.progress is not None, not is_compiled
+        seconds, _, nodes = self.limits
+        search.node_limit = search.most_nodes = NEVER if nodes is None else min(nodes, NEVER)
+        search.began, search.deadline, search.serial = (
+            self._origin,
+            NEVER if seconds is None else self.deadline(),
+            search.serial + 1,
+        )
+        search.last_poll = search.last_breath = self._origin
+        search.poll_interval, search.next_poll, search.deepest, search.stranded = 1, 0, 0, 0
+
+    def _blind_estimate(self) -> float:
+        is_blind = contract.estimator(self.game) == "evaluate" and not contract.overrides(
+            self.game, "evaluate"
+        )
+        return self.stakes.draw if is_blind else 0.0
+
+    def deadline(self, share: float = 1) -> int:
+        """When that share of the time allowed is over. The clock runs for the whole call."""
+        seconds = self.limits.time
+        return NEVER if seconds is None else int(min(self._origin + share * seconds * 1e9, NEVER >> 1))
+
+    @property
+    def seconds(self) -> float:
+        return (time.perf_counter_ns() - self._origin) / 1e9
+
+    @property
+    def is_spent(self) -> bool:
+        """Whether one of the caller's own limits was reached in the last kernel, or has been since."""
+        search = self.search
+        is_out_of_nodes = search.nodes + search.stranded >= search.most_nodes
+        return (
+            is_out_of_nodes or bool(self.memory.stop_flag.value) or time.perf_counter_ns() >= search.deadline
+        )
+
+    def use_table(self, search: TableSearch) -> None:
+        owner = self.rules, self.stakes, self.game.hint_one_scale, self.hides_past
+        # Only a search against the clock need not repeat exactly.
+        self.memory.table.claim(search, self._entry, owner, self.limits.only_time)
+        search.has_repeated &= search.has_old_entries
+
+    def call(
+        self,
+        task: int = budget.WHOLE,
+        report: Callable[[], object] = _nothing,
+        errand: Callable[[], object] = _nothing,
+    ) -> bool:
+        """Run the kernel once. False if a limit stopped it and it did not deal with that itself."""
+
+        def notified(event: int) -> int:
+            if event in (budget.RACE, budget.COOPERATE):
+                return self._run_round(event == budget.RACE)
+            if event == budget.PROGRESS:
+                report()
+            elif event == budget.ERRAND:
+                errand()
+            else:
+                self.note_pass(event)
+            return 0
+
+        self.search.task = task
+        try:
+            self.session.run(notified)
+        except Stopped:
+            return False
+        except OtherSum:
+            self._revise_stakes()
+            raise
+        return True
+
+    def note_pass(self, event: int) -> None:
+        if event == budget.PASS_BEGINS:
+            self.session.note_pass()
+
+    def _run_round(self, racing: bool) -> int:
+        if self._crew is None:
+            self._crew = Crew(self.memory, self.search, self.session)
+            self._crew.hire(self.search.most_threads)
+        return self._crew.run(racing)
+
+    def _recall_stakes(self, cls: type, rules: object, stakes: Stakes) -> None:
+        if cls is type(self.game) and rules == self.rules:
+            self.stakes = stakes
+
+    def _revise_stakes(self) -> None:
+        self.stakes = self.stakes.revised(self.session.asked_position(), self.search.has_met_sum)
+        self.search.has_met_sum = True
+        self.memory.worked_out = type(self.game), self.rules, self.stakes
+
+    def steps(self) -> Steps:
+        """The line that the kernel left."""
+        line = self.memory.line
+        return steps_of(line[1 : 1 + line[0]])
+
+    def guess(self) -> Finding:
+        """The answer when there was no time to search: the game's own favourite move and estimate."""
+        start, steps = self.start, []
+        if start.player != CHANCE:
+            priorities = [start.hint_priority(move) for move in self.session.moves(start)]
+            steps = [(Source.LEGAL, priorities.index(max(priorities)))]
+        return Finding(steps, contract.evaluate(start, self.player) + self.search.blind_estimate)
+
+    def replay(self, steps: Steps, deadline: int | None = None) -> tuple[list[Any], Game]:
+        """A line in the game's own moves, and the position at its end. A deadline may cut it short."""
+        if self._replayed is not None and self._replayed[0] == steps:
+            return self._replayed[1]
+        start, self._start = self._start, None  # handed over, since a copy is much of a tiny search
+        replayed = self.session.replay(steps, None if start is None else (start, self.moves), deadline)
+        self._replayed = steps[: len(replayed[0])], replayed
+        return replayed
+
+    def report(self, result: Result) -> None:
+        if self.progress is not None:
+            stacks.on_own_thread(self.progress, result)
+
+    def result(self, finding: Finding) -> Result:
+        is_proof = finding.exact or finding.outcome is not None
+        # Rules that were quick enough when compiled can take far longer in Python.
+        deadline = None if is_proof or self.limits.time is None else self.deadline() + NAMING_NANOSECONDS
+        line = finding.moves or self._named(finding.steps, deadline)
+        result = object.__new__(Result)  # the constructor of a frozen class is much of a tiny search
+        vars(result).update(
+            move=line[0] if line else None,
+            line=tuple(line),
+            player=self.player,
+            value=finding.value,
+            values=finding.values or self._values(finding),
+            exact=finding.exact,
+            outcome=finding.outcome,
+            plies=finding.plies,
+            depth=finding.depth,
+            nodes=self.search.nodes or 1,
+            seconds=(time.perf_counter_ns() - self._origin) / 1e9,
+            algorithm=self._name,
+            compiled=self.session.compiled,
+            root_moves=(),
+        )
+        if is_proof and line and not finding.moves:
+            audit(result, self.replay(finding.steps)[1], self.stakes.draw)
+        return result
+
+    def _named(self, steps: Steps, deadline: int | None) -> list[Any]:
+        if len(steps) == 1 and steps[0][0] is Source.LEGAL and steps[0][1] < len(self.moves):
+            move = self.moves[steps[0][1]]
+            if is_value(move):
+                return [move]
+        return self.replay(steps, deadline)[0]
+
+    def _values(self, finding: Finding) -> tuple[float, ...]:
+        """The other players' values are read at the end of the line, where the mover's came from."""
+        value, opposed, total = finding.value, self.search.is_opposed, self.stakes.total
+        if opposed and total == 0 and self.stakes.draw == 0:
+            # An evaluation in Python can take longer than a whole search.
+            return (0.0 - value, value + 0.0) if self.player else (value + 0.0, 0.0 - value)
+        end = self.replay(finding.steps)[1]
+        read = contract.evaluate if notation.legal_moves(end) else contract.payoff
+        values = [read(end, player) for player in range(end.players)]
+        if opposed and values[self.player] != value:
+            values[1 - self.player] = total - value
+        values[self.player] = value
+        return tuple(number + 0.0 for number in values)
+
+    def final_result(self, name: str, is_duel: bool) -> Result:
+        """The result for a game that is already over, which needs no kernel."""
+        values = tuple(contract.payoff(self.start, player) for player in range(self.game.players))
+        outcome = outcome_of(*values) if is_duel else None
+        return Result(
+            move=None,
+            line=(),
+            player=0,
+            value=values[0],
+            values=values,
+            exact=True,
+            outcome=outcome,
+            plies=0 if outcome in ("win", "loss") else None,
+            depth=0,
+            nodes=1,
+            seconds=0.0,
+            algorithm=name,
+            compiled=catalogue.refusal_of(self.game) is None,
+        )

@@ -1,0 +1,1 @@
+"""Max^n, for any number of players."""

@@ -1,0 +1,150 @@
+"""Declares and drives `mcts`: keeps or plants the tree, and reads the answer."""
+
+from __future__ import annotations
+
+import dataclasses
+import math
+import random
+
+from outplay import contract, notation
+from outplay.algorithms.common.state import LOST, OPEN
+from outplay.algorithms.declaration import Algorithm, any_shape
+from outplay.algorithms.hosting import levels
+from outplay.algorithms.hosting.findings import OUTCOMES, Finding, proof_length
+from outplay.algorithms.hosting.job import Job, Kernel
+from outplay.algorithms.mcts import growing
+from outplay.algorithms.mcts.growing import MctsSearch
+from outplay.algorithms.mcts.memory import LONGEST_PLAYOUT, TreeMemory
+from outplay.algorithms.mcts.tree import Edge
+from outplay.errors import GameError
+from outplay.game import CHANCE, Game
+from outplay.move_objects import place_among
+from outplay.result import Result, RootMove
+from outplay.rules.node import MAX_PLIES, SOURCES
+
+KERNEL = Kernel(growing.run, MctsSearch)
+DEFAULT_PLAYOUT = 2048
+TRIMMED_PER_SECOND = 1 << 30
+"""Bytes. A tree that would take much of the time allowed to trim is dropped."""
+
+
+def is_guided(game: Game) -> bool:
+    return bool(game.hint_rave) or contract.overrides(game, "hint_prior")
+
+
+def search(job: Job) -> Result:
+    job.limits = levels.as_simulations(job.limits, job.level)
+    depth, limit, memory = job.limits.depth, _playout_limit(job.game), job.memory.lodger(TreeMemory)
+    memory.reserve()
+
+    def drive(search: MctsSearch) -> Result:
+        tree, search.nodes = memory.tree, 0
+        job.session.line_to_root = lambda: memory.trail(job.session.thread)
+        tree.playout_limit, tree.depth_limit = limit, MAX_PLIES if depth is None else min(depth, MAX_PLIES)
+        if job.level not in levels.FULL_STRENGTH:  # a kept tree would add to the level's allowance
+            memory.forget()
+        try:
+            _find_root(job, search, memory)
+            memory.prepare_views(search, random.Random(job.seed))
+            job.call(report=lambda: job.report(_read(job, memory)))
+            result = _read(job, memory)
+            if search.nodes > 0:
+                job.report(result)
+            return result
+        except BaseException:
+            memory.forget()  # it has batches and claims that will never end
+            raise
+
+    return job.run("mcts", KERNEL, drive, job.shape.chance)
+
+
+ALGORITHM = Algorithm(
+    "mcts", search, any_shape, is_asked_for_by=is_guided, takes_model=False, borrows_table=True
+)
+
+
+def _playout_limit(game: Game) -> int:
+    limit = DEFAULT_PLAYOUT if game.hint_playout_limit is None else game.hint_playout_limit
+    if type(limit) is not int or not 0 <= limit <= LONGEST_PLAYOUT:
+        raise GameError(
+            f"{type(game).__name__}.hint_playout_limit must be None or a whole number "
+            f"from 0 to {LONGEST_PLAYOUT:,}, not {limit!r}"
+        )
+    return limit
+
+
+def _find_root(job: Job, search: MctsSearch, memory: TreeMemory) -> None:
+    tree, game, shape = memory.tree, job.game, job.shape
+    owner = job.session.identity(keyed=False), shape, is_guided(game), job.stakes, tree.playout_limit
+    plies = memory.follow(game, owner, job.session)
+    hurried = job.limits.time is not None and 4 * memory.common.used > job.limits.time * TRIMMED_PER_SECOND
+    if plies is None or (plies > 0 and hurried):
+        memory.lay_out(game.players, shape.is_duel, is_guided(game), job.session.move_size)
+        memory.plant(game, owner, len(job.moves))
+    elif plies > 0:
+        memory.show_views(search)
+        job.call(growing.TRIM)
+    tree.floor, tree.ceiling = -math.inf, math.inf
+    if shape.is_duel and contract.overrides(game, "hint_bounds"):
+        low, high = contract.bounds(job.start, 0)
+        tree.floor, tree.ceiling = (-high, -low) if job.player else (low, high)
+
+
+def _read(job: Job, memory: TreeMemory) -> Result:
+    tree, root = memory.tree, memory.root()
+    memory.win_rate = 0.5
+    if root.branch == 0 or (root.visits == 0 and root.outcome == OPEN):
+        return job.result(job.guess())
+    steps, branch = job.steps(), memory.below(root)
+    depth = min(max(tree.deepest, len(steps)), tree.depth_limit)
+    if branch.player == CHANCE:
+        values = memory.means(root, job.game.players)
+        return job.result(Finding([], values[0], depth, root.exact, values=values))
+    chosen = memory.edge(branch, steps[0][1])
+    finding = Finding(steps, 0.0, depth, root.exact)
+    if tree.is_duel:
+        _judge_duel(job, memory, finding, chosen)
+    else:
+        finding.values = memory.means(chosen if chosen.visits else root, job.game.players)
+    finding.value = finding.values[job.player]
+    return dataclasses.replace(job.result(finding), root_moves=_root_moves(job, memory))
+
+
+def _judge_duel(job: Job, memory: TreeMemory, finding: Finding, chosen: Edge) -> None:
+    root = memory.root()
+    edge, owner = (chosen, job.player) if chosen.visits else (root, memory.tree.root_owner)
+    finding.values = _both_values(job, edge, owner)
+    if chosen.outcome != OPEN:
+        memory.win_rate = (chosen.outcome - LOST) / 2
+    elif chosen.visits:
+        memory.win_rate = chosen.worth
+    if root.outcome != OPEN:
+        finding.outcome = OUTCOMES[chosen.outcome]
+        finding.plies = proof_length(job.game, finding, chosen.plies + 1)
+        # Reading the payoffs spares player 1's the rounding of a subtraction.
+        end = job.replay(finding.steps)[1]
+        is_finished = not notation.legal_moves(end)
+        finding.values = tuple(
+            contract.payoff(end, player) if is_finished else job.stakes.draw for player in (0, 1)
+        )
+
+
+def _both_values(job: Job, edge: Edge, owner: int) -> tuple[float, float]:
+    first = -edge.mean if owner else edge.mean
+    return first + 0.0, job.stakes.total - first
+
+
+def _root_moves(job: Job, memory: TreeMemory) -> tuple[RootMove, ...]:
+    branch = memory.below(memory.root())
+    listed = job.session.root_moves(SOURCES[branch.source]) if branch.source else job.moves
+    seen = []
+    for index, move in enumerate(listed):
+        edge = memory.edge(branch, index)
+        value = _both_values(job, edge, job.player)[job.player] if memory.tree.is_duel else edge.mean
+        seen.append(RootMove(move, edge.visits, value if edge.visits else None))
+    if not branch.source:
+        return tuple(seen)
+    places = [place_among(move, listed) for move in job.moves]
+    return tuple(
+        RootMove(move, 0, None) if n is None else seen[n] for move, n in zip(job.moves, places, strict=True)
+    )

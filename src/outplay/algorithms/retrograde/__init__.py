@@ -1,0 +1,1 @@
+"""Solving games with cycles, over the graph of their positions."""

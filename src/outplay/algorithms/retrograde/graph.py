@@ -1,0 +1,154 @@
+"""Lists every position that can be reached, with the moves between them."""
+
+import ctypes
+
+from outplay.algorithms.common import leaves, paths
+from outplay.algorithms.common.state import Search
+from outplay.compiler.library.primitives import inline, multiply_high, view
+from outplay.compiler.problems import Signal
+from outplay.compiler.structs import Buffer, Half, RawWord, Struct, struct
+from outplay.game import CHANCE
+from outplay.rules.node import NODE_SIZE, Node
+
+__kernel__ = True
+
+Words = Buffer[RawWord]
+ABSENT = -1
+
+
+class GraphFull(Exception):
+    pass
+
+
+class IndexFull(Signal):
+    pass
+
+
+@struct
+class Vertex(Struct):
+    key: int
+    record: Half
+    """Where its words start. They end where the next vertex's start, and so do its edges."""
+    first_edge: Half
+    player: Half
+    parent: Half
+    step: Half
+    distance: Half
+
+
+@struct
+class Edge(Struct):
+    target: Half
+    chance: float
+
+
+@struct
+class Graph(Struct):
+    stage: int
+    vertices: Buffer[Vertex]
+    edges: Buffer[Edge]
+    words: Buffer[int]
+    values: Buffer[float]
+    """Shape (vertices, players)."""
+    index: Buffer[Half]
+    """Open addressing: a vertex's number plus one, or 0."""
+    index_size: int
+    indexed: int
+    count: int
+    expanded: int
+    bytes_left: int
+    vertex_cost: int
+    change: bool
+    tolerance: float
+    least_stake: float
+    """The smallest gap between a payoff and a draw, which is the size of any value that is nearer to one."""
+    rests_on_past: bool
+    """Whether a position was drawn by something that its key may leave out."""
+
+    @inline
+    def slot_of(self, key: int) -> int:
+        slot = multiply_high(key, self.index_size)
+        while self.index[slot] != 0 and self.vertices[self.index[slot] - 1].key != key:
+            slot = slot + 1 if slot + 1 < self.index_size else 0
+        return slot
+
+    @inline
+    def find(self, key: int) -> int:
+        return self.index[self.slot_of(key)] - 1
+
+    @inline
+    def spend(self, size: int) -> None:
+        self.bytes_left -= size
+        if self.bytes_left < 0:
+            raise GraphFull
+
+    def add(self, node: Node, key: int, parent: int) -> int:
+        self.spend(self.vertex_cost + node.size)
+        number, vertex, record = self.count, self.vertices[self.count], view(Words, node, NODE_SIZE)
+        vertex.key, vertex.player, vertex.parent, vertex.step = key, node.player, parent, node.step
+        for word in range(node.size >> 3):
+            self.words[vertex.record + word] = record[word]
+        self.vertices[number + 1].record = vertex.record + (node.size >> 3)
+        node.stash()
+        self.index[self.slot_of(key)] = self.indexed = self.count = number + 1
+        return number
+
+    def load(self, number: int, root: Node) -> None:
+        vertex, record = self.vertices[number], view(Words, root, NODE_SIZE)
+        root.player, root.size = vertex.player, 8 * (self.vertices[number + 1].record - vertex.record)
+        for word in range(root.size >> 3):
+            record[word] = self.words[vertex.record + word]
+        root.restore(number)
+
+
+EDGE_SIZE = ctypes.sizeof(Edge)
+
+
+def explore(search: Search, graph: Graph, root: Node) -> None:
+    """Breadth first. It can be stopped and run again, also with a larger index."""
+    if graph.count == 0:
+        graph.add(root, paths.proof_key(search, root), ABSENT)
+    while graph.indexed < graph.count:
+        if graph.indexed & 1023 == 0:
+            search.poll()
+        graph.index[graph.slot_of(graph.vertices[graph.indexed].key)] = graph.indexed + 1
+        graph.indexed += 1
+    while graph.expanded < graph.count:
+        search.visit()
+        expand(search, graph, graph.expanded, root)
+        graph.expanded += 1
+
+
+@inline
+def expand(search: Search, graph: Graph, number: int, node: Node) -> None:
+    graph.load(number, node)
+    how = leaves.FINISHED if node.generate() == 0 else leaves.DRAWN
+    goes_on = node.count > 0 and (number == 0 or not node.is_drawn())
+    if 2 * (graph.count + node.count) > graph.index_size:
+        raise IndexFull
+    if node.count > 0 and not goes_on:
+        graph.rests_on_past |= not (node.has("hint_undrawn_plies") and node.undrawn_plies() >= 1)
+    for player in range(search.players):
+        start = (
+            node.payoff(player)
+            if how == leaves.FINISHED and not search.allows_chance
+            else leaves.leaf_value(search, node, how, player)
+        )
+        graph.values[number * search.players + player] = start
+        if start != search.draw_payoff:
+            graph.least_stake = min(graph.least_stake, abs(start - search.draw_payoff))
+    if how == leaves.FINISHED and search.players == 2:
+        search.note_payoffs(graph.values[2 * number], graph.values[2 * number + 1])
+    edges = graph.vertices[number].first_edge
+    total_weight = node.total_weight() if goes_on and node.player == CHANCE else 1.0
+    for move in range(node.count if goes_on else 0):
+        chance = node.weight(move) / total_weight if node.player == CHANCE else 1.0
+        if chance > 0:
+            child = node.after(move)
+            key = paths.proof_key(search, child)
+            known = graph.find(key)
+            graph.spend(EDGE_SIZE)
+            graph.edges[edges].target = graph.add(child, key, number) if known == ABSENT else known
+            graph.edges[edges].chance = chance
+            edges += 1
+    graph.vertices[number + 1].first_edge = edges

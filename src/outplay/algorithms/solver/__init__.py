@@ -1,0 +1,1 @@
+"""Exact depth-first solving of duels."""

@@ -1,0 +1,1 @@
+"""Minimax, negamax and alpha-beta as the textbooks give them."""

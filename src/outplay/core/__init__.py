@@ -1,0 +1,1 @@
+"""What every floor needs: the contract, copies, keys, limits, interrupts and files."""
