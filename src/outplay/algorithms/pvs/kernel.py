@@ -1,6 +1,7 @@
 """Principal variation search: fail-soft negamax with a table, move ordering and quiescence.
 
-For a game that opts in it is also selective: see `selectivity`. For its threads, see `busy_moves`.
+For a game that opts in it is also selective: see `selectivity`.
+For the order of its moves, and for its threads, see `turns`.
 """
 
 from outplay.algorithms.common import remarks, table, verdicts
@@ -12,10 +13,11 @@ from outplay.algorithms.common.scores import (
     shifted,
 )
 from outplay.algorithms.common.state import NO_ANCHOR, NO_MOVE
-from outplay.algorithms.pvs import busy_moves, selectivity, staged_moves
+from outplay.algorithms.pvs import selectivity, staged_moves
 from outplay.algorithms.pvs.quiescence import child_score, quiesce
 from outplay.algorithms.pvs.state import PvsSearch
-from outplay.compiler.library.primitives import apart, inline, prefetch
+from outplay.algorithms.pvs.turns import Turns
+from outplay.compiler.library.primitives import apart, inline, local, prefetch
 from outplay.compiler.structs import Wide
 from outplay.rules.node import Node
 
@@ -105,80 +107,54 @@ def search_moves(
     extension: int,
     expects_cut: bool,
 ) -> tuple[Wide, int]:
-    best, best_move, estimates, tried = -INFINITE, NO_MOVE, search.estimates, 0
-    principal, selective = beta - alpha > 1, selectivity.is_on(search, node)
-    turns = 1 if node.ply == 0 and search.only_move != NO_MOVE else node.count
-    topic, turn, put_off = busy_moves.topic_of(search, node, depth), -1, 0
-    while turn + 1 < turns or put_off > 0:
-        if turn + 1 < turns:
-            turn += 1
-            # No move is pruned until one has been found that does not lose, so a reported win is a real one.
-            may_prune = selective and node.ply > 0 and best > -DECIDED
-            if may_prune and selectivity.is_too_late(search, node, turn, favourite, depth, tried, alpha):
-                search.estimates, turns = search.estimates + 1, 0
-                search.remark(node, remarks.LATE)
-                continue
-            choice = staged_moves.next_choice(search, node, turn, favourite)
-            move, choice.key = choice.move, 0
-            if is_left_out(search, node, move, favourite, extension):
-                continue
-            if may_prune and selectivity.is_futile(search, node, choice, depth, tried, alpha):
-                search.estimates += 1
-                search.remark_futile(node, move)
-                continue
-            if busy_moves.puts_off(search, topic, choice, tried):
-                put_off, tried = put_off + 1, tried + 1
-                continue
-        else:  # only moves that another thread was busy with are left
-            turn, tried = busy_moves.resume(search, node)
-            choice, put_off, turns = search.choices[node.first + turn], put_off - 1, 0
-            move = choice.move
+    best, best_move, estimates, principal = -INFINITE, NO_MOVE, search.estimates, beta - alpha > 1
+    turns = local(Turns)
+    turns.begin(search, node, depth, favourite, favourite if extension == LEAVE_OUT else NO_MOVE)
+    while turns.advance(search, node, best, alpha):
+        choice, before = turns.choice(search, node), search.estimates
+        move = choice.move
         child = node.after(move)
         child_depth, reduction = depth - 1, 0
-        if selective:
-            forcing = child.is_threatened()
+        if selectivity.is_on(search, node):
+            forcing, singular = child.is_threatened(), move == favourite and extension > 0
             staged_moves.note_move(search, node, choice)
-            child_depth += selectivity.extension(
-                search, node, move, forcing, move == favourite and extension > 0
-            )
+            child_depth += selectivity.extension(search, node, move, forcing, singular)
             reduction = selectivity.reduction(
-                search, node, choice, depth, tried, principal, expects_cut, forcing
+                search, node, choice, depth, turns.tried, principal, expects_cut, forcing
             )
 
         # Later moves are probably worse, which a null window shows cheaply, and a shallower one more so.
-        before, score = search.estimates, beta
+        score = beta
         if reduction > 0:
             score = child_score(pvs, search, node, child, child_depth - reduction, alpha, alpha + 1, True)
-        if tried > 0 and score > alpha:
+        if turns.tried > 0 and score > alpha:
             search.estimates = before
             score = child_score(pvs, search, node, child, child_depth, alpha, alpha + 1, not expects_cut)
-        if tried == 0 or alpha < score < beta:
+        if turns.tried == 0 or alpha < score < beta:
             search.estimates, child_cuts = before, not (principal or expects_cut)
             score = child_score(pvs, search, node, child, child_depth, alpha, beta, child_cuts)
-        busy_moves.release(search, topic, move)
-        tried += 1
+        turns.finish(search, move)
 
         search.remark_best(node, score > best)
         best = max(best, score)
         if score > alpha:
-            best_move = move
-            if principal:
-                search.extend_line(node, move)
-            if node.ply == 0:
-                search.score, search.move = score, move
-            if score >= beta:
-                search.estimates += estimates - before  # a cut rests on this move alone
-                staged_moves.learn(search, node, turn, depth)
-                search.remark(node, remarks.CUT)
-                break
-            alpha = score
+            alpha, best_move = score, move
+            keep_move(search, node, move, score, principal)
+        if score >= beta:
+            search.estimates += estimates - before  # a cut rests on this move alone
+            staged_moves.learn(search, node, turns.turn, depth)
+            search.remark(node, remarks.CUT)
+            break
     return best, best_move
 
 
 @inline
-def is_left_out(search: PvsSearch, node: Node, move: int, favourite: int, extension: int) -> bool:
-    is_skipped = node.ply == 0 and search.skipping and search.skipped[move] != 0
-    return is_skipped or (move == favourite and extension == LEAVE_OUT)
+def keep_move(search: PvsSearch, node: Node, move: int, score: Wide, principal: bool) -> None:
+    """At the root it is noted at once, since a limit may stop the pass."""
+    if principal:
+        search.extend_line(node, move)
+    if node.ply == 0:
+        search.score, search.move = score, move
 
 
 @inline

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ctypes
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
@@ -59,6 +60,11 @@ def _machine(b: Builder, cls: Value) -> Value:
     return Runtime(t.Pointer(cls.obj), ("%runtime",))
 
 
+def _local(b: Builder, cls: Value) -> Value:
+    assert isinstance(cls, Const)
+    return Runtime(t.Pointer(cls.obj), (b.stack_slot(ctypes.sizeof(cls.obj)),))
+
+
 class _Viewer:
     def __call__(self, cls: type[Viewed], start: Any = ..., offset: int = ...) -> Viewed:
         raise NotImplementedError
@@ -68,6 +74,8 @@ view = cast(_Viewer, Intrinsic(_view))
 """`view(cls, start, offset)`: the memory at an address or past a pointer, as a `Struct` or `Buffer`."""
 machine = cast(_Viewer, Intrinsic(_machine))
 """`machine(cls)`: the running kernel's state."""
+local = cast(_Viewer, Intrinsic(_local))
+"""`local(cls)`: a `Struct` that lasts as long as this call. Inlined code keeps it in registers."""
 
 
 @intrinsic(int)
