@@ -27,6 +27,7 @@ lint: .venv/installed-lint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy --strict src
+	$(BIN)/lint-imports --no-cache
 
 bench: .venv/installed-bench
 	set -e; for name in solving speed chance responsiveness matches levels \

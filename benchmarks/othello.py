@@ -9,7 +9,7 @@ import statistics
 from common import MATCH_TITLES, heading, match_row, program, reference_data, row, timed
 
 import outplay
-from outplay import records
+from outplay.formats import records
 
 PARTS = ("perft", "rules", "ffo", "rhino")
 

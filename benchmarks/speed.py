@@ -18,7 +18,7 @@ from common import heading, reference_data, row, timed
 from easyAI.games import ConnectFour
 
 import outplay
-from outplay.history import unrecorded
+from outplay.core.history import unrecorded
 
 
 def plain_perft(game: Any, depth: int) -> int:

@@ -43,7 +43,7 @@ class BridgedCorridor(Corridor):
 
 def scattered_memory():
     """Leaves only small holes, gigabytes apart, for whatever is mapped next."""
-    from outplay.compiler import backend
+    from outplay.compiler.emit import backend
 
     table = ", ".join(f"i64 {n * n}" for n in range(2048))
     assembly = f"""

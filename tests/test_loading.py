@@ -4,7 +4,7 @@ import pytest
 from commands import write_race
 
 import outplay
-from outplay import records
+from outplay.formats import records
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 import outplay
-from outplay import outputs, safe_files
+from outplay.core import outputs, safe_files
 
 NIM = Path(__file__).parents[1] / "examples" / "nim.py"
 TREE = "[[3, 12], [2, 4]]"

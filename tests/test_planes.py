@@ -7,10 +7,10 @@ import numpy as np
 import pytest
 
 import outplay
-from outplay import board_hints
 from outplay.checking.planes import PlaneLaws
-from outplay.copying import duplicate
+from outplay.core.copying import duplicate
 from outplay.games.tictactoe import TicTacToe
+from outplay.rules import board_hints
 
 SYMMETRIES = {
     "tictactoe": 7,

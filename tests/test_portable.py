@@ -5,8 +5,8 @@ import itertools
 
 import pytest
 
-from outplay.games import portable
-from outplay.games.portable import Annotated
+from outplay.formats import portable
+from outplay.formats.portable import Annotated
 
 
 def scanned(text):

@@ -36,7 +36,7 @@ def test_a_fork_does_not_hold_the_lock_that_an_import_needs():
         "    if event == 'import' and about[0] == 'outplay.rules.catalogue':\n"
         "        arrived.set(), forking.wait()\n"
         "sys.addaudithook(pause), os.register_at_fork(before=forking.set)\n"
-        "outplay.forking.LONGEST_IMPORT_SECONDS = 1e9\n"
+        "outplay.core.forking.LONGEST_IMPORT_SECONDS = 1e9\n"
         "threading.Thread(target=lambda: outplay.Engine).start(), arrived.wait()\n"
         "os._exit(os.wait()[1] if os.fork() else outplay.Engine(0).clear() or 0)"
     )

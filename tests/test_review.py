@@ -10,9 +10,10 @@ import pytest
 from commands import answers, run
 
 import outplay
-from outplay import history, records
 from outplay.analysis import review
 from outplay.analysis.scales import Scale
+from outplay.core import history
+from outplay.formats import records
 
 FOOLS_MATE = (
     '[Event "A \\"short\\" one"]\n[White "José"]\n[Black "B"]\n[Result "0-1"]\n\n1. f3 e5 2. g4 Qh4# 0-1\n'

@@ -7,7 +7,7 @@ import sys
 import pytest
 
 import outplay
-from outplay.compiler import backend
+from outplay.compiler.emit import backend
 from outplay.rules import verdict
 from outplay.rules.verification import Verifier
 

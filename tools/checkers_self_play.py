@@ -3,8 +3,8 @@
 import math
 
 from outplay.algorithms.common.table_state import TableSearch
-from outplay.compiler.library.primitives import machine
-from outplay.compiler.structs import Buffer, Struct, struct
+from outplay.compiler.intrinsics.primitives import machine
+from outplay.compiler.types.structs import Buffer, Struct, struct
 from outplay.rules.native import NativeNode
 
 __kernel__ = True

@@ -4,8 +4,8 @@ from outplay.algorithms.common.scores import INFINITE, estimate_of
 from outplay.algorithms.common.state import NO_ANCHOR, NO_MOVE
 from outplay.algorithms.pvs.kernel import pvs
 from outplay.algorithms.pvs.state import PvsSearch
-from outplay.compiler.library.primitives import view
-from outplay.compiler.structs import Buffer, Half, Short, Struct, struct
+from outplay.compiler.intrinsics.primitives import view
+from outplay.compiler.types.structs import Buffer, Half, Short, Struct, struct
 from outplay.games.chess import evaluation, exchange, terms
 from outplay.games.chess.bitboards import EMPTY, PAWN
 from outplay.rules.native import NativeNode

@@ -17,7 +17,7 @@ import numpy as np
 
 from outplay.algorithms.hosting.job import Job, Kernel, Request
 from outplay.algorithms.hosting.memory import Memory
-from outplay.compiler.structs import point
+from outplay.compiler.types.structs import point
 from outplay.games.checkers import Checkers, evaluation
 from outplay.games.checkers.board import turned
 

@@ -14,7 +14,7 @@ import numpy as np
 from othello_self_play import SAMPLE, SelfPlay, play_games
 
 from outplay.algorithms.common.table_state import Choice
-from outplay.compiler.structs import point
+from outplay.compiler.types.structs import point
 from outplay.games.othello import Othello, patterns
 from outplay.games.othello.bitboards import FULL, playable, quarter_turn
 from outplay.rules.session import Session

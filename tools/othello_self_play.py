@@ -6,8 +6,8 @@ import numpy as np
 
 from outplay.algorithms.common.table_state import TableSearch
 from outplay.algorithms.solver import lookahead
-from outplay.compiler.library.primitives import low_word, multiply_high
-from outplay.compiler.structs import Buffer, Struct, struct
+from outplay.compiler.intrinsics.primitives import low_word, multiply_high
+from outplay.compiler.types.structs import Buffer, Struct, struct
 from outplay.rules.native import NativeNode
 from outplay.rules.node import mix
 

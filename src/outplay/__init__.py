@@ -3,8 +3,13 @@
 import importlib
 from typing import TYPE_CHECKING, Any
 
-from outplay import forking  # noqa: F401 (it must be ready before any thread imports the rest)
 from outplay.adapters import from_easyai, from_openspiel
+from outplay.core import (
+    forking,  # noqa: F401 (it must be ready before any thread imports the rest)
+    painters,
+)
+from outplay.core.keys import zobrist
+from outplay.core.stacks import roomy
 from outplay.errors import (
     ArgumentError,
     BridgeWarning,
@@ -17,10 +22,9 @@ from outplay.errors import (
     OutplayError,
 )
 from outplay.game import CHANCE, Game
-from outplay.keys import zobrist
 from outplay.loading import load
+from outplay.presenting import notebook
 from outplay.result import Result
-from outplay.stacks import roomy
 
 if TYPE_CHECKING:
     from outplay.arena.matches import match
@@ -57,6 +61,8 @@ __all__ = [
     "train",
     "zobrist",
 ]
+
+painters.painter = notebook
 
 # Imported on first use, so that defining a game or asking for help does not load the compiler.
 _DEFERRED = dict.fromkeys(["Engine", "perft", "search", "solve"], "outplay.engine") | {

@@ -95,7 +95,7 @@ class _OpenSpielGame(Game):
     hint_repetition = False
 
     def __init__(self, state: Any, key: Callable[[Any], Hashable] | None) -> None:
-        from outplay.openspiel_states import Cloned
+        from outplay.core.copying.openspiel_states import Cloned
 
         rules = state.get_game()
         self.state = Cloned.of(state)

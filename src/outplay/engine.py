@@ -11,22 +11,23 @@ import weakref
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from outplay import contract, forking, stacks
 from outplay.algorithms import choice, solving
+from outplay.algorithms.hosting.futures import SearchFuture
 from outplay.algorithms.hosting.job import Answer, Job, Progress, Request
 from outplay.algorithms.hosting.levels import FULL_STRENGTH
 from outplay.algorithms.hosting.memory import Memory
 from outplay.algorithms.hosting.table_memory import table_bytes
 from outplay.algorithms.mcts.memory import TreeMemory
 from outplay.algorithms.perft import driver as counting
-from outplay.copying import duplicate
+from outplay.core import forking, stacks
+from outplay.core.copying import duplicate
+from outplay.core.interrupts import interruptible
 from outplay.core.limits import Limits, check_threads, whole_number
+from outplay.core.stacks import roomy
 from outplay.errors import ArgumentError, OutplayError
-from outplay.futures import SearchFuture
 from outplay.game import Game
-from outplay.interrupts import interruptible
 from outplay.result import Result
-from outplay.stacks import roomy
+from outplay.rules import contract
 
 DEFAULT_TABLE_MB = 96
 WAITING_SECONDS = 0.005

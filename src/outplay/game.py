@@ -6,8 +6,8 @@ import inspect
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import Any, Final
 
-from outplay import history, notation
-from outplay.copying import duplicate
+from outplay.core import history, notation, painters
+from outplay.core.copying import duplicate
 from outplay.errors import GameError
 
 CHANCE: Final = -1
@@ -97,7 +97,7 @@ class Game:
 
     def hint_key(self) -> Hashable:
         """A value that is equal for positions that count as the same. By default, all the attributes."""
-        from outplay.fingerprints import position_fingerprint
+        from outplay.core.fingerprints import position_fingerprint
 
         return position_fingerprint(self)
 
@@ -163,9 +163,7 @@ class Game:
         return None
 
     def _repr_html_(self) -> str | None:
-        from outplay.notebook import game_html
-
-        return game_html(self)
+        return painters.painter.game_html(self)
 
 
 def _start_if_needed(game: Game) -> Game | None:

@@ -7,15 +7,18 @@ import importlib
 import inspect
 import os
 import re
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from outplay import contract, exits, game_files, history
+from outplay.core import exits, history
+from outplay.core.notation import quoted
+from outplay.core.stacks import roomy
+from outplay.core.user_files import game_files
 from outplay.errors import ArgumentError, NotationError, suggestion
 from outplay.game import Game
 from outplay.games import BUILT_IN
-from outplay.notation import quoted
-from outplay.stacks import roomy
+from outplay.rules import contract
 
 if TYPE_CHECKING:
     from outplay.games.chess.book import Book
@@ -88,7 +91,32 @@ def find(text: str) -> tuple[type[Game], str]:
         )
     first, _, rest = (match[2] or "").partition(":")
     class_name, parameters = (None, match[2] or "") if "=" in first or not first else (first, rest)
-    return game_files.find_class(Path(match[1]).expanduser(), class_name), parameters
+    return find_class(Path(match[1]).expanduser(), class_name), parameters
+
+
+def find_class(path: Path, name: str | None) -> type[Game]:
+    module = game_files.module_at(path)
+    games = {
+        n: c for n, c in vars(module).items() if isinstance(c, type) and issubclass(c, Game) and c is not Game
+    }
+    if name is not None:
+        if name not in games:
+            raise ArgumentError(f"{path} has no game called {name!r}. {suggestion(name, games)}")
+        return games[name]
+    own = {cls for cls in games.values() if sys.modules.get(cls.__module__) is module} or set(games.values())
+    complete = {
+        cls
+        for cls in own
+        if all(getattr(cls, m) is not getattr(Game, m) for m in ("moves", "play", "payoff"))
+    }
+    if len(complete or own) == 1:
+        return (complete or own).pop()
+    if not own:
+        raise ArgumentError(f"{path} defines no subclass of outplay.Game")
+    names = sorted(cls.__name__ for cls in complete or own)
+    raise ArgumentError(
+        f"{path} defines several games ({', '.join(names)}); name one, as in {path}:{names[0]}"
+    )
 
 
 def parse_parameters(text: str) -> dict[str, Any]:

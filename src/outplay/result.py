@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from outplay.core import painters
+
 Outcome = Literal["win", "draw", "loss"]
 
 
@@ -51,6 +53,4 @@ class Result:
     """From `mcts` and `puct`, every legal move in the game's order. Empty for the other algorithms."""
 
     def _repr_html_(self) -> str:
-        from outplay.notebook import result_html
-
-        return result_html(self)
+        return painters.painter.result_html(self)

@@ -8,7 +8,7 @@ import pytest
 from by_replay import Turns, assert_right, assert_solved, mark, values
 
 import outplay
-from outplay.fingerprints import position_fingerprint
+from outplay.core.fingerprints import position_fingerprint
 
 WORTH = [7, -3, 12, 5, -8]
 

@@ -10,7 +10,7 @@ import pytest
 from by_replay import Turns, assert_solved
 
 import outplay
-from outplay.fingerprints import position_fingerprint
+from outplay.core.fingerprints import position_fingerprint
 
 
 class Hidden(Turns):

@@ -15,8 +15,8 @@ import pytest
 from by_replay import Turns, assert_solved
 
 import outplay
-from outplay.copying import duplicate
-from outplay.fingerprints import position_fingerprint
+from outplay.core.copying import duplicate
+from outplay.core.fingerprints import position_fingerprint
 
 
 class Linked(Turns):

@@ -3,8 +3,9 @@
 import pytest
 
 import outplay
-from outplay import history, records
+from outplay.core import history
 from outplay.errors import IllegalMoveError, NotationError
+from outplay.formats import records
 from outplay.games.checkers import Checkers
 
 FORK = "B:W14,15,22,23:B10"

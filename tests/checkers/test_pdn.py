@@ -4,8 +4,9 @@ import pytest
 from commands import run
 
 import outplay
-from outplay import notation, records
+from outplay.core import notation
 from outplay.errors import NotationError
+from outplay.formats import records
 from outplay.games.checkers import Checkers
 
 OPENED = outplay.load("checkers", "11-15 22-18 15x22").format_position()

@@ -14,7 +14,8 @@ import pytest
 from commands import answers, run
 
 import outplay
-from outplay import history, records
+from outplay.core import history
+from outplay.formats import records
 from outplay.games.chess.book import Book
 
 AS_PYTHON = {"OUTPLAY_COMPILE": "0"}

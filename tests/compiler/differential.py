@@ -9,14 +9,14 @@ import warnings
 from collections import Counter
 
 import outplay
-from outplay.compiler import backend, convert, flow, memory
-from outplay.compiler.decode import as_decoded, decode
+from outplay.compiler.emit import backend, convert, flow, memory
+from outplay.compiler.emit.values import Const, Intrinsic
 from outplay.compiler.frontend import calls, containers, statements
-from outplay.compiler.library.primitives import pointer, word
-from outplay.compiler.problems import Misfit
+from outplay.compiler.intrinsics.primitives import pointer, word
 from outplay.compiler.program import Program
-from outplay.compiler.structs import struct
-from outplay.compiler.values import Const, Intrinsic
+from outplay.compiler.types.decode import as_decoded, decode
+from outplay.compiler.types.problems import Misfit
+from outplay.compiler.types.structs import struct
 from outplay.rules.native import NativeNode
 from outplay.rules.node import Walk
 from outplay.rules.workspace import Workspace

@@ -5,8 +5,8 @@ import itertools
 import pytest
 
 import outplay
-from outplay.compiler import types as t
 from outplay.compiler.program import Program
+from outplay.compiler.types import kinds as t
 from outplay.rules import probe
 from outplay.rules.native import NativeNode
 

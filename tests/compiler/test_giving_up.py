@@ -13,7 +13,7 @@ import pytest
 from cases.subtleties import Piece, Tagged, grid, steps
 from differential import Compiled, Everything, small_inputs
 
-from outplay.compiler.problems import Unsupported
+from outplay.compiler.types.problems import Unsupported
 
 
 class Placed(Piece):

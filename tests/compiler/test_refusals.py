@@ -9,7 +9,7 @@ import pytest
 from differential import Compiled
 
 import outplay
-from outplay.compiler.problems import Unsupported
+from outplay.compiler.types.problems import Unsupported
 from outplay.games.tictactoe import TicTacToe
 
 SHARED = [0]

@@ -10,7 +10,7 @@ import pytest
 import outplay
 from outplay.algorithms.perft import kernel
 from outplay.compiler.program import Program
-from outplay.fingerprints import position_fingerprint
+from outplay.core.fingerprints import position_fingerprint
 from outplay.rules import catalogue, probe
 from outplay.rules.layout import Layout
 from outplay.rules.native import NativeNode

@@ -5,7 +5,8 @@ from plain_go import GNUGO, names
 from sgfmill import sgf, sgf_moves
 
 import outplay
-from outplay import history, records
+from outplay.core import history
+from outplay.formats import records
 from outplay.games.go import positions, sgf_syntax
 
 

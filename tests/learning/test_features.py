@@ -8,7 +8,7 @@ import pytest
 from learned_games import Bonus, Card, Suit, Zoo, after, neutral
 
 import outplay
-from outplay.compiler.library.leaves import code, leaves
+from outplay.compiler.intrinsics.leaves import code, leaves
 
 
 @pytest.fixture(autouse=True)

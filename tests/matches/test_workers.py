@@ -28,9 +28,10 @@ from match_helpers import (
 )
 
 import outplay
-from outplay import game_files, installed
 from outplay.cluster import Cluster, tasks
 from outplay.cluster.parcels import Packer
+from outplay.core import installed
+from outplay.core.user_files import game_files
 
 LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
 

@@ -3,7 +3,8 @@
 import pytest
 
 import outplay
-from outplay import history, records
+from outplay.core import history
+from outplay.formats import records
 from outplay.games.othello import Othello, ggf
 
 START = "-" * 27 + "OX------XO" + "-" * 27

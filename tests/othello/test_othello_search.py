@@ -9,8 +9,8 @@ import pytest
 import reference
 
 import outplay
-from outplay import records
 from outplay.algorithms.pvs import endgame
+from outplay.formats import records
 from outplay.games.othello import Othello
 
 

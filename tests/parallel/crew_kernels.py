@@ -4,8 +4,8 @@ from outplay.algorithms.common import table
 from outplay.algorithms.common.budget import PASS
 from outplay.algorithms.common.scores import estimate_score
 from outplay.algorithms.common.table_state import TableSearch
-from outplay.compiler.library import atomics
-from outplay.compiler.structs import Half, Struct, struct
+from outplay.compiler.intrinsics import atomics
+from outplay.compiler.types.structs import Half, Struct, struct
 from outplay.rules.node import Node, mix
 
 __kernel__ = True

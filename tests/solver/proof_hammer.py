@@ -3,8 +3,8 @@
 from outplay.algorithms.common.budget import PASS, RACE
 from outplay.algorithms.solver import corner, proofs
 from outplay.algorithms.solver.state import SolverSearch
-from outplay.compiler.library.atomics import fetch_add
-from outplay.compiler.structs import struct
+from outplay.compiler.intrinsics.atomics import fetch_add
+from outplay.compiler.types.structs import struct
 from outplay.rules.node import Node, mix
 
 __kernel__ = True

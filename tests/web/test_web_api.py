@@ -6,7 +6,7 @@ import pytest
 from web_helpers import messages, refusal, view
 
 import outplay
-from outplay import records
+from outplay.formats import records
 from outplay.games import BUILT_IN
 
 pytestmark = pytest.mark.usefixtures("as_python")

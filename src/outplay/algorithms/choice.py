@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import functools
 
-from outplay import contract
 from outplay.algorithms import blind
 from outplay.algorithms.declaration import Algorithm
 from outplay.algorithms.expectiminimax import driver as expectiminimax
@@ -17,9 +16,10 @@ from outplay.algorithms.puct import driver as puct
 from outplay.algorithms.pvs import driver as pvs
 from outplay.algorithms.textbook import driver as textbook
 from outplay.core.limits import DEFAULT_SECONDS, NO_LIMITS, Limits
-from outplay.core.shape import Shape
 from outplay.errors import ArgumentError, suggestion
 from outplay.result import Result
+from outplay.rules import contract
+from outplay.rules.shape import Shape
 
 _LISTED = (
     *textbook.ALGORITHMS,

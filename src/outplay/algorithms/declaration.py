@@ -6,9 +6,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from outplay.algorithms.hosting.job import Job
-from outplay.core.shape import Shape
 from outplay.game import Game
 from outplay.result import Result
+from outplay.rules.shape import Shape
 
 
 def any_shape(shape: Shape) -> bool:

@@ -7,12 +7,12 @@ import re
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from outplay import notation
 from outplay.analysis.review import Note, Worth
+from outplay.core import notation
 from outplay.errors import ArgumentError
+from outplay.formats import portable
+from outplay.formats.records import Record
 from outplay.game import Game
-from outplay.games import portable
-from outplay.records import Record
 
 VARIATION_PLIES = 8
 _GLYPHS = {None: 0, "inaccuracy": 6, "mistake": 2, "blunder": 4}

@@ -8,11 +8,11 @@ from typing import Any
 from outplay.algorithms.hosting.job import Job, Request
 from outplay.algorithms.pvs import driver as pvs
 from outplay.core.limits import Limits, check_threads
+from outplay.core.stacks import on_own_thread, roomy
 from outplay.engine import Engine, work_with
 from outplay.errors import ArgumentError
 from outplay.game import Game
 from outplay.result import Result
-from outplay.stacks import on_own_thread, roomy
 
 Progress = Callable[[list[Result]], object]
 

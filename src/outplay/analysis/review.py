@@ -9,17 +9,19 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, Literal
 
-from outplay import contract, history, loading, notation
+from outplay import loading
 from outplay.algorithms.hosting.findings import outcome_of
 from outplay.analysis.scales import Scale
 from outplay.arena.endings import Endings
-from outplay.copying import duplicate
-from outplay.core.shape import shape_of
+from outplay.core import history, notation
+from outplay.core.copying import duplicate
+from outplay.core.fingerprints import position_fingerprint
+from outplay.core.move_objects import place_among
 from outplay.errors import NotationError, OutplayError
-from outplay.fingerprints import position_fingerprint
 from outplay.game import CHANCE, Game
-from outplay.move_objects import place_among
 from outplay.result import Outcome, Result
+from outplay.rules import contract
+from outplay.rules.shape import shape_of
 
 Judgement = Literal["inaccuracy", "mistake", "blunder"]
 

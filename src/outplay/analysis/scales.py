@@ -11,9 +11,10 @@ import random
 import statistics
 from collections.abc import Iterator
 
-from outplay import contract, notation
-from outplay.copying import duplicate
+from outplay.core import notation
+from outplay.core.copying import duplicate
 from outplay.game import CHANCE, Game
+from outplay.rules import contract
 
 PLAYOUTS = 12
 ESTIMATED_PLIES = 80

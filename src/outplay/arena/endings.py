@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Literal
 
-from outplay import notation
-from outplay.core.shape import shape_of
-from outplay.fingerprints import value_fingerprint
+from outplay.core import notation
+from outplay.core.fingerprints import value_fingerprint
 from outplay.game import Game
+from outplay.rules.shape import shape_of
 
 Ending = Literal["finished", "rule", "repetition"]
 

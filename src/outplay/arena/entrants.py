@@ -14,13 +14,16 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from outplay import contract, game_files, history, loading
+from outplay import loading
 from outplay.algorithms import choice
 from outplay.arena import models, outside, players
 from outplay.arena.openings import origin_of
+from outplay.core import history
 from outplay.core.limits import Limits, whole_number
+from outplay.core.user_files import game_files
 from outplay.errors import ArgumentError, OutplayError, suggestion
 from outplay.game import Game
+from outplay.rules import contract
 
 SEARCH_OPTIONS = (*players.LIMITS, "algorithm", "threads", "seed", "model", "table_mb", "book")
 _OUTSIDE_OPTIONS = ("time", "depth", "nodes", "timeout", "name")
@@ -176,7 +179,7 @@ def _from_file(text: str, path: Path, rest: str, defaults: Defaults) -> Entrant:
             raise ArgumentError(f"{member} must take the position and these options: {error}") from None
         return replace(_function(text, functools.partial(found, **own)), name=name, code=found)
     options = {option: own.pop(option) for option in SEARCH_OPTIONS if option in own}
-    start = _construct(game_files.find_class(path, member), own, defaults)
+    start = _construct(loading.find_class(path, member), own, defaults)
     return replace(_variant(text, start, options, defaults), name=name)
 
 

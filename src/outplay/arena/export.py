@@ -5,12 +5,12 @@ from __future__ import annotations
 import contextlib
 from collections.abc import Iterable, Iterator
 
-from outplay import history, outputs
 from outplay.arena.openings import Opening
 from outplay.arena.standings import GameRecord
+from outplay.core import history, outputs
 from outplay.errors import OutplayError
+from outplay.formats import portable
 from outplay.game import Game
-from outplay.games import portable
 
 
 def result_text(record: GameRecord) -> str:

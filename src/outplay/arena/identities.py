@@ -7,10 +7,10 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from outplay.arena.openings import Opening
-from outplay.core.shape import shape_of
+from outplay.core.fingerprints import value_fingerprint
 from outplay.errors import NotationError
-from outplay.fingerprints import value_fingerprint
 from outplay.game import Game
+from outplay.rules.shape import shape_of
 
 
 class Identity(NamedTuple):

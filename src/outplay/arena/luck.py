@@ -6,7 +6,7 @@ import ast
 import linecache
 from collections.abc import Iterator
 
-from outplay import imports
+from outplay.core.user_files import imports
 
 _UNREPEATABLE = frozenset({
     "getrandbits", "randint", "randrange", "random", "uniform", "integers", "urandom", "uuid4",

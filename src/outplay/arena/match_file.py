@@ -11,8 +11,8 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-from outplay import outputs, safe_files
 from outplay.arena.standings import GameRecord
+from outplay.core import outputs, safe_files
 from outplay.errors import ArgumentError, NotationError
 
 FORMAT, VERSION = "outplay-match", 1
@@ -57,7 +57,7 @@ class MatchFile:
             stack.enter_context(safe_files.locked(path, f"another match is writing to {path}"))
             self._is_new = not os.path.exists(path)
             is_empty = not self._is_new and not os.path.getsize(path)  # any other is known by what it holds
-            if is_empty and outputs._is_input(Path(path), [name for name in inputs if name]):
+            if is_empty and outputs.is_input(Path(path), [name for name in inputs if name]):
                 raise ArgumentError(f"cannot keep games in {path}: it is an input of the match")
             try:
                 self._file = open(path, "a+b")  # noqa: SIM115

@@ -14,7 +14,7 @@ import warnings
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
-from outplay import contract, loading, notation
+from outplay import loading
 from outplay.arena import entrants, match_file, models
 from outplay.arena import openings as opening_book
 from outplay.arena.clocks import Clock
@@ -27,12 +27,14 @@ from outplay.arena.standings import GameRecord, MatchResult, Tally
 from outplay.arena.statistics import Sprt
 from outplay.arena.uses import Uses, code_digest
 from outplay.cluster import Cluster
+from outplay.core import notation
+from outplay.core.interrupts import interruptible
 from outplay.core.limits import whole_number
-from outplay.core.shape import shape_of
+from outplay.core.stacks import roomy
 from outplay.errors import ArgumentError, OutplayError
 from outplay.game import Game
-from outplay.interrupts import interruptible
-from outplay.stacks import roomy
+from outplay.rules import contract
+from outplay.rules.shape import shape_of
 
 DEFAULT_GAMES = 100
 DEFAULT_SPRT_GAMES = 20_000

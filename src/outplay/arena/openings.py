@@ -10,13 +10,16 @@ import statistics
 from dataclasses import dataclass
 from typing import Any
 
-from outplay import contract, history, loading, notation, records
-from outplay.copying import attributes, duplicate
-from outplay.core.shape import shape_of
+from outplay import loading
+from outplay.core import history, notation
+from outplay.core.copying import attributes, duplicate
+from outplay.core.fingerprints import position_fingerprint, value_fingerprint
+from outplay.core.move_objects import place_among
 from outplay.errors import ArgumentError, NotationError, OutplayError
-from outplay.fingerprints import position_fingerprint, value_fingerprint
+from outplay.formats import records
 from outplay.game import CHANCE, Game
-from outplay.move_objects import place_among
+from outplay.rules import contract
+from outplay.rules.shape import shape_of
 
 ENOUGH_OPENINGS = 10_000
 LONGEST_OPENING = 1000

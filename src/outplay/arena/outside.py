@@ -13,7 +13,7 @@ from outplay.arena import uci_options
 from outplay.arena.players import LIMITS, Board, Forfeit, Player, Unready, read_answer
 from outplay.arena.process import Process
 from outplay.core.limits import DEFAULT_SECONDS
-from outplay.notation import quoted
+from outplay.core.notation import quoted
 
 REPLY_SECONDS = 10.0
 GRACE_SECONDS = 5.0

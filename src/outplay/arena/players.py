@@ -8,16 +8,19 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
-from outplay import contract, exits, helpers, loading, notation
+from outplay import loading
 from outplay.arena.clocks import Clock
 from outplay.arena.thinker import Thinker
-from outplay.copying import duplicate
+from outplay.core import exits, notation
+from outplay.core.copying import duplicate
 from outplay.core.limits import DEFAULT_SECONDS
+from outplay.core.move_objects import place_among
+from outplay.core.user_files import helpers
 from outplay.engine import Engine
 from outplay.errors import GameError, NotationError
 from outplay.game import Game
-from outplay.move_objects import place_among
 from outplay.result import Result
+from outplay.rules import contract
 
 LIMITS = ("time", "depth", "nodes", "level")
 TABLE_MB = 16

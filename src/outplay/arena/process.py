@@ -13,7 +13,7 @@ from collections.abc import Sequence
 from typing import IO
 
 from outplay.arena.players import Forfeit
-from outplay.notation import quoted
+from outplay.core.notation import quoted
 
 LONGEST_LINE = 1 << 16
 LINES_WAITING = 1024

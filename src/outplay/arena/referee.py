@@ -10,15 +10,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from outplay import contract, exits, notation
 from outplay.arena.clocks import Clock
 from outplay.arena.endings import Endings, is_drawn_by_flag
 from outplay.arena.entrants import Entrant
 from outplay.arena.openings import Opening
 from outplay.arena.players import Board, Forfeit, Unready
 from outplay.arena.standings import GameRecord
+from outplay.core import exits, notation
 from outplay.errors import ArgumentError
 from outplay.game import CHANCE, Game
+from outplay.rules import contract
 
 
 @dataclass(frozen=True)

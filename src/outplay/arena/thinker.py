@@ -15,7 +15,7 @@ from collections.abc import Callable
 from types import FrameType
 from typing import Any
 
-from outplay import installed, stacks
+from outplay.core import installed, stacks
 
 WARM_UP_SECONDS = 3.0
 """How long an overdue function is left to finish, until it once fails to. It may be filling a table."""

@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 
+from outplay.core.notation import quoted
 from outplay.errors import ArgumentError
-from outplay.notation import quoted
 
 
 def commands(engine: str, greeting: Iterable[str], settings: dict[str, str]) -> Iterator[str]:

@@ -22,11 +22,12 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path, PurePath
 from typing import Any
 
-from outplay import file_inputs, game_files, helpers, imports, installed
 from outplay.arena import luck
 from outplay.arena.entrants import Entrant
-from outplay.copying import anatomy
-from outplay.fingerprints import Flattener
+from outplay.core import installed
+from outplay.core.copying import anatomy
+from outplay.core.fingerprints import Flattener
+from outplay.core.user_files import file_inputs, game_files, helpers, imports
 from outplay.game import Game
 from outplay.rules.surroundings import Surroundings
 

@@ -5,13 +5,13 @@ from __future__ import annotations
 import warnings
 from dataclasses import dataclass
 
-from outplay import contract, engine
+from outplay import engine
 from outplay.checking.exploration import Explorer, Fault
+from outplay.core.interrupts import interruptible
+from outplay.core.stacks import roomy
 from outplay.errors import BridgeWarning
 from outplay.game import Game
-from outplay.interrupts import interruptible
-from outplay.rules import catalogue
-from outplay.stacks import roomy
+from outplay.rules import catalogue, contract
 
 SPEED_SECONDS = 0.25
 

@@ -10,12 +10,12 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from outplay import notation
 from outplay.checking import laws
-from outplay.copying import duplicate
-from outplay.fingerprints import position_fingerprint
+from outplay.core import notation
+from outplay.core.copying import duplicate
+from outplay.core.fingerprints import position_fingerprint
+from outplay.core.move_objects import place_among
 from outplay.game import CHANCE, Game
-from outplay.move_objects import place_among
 from outplay.rules.node import MAX_PLIES
 
 NEAREST = 1500

@@ -10,14 +10,15 @@ import sys
 from collections.abc import Iterator
 from typing import Any
 
-from outplay import contract, history, loading, notation
+from outplay import loading
 from outplay.checking.planes import PlaneLaws
-from outplay.copying import attributes, duplicate
+from outplay.core import exits, history, notation
+from outplay.core.copying import attributes, duplicate
+from outplay.core.fingerprints import fingerprint, position_fingerprint, value_fingerprint
+from outplay.core.move_objects import is_value, place_among
 from outplay.errors import GameError
-from outplay.fingerprints import fingerprint, position_fingerprint, value_fingerprint
 from outplay.game import CHANCE, Game
-from outplay.move_objects import is_value, place_among
-from outplay.rules import surroundings
+from outplay.rules import contract, surroundings
 
 Breach = tuple[str, str]
 """A kind of fault, and what was seen."""
@@ -31,7 +32,7 @@ _GENERATORS = ("random", "numpy.random")
 
 def describe(error: Exception) -> str:
     """An exception, with the last line of the game's own code that it passed through."""
-    place = contract.source_of(error)
+    place = exits.source_of(error)
     return f"{type(error).__name__}: {error}{' at ' * bool(place)}{place}"
 
 

@@ -8,12 +8,13 @@ from typing import Any
 
 import numpy as np
 
-from outplay import board_hints, contract, history, notation
-from outplay.board_hints import Symmetry
-from outplay.copying import duplicate
+from outplay.core import history, notation
+from outplay.core.copying import duplicate
+from outplay.core.fingerprints import position_fingerprint
 from outplay.errors import GameError
-from outplay.fingerprints import position_fingerprint
 from outplay.game import CHANCE, Game
+from outplay.rules import board_hints, contract
+from outplay.rules.board_hints import Symmetry
 
 
 class PlaneLaws:

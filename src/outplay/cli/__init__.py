@@ -7,10 +7,10 @@ import os
 import re
 import sys
 
-from outplay import contract
 from outplay.cli import terminal
+from outplay.core import exits
+from outplay.core.interrupts import interruptible
 from outplay.errors import OutplayError
-from outplay.interrupts import interruptible
 
 _FLAG = re.compile(r"--(?![xo-]{15})[a-z][a-z-]*(=.*)?|-[a-z]?|--", re.DOTALL)
 _SPRT_WORD = re.compile(r"((elo[01]|alpha|beta)=)?[-+]?[\d.]+")
@@ -42,7 +42,7 @@ def _from_game(error: Exception) -> str:
     """An exception without the traceback, but with its place if it is from a game's own code."""
     if isinstance(error, SyntaxError):
         return f"{error.filename}, line {error.lineno}: SyntaxError: {error.msg}"
-    place = contract.source_of(error)
+    place = exits.source_of(error)
     return f"{place}{': ' * bool(place)}{type(error).__name__}: {error}"
 
 

@@ -11,11 +11,15 @@ from typing import TYPE_CHECKING, Any
 
 import typer
 
-from outplay import contract, loading, notation, records, wording
+from outplay import loading
 from outplay.cli import live, marking, terminal
+from outplay.core import notation
 from outplay.errors import ArgumentError, LimitError, ModelError, NotationError, OutplayError
+from outplay.formats import as_json, records
 from outplay.game import Game
+from outplay.presenting import wording
 from outplay.result import Result
+from outplay.rules import contract
 
 if TYPE_CHECKING:
     from outplay.models.model import Model
@@ -81,7 +85,7 @@ def of_result(game: Game, result: Result) -> Answer:
         for name, text in wording.result_rows(game, result):
             terminal.say(f"{name:7}{text}", "bold" if name == "move" else "")
 
-    record = wording.result_json(game, result)
+    record = as_json.result_json(game, result)
     summary = f"move {record['move'] or '-'}  value {wording.value_text(game, result)}"
     return Answer(record, show, summary, result.value if result.exact else None)
 

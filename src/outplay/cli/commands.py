@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 import outplay
-from outplay import contract, loading, notation, wording
+from outplay import loading
 from outplay.cli import (
     answering,
     engine_commands,
@@ -42,8 +42,13 @@ from outplay.cli.options import (
     Workers,
 )
 from outplay.cluster import Cluster
+from outplay.core import notation
+from outplay.formats import as_json
+from outplay.formats.players import player_name
 from outplay.game import Game
 from outplay.games import BUILT_IN
+from outplay.presenting import wording
+from outplay.rules import contract
 
 app = typer.Typer(
     help="Write a game's rules as an ordinary Python class and get a native-speed engine for it.",
@@ -160,11 +165,11 @@ def show(
         payoffs = [] if legal else [contract.payoff(shown, player) for player in range(shown.players)]
         player = contract.mover(shown) if legal else shown.player if isinstance(shown.player, int) else None
         if legal:
-            status = f"{wording.player_name(shown, shown.player).capitalize()} to move: {' '.join(legal)}"
+            status = f"{player_name(shown, shown.player).capitalize()} to move: {' '.join(legal)}"
         else:
             status = f"The game is over. Payoffs: {', '.join(map(wording.number, payoffs))}."
         record = {"position": shown.format_position(), "player": player, "moves": legal}
-        record["payoffs"] = [wording.json_number(payoff) for payoff in payoffs] or None
+        record["payoffs"] = [as_json.json_number(payoff) for payoff in payoffs] or None
         picture = f"{wording.drawing(shown)}\n{status}"
         return Answer(record, lambda: terminal.draw(picture), f"\n{picture}\n")
 
@@ -261,7 +266,7 @@ def compile_ahead(
     game: GameName, text: Position = None, position: PositionOption = None, json: Json = False
 ) -> None:
     """Fill the cache, so that later commands start at once."""
-    from outplay.compiler import cache
+    from outplay.core import cache
 
     began, start = clock.perf_counter(), Request(game, text, position, None).load()
     outplay.perft(start, 1)

@@ -7,18 +7,21 @@ import sys
 from collections.abc import Callable
 from typing import Any
 
-from outplay import loading, outputs, wording
+from outplay import loading
 from outplay.algorithms.hosting.table_memory import table_bytes
 from outplay.cli import answering, live, terminal
 from outplay.cli.answering import Answer, Request
+from outplay.core import outputs
 from outplay.core.limits import Limits
 from outplay.engine import Engine
 from outplay.errors import ArgumentError
 from outplay.explaining import comparing, explain_with, text
 from outplay.explaining.account import player_names
 from outplay.explaining.trace import Trace, format_of
+from outplay.formats import as_json
 from outplay.game import Game
 from outplay.games.tree import Tree
+from outplay.presenting import wording
 
 
 def explain(request: Request, table_mb: float, options: dict[str, Any], out: str | None, force: bool) -> None:
@@ -72,7 +75,7 @@ def compare(
         for row in comparing.compare(game, table_bytes(table_mb), Limits.checked(time, depth, nodes)):
             rows.append(row)
             if request.json:
-                value = None if row.value is None else wording.json_number(row.value)
+                value = None if row.value is None else as_json.json_number(row.value)
                 terminal.emit(dataclasses.asdict(row) | {"value": value})
     if not request.json:
         terminal.say("\n".join(_comparison(game, rows)))

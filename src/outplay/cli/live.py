@@ -10,9 +10,10 @@ import time
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
-from outplay import notation, wording
 from outplay.cli import terminal
+from outplay.core import notation
 from outplay.game import Game
+from outplay.presenting import wording
 from outplay.result import Result
 
 if TYPE_CHECKING:

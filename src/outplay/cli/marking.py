@@ -7,9 +7,9 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import Any
 
-from outplay import wording
+from outplay.formats.records import Record
 from outplay.game import Game
-from outplay.records import Record
+from outplay.presenting import wording
 
 
 @dataclass(frozen=True)

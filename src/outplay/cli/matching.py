@@ -7,12 +7,12 @@ import math
 
 import typer
 
-from outplay import wording
 from outplay.arena.matches import NOTHING_NEW, Contest
 from outplay.arena.standings import GameRecord, MatchResult, Standing
 from outplay.cli import live, terminal
 from outplay.cli.answering import INTERRUPTED
 from outplay.cluster import Cluster
+from outplay.formats import as_json
 
 LONGEST_NAME = 36
 
@@ -37,7 +37,7 @@ def run(
             interrupted = True
     result = contest.tally.result()
     if json:
-        terminal.emit(wording.json_ready(dataclasses.asdict(result)))
+        terminal.emit(as_json.json_ready(dataclasses.asdict(result)))
     else:
         heading, *lines = _table(contest)
         terminal.say(heading, "bold")

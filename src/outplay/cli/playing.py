@@ -6,13 +6,17 @@ import random
 from collections import Counter
 from typing import Any
 
-from outplay import contract, loading, notation, wording
+from outplay import loading
 from outplay.arena.endings import Endings
 from outplay.cli import live, terminal
+from outplay.core import notation
 from outplay.engine import Engine
 from outplay.errors import ArgumentError, NotationError
+from outplay.formats.players import player_name, side_names
 from outplay.game import CHANCE, Game
+from outplay.presenting import wording
 from outplay.result import Result
+from outplay.rules import contract
 
 HELP = "Type a move, or: moves, hint, undo, quit."
 FEW_MOVES = 12
@@ -36,7 +40,7 @@ def read_seats(text: str | None, players: int) -> list[str]:
 class Table:
     def __init__(self, game: Game, seats: list[str], options: dict[str, Any], book: str | None) -> None:
         self._book = None if book is None else loading.open_book(book, game)
-        self._sides = wording.side_names(game)
+        self._sides = side_names(game)
         self._positions, self._seats, self._options = [game], seats, options
         self._engine, self._dice = Engine(), random.Random(options["seed"])
         self._endings = Endings(game)
@@ -62,7 +66,7 @@ class Table:
     def _name(self, player: int) -> str:
         if self._seats.count("human") == 1 and self._seats[player] == "human":
             return "you"
-        name = wording.player_name(self._positions[0], player)
+        name = player_name(self._positions[0], player)
         return name + ("" if self._seats[player] == "human" else " (engine)")
 
     def _ending(self) -> str | None:

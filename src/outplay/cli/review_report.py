@@ -12,13 +12,17 @@ from typing import Any
 import typer
 
 import outplay
-from outplay import history, loading, notation, outputs, records, wording
+from outplay import loading
 from outplay.analysis import annotating, review
 from outplay.analysis.review import Note, Worth
 from outplay.analysis.scales import Scale
 from outplay.cli import answering, live, terminal
+from outplay.core import history, notation, outputs
 from outplay.errors import ArgumentError, LimitError, ModelError, NotationError, OutplayError
+from outplay.formats import as_json, records
+from outplay.formats.players import player_name, side_names
 from outplay.game import Game
+from outplay.presenting import wording
 from outplay.result import Result
 
 LINE_SHOWN = 6
@@ -132,7 +136,7 @@ class Report:
 
 
 def _title(record: records.Record, start: Game) -> str:
-    names = [record.tags[side] for side in wording.side_names(start) if record.tags.get(side, "?").strip("?")]
+    names = [record.tags[side] for side in side_names(start) if record.tags.get(side, "?").strip("?")]
     title = f"Line {record.line}" if record.number is None else f"Game {record.number}"
     return f"{title}: {' v '.join(names)}" if len(names) > 1 else title
 
@@ -145,15 +149,15 @@ def _as_json(note: Note) -> dict[str, Any]:
         "ply": note.ply,
         "player": game.player,
         "move": game.format_move(played.line[0]),
-        "value": wording.json_number(played.value),
+        "value": as_json.json_number(played.value),
         "exact": played.exact,
         "outcome": played.outcome,
         "plies": played.plies,
         "best": line[0],
-        "best_value": wording.json_number(best.value),
+        "best_value": as_json.json_number(best.value),
         "best_outcome": best.outcome,
         "best_line": line,
-        "loss": None if loss is None else wording.json_number(loss),
+        "loss": None if loss is None else as_json.json_number(loss),
         "mistake": note.judgement is not None,
         "judgement": note.judgement,
         "reason": note.reason,
@@ -172,7 +176,7 @@ def _worth_text(worth: Worth) -> str:
 def _as_text(note: Note) -> str:
     game = note.position
     move = game.format_move(note.played.line[0]) + _MARKS[note.judgement]
-    text = f"{note.ply:3}  {wording.player_name(game, game.player):8} {move:9} {_worth_text(note.played):17}"
+    text = f"{note.ply:3}  {player_name(game, game.player):8} {move:9} {_worth_text(note.played):17}"
     if note.is_best:
         return text.rstrip()
     line = notation.spelt(game, note.best.line[:LINE_SHOWN])
@@ -195,5 +199,5 @@ def _summary_text(game: Game, summary: dict[str, int]) -> str:
         for name, plural in _PLURALS.items()
         if summary[plural]
     ]
-    name = wording.player_name(game, summary["player"]).capitalize()
+    name = player_name(game, summary["player"]).capitalize()
     return f"{name}: {summary['best']} of {summary['moves']} moves best; {', '.join(counts) or 'no mistakes'}"

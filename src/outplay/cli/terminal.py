@@ -10,7 +10,7 @@ import sys
 import warnings
 from typing import TYPE_CHECKING, Any
 
-from outplay.wording import harmless
+from outplay.presenting.wording import harmless
 
 if TYPE_CHECKING:
     from rich.console import Console

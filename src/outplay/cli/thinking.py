@@ -10,11 +10,12 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import outplay
-from outplay import loading, records
+from outplay import loading
 from outplay.cli import answering, live
 from outplay.cli.answering import Answer, Request
 from outplay.cluster import Cluster
 from outplay.errors import ArgumentError, OutplayError
+from outplay.formats import records
 from outplay.game import Game
 
 if TYPE_CHECKING:

@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 import outplay
-from outplay import wording
 from outplay.cli import live, terminal
 from outplay.cli.answering import INTERRUPTED, Request
 from outplay.cli.options import (
@@ -25,6 +24,7 @@ from outplay.cli.options import (
     Seed,
     Workers,
 )
+from outplay.formats import as_json
 
 if TYPE_CHECKING:
     from outplay.learning.history import Round
@@ -63,7 +63,7 @@ def train(
             def show(finished: Round) -> None:
                 done.append(finished)
                 if json:
-                    terminal.emit(wording.json_ready(dataclasses.asdict(finished)))
+                    terminal.emit(as_json.json_ready(dataclasses.asdict(finished)))
                 update()
 
             last = outplay.train(

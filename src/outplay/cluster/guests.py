@@ -18,8 +18,9 @@ from pathlib import Path, PurePath
 from types import ModuleType
 from typing import Any
 
-from outplay import game_files, installed
 from outplay.cluster.user_code import Bundle
+from outplay.core import installed
+from outplay.core.user_files import game_files
 
 GUESTS_KEPT = 16
 

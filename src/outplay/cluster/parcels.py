@@ -16,9 +16,10 @@ from typing import Any
 
 import cloudpickle
 
-from outplay import from_file, helpers, imports, installed
 from outplay.cluster import guests, user_code
 from outplay.cluster.user_code import Bundle
+from outplay.core import installed
+from outplay.core.user_files import from_file, helpers, imports
 
 _PROCESS = uuid.uuid4().hex
 

@@ -10,9 +10,9 @@ import threading
 import time
 from typing import Any
 
-from outplay import exits
 from outplay.cluster import Station
 from outplay.cluster.parcels import Parcel
+from outplay.core import exits
 from outplay.errors import OutplayError
 from outplay.rules import archive
 
@@ -32,7 +32,7 @@ def version() -> str:
         number = importlib.metadata.version("outplay")
     except importlib.metadata.PackageNotFoundError:
         number = "of no number"
-    digest, python = (archive._SOURCES or "zipped")[:8], sysconfig.get_python_version()
+    digest, python = (archive.SOURCES_DIGEST or "zipped")[:8], sysconfig.get_python_version()
     return f"Outplay {number} ({digest}) on Python {python}"
 
 

@@ -8,7 +8,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from outplay import game_files, helpers, imports, installed
+from outplay.core import installed
+from outplay.core.user_files import game_files, helpers, imports
 
 
 @dataclass(frozen=True)

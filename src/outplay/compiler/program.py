@@ -7,18 +7,19 @@ import gc
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from typing import Any
 
-from outplay.compiler import purity, python_host
-from outplay.compiler import types as t
-from outplay.compiler.builder import Function
-from outplay.compiler.describe import MAX_NESTING, Describer, is_numpy_scalar
-from outplay.compiler.encode import encode
-from outplay.compiler.facts import Facts, is_fraction
+from outplay.compiler.caching import purity
+from outplay.compiler.caching.guards import Guards
+from outplay.compiler.emit import python_host
+from outplay.compiler.emit.builder import Function
+from outplay.compiler.emit.values import Value
 from outplay.compiler.frontend import entry
-from outplay.compiler.guards import Guards
-from outplay.compiler.problems import Fault, Location, Misfit, Unsupported
-from outplay.compiler.source import location_of
-from outplay.compiler.subject import Subject
-from outplay.compiler.values import Value
+from outplay.compiler.frontend.source import location_of
+from outplay.compiler.types import kinds as t
+from outplay.compiler.types.describe import MAX_NESTING, Describer, is_numpy_scalar
+from outplay.compiler.types.encode import encode
+from outplay.compiler.types.facts import Facts, is_fraction
+from outplay.compiler.types.problems import Fault, Location, Misfit, Unsupported
+from outplay.compiler.types.subject import Subject
 
 MAX_PASSES = 80
 _ESCAPES = [f"\\{byte:02X}" for byte in range(256)]

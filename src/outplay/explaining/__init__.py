@@ -6,16 +6,16 @@ from collections.abc import Callable
 from typing import Any
 
 from outplay.algorithms import choice
+from outplay.core.interrupts import interruptible
 from outplay.core.limits import whole_number
+from outplay.core.stacks import roomy
 from outplay.engine import Engine, search_with, spare_engine
 from outplay.errors import ArgumentError
 from outplay.explaining import account, written
 from outplay.explaining.job import RecordedJob
 from outplay.explaining.trace import DEFAULT_BUDGET, Trace
 from outplay.game import Game
-from outplay.interrupts import interruptible
 from outplay.result import Result
-from outplay.stacks import roomy
 
 LARGEST_BUDGET = 100_000
 

@@ -6,17 +6,19 @@ import dataclasses
 from dataclasses import dataclass
 from typing import Any
 
-from outplay import contract, wording
-from outplay.copying import duplicate
-from outplay.core.shape import shape_of
+from outplay.core.copying import duplicate
 from outplay.explaining import naming, reading, sampled
 from outplay.explaining.job import Pass, RecordedJob
 from outplay.explaining.scores import estimate_score
 from outplay.explaining.visits import EXACT, Visit, summarised, walk
 from outplay.explaining.words import Words, clean, counted
+from outplay.formats import as_json
+from outplay.formats.players import player_name
 from outplay.game import Game
 from outplay.games.tree import Tree
 from outplay.result import Result
+from outplay.rules import contract
+from outplay.rules.shape import shape_of
 
 MOST_ROOT_MOVES = 1000
 
@@ -126,7 +128,7 @@ def gather(job: RecordedJob, result: Result, budget: int) -> Account:
     return Account(
         title=clean(type(game).__name__),
         result=result,
-        record=wording.result_json(game, result),
+        record=as_json.result_json(game, result),
         words=words,
         root=summarised(root, budget, is_sampled),
         moves=moves,
@@ -141,7 +143,7 @@ def gather(job: RecordedJob, result: Result, budget: int) -> Account:
 def player_names(game: Game) -> tuple[str, ...]:
     if isinstance(game, Tree):
         return ("MAX", "MIN") if game.shape.lone_numbers else tuple(map(clean, game.shape.player_names))
-    return tuple(clean(wording.player_name(game, player)) for player in range(game.players))
+    return tuple(clean(player_name(game, player)) for player in range(game.players))
 
 
 def _unsearched(job: RecordedJob, result: Result, viewpoint: int) -> Visit:

@@ -6,7 +6,6 @@ import contextlib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from outplay import contract
 from outplay.algorithms import choice
 from outplay.algorithms.common.deepening import WHOLE_TREE
 from outplay.algorithms.hosting import looking_ahead
@@ -17,11 +16,12 @@ from outplay.algorithms.hosting.signals import explained
 from outplay.algorithms.textbook import driver as textbook
 from outplay.algorithms.textbook.state import TextbookSearch
 from outplay.core.limits import Limits
-from outplay.core.shape import shape_of
+from outplay.core.stacks import roomy
 from outplay.errors import ArgumentError
 from outplay.game import Game
+from outplay.rules import contract
 from outplay.rules.node import FoundChance
-from outplay.stacks import roomy
+from outplay.rules.shape import shape_of
 
 ROW_SECONDS = 5.0
 SIZING_SHARE, SIZING_NODES = 0.4, 5_000_000

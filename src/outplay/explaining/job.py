@@ -15,7 +15,7 @@ from outplay.algorithms.hosting.findings import Finding, finding_at
 from outplay.algorithms.hosting.job import Answer, Job, Kernel, Progress, Request
 from outplay.algorithms.hosting.memory import Memory, State
 from outplay.algorithms.solver.state import SolverSearch
-from outplay.compiler.structs import point
+from outplay.compiler.types.structs import point
 from outplay.game import Game
 from outplay.result import Result
 from outplay.rules.node import MAX_PLIES

@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any
 
-from outplay import contract, notation
-from outplay.copying import duplicate
+from outplay.core import notation
+from outplay.core.copying import duplicate
+from outplay.core.move_objects import is_value
 from outplay.explaining.scores import estimate_score
 from outplay.explaining.visits import EXACT, Visit, walk
 from outplay.explaining.words import clean
 from outplay.game import CHANCE, Game
-from outplay.move_objects import is_value
+from outplay.rules import contract
 from outplay.rules.node import NULL_MOVE, Source
 from outplay.rules.session import Session
 

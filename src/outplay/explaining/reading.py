@@ -6,7 +6,7 @@ import struct
 
 from outplay.algorithms.common import remarks
 from outplay.algorithms.common.tape import MARK_SIZE, Mark
-from outplay.compiler.structs import read_wide
+from outplay.compiler.types.structs import read_wide
 from outplay.explaining.job import Recording
 from outplay.explaining.scores import estimate_score
 from outplay.explaining.visits import EXACT, LOWER, UPPER, Visit

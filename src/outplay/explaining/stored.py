@@ -9,7 +9,7 @@ from typing import Any
 from outplay.explaining.account import Account
 from outplay.explaining.visits import Visit, walk
 from outplay.explaining.words import is_null_window, split
-from outplay.wording import json_number
+from outplay.formats.as_json import json_number
 
 FORMAT, VERSION = "outplay-trace", 1
 

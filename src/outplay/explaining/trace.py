@@ -7,7 +7,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from outplay import outputs
+from outplay.core import outputs
 from outplay.errors import ArgumentError
 from outplay.explaining import dot, page, stored, svg, text
 from outplay.explaining.account import Account

@@ -9,8 +9,8 @@ from outplay.algorithms.common.scores import INFINITE
 from outplay.explaining.scores import split_score
 from outplay.explaining.visits import LOWER, MEAN, UPPER, Visit
 from outplay.game import CHANCE
+from outplay.presenting.wording import number
 from outplay.result import Outcome
-from outplay.wording import number
 
 ALPHA, BETA = "\N{GREEK SMALL LETTER ALPHA}", "\N{GREEK SMALL LETTER BETA}"
 LONGEST_LABEL = 24

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from outplay.copying import duplicate
+from outplay.core.copying import duplicate
 from outplay.explaining import naming, svg
 from outplay.explaining.account import player_names
 from outplay.explaining.visits import Visit, walk

@@ -16,7 +16,7 @@ A *threat* is an empty cell that would complete a player's four.
 import re
 from collections.abc import Iterator
 
-from outplay import history, notation
+from outplay.core import history, notation
 from outplay.game import Game
 from outplay.games import planes
 from outplay.games.luck import below, scrambled

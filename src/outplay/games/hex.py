@@ -9,11 +9,11 @@ On a board of size 3, as here, a1 is cell 6. A cell holds flags, each with playe
 
 from collections.abc import Iterator
 
-from outplay import history
+from outplay.core import history
+from outplay.core.keys import zobrist
 from outplay.game import Game
 from outplay.games import planes
 from outplay.games.parameters import switch, within
-from outplay.keys import zobrist
 
 SWAP = 0
 EMPTY, LOOSE, LINKED, GOAL = 0, 1, 4, 16

@@ -2,7 +2,7 @@
 
 import re
 
-from outplay import notation
+from outplay.core import notation
 from outplay.errors import NotationError
 from outplay.game import Game
 from outplay.games.parameters import switch, within

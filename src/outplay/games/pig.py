@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Iterator
 
-from outplay import notation
+from outplay.core import notation
 from outplay.errors import NotationError
 from outplay.game import CHANCE, Game
 from outplay.games.parameters import within

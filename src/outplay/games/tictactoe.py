@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from outplay import history, notation
+from outplay.core import history, notation
 from outplay.game import Game
 from outplay.games import planes
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from outplay import safe_files
+from outplay.core import safe_files
 from outplay.errors import ArgumentError
 from outplay.learning.history import Round
 from outplay.models import model, storage

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from matplotlib.figure import Figure
 
-from outplay import safe_files
+from outplay.core import safe_files
 from outplay.learning import checkpoint
 from outplay.learning.history import Round
 from outplay.models import model

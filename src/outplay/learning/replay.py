@@ -5,11 +5,11 @@ from __future__ import annotations
 import numpy as np
 from numpy.typing import NDArray
 
-from outplay import board_hints
-from outplay.compiler.library.leaves import code
+from outplay.compiler.intrinsics.leaves import code
 from outplay.game import Game
 from outplay.learning.self_play import Samples
 from outplay.models.encodings import Encoding
+from outplay.rules import board_hints
 
 MOST_SAMPLES = 400_000
 MOST_BYTES = 512 << 20

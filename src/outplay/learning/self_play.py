@@ -19,11 +19,11 @@ from outplay.algorithms.puct import self_play as kernel
 from outplay.algorithms.puct.batches import Batches
 from outplay.algorithms.puct.forest import BRANCH_SIZE, EDGE_SIZE, PuctSearch
 from outplay.core.limits import Limits
+from outplay.core.stacks import roomy
 from outplay.game import Game
 from outplay.models import blas
 from outplay.models.encodings import Encoding
 from outplay.models.networks import Guide, Weights
-from outplay.stacks import roomy
 
 FEWEST_LANES, MOST_LANES = 8, 128
 SHORTEST_CAP, LONGEST_CAP = 100, 1000

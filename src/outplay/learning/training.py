@@ -17,16 +17,16 @@ from typing import Any
 import numpy as np
 
 from outplay.cluster import Cluster
+from outplay.core.interrupts import interruptible
 from outplay.core.limits import check_threads, whole_number
+from outplay.core.stacks import roomy
 from outplay.errors import ArgumentError, OutplayError
 from outplay.game import Game
-from outplay.interrupts import interruptible
 from outplay.learning import checkpoint as checkpoints
 from outplay.learning.checkpoint import Checkpoint, Learner
 from outplay.learning.history import Round
 from outplay.models import model, networks
 from outplay.models.survey import Survey
-from outplay.stacks import roomy
 
 DEFAULT_MINUTES = 10
 DEFAULT_SIMULATIONS, MOST_SIMULATIONS = 32, 10_000

@@ -14,13 +14,13 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from outplay import contract, history, notation
-from outplay.compiler.library.leaves import code
-from outplay.copying import attributes, duplicate
-from outplay.fingerprints import SCALARS
+from outplay.compiler.intrinsics.leaves import code
+from outplay.core import history, notation
+from outplay.core.copying import attributes, duplicate
+from outplay.core.fingerprints import SCALARS
 from outplay.game import CHANCE, Game
 from outplay.models.starts import Start
-from outplay.rules import surroundings
+from outplay.rules import contract, surroundings
 
 MOST_GAMES = 24
 MOVES_READ = 3000

@@ -12,13 +12,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from outplay import contract, notation
-from outplay.copying import MENDER, duplicate, per_class
+from outplay.core import notation
+from outplay.core.copying import MENDER, duplicate, per_class
 from outplay.errors import ModelError
 from outplay.game import CHANCE, Game
 from outplay.models import features
 from outplay.models.behaviour import Behaviour
 from outplay.models.identity import Identity
+from outplay.rules import contract
 from outplay.rules.node import ACTION, FEATURES
 
 Slot = tuple[int, int, int, int, int, int]

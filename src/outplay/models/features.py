@@ -1,6 +1,6 @@
 """What a network sees of a game, and the small network that stands in for `evaluate`.
 
-These become methods of a subclass of the game (see `learning/encodings.py`), and so run compiled or as
+These become methods of a subclass of the game (see `encodings.py`), and so run compiled or as
 Python, as its rules do. A feature is a pair: its index, and its amount in units of `1 / UNIT`.
 """
 
@@ -8,7 +8,7 @@ import math
 from collections.abc import Iterator
 from typing import Any
 
-from outplay.compiler.library.leaves import code, leaves
+from outplay.compiler.intrinsics.leaves import code, leaves
 from outplay.errors import GameError
 
 __kernel__ = True

@@ -7,12 +7,13 @@ import inspect
 from dataclasses import dataclass
 from typing import Any
 
-from outplay import board_hints, contract, notation
-from outplay.compiler.describe import is_array
-from outplay.copying import attributes, is_plain_class
+from outplay.compiler.types.describe import is_array
+from outplay.core import notation
+from outplay.core.copying import attributes, is_plain_class
+from outplay.core.history import unrecorded
 from outplay.errors import ModelError
 from outplay.game import CHANCE, Game
-from outplay.history import unrecorded
+from outplay.rules import board_hints, contract
 
 DEEPEST = 8
 

@@ -13,14 +13,14 @@ from typing import Any
 
 import numpy as np
 
-from outplay import contract
-from outplay.compiler.library.paths import BITS, MASK
+from outplay.compiler.intrinsics.paths import BITS, MASK
 from outplay.errors import ModelError
 from outplay.game import Game
 from outplay.models import networks, storage
 from outplay.models.behaviour import Behaviour
 from outplay.models.encodings import Encoding, slot_width
 from outplay.models.identity import Identity
+from outplay.rules import contract
 
 FORMAT, FILE = "outplay-model", "model.safetensors"
 PLAYING_TEMPERATURE = 1.4

@@ -6,7 +6,7 @@ import statistics
 from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
 
-from outplay.compiler.library.paths import UPPER, step
+from outplay.compiler.intrinsics.paths import UPPER, step
 from outplay.models.encodings import Slot, slot_width
 
 MOST_FEATURES = 4096

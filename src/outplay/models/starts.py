@@ -13,9 +13,9 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from outplay import history
-from outplay.copying import attributes, duplicate
-from outplay.fingerprints import SCALARS, position_fingerprint
+from outplay.core import history
+from outplay.core.copying import attributes, duplicate
+from outplay.core.fingerprints import SCALARS, position_fingerprint
 from outplay.game import Game
 from outplay.models import identity
 

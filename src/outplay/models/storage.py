@@ -14,7 +14,7 @@ import safetensors
 import safetensors.numpy
 from numpy.typing import NDArray
 
-from outplay import safe_files
+from outplay.core import safe_files
 from outplay.errors import ModelError
 
 VERSION = 1

@@ -14,20 +14,21 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any
 
-from outplay import board_hints, contract, notation
-from outplay.compiler.library.leaves import code, leaves
-from outplay.compiler.subject import weight
-from outplay.copying import attributes, duplicate, per_class
-from outplay.core.shape import shape_of
+from outplay.compiler.intrinsics.leaves import code, leaves
+from outplay.compiler.types.subject import weight
+from outplay.core import notation
+from outplay.core.copying import attributes, duplicate, per_class
+from outplay.core.fingerprints import SCALARS, position_fingerprint, value_fingerprint
+from outplay.core.stacks import roomy
 from outplay.errors import ArgumentError, GameError, LimitError, ModelWarning
-from outplay.fingerprints import SCALARS, position_fingerprint, value_fingerprint
 from outplay.game import CHANCE, Game
 from outplay.models import identity, slots
 from outplay.models.behaviour import Behaviour, Line
 from outplay.models.encodings import Encoding, Slot
 from outplay.models.starts import Start
+from outplay.rules import board_hints, contract
 from outplay.rules.constants import Constants
-from outplay.stacks import roomy
+from outplay.rules.shape import shape_of
 
 POSITIONS = 12_000
 MOVES_READ = 1_000_000

@@ -15,14 +15,15 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from outplay.compiler import backend, cache
-from outplay.compiler.encode import MISSING
-from outplay.compiler.guards import Guards, Reading, class_attribute, never_changes
-from outplay.compiler.portrait import Undrawable
-from outplay.compiler.problems import Fault
-from outplay.compiler.subject import Shared, parts_of
-from outplay.compiler.trail import Trail
-from outplay.copying import attributes
+from outplay.compiler.caching.guards import Guards, Reading, class_attribute, never_changes
+from outplay.compiler.caching.portrait import Undrawable
+from outplay.compiler.caching.trail import Trail
+from outplay.compiler.emit import backend
+from outplay.compiler.types.encode import MISSING
+from outplay.compiler.types.problems import Fault
+from outplay.compiler.types.subject import Shared, parts_of
+from outplay.core import cache, installed
+from outplay.core.copying import attributes
 from outplay.game import Game
 from outplay.rules.layout import Layout, Plan
 
@@ -32,7 +33,6 @@ if TYPE_CHECKING:
 TRAILS_KEPT = 24
 """For one kernel and class: the variants of a game, and its latest edits."""
 _KIND = "trails"
-_PACKAGE = Path(__file__).parents[1]
 
 log = logging.getLogger("outplay")
 
@@ -46,7 +46,7 @@ class Keys(NamedTuple):
 
 def _digest_of_sources() -> str | None:
     """None where Outplay's own files cannot be read, as in a zip archive."""
-    digest, walk = hashlib.sha256(), os.walk(_PACKAGE, followlinks=True)
+    digest, walk = hashlib.sha256(), os.walk(installed.PACKAGE, followlinks=True)
     paths = sorted(
         os.path.join(folder, name) for folder, _, names in walk for name in names if name[-3:] == ".py"
     )
@@ -58,7 +58,7 @@ def _digest_of_sources() -> str | None:
     return digest.hexdigest() if paths else None
 
 
-_SOURCES = _digest_of_sources()
+SOURCES_DIGEST = _digest_of_sources()
 
 
 def _begin(game: Game | None) -> Trail:
@@ -67,7 +67,9 @@ def _begin(game: Game | None) -> Trail:
 
 def _key(trail: Trail, entry: Callable[..., None]) -> str:
     python = sys.version, sys.flags.optimize
-    return backend.key_of(repr((_SOURCES, python, entry.__module__, entry.__qualname__, trail.beginning)))
+    return backend.key_of(
+        repr((SOURCES_DIGEST, python, entry.__module__, entry.__qualname__, trail.beginning))
+    )
 
 
 def _entries(key: str) -> list[Any]:
@@ -110,11 +112,11 @@ def store(entry: Callable[..., None], program: Program, layout: Layout | None, k
         outcome = trail.dump((plan and tuple(plan), list(program.faults)))
         made = (trail.steps, outcome, _sharing(game, plan, trail), tuple(keys))
         holds = layout is None or (game is not None and layout.differences(game) == [])
-        unchanged = holds and _digest_of_sources() == _SOURCES
+        unchanged = holds and _digest_of_sources() == SOURCES_DIGEST
     except Exception as error:  # constants are the user's own objects, and may do anything when asked
         log.debug("The translation cannot be kept: %r", error)
         return
-    if unchanged and _SOURCES is not None:
+    if unchanged and SOURCES_DIGEST is not None:
         key = _key(trail, entry)
         others = [other for other in _entries(key) if other != made]
         cache.write(key, _KIND, marshal.dumps([made, *others[: TRAILS_KEPT - 1]]))

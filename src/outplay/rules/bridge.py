@@ -8,10 +8,11 @@ import operator
 from dataclasses import dataclass
 from typing import Any
 
-from outplay import contract, history, move_objects, notation
-from outplay.copying import Copier, duplicate
-from outplay.fingerprints import plain_fingerprint, value_fingerprint
+from outplay.core import history, move_objects, notation
+from outplay.core.copying import Copier, duplicate
+from outplay.core.fingerprints import plain_fingerprint, value_fingerprint
 from outplay.game import Game
+from outplay.rules import contract
 from outplay.rules.caution import Caution
 from outplay.rules.constants import Constants
 from outplay.rules.habits import Habits

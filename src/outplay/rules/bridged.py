@@ -2,8 +2,8 @@
 
 from typing import Self
 
-from outplay.compiler.library.primitives import ask_float, ask_int, inline, machine, view
-from outplay.compiler.structs import Buffer
+from outplay.compiler.intrinsics.primitives import ask_float, ask_int, inline, machine, view
+from outplay.compiler.types.structs import Buffer
 from outplay.rules.node import HINTS, MAX_MOVES, NODE_SIZE, SOURCES, Node, Source, TooManyMoves, Walk
 
 __kernel__ = True

@@ -7,9 +7,9 @@ import math
 from collections.abc import Callable
 from typing import Any
 
-from outplay import move_objects
-from outplay.copying import anatomy
-from outplay.fingerprints import position_fingerprint, value_fingerprint
+from outplay.core import move_objects
+from outplay.core.copying import anatomy
+from outplay.core.fingerprints import position_fingerprint, value_fingerprint
 from outplay.game import Game
 from outplay.rules.bridge import Bridge, Setting
 from outplay.rules.orders import Unwatcher, Watch, Watcher

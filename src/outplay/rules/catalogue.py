@@ -12,15 +12,16 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from outplay.compiler import backend, cache
-from outplay.compiler.guards import Guards
-from outplay.compiler.problems import Fault, Faulted, Location, Misfit, Unsupported
+from outplay.compiler.caching.guards import Guards
+from outplay.compiler.emit import backend
+from outplay.compiler.frontend.source import location_of
 from outplay.compiler.program import Program
-from outplay.compiler.source import location_of
-from outplay.copying import attributes, per_class
+from outplay.compiler.types.problems import Fault, Faulted, Location, Misfit, Unsupported
+from outplay.core import cache
+from outplay.core.copying import attributes, per_class
+from outplay.core.history import unrecorded
 from outplay.errors import BridgeWarning
 from outplay.game import Game
-from outplay.history import unrecorded
 from outplay.rules import archive, probe, surroundings
 from outplay.rules.bridged import BridgedNode
 from outplay.rules.layout import Layout, Plan

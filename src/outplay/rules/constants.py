@@ -7,9 +7,9 @@ import time
 from collections.abc import Callable
 from typing import Any
 
-from outplay import notation
-from outplay.copying import Copier, anatomy, attributes, duplicate, views
-from outplay.fingerprints import fingerprint
+from outplay.core import notation
+from outplay.core.copying import Copier, anatomy, attributes, duplicate, views
+from outplay.core.fingerprints import fingerprint
 from outplay.game import Game
 
 LARGEST_COPIED = 1000

@@ -6,11 +6,11 @@ import contextlib
 import time
 from collections.abc import Iterator
 
-from outplay import contract, history
-from outplay.copying import anatomy, attributes
-from outplay.fingerprints import Exact
+from outplay.core import history
+from outplay.core.copying import anatomy, attributes
+from outplay.core.fingerprints import Exact
 from outplay.game import Game
-from outplay.rules import shared_state, surroundings
+from outplay.rules import contract, shared_state, surroundings
 from outplay.rules.bridge import Bridge, Setting
 from outplay.rules.careful_bridge import CarefulBridge
 from outplay.rules.caution import Caution, Restart

@@ -9,16 +9,17 @@ import sys
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from outplay.compiler import types as t
-from outplay.compiler.encode import MISSING, Constants, body_encoder
-from outplay.compiler.guards import Guards, never_changes
-from outplay.compiler.library import positions, sets
-from outplay.compiler.problems import Fault, Misfit
+from outplay.compiler.caching.guards import Guards, never_changes
+from outplay.compiler.caching.reach import can_change, reached_from, sharing
+from outplay.compiler.intrinsics import positions
+from outplay.compiler.library import sets
 from outplay.compiler.program import Program
-from outplay.compiler.reach import can_change, reached_from, sharing
-from outplay.compiler.subject import CONSTANTS_IDENTIFIED
-from outplay.copying import ATOMS, anatomy, attributes, duplicate
-from outplay.fingerprints import SCALARS, fingerprint
+from outplay.compiler.types import kinds as t
+from outplay.compiler.types.encode import MISSING, Constants, body_encoder
+from outplay.compiler.types.problems import Fault, Misfit
+from outplay.compiler.types.subject import CONSTANTS_IDENTIFIED
+from outplay.core.copying import ATOMS, anatomy, attributes, duplicate
+from outplay.core.fingerprints import SCALARS, fingerprint
 from outplay.game import Game
 
 _NOTHING = object()

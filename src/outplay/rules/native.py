@@ -2,10 +2,10 @@
 
 from typing import Any, Self
 
-from outplay.compiler.library import positions
-from outplay.compiler.library.primitives import address_of, inline, machine, move_bytes, view
-from outplay.compiler.structs import Buffer, RawWord, Short
-from outplay.contract import LEARNED_VALUE
+from outplay.compiler.intrinsics import positions
+from outplay.compiler.intrinsics.primitives import address_of, inline, machine, move_bytes, view
+from outplay.compiler.types.structs import Buffer, RawWord, Short
+from outplay.rules.contract import LEARNED_VALUE
 from outplay.rules.node import (
     ACTION,
     FEATURES,

@@ -7,12 +7,12 @@ import ctypes
 import enum
 from typing import Self
 
-from outplay import notation
-from outplay.compiler.library.primitives import inline, machine, multiply_high, view
-from outplay.compiler.problems import Signal
-from outplay.compiler.structs import Machine, Struct, struct
-from outplay.contract import PROBABILITY_TOLERANCE
+from outplay.compiler.intrinsics.primitives import inline, machine, multiply_high, view
+from outplay.compiler.types.problems import Signal
+from outplay.compiler.types.structs import Machine, Struct, struct
+from outplay.core import notation
 from outplay.game import CHANCE
+from outplay.rules.contract import PROBABILITY_TOLERANCE
 
 __kernel__ = True
 

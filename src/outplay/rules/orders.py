@@ -13,9 +13,9 @@ from collections.abc import Callable, Mapping
 from contextvars import ContextVar
 from typing import Any
 
-from outplay.copying import Copier, anatomy, attributes, sets
-from outplay.copying.anatomy import STANDS_FOR
-from outplay.fingerprints import Exact
+from outplay.core.copying import Copier, anatomy, attributes, sets
+from outplay.core.copying.anatomy import STANDS_FOR
+from outplay.core.fingerprints import Exact
 from outplay.game import Game
 from outplay.rules import sites
 from outplay.rules.caution import Caution

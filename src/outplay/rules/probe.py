@@ -1,7 +1,7 @@
 """A kernel that asks one question of one position, so that compiled rules can be compared with Python."""
 
-from outplay.compiler.library import leaves, positions
-from outplay.compiler.structs import struct
+from outplay.compiler.intrinsics import leaves, positions
+from outplay.compiler.types.structs import struct
 from outplay.rules.native import NativeNode
 from outplay.rules.node import FEATURES, QUESTIONS, Source, Walk
 

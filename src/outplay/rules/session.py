@@ -7,14 +7,14 @@ import time
 from collections.abc import Callable
 from typing import Any, NoReturn, TypeVar
 
-from outplay import contract, move_objects, notation
-from outplay.compiler import types as t
-from outplay.compiler.problems import Fault, Faulted
-from outplay.copying import Copier, anatomy, duplicate
+from outplay.compiler.types import kinds as t
+from outplay.compiler.types.problems import Fault, Faulted
+from outplay.core import move_objects, notation
+from outplay.core.copying import Copier, anatomy, duplicate
+from outplay.core.fingerprints import Exact
 from outplay.errors import GameError
-from outplay.fingerprints import Exact
 from outplay.game import Game
-from outplay.rules import catalogue
+from outplay.rules import catalogue, contract
 from outplay.rules.bridge import player_number, playout_move
 from outplay.rules.bridged import FUNCTIONS
 from outplay.rules.caution import Caution, Restart

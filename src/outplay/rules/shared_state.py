@@ -9,12 +9,12 @@ import time
 from collections.abc import Iterator
 from typing import Any, NoReturn
 
-from outplay import contract, move_objects, notation
-from outplay.copying import Copier, duplicate
+from outplay.core import move_objects, notation
+from outplay.core.copying import Copier, duplicate
+from outplay.core.fingerprints import fingerprint, value_fingerprint
 from outplay.errors import GameError
-from outplay.fingerprints import fingerprint, value_fingerprint
 from outplay.game import Game
-from outplay.rules import surroundings
+from outplay.rules import contract, surroundings
 from outplay.rules.surroundings import Reading, Surroundings
 
 PLAYOUT_MOVES = 200

@@ -10,8 +10,8 @@ from collections import deque
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from outplay.copying import ATOMS, anatomy, attributes, duplicate, per_class, views
-from outplay.fingerprints import Ordered, fingerprint
+from outplay.core.copying import ATOMS, anatomy, attributes, duplicate, per_class, views
+from outplay.core.fingerprints import Ordered, fingerprint
 from outplay.game import Game
 from outplay.rules.habits import Habits
 

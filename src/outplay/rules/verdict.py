@@ -14,9 +14,9 @@ import zlib
 from collections import Counter
 from typing import NamedTuple
 
-from outplay.compiler import cache
+from outplay.core import cache
+from outplay.core.history import history_of, moves_played
 from outplay.game import Game
-from outplay.history import history_of, moves_played
 
 POSITIONS, SECONDS = 400, 2.0
 FURTHER_POSITIONS, FURTHER_SECONDS = 64, 0.25

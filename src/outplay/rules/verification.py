@@ -8,16 +8,17 @@ import time
 from collections.abc import Callable
 from typing import Any
 
-from outplay import contract, notation
-from outplay.compiler.decode import as_decoded, decode_all, decode_body
-from outplay.compiler.guards import class_attribute
-from outplay.compiler.library.leaves import code_in_python
-from outplay.compiler.problems import Fault, Faulted, Misfit
-from outplay.compiler.source import location_of
-from outplay.copying import duplicate
+from outplay.compiler.caching.guards import class_attribute
+from outplay.compiler.frontend.source import location_of
+from outplay.compiler.intrinsics.leaves import code_in_python
+from outplay.compiler.types.decode import as_decoded, decode_all, decode_body
+from outplay.compiler.types.problems import Fault, Faulted, Misfit
+from outplay.core import notation
+from outplay.core.copying import duplicate
+from outplay.core.history import unrecorded
 from outplay.errors import GameError
 from outplay.game import CHANCE, Game
-from outplay.history import unrecorded
+from outplay.rules import contract
 from outplay.rules.bridge import player_number, playout_move
 from outplay.rules.layout import Layout
 from outplay.rules.node import FEATURES, NODE_SIZE, QUESTIONS

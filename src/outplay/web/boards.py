@@ -7,12 +7,14 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
-from outplay import loading, wording
+from outplay import loading
+from outplay.formats.players import side_names
 from outplay.game import CHANCE, Game
 from outplay.games.chess import boards as python_chess
 from outplay.games.go import handicap
 from outplay.games.go import text as go_text
 from outplay.games.hex import EMPTY, LETTERS, LINKED, LOOSE
+from outplay.presenting import wording
 from outplay.web import pictures
 from outplay.web.pictures import Picture
 
@@ -147,7 +149,7 @@ def built_in(game: Game) -> Picture | None:
 def picture_of(game: Game) -> Picture:
     picture = pictures.grid(game) or built_in(game) or pictures.text(game)
     numbered = tuple(f"Player {player}" for player in range(game.players))
-    picture.sides = picture.sides or wording.side_names(game) or numbered
+    picture.sides = picture.sides or side_names(game) or numbered
     return picture
 
 

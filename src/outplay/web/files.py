@@ -11,12 +11,13 @@ from typing import Any
 
 from pydantic import Base64Bytes, Field
 
-from outplay import history, loading, notation, records
+from outplay import loading
 from outplay.arena import export
-from outplay.copying import duplicate, per_class
+from outplay.core import history, notation
+from outplay.core.copying import duplicate, per_class
 from outplay.errors import NotationError, OutplayError
+from outplay.formats import portable, records
 from outplay.game import Game
-from outplay.games import portable
 from outplay.games.chess.boards import MissingExtraError
 from outplay.web import boards, limits
 from outplay.web.menu import Menu

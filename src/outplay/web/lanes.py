@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 
 from fastapi import Request
 
-from outplay.stacks import large_stacks
+from outplay.core.stacks import large_stacks
 from outplay.web import limits
 from outplay.web.problems import Refusal, in_words
 

@@ -11,11 +11,11 @@ from dataclasses import asdict, dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from outplay import loading
-from outplay.copying import duplicate
+from outplay.core.copying import duplicate
+from outplay.core.notation import quoted
 from outplay.errors import ModelError, suggestion
 from outplay.game import Game
 from outplay.games.kalah import Kalah
-from outplay.notation import quoted
 from outplay.web import limits
 from outplay.web.problems import Refusal
 

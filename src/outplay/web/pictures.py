@@ -7,10 +7,11 @@ from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from outplay import notation, wording
-from outplay.copying import duplicate
+from outplay.core import notation
+from outplay.core.copying import duplicate
 from outplay.errors import GameError
 from outplay.game import Game
+from outplay.presenting import wording
 from outplay.web import limits
 
 LONGEST_MARK = 12

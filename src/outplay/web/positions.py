@@ -7,10 +7,14 @@ from typing import Any
 
 from pydantic import BaseModel, Field
 
-from outplay import contract, loading, notation, wording
+from outplay import loading
 from outplay.arena.endings import Endings
+from outplay.core import notation
 from outplay.errors import NotationError
+from outplay.formats import as_json
 from outplay.game import CHANCE, Game
+from outplay.presenting import wording
+from outplay.rules import contract
 from outplay.web import boards, limits
 from outplay.web.menu import Menu
 from outplay.web.problems import Refusal
@@ -93,7 +97,7 @@ class Course:
             "payoffs": list(map(wording.number, payoffs)),
             "winner": payoffs.index(max(payoffs)) if has_winner else None,
             "is_draw": is_contest and not has_winner,
-            "lead": wording.json_number(payoffs[0] - game.draw_payoff),
+            "lead": as_json.json_number(payoffs[0] - game.draw_payoff),
         }
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from outplay import contract
+from outplay.core import exits
 from outplay.errors import OutplayError
 from outplay.web import limits
 
@@ -17,5 +17,5 @@ def in_words(error: BaseException) -> str:
     """An exception from a game's own code comes with its place, in place of a traceback."""
     if isinstance(error, OutplayError):
         return str(error)[: limits.TEXT_CHARACTERS]
-    place = contract.source_of(error) if isinstance(error, Exception) else ""
+    place = exits.source_of(error) if isinstance(error, Exception) else ""
     return f"{place}{': ' * bool(place)}{type(error).__name__}: {error}"[: limits.TEXT_CHARACTERS]

@@ -10,10 +10,11 @@ from typing import Any
 from fastapi import Request
 from pydantic import Field
 
-from outplay import notation, wording
-from outplay.copying import Copier
+from outplay.algorithms.hosting.futures import SearchFuture
+from outplay.core import notation
+from outplay.core.copying import Copier
 from outplay.engine import Engine
-from outplay.futures import SearchFuture
+from outplay.formats import as_json
 from outplay.game import Game
 from outplay.result import Result
 from outplay.web import boards, lanes, limits
@@ -102,8 +103,8 @@ def _finding(game: Game, result: Result) -> dict[str, Any]:
     return {
         "move": game.format_move(result.move) if result.line else None,
         "line": line,
-        "values": list(map(wording.json_number, result.values)),
-        "lead": wording.json_number(result.values[0] - game.draw_payoff),
+        "values": list(map(as_json.json_number, result.values)),
+        "lead": as_json.json_number(result.values[0] - game.draw_payoff),
         "is_duel": game.players == 2 and bool(game.zero_sum),
         "winner": winner,
         "is_draw": result.outcome == "draw",

@@ -3,7 +3,7 @@
 from typing import Annotated, Self
 
 from outplay.algorithms.common.buffers import Shared
-from outplay.compiler.library.atomics import (
+from outplay.compiler.intrinsics.atomics import (
     fetch_add,
     field_address,
     give_way,
@@ -11,10 +11,10 @@ from outplay.compiler.library.atomics import (
     pause,
     store_relaxed,
 )
-from outplay.compiler.library.host import breathe, clock, notify
-from outplay.compiler.library.primitives import cold, inline, view
-from outplay.compiler.problems import Signal
-from outplay.compiler.structs import Buffer, Byte, Struct, struct
+from outplay.compiler.intrinsics.host import breathe, clock, notify
+from outplay.compiler.intrinsics.primitives import cold, inline, view
+from outplay.compiler.types.problems import Signal
+from outplay.compiler.types.structs import Buffer, Byte, Struct, struct
 from outplay.core.limits import MAX_THREADS
 from outplay.rules.node import TooDeep, Walk
 

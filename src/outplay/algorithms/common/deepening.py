@@ -9,8 +9,8 @@ from outplay.algorithms.common.buffers import Shared
 from outplay.algorithms.common.found import FOUND_SIZE, Found, Steps
 from outplay.algorithms.common.state import EVEN, LOST, NO_MOVE, OPEN, WON, Searcher
 from outplay.algorithms.common.table_state import TableSearch
-from outplay.compiler.library.primitives import inline, view
-from outplay.compiler.structs import Buffer, Byte, Wide, struct
+from outplay.compiler.intrinsics.primitives import inline, view
+from outplay.compiler.types.structs import Buffer, Byte, Wide, struct
 from outplay.rules.node import MAX_PLIES, Node, TooDeep
 
 __kernel__ = True

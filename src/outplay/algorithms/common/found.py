@@ -3,8 +3,8 @@
 import ctypes
 
 from outplay.algorithms.common.state import LINE_ROOM, LOST, MAX_PLAYERS, WON
-from outplay.compiler.library.primitives import inline, move_bytes, view
-from outplay.compiler.structs import Buffer, Half, Struct, struct
+from outplay.compiler.intrinsics.primitives import inline, move_bytes, view
+from outplay.compiler.types.structs import Buffer, Half, Struct, struct
 
 __kernel__ = True
 

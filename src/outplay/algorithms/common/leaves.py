@@ -4,8 +4,8 @@ import math
 
 from outplay.algorithms.common import remarks
 from outplay.algorithms.common.state import NotFinite, Search
-from outplay.compiler.library.primitives import inline
-from outplay.compiler.structs import Buffer
+from outplay.compiler.intrinsics.primitives import inline
+from outplay.compiler.types.structs import Buffer
 from outplay.rules.node import Node
 
 __kernel__ = True

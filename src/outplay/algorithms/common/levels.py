@@ -5,7 +5,7 @@ import math
 from outplay.algorithms.common.deepening import BEST, BLURRING, SHELF, SHELF_ROOM, DeepeningSearch, Reader
 from outplay.algorithms.common.found import copy
 from outplay.algorithms.common.state import LOST, OPEN, Searcher
-from outplay.compiler.library.primitives import multiply_high
+from outplay.compiler.intrinsics.primitives import multiply_high
 from outplay.rules.node import Node, mix
 
 __kernel__ = True

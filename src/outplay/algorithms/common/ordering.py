@@ -2,7 +2,7 @@
 
 from outplay.algorithms.common.scores import rank_of
 from outplay.algorithms.common.table_state import HISTORY_SIZE, Choice, TableSearch
-from outplay.compiler.library.primitives import inline
+from outplay.compiler.intrinsics.primitives import inline
 from outplay.rules.node import Node
 
 __kernel__ = True

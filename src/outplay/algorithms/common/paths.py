@@ -9,7 +9,7 @@ from outplay.algorithms.common import table
 from outplay.algorithms.common.scores import estimate_score, value_of
 from outplay.algorithms.common.state import Search
 from outplay.algorithms.common.table_state import TableSearch
-from outplay.compiler.library.primitives import inline
+from outplay.compiler.intrinsics.primitives import inline
 from outplay.rules.node import Node
 
 __kernel__ = True

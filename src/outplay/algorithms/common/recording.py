@@ -5,8 +5,8 @@ from outplay.algorithms.common.deepening import DeepeningSearch
 from outplay.algorithms.common.scores import estimate_score
 from outplay.algorithms.common.state import Search
 from outplay.algorithms.common.tape import MARK_SIZE, NOWHERE, Mark, Tape
-from outplay.compiler.library.primitives import address_of, inline, move_bytes, view
-from outplay.compiler.structs import Buffer, Wide
+from outplay.compiler.intrinsics.primitives import address_of, inline, move_bytes, view
+from outplay.compiler.types.structs import Buffer, Wide
 from outplay.rules.node import Node
 
 __kernel__ = True

@@ -10,8 +10,8 @@ So any win beats any estimate whatever their scales, and a larger margin comes b
 
 import math
 
-from outplay.compiler.library.primitives import bits_float, float_bits, inline, low_word, wide
-from outplay.compiler.structs import Wide
+from outplay.compiler.intrinsics.primitives import bits_float, float_bits, inline, low_word, wide
+from outplay.compiler.types.structs import Wide
 
 __kernel__ = True
 

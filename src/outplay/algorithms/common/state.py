@@ -8,9 +8,9 @@ from typing import Annotated, Any
 
 from outplay.algorithms.common.budget import PASS_BEGINS, PASS_IS_FINISHED, Budget, Stopped
 from outplay.algorithms.common.buffers import Own
-from outplay.compiler.library.host import notify
-from outplay.compiler.library.primitives import cold, inline
-from outplay.compiler.structs import Buffer, Half, Wide, struct
+from outplay.compiler.intrinsics.host import notify
+from outplay.compiler.intrinsics.primitives import cold, inline
+from outplay.compiler.types.structs import Buffer, Half, Wide, struct
 from outplay.rules.node import MAX_PLIES, Node
 
 __kernel__ = True

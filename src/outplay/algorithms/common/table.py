@@ -11,9 +11,9 @@ from typing import NamedTuple
 from outplay.algorithms.common.scores import PLY_BITS, WIN, split
 from outplay.algorithms.common.state import NO_MOVE
 from outplay.algorithms.common.table_state import WRITES_LOGGED, TableSearch
-from outplay.compiler.library.atomics import fetch_add, load_relaxed, store_relaxed
-from outplay.compiler.library.primitives import inline, multiply_high, wide
-from outplay.compiler.structs import Wide
+from outplay.compiler.intrinsics.atomics import fetch_add, load_relaxed, store_relaxed
+from outplay.compiler.intrinsics.primitives import inline, multiply_high, wide
+from outplay.compiler.types.structs import Wide
 
 __kernel__ = True
 

@@ -6,8 +6,8 @@ the best lines from those and from each move of the root.
 
 import ctypes
 
-from outplay.compiler.library.primitives import cold, inline, move_bytes, view
-from outplay.compiler.structs import Buffer, Byte, Half, Struct, Wide, struct
+from outplay.compiler.intrinsics.primitives import cold, inline, move_bytes, view
+from outplay.compiler.types.structs import Buffer, Byte, Half, Struct, Wide, struct
 from outplay.rules.node import MAX_PLIES
 
 __kernel__ = True

@@ -4,8 +4,8 @@ from outplay.algorithms.common import paths, remarks, table
 from outplay.algorithms.common.deepening import DeepeningSearch
 from outplay.algorithms.common.scores import DECIDED, WIN, estimate_score, shifted
 from outplay.algorithms.common.state import BEFORE_ROOT
-from outplay.compiler.library.primitives import inline
-from outplay.compiler.structs import Wide
+from outplay.compiler.intrinsics.primitives import inline
+from outplay.compiler.types.structs import Wide
 from outplay.rules.node import Node
 
 __kernel__ = True

@@ -4,7 +4,7 @@ from outplay.algorithms.common import paths
 from outplay.algorithms.common.leaves import DRAWN, ESTIMATED, FINISHED, GOES_ON
 from outplay.algorithms.common.state import FoundCycle
 from outplay.algorithms.expectation.state import ExpectationSearch
-from outplay.compiler.library.primitives import inline
+from outplay.compiler.intrinsics.primitives import inline
 from outplay.game import CHANCE
 from outplay.rules.node import Node, mix
 

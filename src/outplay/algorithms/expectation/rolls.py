@@ -7,9 +7,9 @@ moves are compared on the same luck.
 
 from outplay.algorithms.common.state import BEFORE_ROOT
 from outplay.algorithms.expectation.state import ExpectationSearch
-from outplay.compiler.library.primitives import inline, multiply_high, view
-from outplay.compiler.problems import Signal
-from outplay.compiler.structs import Struct, struct
+from outplay.compiler.intrinsics.primitives import inline, multiply_high, view
+from outplay.compiler.types.problems import Signal
+from outplay.compiler.types.structs import Struct, struct
 from outplay.game import CHANCE
 from outplay.rules.node import Node, mix
 

@@ -11,7 +11,7 @@ from outplay.algorithms.common.state import NO_ANCHOR, NO_MOVE
 from outplay.algorithms.expectation import nodes, rolls
 from outplay.algorithms.expectation.rolls import Roll
 from outplay.algorithms.expectiminimax.state import ExpectiminimaxSearch
-from outplay.compiler.library.primitives import apart, inline, low_word
+from outplay.compiler.intrinsics.primitives import apart, inline, low_word
 from outplay.game import CHANCE
 from outplay.rules.node import Node
 

@@ -1,7 +1,7 @@
 """What `expectiminimax` keeps."""
 
 from outplay.algorithms.expectation.state import ExpectationSearch
-from outplay.compiler.structs import struct
+from outplay.compiler.types.structs import struct
 
 __kernel__ = True
 

@@ -16,11 +16,11 @@ from collections.abc import Callable
 from outplay.algorithms.common.budget import NEVER, PASS, WAS_STOPPED, WENT_TOO_DEEP, Stopped
 from outplay.algorithms.common.state import Search
 from outplay.algorithms.hosting.memory import Desk, Memory
-from outplay.compiler.problems import Fault
-from outplay.compiler.structs import address_in
+from outplay.compiler.types.problems import Fault
+from outplay.compiler.types.structs import address_in
+from outplay.core.stacks import large_stacks
 from outplay.rules.node import TooDeep
 from outplay.rules.session import Session
-from outplay.stacks import large_stacks
 
 
 class _Round:

@@ -8,15 +8,16 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from outplay import contract, notation
 from outplay.algorithms.common.deepening import BEST, DeepeningSearch
 from outplay.algorithms.common.found import FOUND_SIZE, STEPS_OFFSET, VALUES_OFFSET, Found
 from outplay.algorithms.common.state import EVEN, LINE_ROOM, LOST, MAX_PLAYERS, OPEN, WON
-from outplay.compiler.problems import Fault, Faulted
-from outplay.compiler.structs import address_in
+from outplay.compiler.types.problems import Fault, Faulted
+from outplay.compiler.types.structs import address_in
+from outplay.core import notation
 from outplay.errors import GameError
 from outplay.game import Game
 from outplay.result import Outcome, Result
+from outplay.rules import contract
 from outplay.rules.node import SOURCES
 from outplay.rules.workspace import Steps
 

@@ -7,7 +7,6 @@ import time
 from collections.abc import Callable
 from typing import Any, Generic, NamedTuple, TypeVar
 
-from outplay import contract, notation, stacks
 from outplay.algorithms.common import budget
 from outplay.algorithms.common.budget import NEVER, Stopped
 from outplay.algorithms.common.state import OtherSum
@@ -17,15 +16,16 @@ from outplay.algorithms.hosting.crew import Crew
 from outplay.algorithms.hosting.findings import Finding, audit, outcome_of, steps_of
 from outplay.algorithms.hosting.memory import Memory, State
 from outplay.algorithms.hosting.stakes import Stakes, is_opposed
-from outplay.copying import duplicate
+from outplay.core import notation, stacks
+from outplay.core.copying import duplicate
 from outplay.core.limits import NO_LIMITS, Limits
-from outplay.core.shape import Shape
+from outplay.core.move_objects import is_value
 from outplay.game import CHANCE, Game
-from outplay.move_objects import is_value
 from outplay.result import Result
-from outplay.rules import catalogue
+from outplay.rules import catalogue, contract
 from outplay.rules.node import Source
 from outplay.rules.session import Session, with_rules
+from outplay.rules.shape import Shape
 from outplay.rules.workspace import Steps
 
 NAMING_NANOSECONDS = 100_000_000

@@ -13,7 +13,7 @@ from outplay.algorithms.common.buffers import Own, Shared
 from outplay.algorithms.common.state import LINE_ROOM, Search
 from outplay.algorithms.hosting.stakes import Stakes
 from outplay.algorithms.hosting.table_memory import Table
-from outplay.compiler.structs import address_in, point, size_of
+from outplay.compiler.types.structs import address_in, point, size_of
 from outplay.rules import catalogue
 from outplay.rules.workspace import THREAD_FIELDS, Region, Workspace
 

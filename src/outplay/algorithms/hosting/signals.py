@@ -5,14 +5,14 @@ from __future__ import annotations
 import math
 from collections.abc import Callable
 
-from outplay import contract
 from outplay.algorithms.common.state import MAX_PLAYERS, Inconstant, NotFinite
 from outplay.algorithms.hosting import stakes
 from outplay.algorithms.hosting.job import Answer, Job
-from outplay.core.shape import shape_of
 from outplay.errors import GameError, LimitError
 from outplay.result import Result
+from outplay.rules import contract
 from outplay.rules.node import MAX_MOVES, MAX_PLIES, FoundChance, TooDeep, TooManyMoves
+from outplay.rules.shape import shape_of
 
 SHAPE_SHARE = 0.1
 """Of the time, for the playouts that look for chance."""

@@ -6,12 +6,13 @@ import math
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from outplay import contract, notation
 from outplay.algorithms.common.state import SUM_NOISE, SUM_TOLERANCE
-from outplay.copying import duplicate
+from outplay.core import notation
+from outplay.core.copying import duplicate
 from outplay.errors import GameError
 from outplay.game import Game
 from outplay.result import Outcome
+from outplay.rules import contract
 
 NEAREST = 100
 """The positions that are looked at after a proof so short that it may have passed most endings by."""

@@ -13,7 +13,7 @@ from typing import Any
 
 from outplay.algorithms.common.table import BUCKET_SIZE
 from outplay.algorithms.common.table_state import WRITES_LOGGED, TableSearch
-from outplay.compiler.structs import point
+from outplay.compiler.types.structs import point
 from outplay.errors import ArgumentError, LimitError
 from outplay.rules.workspace import Region
 

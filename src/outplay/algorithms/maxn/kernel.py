@@ -5,8 +5,8 @@ from outplay.algorithms.common.state import NO_ANCHOR, NO_MOVE
 from outplay.algorithms.common.table import BUCKET_SIZE, bucket_address, bucket_to_write
 from outplay.algorithms.expectation import nodes, rolls
 from outplay.algorithms.maxn.state import MaxnSearch
-from outplay.compiler.library.primitives import apart, inline, view
-from outplay.compiler.structs import Buffer, Half, Short, Struct, struct
+from outplay.compiler.intrinsics.primitives import apart, inline, view
+from outplay.compiler.types.structs import Buffer, Half, Short, Struct, struct
 from outplay.game import CHANCE
 from outplay.rules.node import Node, mix
 

@@ -5,7 +5,7 @@ from typing import Annotated
 from outplay.algorithms.common.buffers import Own
 from outplay.algorithms.common.state import LINE_ROOM, MAX_PLAYERS
 from outplay.algorithms.expectation.state import ExpectationSearch
-from outplay.compiler.structs import Buffer, struct
+from outplay.compiler.types.structs import Buffer, struct
 
 __kernel__ = True
 

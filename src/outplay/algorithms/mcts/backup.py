@@ -11,7 +11,7 @@ from outplay.algorithms.mcts.tree import (
     Tree,
     advice_of,
 )
-from outplay.compiler.library.primitives import address_of, inline
+from outplay.compiler.intrinsics.primitives import address_of, inline
 from outplay.game import CHANCE
 
 __kernel__ = True

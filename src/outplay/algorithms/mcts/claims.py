@@ -9,9 +9,9 @@ from outplay.algorithms.common.state import OPEN, Search
 from outplay.algorithms.mcts import backup, proofs, selection
 from outplay.algorithms.mcts.locking import lock, unlock
 from outplay.algorithms.mcts.tree import EDGE_SIZE, Edge, Tree, batch_size
-from outplay.compiler.library.atomics import field_address, load_relaxed
-from outplay.compiler.library.host import clock
-from outplay.compiler.library.primitives import address_of, inline, move_bytes, view
+from outplay.compiler.intrinsics.atomics import field_address, load_relaxed
+from outplay.compiler.intrinsics.host import clock
+from outplay.compiler.intrinsics.primitives import address_of, inline, move_bytes, view
 from outplay.rules.node import Node
 
 __kernel__ = True

@@ -6,7 +6,6 @@ import dataclasses
 import math
 import random
 
-from outplay import contract, notation
 from outplay.algorithms.common.state import LOST, OPEN
 from outplay.algorithms.declaration import Algorithm, any_shape
 from outplay.algorithms.hosting import levels
@@ -16,10 +15,12 @@ from outplay.algorithms.mcts import growing
 from outplay.algorithms.mcts.growing import MctsSearch
 from outplay.algorithms.mcts.memory import LONGEST_PLAYOUT, TreeMemory
 from outplay.algorithms.mcts.tree import Edge
+from outplay.core import notation
+from outplay.core.move_objects import place_among
 from outplay.errors import GameError
 from outplay.game import CHANCE, Game
-from outplay.move_objects import place_among
 from outplay.result import Result, RootMove
+from outplay.rules import contract
 from outplay.rules.node import MAX_PLIES, SOURCES
 
 KERNEL = Kernel(growing.run, MctsSearch)

@@ -15,7 +15,7 @@ from outplay.algorithms.mcts.tree import (
     code_of,
     is_guided,
 )
-from outplay.compiler.library.primitives import address_of, inline, view
+from outplay.compiler.intrinsics.primitives import address_of, inline, view
 from outplay.game import CHANCE
 from outplay.rules.node import BadNumber, Node, Source
 

@@ -7,9 +7,9 @@ from outplay.algorithms.common.buffers import Shared
 from outplay.algorithms.common.state import OPEN, Search
 from outplay.algorithms.mcts import proofs, selection, simulation, storage
 from outplay.algorithms.mcts.tree import Tree
-from outplay.compiler.library.host import clock
-from outplay.compiler.library.primitives import apart, inline, view
-from outplay.compiler.structs import Buffer, struct
+from outplay.compiler.intrinsics.host import clock
+from outplay.compiler.intrinsics.primitives import apart, inline, view
+from outplay.compiler.types.structs import Buffer, struct
 from outplay.core.limits import MAX_THREADS
 from outplay.game import CHANCE
 from outplay.rules.node import MAX_PLIES, Node

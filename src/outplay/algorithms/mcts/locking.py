@@ -2,7 +2,7 @@
 
 from outplay.algorithms.common.budget import SPINS
 from outplay.algorithms.mcts.tree import Tree
-from outplay.compiler.library.atomics import (
+from outplay.compiler.intrinsics.atomics import (
     compare_and_swap,
     field_address,
     give_way,

@@ -7,13 +7,13 @@ import math
 import random
 from typing import TYPE_CHECKING, Any
 
-from outplay import history, move_objects
 from outplay.algorithms.common.state import MAX_PLAYERS, NO_ANCHOR
 from outplay.algorithms.mcts import tree as layout
 from outplay.algorithms.mcts.growing import MctsSearch
 from outplay.algorithms.mcts.tree import BRANCH_SIZE, WORD, Branch, Common, Edge, Stage, Tree
-from outplay.compiler.structs import address_in, point
-from outplay.copying import duplicate
+from outplay.compiler.types.structs import address_in, point
+from outplay.core import history, move_objects
+from outplay.core.copying import duplicate
 from outplay.game import Game
 from outplay.rules.node import LARGEST_KEPT_MOVE, MAX_PLIES, SOURCES, Source
 from outplay.rules.workspace import Region, Steps

@@ -5,7 +5,7 @@ import math
 from outplay.algorithms.common.leaves import DRAWN, ESTIMATED, FINISHED, read_values
 from outplay.algorithms.common.state import EVEN, LOST, OPEN, WON, Search
 from outplay.algorithms.mcts.tree import Tree, code_of
-from outplay.compiler.library.primitives import inline, multiply_high
+from outplay.compiler.intrinsics.primitives import inline, multiply_high
 from outplay.game import CHANCE
 from outplay.rules.node import Node
 

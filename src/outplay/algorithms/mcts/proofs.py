@@ -4,7 +4,7 @@ import math
 
 from outplay.algorithms.common.state import EVEN, LOST, OPEN, WON, Search
 from outplay.algorithms.mcts.tree import Branch, Edge, Tree
-from outplay.compiler.library.primitives import inline
+from outplay.compiler.intrinsics.primitives import inline
 from outplay.game import CHANCE
 
 __kernel__ = True

@@ -16,7 +16,7 @@ from outplay.algorithms.mcts.tree import (
     advice_of,
     is_guided,
 )
-from outplay.compiler.library.primitives import float_bits, inline, machine
+from outplay.compiler.intrinsics.primitives import float_bits, inline, machine
 from outplay.game import CHANCE
 from outplay.rules.node import Node
 

@@ -6,7 +6,7 @@ Each thread takes a stretch at a time. A child always lies beyond its parent.
 from outplay.algorithms.common.state import OPEN, Search
 from outplay.algorithms.mcts.locking import lock, unlock
 from outplay.algorithms.mcts.tree import BRANCH_SIZE, MOST_VISITS, UNTRIED, WORD, Branch, Edge, Tree
-from outplay.compiler.library.primitives import address_of, inline, move_bytes, view
+from outplay.compiler.intrinsics.primitives import address_of, inline, move_bytes, view
 
 __kernel__ = True
 

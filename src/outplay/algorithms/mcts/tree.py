@@ -12,8 +12,8 @@ had many visits is followed for a *batch* of simulations, and learns their resul
 import ctypes
 
 from outplay.algorithms.common.state import WON, Search
-from outplay.compiler.library.primitives import inline, machine, multiply_high, view
-from outplay.compiler.structs import Buffer, Byte, Half, Short, Struct, struct
+from outplay.compiler.intrinsics.primitives import inline, machine, multiply_high, view
+from outplay.compiler.types.structs import Buffer, Byte, Half, Short, Struct, struct
 from outplay.game import CHANCE
 from outplay.rules.node import MAX_PLIES, Node
 

@@ -1,7 +1,7 @@
 """Counts the move sequences of an exact length."""
 
 from outplay.algorithms.common.state import Search
-from outplay.compiler.structs import struct
+from outplay.compiler.types.structs import struct
 from outplay.rules.node import Node
 
 __kernel__ = True

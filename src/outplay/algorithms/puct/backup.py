@@ -4,7 +4,7 @@ import math
 
 from outplay.algorithms.common.state import Search
 from outplay.algorithms.puct.forest import LOST, OPEN, WON, Branch, Edge, Forest, Tree
-from outplay.compiler.library.primitives import view
+from outplay.compiler.intrinsics.primitives import view
 from outplay.game import CHANCE
 
 __kernel__ = True

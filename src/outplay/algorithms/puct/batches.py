@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from outplay.algorithms.hosting.findings import steps_of
 from outplay.algorithms.hosting.job import Job
 from outplay.algorithms.puct.forest import Forest, PuctSearch, Tree
-from outplay.compiler.structs import Struct, address_in, point
+from outplay.compiler.types.structs import Struct, address_in, point
 from outplay.errors import ModelError, ModelWarning
 from outplay.models.encodings import Encoding
 from outplay.models.features import UNIT

@@ -5,7 +5,7 @@ import math
 from outplay.algorithms.common.state import Inconstant, NotFinite, Search
 from outplay.algorithms.puct import backup
 from outplay.algorithms.puct.forest import BRANCH_SIZE, EDGE_SIZE, LOST, OPEN, Branch, Edge, Forest, Tree
-from outplay.compiler.library.primitives import address_of, inline, view
+from outplay.compiler.intrinsics.primitives import address_of, inline, view
 from outplay.game import CHANCE
 from outplay.rules.node import MAX_PLIES, Node, Source, TooManyMoves
 

@@ -7,7 +7,6 @@ import dataclasses
 import functools
 import random
 
-from outplay import contract, notation, stacks
 from outplay.algorithms.declaration import Algorithm, any_shape
 from outplay.algorithms.hosting import levels
 from outplay.algorithms.hosting.findings import Finding, proof_length
@@ -27,9 +26,11 @@ from outplay.algorithms.puct.forest import (
     PuctSearch,
     Tree,
 )
-from outplay.compiler.structs import address_in
+from outplay.compiler.types.structs import address_in
+from outplay.core import notation, stacks
 from outplay.models.encodings import Encoding
 from outplay.result import Outcome, Result, RootMove
+from outplay.rules import contract
 
 KERNEL = Kernel(single.run, PuctSearch)
 MOST_SIMULATIONS = (1 << 31) - 64

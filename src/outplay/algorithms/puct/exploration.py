@@ -3,7 +3,7 @@
 import math
 
 from outplay.algorithms.puct.forest import LOST, WON, Branch, Edge, Tree
-from outplay.compiler.library.primitives import inline
+from outplay.compiler.intrinsics.primitives import inline
 
 __kernel__ = True
 

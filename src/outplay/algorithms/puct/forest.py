@@ -3,8 +3,8 @@
 import ctypes
 
 from outplay.algorithms.common.state import Search
-from outplay.compiler.library.primitives import address_of, inline, multiply_high, view
-from outplay.compiler.structs import Buffer, Half, Short, Struct, struct
+from outplay.compiler.intrinsics.primitives import address_of, inline, multiply_high, view
+from outplay.compiler.types.structs import Buffer, Half, Short, Struct, struct
 from outplay.rules.node import Node, mix
 
 __kernel__ = True

@@ -6,8 +6,8 @@ import math
 from outplay.algorithms.common.state import Search
 from outplay.algorithms.puct import backup, descent, exploration
 from outplay.algorithms.puct.forest import OPEN, Forest, PuctSearch, Tree
-from outplay.compiler.library.primitives import address_of, inline, view
-from outplay.compiler.structs import Buffer, Short, struct
+from outplay.compiler.intrinsics.primitives import address_of, inline, view
+from outplay.compiler.types.structs import Buffer, Short, struct
 from outplay.game import CHANCE
 from outplay.rules.node import Node, mix
 

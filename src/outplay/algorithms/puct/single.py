@@ -3,8 +3,8 @@
 from outplay.algorithms.common.budget import ERRAND
 from outplay.algorithms.puct import backup, descent
 from outplay.algorithms.puct.forest import EVEN, LOST, OPEN, WON, Branch, Edge, Forest, PuctSearch, Tree
-from outplay.compiler.library.host import clock, notify
-from outplay.compiler.library.primitives import apart, view
+from outplay.compiler.intrinsics.host import clock, notify
+from outplay.compiler.intrinsics.primitives import apart, view
 from outplay.game import CHANCE
 from outplay.rules.node import Node
 

@@ -7,8 +7,8 @@ out, so a mark that is lost or left behind can only cost time.
 
 from outplay.algorithms.common.table_state import Choice
 from outplay.algorithms.pvs.state import MARKS, PvsSearch
-from outplay.compiler.library.atomics import load_relaxed, store_relaxed
-from outplay.compiler.library.primitives import address_of, inline
+from outplay.compiler.intrinsics.atomics import load_relaxed, store_relaxed
+from outplay.compiler.intrinsics.primitives import address_of, inline
 from outplay.rules.node import Node, mix
 
 __kernel__ = True

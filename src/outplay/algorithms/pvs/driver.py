@@ -6,7 +6,6 @@ import ctypes
 import math
 from collections.abc import Callable
 
-from outplay import contract
 from outplay.algorithms.common.budget import NEVER, WHOLE
 from outplay.algorithms.common.deepening import SHELF
 from outplay.algorithms.declaration import Algorithm, duels
@@ -16,10 +15,11 @@ from outplay.algorithms.hosting.job import Job, Kernel
 from outplay.algorithms.hosting.levels import FULL_STRENGTH
 from outplay.algorithms.pvs import endgame, entry
 from outplay.algorithms.pvs.state import MOST_LINES, REPLIES_SIZE, PvsSearch
-from outplay.compiler.structs import address_in, point
+from outplay.compiler.types.structs import address_in, point
 from outplay.errors import GameError
 from outplay.game import Game
 from outplay.result import Result
+from outplay.rules import contract
 from outplay.rules.node import MAX_PLIES, Source
 
 KERNEL = Kernel(entry.run, PvsSearch, entry.run_recorded, scores_for_the_mover=True)

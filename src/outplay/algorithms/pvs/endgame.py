@@ -6,12 +6,12 @@ import dataclasses
 import itertools
 import math
 
-from outplay import contract
 from outplay.algorithms.common.budget import NEVER
 from outplay.algorithms.hosting.job import Job
 from outplay.algorithms.pvs.state import PvsSearch
 from outplay.algorithms.solver import driver as solver
 from outplay.result import Result
+from outplay.rules import contract
 
 REACH, SELECTIVE_REACH = 1.6, 1.2
 """In the time that `pvs` takes over a depth, the solver sees about this many times as far."""

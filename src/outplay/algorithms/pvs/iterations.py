@@ -13,7 +13,7 @@ from outplay.algorithms.common.found import Found, copy
 from outplay.algorithms.common.state import WON
 from outplay.algorithms.pvs import aspiration, selectivity, short_wins
 from outplay.algorithms.pvs.state import PvsSearch
-from outplay.compiler.library.host import clock
+from outplay.compiler.intrinsics.host import clock
 from outplay.rules.node import Node
 
 __kernel__ = True

@@ -17,8 +17,8 @@ from outplay.algorithms.pvs import selectivity, staged_moves
 from outplay.algorithms.pvs.quiescence import child_score, quiesce
 from outplay.algorithms.pvs.state import PvsSearch
 from outplay.algorithms.pvs.turns import Turns
-from outplay.compiler.library.primitives import apart, inline, local, prefetch
-from outplay.compiler.structs import Wide
+from outplay.compiler.intrinsics.primitives import apart, inline, local, prefetch
+from outplay.compiler.types.structs import Wide
 from outplay.rules.node import Node
 
 __kernel__ = True

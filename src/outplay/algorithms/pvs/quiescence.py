@@ -7,8 +7,8 @@ from outplay.algorithms.common.scores import DECIDED, INFINITE, estimate_score, 
 from outplay.algorithms.common.state import NO_MOVE
 from outplay.algorithms.pvs import selectivity, staged_moves
 from outplay.algorithms.pvs.state import PvsSearch
-from outplay.compiler.library.primitives import inline, prefetch
-from outplay.compiler.structs import Wide
+from outplay.compiler.intrinsics.primitives import inline, prefetch
+from outplay.compiler.types.structs import Wide
 from outplay.rules.node import Node, Source
 
 __kernel__ = True

@@ -12,8 +12,8 @@ from outplay.algorithms.common.state import NO_MOVE
 from outplay.algorithms.common.table_state import Choice
 from outplay.algorithms.pvs import staged_moves
 from outplay.algorithms.pvs.state import PvsSearch
-from outplay.compiler.library.primitives import inline
-from outplay.compiler.structs import Wide
+from outplay.compiler.intrinsics.primitives import inline
+from outplay.compiler.types.structs import Wide
 from outplay.rules.node import NULL_MOVE, Node
 
 __kernel__ = True

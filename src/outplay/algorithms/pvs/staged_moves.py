@@ -9,7 +9,7 @@ from outplay.algorithms.common.ordering import FIRST, HISTORY_LIMIT, HISTORY_SHI
 from outplay.algorithms.common.state import NO_MOVE
 from outplay.algorithms.common.table_state import Choice
 from outplay.algorithms.pvs.state import CONTEXT_SIZE, CONTEXTS, PvsSearch
-from outplay.compiler.library.primitives import inline
+from outplay.compiler.intrinsics.primitives import inline
 from outplay.rules.node import Node, mix
 
 __kernel__ = True

@@ -6,8 +6,8 @@ from outplay.algorithms.common.budget import RACE, WAS_STOPPED
 from outplay.algorithms.common.buffers import Own, Shared
 from outplay.algorithms.common.deepening import DeepeningSearch
 from outplay.algorithms.common.state import LINE_ROOM, NO_MOVE, Searcher
-from outplay.compiler.library.host import clock
-from outplay.compiler.structs import Buffer, Byte, Short, Struct, Wide, struct
+from outplay.compiler.intrinsics.host import clock
+from outplay.compiler.types.structs import Buffer, Byte, Short, Struct, Wide, struct
 from outplay.rules.node import Node
 
 __kernel__ = True

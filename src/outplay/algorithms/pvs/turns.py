@@ -6,8 +6,8 @@ from outplay.algorithms.common.state import NO_MOVE
 from outplay.algorithms.common.table_state import Choice
 from outplay.algorithms.pvs import busy_moves, selectivity, staged_moves
 from outplay.algorithms.pvs.state import PvsSearch
-from outplay.compiler.library.primitives import inline
-from outplay.compiler.structs import Struct, Wide, struct
+from outplay.compiler.intrinsics.primitives import inline
+from outplay.compiler.types.structs import Struct, Wide, struct
 from outplay.rules.node import Node
 
 __kernel__ = True

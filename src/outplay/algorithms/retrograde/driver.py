@@ -7,15 +7,15 @@ import ctypes
 import math
 from collections.abc import Iterator
 
-from outplay import contract
 from outplay.algorithms.hosting.findings import Finding, outcome_of
 from outplay.algorithms.hosting.job import Job, Kernel
 from outplay.algorithms.retrograde import kernel, stages
 from outplay.algorithms.retrograde.graph import Edge, Graph, Vertex
 from outplay.algorithms.retrograde.stages import RetrogradeSearch
-from outplay.compiler.structs import point
+from outplay.compiler.types.structs import point
 from outplay.game import CHANCE
 from outplay.result import Result
+from outplay.rules import contract
 from outplay.rules.node import Source
 from outplay.rules.workspace import Region, Steps
 

@@ -4,9 +4,9 @@ import ctypes
 
 from outplay.algorithms.common import leaves, paths
 from outplay.algorithms.common.state import Search
-from outplay.compiler.library.primitives import inline, multiply_high, view
-from outplay.compiler.problems import Signal
-from outplay.compiler.structs import Buffer, Half, RawWord, Struct, struct
+from outplay.compiler.intrinsics.primitives import inline, multiply_high, view
+from outplay.compiler.types.problems import Signal
+from outplay.compiler.types.structs import Buffer, Half, RawWord, Struct, struct
 from outplay.game import CHANCE
 from outplay.rules.node import NODE_SIZE, Node
 

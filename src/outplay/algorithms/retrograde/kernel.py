@@ -8,7 +8,7 @@ player who is ahead makes progress.
 from outplay.algorithms.common import paths
 from outplay.algorithms.common.state import NO_MOVE, Search
 from outplay.algorithms.retrograde.graph import Graph
-from outplay.compiler.library.primitives import inline
+from outplay.compiler.intrinsics.primitives import inline
 from outplay.game import CHANCE
 from outplay.rules.node import MAX_PLIES, Node, TooDeep
 

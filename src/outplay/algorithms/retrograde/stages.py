@@ -6,9 +6,9 @@ from outplay.algorithms.common.budget import ERRAND, NEVER
 from outplay.algorithms.common.state import Search
 from outplay.algorithms.retrograde import kernel
 from outplay.algorithms.retrograde.graph import Graph, IndexFull, explore
-from outplay.compiler.library.host import notify
-from outplay.compiler.library.primitives import apart
-from outplay.compiler.structs import struct
+from outplay.compiler.intrinsics.host import notify
+from outplay.compiler.intrinsics.primitives import apart
+from outplay.compiler.types.structs import struct
 from outplay.rules.node import MAX_PLIES, Node, TooDeep
 
 __kernel__ = True

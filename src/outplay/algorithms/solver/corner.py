@@ -7,7 +7,7 @@ before even that is in the cache, so it starts with every proof in a far smaller
 
 from outplay.algorithms.common.budget import NEVER
 from outplay.algorithms.solver.state import EFFORT_PLIES, SolverSearch
-from outplay.compiler.library.primitives import inline, multiply_high
+from outplay.compiler.intrinsics.primitives import inline, multiply_high
 
 __kernel__ = True
 

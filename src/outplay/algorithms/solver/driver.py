@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from outplay import contract, notation
 from outplay.algorithms.common.state import NO_MOVE
 from outplay.algorithms.hosting.findings import Finding, forced_length, outcome_of, steps_of
 from outplay.algorithms.hosting.job import Job, Kernel
 from outplay.algorithms.solver import narrowing
 from outplay.algorithms.solver.state import SolverSearch
+from outplay.core import notation
 from outplay.result import Outcome, Result
+from outplay.rules import contract
 from outplay.rules.workspace import Steps
 
 KERNEL = Kernel(narrowing.run, SolverSearch)

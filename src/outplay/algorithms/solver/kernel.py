@@ -7,7 +7,7 @@ from outplay.algorithms.common.state import NO_MOVE, FoundCycle
 from outplay.algorithms.common.table_state import Choice
 from outplay.algorithms.solver import corner, lookahead, proofs, threads
 from outplay.algorithms.solver.state import NO_HORIZON, SolverSearch
-from outplay.compiler.library.primitives import apart, inline
+from outplay.compiler.intrinsics.primitives import apart, inline
 from outplay.rules.node import Node, Source, mix
 
 __kernel__ = True

@@ -5,7 +5,7 @@ import math
 from outplay.algorithms.common import ordering
 from outplay.algorithms.common.scores import rank_of
 from outplay.algorithms.common.table_state import TableSearch
-from outplay.compiler.library.primitives import inline
+from outplay.compiler.intrinsics.primitives import inline
 from outplay.rules.node import Node
 
 __kernel__ = True

@@ -10,8 +10,8 @@ only if the version was even and the same before and after, so never one made of
 from outplay.algorithms.common.table import bucket_address, bucket_to_write
 from outplay.algorithms.solver import corner
 from outplay.algorithms.solver.state import SolverSearch
-from outplay.compiler.library.atomics import compare_and_swap, load_acquire, load_relaxed, store_release
-from outplay.compiler.library.primitives import bits_float, float_bits, inline, prefetch
+from outplay.compiler.intrinsics.atomics import compare_and_swap, load_acquire, load_relaxed, store_release
+from outplay.compiler.intrinsics.primitives import bits_float, float_bits, inline, prefetch
 
 __kernel__ = True
 

@@ -6,7 +6,7 @@ from outplay.algorithms.common.budget import RACE, WAS_STOPPED
 from outplay.algorithms.common.buffers import Own, Shared
 from outplay.algorithms.common.state import LINE_ROOM, NO_MOVE, Searcher
 from outplay.algorithms.common.table_state import TableSearch
-from outplay.compiler.structs import Buffer, Struct, struct
+from outplay.compiler.types.structs import Buffer, Struct, struct
 from outplay.rules.node import MAX_PLIES, Node
 
 __kernel__ = True

@@ -8,8 +8,8 @@ thread looks up the positions of its line. If another has *overtaken* it and pro
 from outplay.algorithms.common import ordering
 from outplay.algorithms.solver import corner, proofs
 from outplay.algorithms.solver.state import MARKS, SolverSearch
-from outplay.compiler.library.atomics import load_relaxed, store_relaxed
-from outplay.compiler.library.primitives import address_of, float_bits, inline
+from outplay.compiler.intrinsics.atomics import load_relaxed, store_relaxed
+from outplay.compiler.intrinsics.primitives import address_of, float_bits, inline
 from outplay.rules.node import MAX_PLIES, Node
 
 __kernel__ = True

@@ -6,8 +6,8 @@ They try moves in the game's order to a fixed depth, with no table, so they matc
 from outplay.algorithms.common import remarks, verdicts
 from outplay.algorithms.common.scores import INFINITE, estimate_score
 from outplay.algorithms.textbook.state import TextbookSearch
-from outplay.compiler.library.primitives import apart
-from outplay.compiler.structs import Wide
+from outplay.compiler.intrinsics.primitives import apart
+from outplay.compiler.types.structs import Wide
 from outplay.rules.node import Node
 
 __kernel__ = True

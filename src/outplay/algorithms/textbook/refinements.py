@@ -8,8 +8,8 @@ from outplay.algorithms.common.scores import INFINITE
 from outplay.algorithms.common.state import NO_ANCHOR, NO_MOVE
 from outplay.algorithms.textbook.kernel import leaf_score
 from outplay.algorithms.textbook.state import TextbookSearch
-from outplay.compiler.library.primitives import apart
-from outplay.compiler.structs import Wide
+from outplay.compiler.intrinsics.primitives import apart
+from outplay.compiler.types.structs import Wide
 from outplay.rules.node import Node
 
 __kernel__ = True

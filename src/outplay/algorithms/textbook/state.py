@@ -1,7 +1,7 @@
 """What the textbook searches keep."""
 
 from outplay.algorithms.common.deepening import DeepeningSearch
-from outplay.compiler.structs import struct
+from outplay.compiler.types.structs import struct
 
 __kernel__ = True
 

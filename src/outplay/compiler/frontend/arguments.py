@@ -7,13 +7,13 @@ import inspect
 import itertools
 from collections.abc import Callable
 
-from outplay.compiler import flow, integers, values
-from outplay.compiler.builder import Builder
+from outplay.compiler.emit import flow, integers, values
+from outplay.compiler.emit.builder import Builder
+from outplay.compiler.emit.values import Closure, Const, Keywords, Method, Pack, Stream, Value
 from outplay.compiler.frontend import attributes, calls, containers, expressions, iteration, numbers, objects
 from outplay.compiler.library import iterators, prelude
-from outplay.compiler.origins import is_foreign, is_written_by_user
-from outplay.compiler.problems import Unsupported
-from outplay.compiler.values import Closure, Const, Keywords, Method, Pack, Stream, Value
+from outplay.compiler.types.origins import is_foreign, is_written_by_user
+from outplay.compiler.types.problems import Unsupported
 
 MOST_COUNTED_ARGUMENTS = 6
 _TAKING_A_LIST: dict[object, object] = {

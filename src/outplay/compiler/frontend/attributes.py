@@ -7,20 +7,21 @@ import functools
 import types
 from typing import Any
 
-from outplay.compiler import convert, flow, memory, structs, values
-from outplay.compiler import types as t
-from outplay.compiler.builder import Builder
-from outplay.compiler.describe import field_names
-from outplay.compiler.encode import MISSING
-from outplay.compiler.facts import widen
+from outplay.compiler.caching.guards import class_attribute
+from outplay.compiler.emit import convert, flow, memory, values
+from outplay.compiler.emit.builder import Builder
+from outplay.compiler.emit.values import Const, Intrinsic, Method, Runtime, Super, Value
 from outplay.compiler.frontend import calls, containers, iteration, memoising, names, objects, symbols
-from outplay.compiler.guards import class_attribute
 from outplay.compiler.library import registry
-from outplay.compiler.origins import is_machinery, is_written_by_user
-from outplay.compiler.problems import Unsupported
-from outplay.compiler.subject import Subject
-from outplay.compiler.values import Const, Intrinsic, Method, Runtime, Super, Value
-from outplay.copying import attributes as own_attributes
+from outplay.compiler.types import kinds as t
+from outplay.compiler.types import structs
+from outplay.compiler.types.describe import field_names
+from outplay.compiler.types.encode import MISSING
+from outplay.compiler.types.facts import widen
+from outplay.compiler.types.origins import is_machinery, is_written_by_user
+from outplay.compiler.types.problems import Unsupported
+from outplay.compiler.types.subject import Subject
+from outplay.core.copying import attributes as own_attributes
 
 
 def _subject_of(b: Builder, holder: Value) -> Subject | None:

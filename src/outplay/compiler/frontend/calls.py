@@ -8,16 +8,9 @@ import inspect
 import types
 from typing import Any
 
-from outplay import history
-from outplay.compiler import flow, values
-from outplay.compiler import types as t
-from outplay.compiler.builder import Builder
-from outplay.compiler.frontend import containers, expressions, functions, memoising, names, objects, symbols
-from outplay.compiler.library import registry
-from outplay.compiler.origins import is_foreign
-from outplay.compiler.problems import Unsupported
-from outplay.compiler.source import FunctionNode, syntax_of
-from outplay.compiler.values import (
+from outplay.compiler.emit import flow, values
+from outplay.compiler.emit.builder import Builder
+from outplay.compiler.emit.values import (
     NONE,
     Choice,
     Closure,
@@ -30,6 +23,13 @@ from outplay.compiler.values import (
     Runtime,
     Value,
 )
+from outplay.compiler.frontend import containers, expressions, functions, memoising, names, objects, symbols
+from outplay.compiler.frontend.source import FunctionNode, syntax_of
+from outplay.compiler.library import registry
+from outplay.compiler.types import kinds as t
+from outplay.compiler.types.origins import is_foreign
+from outplay.compiler.types.problems import Unsupported
+from outplay.core import history
 
 _UNKNOWN_ARGUMENTS = (
     "it calls a library function with arguments that do not compile",

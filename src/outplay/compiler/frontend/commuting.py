@@ -12,12 +12,12 @@ import functools
 from collections.abc import Callable, Hashable, Iterator
 from typing import Any
 
-from outplay.compiler import memory
-from outplay.compiler import types as t
-from outplay.compiler.builder import Builder
+from outplay.compiler.emit import memory
+from outplay.compiler.emit.builder import Builder
+from outplay.compiler.emit.values import KNOWN_ORDERS, Const, Consumer, Orders, Runtime, Stream, Value
 from outplay.compiler.frontend import containers, iteration, liveness, names, objects
 from outplay.compiler.frontend.liveness import Names
-from outplay.compiler.values import KNOWN_ORDERS, Const, Consumer, Orders, Runtime, Stream, Value
+from outplay.compiler.types import kinds as t
 
 _FAMILIES: dict[type, str] = {ast.Add: "+", ast.Sub: "+", ast.BitOr: "|", ast.BitAnd: "&", ast.BitXor: "^"}
 

@@ -7,10 +7,10 @@ from collections import Counter, OrderedDict
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from outplay.compiler import convert, flow, integers, memory, values
-from outplay.compiler import types as t
-from outplay.compiler.builder import Builder
-from outplay.compiler.facts import is_long_tuple
+from outplay.compiler.caching.guards import never_changes
+from outplay.compiler.emit import convert, flow, integers, memory, values
+from outplay.compiler.emit.builder import Builder
+from outplay.compiler.emit.values import FALSE, TRUE, Const, DictView, FunctionTable, Pack, Runtime, Value
 from outplay.compiler.frontend import (
     attributes,
     calls,
@@ -22,12 +22,12 @@ from outplay.compiler.frontend import (
     symbols,
     text,
 )
-from outplay.compiler.guards import never_changes
 from outplay.compiler.library import arrays, methods, prelude
-from outplay.compiler.origins import is_foreign
-from outplay.compiler.problems import Unsupported
-from outplay.compiler.subject import CONSTANTS_IDENTIFIED
-from outplay.compiler.values import FALSE, TRUE, Const, DictView, FunctionTable, Pack, Runtime, Value
+from outplay.compiler.types import kinds as t
+from outplay.compiler.types.facts import is_long_tuple
+from outplay.compiler.types.origins import is_foreign
+from outplay.compiler.types.problems import Unsupported
+from outplay.compiler.types.subject import CONSTANTS_IDENTIFIED
 
 _DUNDERS = {"==": "__eq__", "!=": "__ne__", "<": "__lt__", "<=": "__le__", ">": "__gt__", ">=": "__ge__"}
 _INTEGERS_MADE_ONCE = range(-5, 257)

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import ast
 
-from outplay.compiler import flow, memory, values
-from outplay.compiler import types as t
-from outplay.compiler.builder import Builder
+from outplay.compiler.emit import flow, memory, values
+from outplay.compiler.emit.builder import Builder
+from outplay.compiler.emit.values import Consumer, Pack, Scope, Stream, Value
 from outplay.compiler.frontend import (
     calls,
     commuting,
@@ -21,7 +21,7 @@ from outplay.compiler.frontend import (
     statements,
 )
 from outplay.compiler.library import methods
-from outplay.compiler.values import Consumer, Pack, Scope, Stream, Value
+from outplay.compiler.types import kinds as t
 
 Comprehension = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
 

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import ast
 
-from outplay.compiler import flow, values
-from outplay.compiler import types as t
-from outplay.compiler.builder import Builder, Unreachable
+from outplay.compiler.emit import flow, values
+from outplay.compiler.emit.builder import Builder, Unreachable
+from outplay.compiler.emit.values import FALSE, TRUE, Value
 from outplay.compiler.frontend import comparisons, expressions
-from outplay.compiler.values import FALSE, TRUE, Value
+from outplay.compiler.types import kinds as t
 
 
 def truth_of(b: Builder, node: ast.expr) -> Value:

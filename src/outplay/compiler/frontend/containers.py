@@ -4,13 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from outplay.compiler import convert, flow, memory, values
-from outplay.compiler import types as t
-from outplay.compiler.builder import Builder
-from outplay.compiler.describe import CONTAINERS, DICTS, LONGEST_VALUE_TUPLE, entries
-from outplay.compiler.frontend import calls, equality, iteration, objects, symbols
-from outplay.compiler.library import methods
-from outplay.compiler.values import (
+from outplay.compiler.emit import convert, flow, memory, values
+from outplay.compiler.emit.builder import Builder
+from outplay.compiler.emit.values import (
     ALL_ORDERS,
     KNOWN_ORDERS,
     Closure,
@@ -25,6 +21,10 @@ from outplay.compiler.values import (
     Stream,
     Value,
 )
+from outplay.compiler.frontend import calls, equality, iteration, objects, symbols
+from outplay.compiler.library import methods
+from outplay.compiler.types import kinds as t
+from outplay.compiler.types.describe import CONTAINERS, DICTS, LONGEST_VALUE_TUPLE, entries
 
 
 def container_class(value: Value) -> type | None:

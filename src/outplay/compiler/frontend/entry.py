@@ -7,11 +7,11 @@ import inspect
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
-from outplay.compiler import python_host
-from outplay.compiler import types as t
-from outplay.compiler.builder import Builder, Function, Unreachable
+from outplay.compiler.emit import python_host
+from outplay.compiler.emit.builder import Builder, Function, Unreachable
+from outplay.compiler.emit.values import Runtime, Scope
 from outplay.compiler.frontend import calls
-from outplay.compiler.values import Runtime, Scope
+from outplay.compiler.types import kinds as t
 
 if TYPE_CHECKING:
     from outplay.compiler.program import Program

@@ -11,16 +11,16 @@ import types
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from outplay.compiler import convert, flow, memory, values
-from outplay.compiler import types as t
-from outplay.compiler.builder import Builder
-from outplay.compiler.describe import field_names, tuple_items
+from outplay.compiler.caching.guards import class_attribute
+from outplay.compiler.emit import convert, flow, memory, values
+from outplay.compiler.emit.builder import Builder
+from outplay.compiler.emit.values import FALSE, TRUE, Const, Pack, Runtime, Value
 from outplay.compiler.frontend import attributes, calls, comparisons, containers, numbers, objects, symbols
-from outplay.compiler.guards import class_attribute
-from outplay.compiler.library import digests
-from outplay.compiler.origins import is_written_by_user
-from outplay.compiler.problems import Unsupported
-from outplay.compiler.values import FALSE, TRUE, Const, Pack, Runtime, Value
+from outplay.compiler.intrinsics import digests
+from outplay.compiler.types import kinds as t
+from outplay.compiler.types.describe import field_names, tuple_items
+from outplay.compiler.types.origins import is_written_by_user
+from outplay.compiler.types.problems import Unsupported
 
 _STAND_IN = t.Int(0, (1 << 40) - 1)
 """Small enough for a `__hash__` to multiply."""

@@ -12,11 +12,11 @@ from collections.abc import Callable
 from functools import partial
 from typing import NoReturn
 
-from outplay.compiler.builder import Builder, Handler, Unreachable
-from outplay.compiler.flow import Join
+from outplay.compiler.emit.builder import Builder, Handler, Unreachable
+from outplay.compiler.emit.flow import Join
+from outplay.compiler.emit.values import Const, Value
 from outplay.compiler.frontend import expressions, liveness, names, statements
-from outplay.compiler.problems import Unsupported
-from outplay.compiler.values import Const, Value
+from outplay.compiler.types.problems import Unsupported
 
 
 def run_raise(b: Builder, node: ast.Raise) -> NoReturn:

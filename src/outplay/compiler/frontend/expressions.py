@@ -5,8 +5,9 @@ from __future__ import annotations
 import ast
 import itertools
 
-from outplay.compiler import flow
-from outplay.compiler.builder import Builder
+from outplay.compiler.emit import flow
+from outplay.compiler.emit.builder import Builder
+from outplay.compiler.emit.values import FALSE, NONE, Const, Pack, Slice, Stream, Value
 from outplay.compiler.frontend import (
     arguments,
     attributes,
@@ -23,8 +24,7 @@ from outplay.compiler.frontend import (
     text,
 )
 from outplay.compiler.library import methods
-from outplay.compiler.problems import Unsupported
-from outplay.compiler.values import FALSE, NONE, Const, Pack, Slice, Stream, Value
+from outplay.compiler.types.problems import Unsupported
 
 OPERATORS: dict[type, str] = {
     ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.FloorDiv: "//", ast.Mod: "%", ast.Pow: "**",

@@ -9,15 +9,10 @@ from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 from types import FunctionType
 
-from outplay.compiler import convert, memory, structs, values
-from outplay.compiler import types as t
-from outplay.compiler.builder import Builder, Function, Unreachable
-from outplay.compiler.facts import widen
-from outplay.compiler.flow import Join
-from outplay.compiler.frontend import exceptions, expressions, generators, liveness, names, statements
-from outplay.compiler.problems import Unsupported
-from outplay.compiler.source import FunctionNode
-from outplay.compiler.values import (
+from outplay.compiler.emit import convert, memory, values
+from outplay.compiler.emit.builder import Builder, Function, Unreachable
+from outplay.compiler.emit.flow import Join
+from outplay.compiler.emit.values import (
     KNOWN_ORDERS,
     Closure,
     Const,
@@ -29,6 +24,12 @@ from outplay.compiler.values import (
     Value,
     Variable,
 )
+from outplay.compiler.frontend import exceptions, expressions, generators, liveness, names, statements
+from outplay.compiler.frontend.source import FunctionNode
+from outplay.compiler.types import kinds as t
+from outplay.compiler.types import structs
+from outplay.compiler.types.facts import widen
+from outplay.compiler.types.problems import Unsupported
 
 MAX_INLINE_DEPTH = 60
 MAX_RECURSION = 900

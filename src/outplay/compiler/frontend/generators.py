@@ -10,12 +10,12 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any
 
-from outplay.compiler import convert, flow, memory, values
-from outplay.compiler import types as t
-from outplay.compiler.builder import Builder, Moment
+from outplay.compiler.emit import convert, flow, memory, values
+from outplay.compiler.emit.builder import Builder, Moment
+from outplay.compiler.emit.values import Consumer, DictView, Runtime, Stream, Value, Variable
 from outplay.compiler.frontend import containers, iteration
-from outplay.compiler.problems import Unsupported
-from outplay.compiler.values import Consumer, DictView, Runtime, Stream, Value, Variable
+from outplay.compiler.types import kinds as t
+from outplay.compiler.types.problems import Unsupported
 
 _ADVICE = "build a list and return that"
 _DISTURBED = "a generator and the loop over it change what the other uses"

@@ -8,9 +8,19 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
-from outplay.compiler import convert, flow, integers, memory, values
-from outplay.compiler import types as t
-from outplay.compiler.builder import Builder
+from outplay.compiler.emit import convert, flow, integers, memory, values
+from outplay.compiler.emit.builder import Builder
+from outplay.compiler.emit.values import (
+    KNOWN_ORDERS,
+    Const,
+    Consumer,
+    DictView,
+    Pack,
+    Runtime,
+    Slice,
+    Stream,
+    Value,
+)
 from outplay.compiler.frontend import (
     calls,
     comparisons,
@@ -22,18 +32,8 @@ from outplay.compiler.frontend import (
     symbols,
 )
 from outplay.compiler.library import arrays, prelude, sets
-from outplay.compiler.problems import Unsupported
-from outplay.compiler.values import (
-    KNOWN_ORDERS,
-    Const,
-    Consumer,
-    DictView,
-    Pack,
-    Runtime,
-    Slice,
-    Stream,
-    Value,
-)
+from outplay.compiler.types import kinds as t
+from outplay.compiler.types.problems import Unsupported
 
 LONGEST_UNROLLED = 16
 RESUMED = "assigns a generator that is taken up more than once"

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import ast
 
-from outplay.compiler import convert, integers
-from outplay.compiler import types as t
-from outplay.compiler.builder import Builder
+from outplay.compiler.emit import convert, integers
+from outplay.compiler.emit.builder import Builder
+from outplay.compiler.emit.values import Const, Runtime, Value
 from outplay.compiler.frontend import expressions, operators
-from outplay.compiler.values import Const, Runtime, Value
+from outplay.compiler.types import kinds as t
 
 
 class _NotIntegers(Exception):

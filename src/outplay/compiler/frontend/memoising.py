@@ -9,14 +9,14 @@ import operator
 from collections.abc import Hashable
 from typing import Any
 
-from outplay.compiler import convert, flow, memory, values
-from outplay.compiler import types as t
-from outplay.compiler.builder import Builder
+from outplay.compiler.caching.guards import never_changes
+from outplay.compiler.emit import convert, flow, memory, values
+from outplay.compiler.emit.builder import Builder
+from outplay.compiler.emit.values import Const, Pack, Runtime, Value
 from outplay.compiler.frontend import calls, containers, equality, generators, iteration
-from outplay.compiler.guards import never_changes
 from outplay.compiler.library import arrays, ordering
-from outplay.compiler.problems import Unsupported
-from outplay.compiler.values import Const, Pack, Runtime, Value
+from outplay.compiler.types import kinds as t
+from outplay.compiler.types.problems import Unsupported
 
 _ADVICE = "remove the cache, which compiled rules do not need"
 

@@ -7,13 +7,13 @@ import sys
 from types import FunctionType
 from typing import Any
 
-from outplay.compiler import flow, values
-from outplay.compiler import types as t
-from outplay.compiler.builder import Builder
-from outplay.compiler.encode import MISSING
+from outplay.compiler.caching.portrait import cell_contents
+from outplay.compiler.emit import flow, values
+from outplay.compiler.emit.builder import Builder
+from outplay.compiler.emit.values import UNSET, Const, Scope, Value
 from outplay.compiler.frontend.liveness import Names
-from outplay.compiler.portrait import cell_contents
-from outplay.compiler.values import UNSET, Const, Scope, Value
+from outplay.compiler.types import kinds as t
+from outplay.compiler.types.encode import MISSING
 
 
 def is_ours(function: FunctionType) -> bool:

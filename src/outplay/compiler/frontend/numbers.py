@@ -7,14 +7,14 @@ from collections import deque
 from collections.abc import Callable
 from typing import Any
 
-from outplay.compiler import convert, flow, integers, values
-from outplay.compiler import types as t
-from outplay.compiler.builder import Builder
-from outplay.compiler.describe import is_numpy_scalar
+from outplay.compiler.emit import convert, flow, integers, values
+from outplay.compiler.emit.builder import Builder
+from outplay.compiler.emit.values import Const, Runtime, Value
 from outplay.compiler.frontend import calls, containers, symbols
 from outplay.compiler.library import prelude
-from outplay.compiler.problems import Unsupported
-from outplay.compiler.values import Const, Runtime, Value
+from outplay.compiler.types import kinds as t
+from outplay.compiler.types.describe import is_numpy_scalar
+from outplay.compiler.types.problems import Unsupported
 
 FUNCTIONS: dict[str, Callable[[Any, Any], Any]] = {
     "+": python.add, "-": python.sub, "*": python.mul, "/": python.truediv, "//": python.floordiv,

@@ -11,18 +11,18 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from outplay.compiler import convert, deep_copy, flow, memory, values
-from outplay.compiler import types as t
-from outplay.compiler.builder import Builder
-from outplay.compiler.describe import field_names, instance_type, tuple_items
-from outplay.compiler.encode import MISSING
+from outplay.compiler.caching.guards import class_attribute, never_changes
+from outplay.compiler.emit import convert, flow, memory, values
+from outplay.compiler.emit.builder import Builder
+from outplay.compiler.emit.values import Const, DictView, Method, Pack, Runtime, Stream, Value
 from outplay.compiler.frontend import attributes, calls, containers, numbers, subscripts, symbols
-from outplay.compiler.guards import class_attribute, never_changes
-from outplay.compiler.library import arrays
-from outplay.compiler.origins import is_foreign, is_written_by_user
-from outplay.compiler.problems import Unsupported
-from outplay.compiler.values import Const, DictView, Method, Pack, Runtime, Stream, Value
-from outplay.copying import attributes as own_attributes
+from outplay.compiler.library import arrays, deep_copy
+from outplay.compiler.types import kinds as t
+from outplay.compiler.types.describe import field_names, instance_type, tuple_items
+from outplay.compiler.types.encode import MISSING
+from outplay.compiler.types.origins import is_foreign, is_written_by_user
+from outplay.compiler.types.problems import Unsupported
+from outplay.core.copying import attributes as own_attributes
 
 _MEASURING = ("__len__", "__iter__")
 

@@ -9,14 +9,14 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from outplay.compiler import convert, flow, values
-from outplay.compiler import types as t
-from outplay.compiler.builder import Builder
+from outplay.compiler.caching.guards import never_changes
+from outplay.compiler.emit import convert, flow, values
+from outplay.compiler.emit.builder import Builder
+from outplay.compiler.emit.values import Const, Value
 from outplay.compiler.frontend import calls, containers, iteration, numbers, objects, symbols, text
-from outplay.compiler.guards import never_changes
 from outplay.compiler.library import arrays, methods, prelude
-from outplay.compiler.problems import Unsupported
-from outplay.compiler.values import Const, Value
+from outplay.compiler.types import kinds as t
+from outplay.compiler.types.problems import Unsupported
 
 _DUNDERS = {
     "+": "add", "-": "sub", "*": "mul", "/": "truediv", "//": "floordiv", "%": "mod", "**": "pow",

@@ -7,9 +7,9 @@ from collections import deque
 from collections.abc import Callable
 from functools import partial
 
-from outplay.compiler import flow, values
-from outplay.compiler import types as t
-from outplay.compiler.builder import Builder
+from outplay.compiler.emit import flow, values
+from outplay.compiler.emit.builder import Builder
+from outplay.compiler.emit.values import FALSE, TRUE, Const, Value
 from outplay.compiler.frontend import (
     attributes,
     comparisons,
@@ -20,8 +20,8 @@ from outplay.compiler.frontend import (
     names,
     objects,
 )
-from outplay.compiler.problems import Unsupported
-from outplay.compiler.values import FALSE, TRUE, Const, Value
+from outplay.compiler.types import kinds as t
+from outplay.compiler.types.problems import Unsupported
 
 
 def run_cases(

@@ -8,9 +8,10 @@ import sys
 from collections.abc import Iterator
 from typing import NoReturn
 
-from outplay.compiler import convert, flow
-from outplay.compiler.builder import Builder, Unreachable
-from outplay.compiler.flow import Join
+from outplay.compiler.emit import convert, flow
+from outplay.compiler.emit.builder import Builder, Unreachable
+from outplay.compiler.emit.flow import Join
+from outplay.compiler.emit.values import NONE, UNSET, Const, Slice, Stream, Value, Variable
 from outplay.compiler.frontend import (
     attributes,
     calls,
@@ -27,16 +28,7 @@ from outplay.compiler.frontend import (
     patterns,
     subscripts,
 )
-from outplay.compiler.problems import Location, Unsupported
-from outplay.compiler.values import (
-    NONE,
-    UNSET,
-    Const,
-    Slice,
-    Stream,
-    Value,
-    Variable,
-)
+from outplay.compiler.types.problems import Location, Unsupported
 
 MAX_TURNS = 1 << 28
 _ADVICE = {

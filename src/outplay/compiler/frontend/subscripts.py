@@ -8,13 +8,14 @@ import operator
 from collections import Counter, deque
 from collections.abc import Callable, Hashable
 
-from outplay.compiler import convert, flow, integers, memory, structs, values
-from outplay.compiler import types as t
-from outplay.compiler.builder import Builder
+from outplay.compiler.emit import convert, flow, integers, memory, values
+from outplay.compiler.emit.builder import Builder
+from outplay.compiler.emit.values import Const, FunctionTable, Pack, Runtime, Slice, Value
 from outplay.compiler.frontend import calls, containers, iteration, numbers, objects, symbols, text
 from outplay.compiler.library import arrays, methods, prelude
-from outplay.compiler.problems import Unsupported
-from outplay.compiler.values import Const, FunctionTable, Pack, Runtime, Slice, Value
+from outplay.compiler.types import kinds as t
+from outplay.compiler.types import structs
+from outplay.compiler.types.problems import Unsupported
 
 OUT_OF_RANGE = "an index is out of range"
 

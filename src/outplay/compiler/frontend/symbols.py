@@ -12,15 +12,16 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
-from outplay.compiler import convert, flow, integers, memory, purity, values
-from outplay.compiler import types as t
-from outplay.compiler.builder import Builder
-from outplay.compiler.describe import is_numpy_scalar
+from outplay.compiler.caching import purity
+from outplay.compiler.caching.guards import class_attribute
+from outplay.compiler.emit import convert, flow, integers, memory, values
+from outplay.compiler.emit.builder import Builder
+from outplay.compiler.emit.values import Const, Runtime, Value
 from outplay.compiler.frontend import equality
-from outplay.compiler.guards import class_attribute
 from outplay.compiler.library import sets
-from outplay.compiler.problems import Unsupported
-from outplay.compiler.values import Const, Runtime, Value
+from outplay.compiler.types import kinds as t
+from outplay.compiler.types.describe import is_numpy_scalar
+from outplay.compiler.types.problems import Unsupported
 
 LARGEST_TABLE = 4096
 LARGEST_INDEX = 1 << 16

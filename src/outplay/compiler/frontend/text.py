@@ -6,12 +6,12 @@ other is spelled out as a sequence of one-character symbols.
 
 from __future__ import annotations
 
-from outplay.compiler import convert, flow, memory, values
-from outplay.compiler import types as t
-from outplay.compiler.builder import Builder
+from outplay.compiler.emit import convert, flow, memory, values
+from outplay.compiler.emit.builder import Builder
+from outplay.compiler.emit.values import Const, Runtime, Value
 from outplay.compiler.frontend import calls, containers, iteration, objects, symbols
 from outplay.compiler.library import text_methods
-from outplay.compiler.values import Const, Runtime, Value
+from outplay.compiler.types import kinds as t
 
 SYMBOL_LIMITS = ((1024, 8), (16, 40))
 """How many strings of up to what length may stay symbols. The limits stop a growing string soon."""

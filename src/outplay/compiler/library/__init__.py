@@ -1,1 +1,1 @@
-"""What compiled code may call: built-ins, `math`, `itertools`, NumPy, and the kernels' primitives."""
+"""What compiled rules may call: built-ins, `math`, `itertools` and NumPy."""

@@ -8,11 +8,11 @@ from __future__ import annotations
 
 import itertools
 
-from outplay.compiler import types as t
-from outplay.compiler.builder import Builder
+from outplay.compiler.emit.builder import Builder
+from outplay.compiler.emit.values import Value
 from outplay.compiler.library import arrays
-from outplay.compiler.problems import Unsupported
-from outplay.compiler.values import Value
+from outplay.compiler.types import kinds as t
+from outplay.compiler.types.problems import Unsupported
 
 _UNSURE = (
     "it changes an array that NumPy's ravel or reshape may or may not have copied",

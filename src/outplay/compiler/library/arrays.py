@@ -6,14 +6,14 @@ import functools
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from outplay.compiler import convert, flow, memory, values
-from outplay.compiler import types as t
-from outplay.compiler.builder import Builder
-from outplay.compiler.describe import is_array
+from outplay.compiler.emit import convert, flow, memory, values
+from outplay.compiler.emit.builder import Builder
+from outplay.compiler.emit.values import Const, Consumer, Pack, Runtime, Slice, Stream, Value
 from outplay.compiler.frontend import calls, containers, iteration, numbers, objects, operators, subscripts
 from outplay.compiler.library import array_order
-from outplay.compiler.problems import Unsupported
-from outplay.compiler.values import Const, Consumer, Pack, Runtime, Slice, Stream, Value
+from outplay.compiler.types import kinds as t
+from outplay.compiler.types.describe import is_array
+from outplay.compiler.types.problems import Unsupported
 
 MISMATCH = "the shapes of two arrays differ"
 

@@ -10,9 +10,9 @@ from collections import Counter, defaultdict, deque
 from collections.abc import Callable
 from typing import Any
 
-from outplay.compiler import convert, flow, integers, memory, values
-from outplay.compiler import types as t
-from outplay.compiler.builder import Builder
+from outplay.compiler.emit import convert, flow, integers, memory, values
+from outplay.compiler.emit.builder import Builder
+from outplay.compiler.emit.values import FALSE, UNSET, Const, Intrinsic, Pack, Partial, Runtime, Super, Value
 from outplay.compiler.frontend import (
     attributes,
     calls,
@@ -28,18 +28,8 @@ from outplay.compiler.frontend import (
     symbols,
 )
 from outplay.compiler.library import arrays, loops, methods, prelude
-from outplay.compiler.problems import Unsupported
-from outplay.compiler.values import (
-    FALSE,
-    UNSET,
-    Const,
-    Intrinsic,
-    Pack,
-    Partial,
-    Runtime,
-    Super,
-    Value,
-)
+from outplay.compiler.types import kinds as t
+from outplay.compiler.types.problems import Unsupported
 
 _C_FUNCTIONS = (
     "sqrt", "exp", "log2", "log10", "log1p", "expm1", "pow", "fmod", "copysign", "fabs",

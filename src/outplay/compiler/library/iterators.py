@@ -5,8 +5,8 @@ import operator
 from collections.abc import Iterator
 from typing import Any
 
-from outplay.compiler.encode import MISSING
 from outplay.compiler.library import storage
+from outplay.compiler.types.encode import MISSING
 
 __prelude__ = True
 

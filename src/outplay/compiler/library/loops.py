@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import operator
 
-from outplay.compiler import convert, flow, integers, memory, values
-from outplay.compiler import types as t
-from outplay.compiler.builder import Builder, Unreachable
+from outplay.compiler.emit import convert, flow, integers, memory, values
+from outplay.compiler.emit.builder import Builder, Unreachable
+from outplay.compiler.emit.values import FALSE, Const, Consumer, Pack, Stream, Value
 from outplay.compiler.frontend import (
     calls,
     comparisons,
@@ -17,8 +17,8 @@ from outplay.compiler.frontend import (
     operators,
 )
 from outplay.compiler.library import prelude
-from outplay.compiler.problems import Unsupported
-from outplay.compiler.values import FALSE, Const, Consumer, Pack, Stream, Value
+from outplay.compiler.types import kinds as t
+from outplay.compiler.types.problems import Unsupported
 
 
 def _indexed(b: Builder, source: Value) -> iteration.Indexed | None:

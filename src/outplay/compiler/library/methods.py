@@ -7,8 +7,8 @@ import operator
 from collections import Counter, OrderedDict, defaultdict, deque
 from typing import Any
 
-from outplay.compiler.encode import MISSING
 from outplay.compiler.library import ordering, prelude, storage
+from outplay.compiler.types.encode import MISSING
 
 __prelude__ = True
 

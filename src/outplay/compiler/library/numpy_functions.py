@@ -9,13 +9,13 @@ from typing import Any
 
 import numpy
 
-from outplay.compiler import convert
-from outplay.compiler import types as t
-from outplay.compiler.builder import Builder
+from outplay.compiler.emit import convert
+from outplay.compiler.emit.builder import Builder
+from outplay.compiler.emit.values import Const, Intrinsic, Method, Value
 from outplay.compiler.frontend import calls, comparisons, containers, names, operators
 from outplay.compiler.library import arrays, numpy_prelude, numpy_reductions, numpy_views
-from outplay.compiler.problems import Unsupported
-from outplay.compiler.values import Const, Intrinsic, Method, Value
+from outplay.compiler.types import kinds as t
+from outplay.compiler.types.problems import Unsupported
 
 _OPERATORS = {
     "add": operator.add, "subtract": operator.sub, "multiply": operator.mul, "mod": operator.mod,

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import numpy
 
-from outplay.compiler import convert, flow
-from outplay.compiler import types as t
-from outplay.compiler.builder import Builder
+from outplay.compiler.emit import convert, flow
+from outplay.compiler.emit.builder import Builder
+from outplay.compiler.emit.values import Const, Consumer, Stream, Value, untyped_intrinsic
 from outplay.compiler.frontend import calls, containers, iteration, numbers, objects
 from outplay.compiler.library import array_order, arrays
-from outplay.compiler.problems import Unsupported
-from outplay.compiler.values import Const, Consumer, Stream, Value, untyped_intrinsic
+from outplay.compiler.types import kinds as t
+from outplay.compiler.types.problems import Unsupported
 
 
 def _operands(b: Builder, numerals: Value) -> list[str]:

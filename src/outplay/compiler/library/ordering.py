@@ -7,12 +7,12 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from outplay.compiler import convert, flow, memory
-from outplay.compiler import types as t
-from outplay.compiler.builder import Builder
+from outplay.compiler.emit import convert, flow, memory
+from outplay.compiler.emit.builder import Builder
+from outplay.compiler.emit.values import Const, Consumer, Runtime, Stream, Value, untyped_intrinsic
 from outplay.compiler.frontend import calls, containers, equality, iteration, objects
-from outplay.compiler.library import digests
-from outplay.compiler.values import Const, Consumer, Runtime, Stream, Value, untyped_intrinsic
+from outplay.compiler.intrinsics import digests
+from outplay.compiler.types import kinds as t
 
 
 def inherit(b: Builder, made: t.Sequence, source: t.Sequence) -> None:

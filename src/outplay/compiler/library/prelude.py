@@ -6,8 +6,8 @@ import sys
 from collections.abc import Iterator
 from typing import Any
 
-from outplay.compiler.encode import MISSING
 from outplay.compiler.library import ordering, storage
+from outplay.compiler.types.encode import MISSING
 
 __prelude__ = True
 

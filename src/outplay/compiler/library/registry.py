@@ -14,9 +14,10 @@ import sys
 import types
 from typing import Any
 
-from outplay.compiler import deep_copy, integers
-from outplay.compiler.builder import Builder
-from outplay.compiler.facts import is_fraction
+from outplay.compiler.caching.guards import never_changes
+from outplay.compiler.emit import integers
+from outplay.compiler.emit.builder import Builder
+from outplay.compiler.emit.values import Const, Intrinsic, Method, Value
 from outplay.compiler.frontend import (
     calls,
     comparisons,
@@ -27,11 +28,19 @@ from outplay.compiler.frontend import (
     symbols,
     text,
 )
-from outplay.compiler.guards import never_changes
-from outplay.compiler.library import arrays, builtins, iterators, methods, ordered, prelude, text_methods
-from outplay.compiler.origins import is_foreign
-from outplay.compiler.problems import Unsupported
-from outplay.compiler.values import Const, Intrinsic, Method, Value
+from outplay.compiler.library import (
+    arrays,
+    builtins,
+    deep_copy,
+    iterators,
+    methods,
+    ordered,
+    prelude,
+    text_methods,
+)
+from outplay.compiler.types.facts import is_fraction
+from outplay.compiler.types.origins import is_foreign
+from outplay.compiler.types.problems import Unsupported
 
 # Called by Python while compiling when every argument is a constant that cannot change.
 _FOLDED = {abs, all, any, bool, divmod, float, frozenset, int, len, max, min, pow, range, round, sum, tuple}

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from outplay.compiler import memory
-from outplay.compiler import types as t
-from outplay.compiler.builder import Builder
-from outplay.compiler.describe import has_passing_order
+from outplay.compiler.emit import memory
+from outplay.compiler.emit.builder import Builder
+from outplay.compiler.emit.values import Runtime, Value
 from outplay.compiler.frontend import calls, iteration
-from outplay.compiler.problems import Unsupported
-from outplay.compiler.values import Runtime, Value
+from outplay.compiler.types import kinds as t
+from outplay.compiler.types.describe import has_passing_order
+from outplay.compiler.types.problems import Unsupported
 
 CONSTANT_ORDER_READ = "loops over a constant set"
 

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections import deque
 
-from outplay.compiler import convert, flow, memory, values
-from outplay.compiler import types as t
-from outplay.compiler.builder import Builder
+from outplay.compiler.emit import convert, flow, memory, values
+from outplay.compiler.emit.builder import Builder
+from outplay.compiler.emit.values import NONE, Const, DictView, Runtime, Stream, Value, untyped_intrinsic
 from outplay.compiler.frontend import (
     calls,
     containers,
@@ -19,16 +19,8 @@ from outplay.compiler.frontend import (
     symbols,
 )
 from outplay.compiler.library import ordering
-from outplay.compiler.problems import Unsupported
-from outplay.compiler.values import (
-    NONE,
-    Const,
-    DictView,
-    Runtime,
-    Stream,
-    Value,
-    untyped_intrinsic,
-)
+from outplay.compiler.types import kinds as t
+from outplay.compiler.types.problems import Unsupported
 
 
 def _changing(b: Builder, container: Value) -> Runtime:

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 
+from outplay.core.notation import quoted
 from outplay.errors import NotationError
-from outplay.notation import quoted
 
 ENGLISH = "21"
 

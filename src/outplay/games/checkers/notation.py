@@ -7,10 +7,10 @@ import unicodedata
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from outplay import history
+from outplay.core import history
+from outplay.core.notation import illegal_move, quoted
 from outplay.errors import IllegalMoveError, NotationError
 from outplay.games.checkers import board
-from outplay.notation import illegal_move, quoted
 
 if TYPE_CHECKING:
     from outplay.games.checkers.rules import Checkers

@@ -7,14 +7,14 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, TextIO
 
-from outplay.copying import duplicate
+from outplay.core.copying import duplicate
+from outplay.core.notation import quoted
 from outplay.errors import NotationError
-from outplay.games import portable
+from outplay.formats import portable
+from outplay.formats.records import Record, Table
 from outplay.games.checkers import notation
 from outplay.games.checkers.layouts import ENGLISH, Layout
 from outplay.games.checkers.rules import Checkers
-from outplay.notation import quoted
-from outplay.records import Record, Table
 
 _RESULTS = rf"{portable.RESULTS}|2-0|0-2|1-1|0-0"
 _PADDED = re.compile(r"\d[-xX:] \d.*|.?\d [-xX:](\d.*)?")

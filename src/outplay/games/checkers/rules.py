@@ -11,7 +11,7 @@ from outplay.games.checkers import board, evaluation, notation
 from outplay.games.checkers.board import BOARD, BOTTOM_ROW, TOP_ROW, single
 
 if TYPE_CHECKING:
-    from outplay.records import Record
+    from outplay.formats.records import Record
 
 QUIET_LIMIT = 80
 """Forty moves each with no capture and no man's move draw the game."""

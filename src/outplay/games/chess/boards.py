@@ -5,7 +5,8 @@ from __future__ import annotations
 import importlib
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from outplay import history, loading
+from outplay import loading
+from outplay.core import history
 from outplay.errors import ArgumentError, IllegalMoveError, NotationError
 
 if TYPE_CHECKING:

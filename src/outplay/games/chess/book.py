@@ -8,11 +8,11 @@ import time
 from pathlib import Path
 from typing import Any, cast
 
-from outplay import contract
 from outplay.errors import ArgumentError, NotationError
 from outplay.game import Game
 from outplay.games.chess import Chess, boards, text
 from outplay.result import Result
+from outplay.rules import contract
 
 ENTRY_BYTES = 16
 ENTRIES_SAMPLED = 1024

@@ -6,14 +6,15 @@ import re
 from collections.abc import Iterator
 from typing import Any, TextIO
 
-from outplay import loading, notation
-from outplay.copying import duplicate
+from outplay import loading
+from outplay.core import notation
+from outplay.core.copying import duplicate
+from outplay.core.notation import quoted
 from outplay.errors import NotationError, OutplayError
+from outplay.formats import portable
+from outplay.formats.records import Record, Table
 from outplay.game import Game
-from outplay.games import portable
 from outplay.games.chess.boards import MissingExtraError
-from outplay.notation import quoted
-from outplay.records import Record, Table
 
 FEN = re.compile(r"(?<!\S)[^\s/]{1,20}(?:/[^\s/]{1,20}){7}")
 _LINE = re.compile(

@@ -6,12 +6,13 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Any, TextIO, cast
 
-from outplay import history, loading
-from outplay.copying import duplicate
+from outplay import loading
+from outplay.core import history
+from outplay.core.copying import duplicate
 from outplay.errors import NotationError, OutplayError
-from outplay.games import portable
+from outplay.formats import portable
+from outplay.formats.records import Record
 from outplay.games.chess import boards, epd, san
-from outplay.records import Record
 
 if TYPE_CHECKING:
     from outplay.games.chess import Chess

@@ -14,7 +14,7 @@ from outplay.games.chess.exchange import WORTH, captured_kind, exchange
 
 if TYPE_CHECKING:
     from outplay.arena.standings import GameRecord
-    from outplay.records import Record
+    from outplay.formats.records import Record
 
 FIFTY_MOVES = 100
 CLOCK_MATTERS = 70

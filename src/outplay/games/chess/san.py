@@ -6,9 +6,9 @@ import contextlib
 import re
 from typing import TYPE_CHECKING
 
+from outplay.core.notation import quoted
 from outplay.errors import IllegalMoveError, NotationError
 from outplay.games.chess import boards
-from outplay.notation import quoted
 
 if TYPE_CHECKING:
     import chess

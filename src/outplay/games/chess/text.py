@@ -5,12 +5,12 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
-from outplay import history, notation
+from outplay.core import history, notation
+from outplay.core.notation import quoted
 from outplay.errors import IllegalMoveError, NotationError
 from outplay.games.chess import bitboards as bb
 from outplay.games.chess import keys, movement
 from outplay.games.chess.bitboards import BLACK, EMPTY, KING, NAMES, PAWN, ROOK, WHITE
-from outplay.notation import quoted
 
 if TYPE_CHECKING:
     from outplay.games.chess.rules import Chess

@@ -13,8 +13,8 @@ A chain is named by one of its stones, and keeps its liberties as a set of bits.
 
 from collections.abc import Iterator
 
+from outplay.core.keys import zobrist
 from outplay.game import Game
-from outplay.keys import zobrist
 
 BLACK, WHITE, EMPTY, EDGE = range(4)
 PASS = 0

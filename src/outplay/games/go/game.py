@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Any, TextIO
 
-from outplay import history
+from outplay.core import history
 from outplay.errors import ArgumentError
 from outplay.games import planes
 from outplay.games.go import features, judgement, playouts, positions, text
@@ -14,7 +14,7 @@ from outplay.games.go.board import BLACK, WHITE
 from outplay.games.go.rules import Rules
 
 if TYPE_CHECKING:
-    from outplay.records import Record
+    from outplay.formats.records import Record
 
 
 class Go(Rules):

@@ -9,7 +9,7 @@ import re
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
-from outplay import history, notation
+from outplay.core import history, notation
 from outplay.errors import NotationError
 from outplay.games.go import text
 from outplay.games.go.board import BLACK, EMPTY, LARGEST, PASS, SMALLEST, WHITE

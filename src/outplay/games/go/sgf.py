@@ -9,13 +9,14 @@ from typing import TYPE_CHECKING, Any, TextIO
 
 from sgfmill import sgf, sgf_grammar, sgf_properties
 
-from outplay import history, notation, records
-from outplay.copying import duplicate
+from outplay.core import history, notation
+from outplay.core.copying import duplicate
 from outplay.errors import ArgumentError, NotationError
+from outplay.formats import records
+from outplay.formats.records import Record
 from outplay.games.go import handicap, positions, sgf_komi, sgf_syntax, text
 from outplay.games.go.board import BLACK, EMPTY, PASS, WHITE
 from outplay.games.go.sgf_syntax import Node
-from outplay.records import Record
 
 if TYPE_CHECKING:
     from outplay.games.go.game import Go

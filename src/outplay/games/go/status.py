@@ -6,7 +6,7 @@ Playouts give a first opinion. Where a chain has little room, reading the fight 
 import random
 from collections import Counter
 
-from outplay.copying import duplicate
+from outplay.core.copying import duplicate
 from outplay.games.go.board import BLACK, EMPTY, WHITE
 from outplay.games.go.fights import Fight, Grid, set_of
 from outplay.games.go.rules import Rules

@@ -2,7 +2,7 @@
 
 import re
 
-from outplay import notation
+from outplay.core import notation
 from outplay.errors import IllegalMoveError, NotationError
 from outplay.games.go import handicap
 from outplay.games.go.board import EMPTY, PASS, Board

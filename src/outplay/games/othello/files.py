@@ -7,13 +7,13 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, TextIO
 
-from outplay import history, records
-from outplay.copying import duplicate
+from outplay.core import history
+from outplay.core.copying import duplicate
+from outplay.core.notation import quoted
 from outplay.errors import NotationError, OutplayError
-from outplay.games import portable
+from outplay.formats import portable, records
 from outplay.games.othello import ggf, text
 from outplay.games.othello.bitboards import PASS
-from outplay.notation import quoted
 
 if TYPE_CHECKING:
     from outplay.games.othello.rules import Othello

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 from typing import TextIO
 
-from outplay.notation import quoted
+from outplay.core.notation import quoted
 
 LONGEST_GAME = 1 << 20
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, TextIO
 
-from outplay import history, notation
+from outplay.core import history, notation
 from outplay.errors import ArgumentError, NotationError
 from outplay.game import Game
 from outplay.games import planes
@@ -14,7 +14,7 @@ from outplay.games.othello import text as writing
 from outplay.games.othello.bitboards import PASS, neighbours, playable, squares, stable, turned
 
 if TYPE_CHECKING:
-    from outplay.records import Record
+    from outplay.formats.records import Record
 
 SIZES = (4, 6, 8)
 STABILITY_EMPTIES = 8

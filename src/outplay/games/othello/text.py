@@ -2,9 +2,9 @@
 
 import re
 
+from outplay.core.notation import quoted
 from outplay.errors import NotationError
 from outplay.games.othello.bitboards import PASS
-from outplay.notation import quoted
 
 PASS_WORDS = ("pass", "pa", "ps", "--")
 _BLACK, _WHITE, _EMPTY = "xb*\u25cf", "ow\u25cb", "-._"

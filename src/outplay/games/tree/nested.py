@@ -14,11 +14,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from outplay.core.notation import quoted
 from outplay.game import CHANCE
 from outplay.games.tree import shape
 from outplay.games.tree.labels import word_for
 from outplay.games.tree.scanner import Number, Scanner, tokens
-from outplay.notation import quoted
 
 STRING = (
     r""""[^"\\\n]*(?:\\.[^"\\\n]*)*"|'[^'\\\n]*(?:\\.[^'\\\n]*)*\'"""

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from outplay import history, notation
+from outplay.core import history, notation
 from outplay.errors import LimitError, NotationError
 from outplay.game import Game
 from outplay.games.parameters import switch
@@ -113,11 +113,6 @@ class Tree(Game):
 
     def __str__(self) -> str:
         return drawing.draw(self.shape, self.node)
-
-    def _repr_html_(self) -> str | None:
-        from outplay.explaining.written import picture
-
-        return picture(self) or super()._repr_html_()
 
 
 def _moves_after(rest: Scanner) -> list[str]:

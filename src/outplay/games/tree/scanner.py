@@ -6,8 +6,8 @@ import math
 import re
 from fractions import Fraction
 
+from outplay.core.notation import quoted
 from outplay.errors import NotationError, OutplayError
-from outplay.notation import quoted
 
 Number = float | Fraction
 

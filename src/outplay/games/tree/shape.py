@@ -10,10 +10,10 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
-from outplay.contract import PROBABILITY_TOLERANCE
 from outplay.errors import LimitError
 from outplay.games.tree.labels import distinct_words
 from outplay.games.tree.scanner import Number, Scanner
+from outplay.rules.contract import PROBABILITY_TOLERANCE
 
 MAX_CHARACTERS = 200_000_000
 MAX_NODES = 4_000_000

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import Any, Generic, TypeVar
 
-from outplay import history, notation
-from outplay.copying import duplicate
+from outplay.core import history, notation
+from outplay.core.copying import duplicate
 from outplay.errors import ArgumentError, NotationError, OutplayError
 from outplay.game import Game
 from outplay.games.go import Go, positions, text

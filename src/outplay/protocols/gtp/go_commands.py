@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from pathlib import Path
 
-from outplay.copying import duplicate
+from outplay.core.copying import duplicate
 from outplay.errors import NotationError
 from outplay.games.go import handicap, positions, text
 from outplay.games.go.board import BLACK, PASS, WHITE

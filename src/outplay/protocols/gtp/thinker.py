@@ -10,12 +10,13 @@ import time
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from outplay import contract, notation
-from outplay.copying import duplicate
+from outplay.core import notation
+from outplay.core.copying import duplicate
 from outplay.core.limits import Limits, check_threads, whole_number
+from outplay.core.stacks import large_stacks
 from outplay.game import Game
 from outplay.protocols.gtp.clock import Clock
-from outplay.stacks import large_stacks
+from outplay.rules import contract
 
 if TYPE_CHECKING:
     from outplay.engine import Engine

@@ -7,10 +7,10 @@ import re
 from importlib import metadata
 from typing import Any
 
+from outplay.core.notation import quoted
 from outplay.errors import OutplayError
 from outplay.games.chess import Chess
 from outplay.games.chess.book import Book
-from outplay.notation import quoted
 from outplay.protocols.uci import options, orders, output
 from outplay.protocols.uci.output import complain, say
 from outplay.protocols.uci.positions import Positions

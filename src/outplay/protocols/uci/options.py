@@ -6,8 +6,8 @@ import re
 from dataclasses import dataclass
 
 from outplay.core.limits import MAX_THREADS
+from outplay.core.notation import quoted
 from outplay.errors import ArgumentError, suggestion
-from outplay.notation import quoted
 
 FULL_SKILL = 20
 

@@ -7,10 +7,10 @@ import re
 from collections import deque
 from dataclasses import dataclass
 
-from outplay import notation
+from outplay.core import notation
+from outplay.core.notation import quoted
 from outplay.errors import NotationError
 from outplay.game import Game
-from outplay.notation import quoted
 from outplay.protocols.uci.output import complain
 
 MOVES_AHEAD = 30

@@ -6,8 +6,9 @@ import contextlib
 import itertools
 import re
 
-from outplay import loading, notation
-from outplay.copying import duplicate
+from outplay import loading
+from outplay.core import notation
+from outplay.core.copying import duplicate
 from outplay.errors import ArgumentError, NotationError
 from outplay.games.chess import Chess, text
 

@@ -9,7 +9,7 @@ import time
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
-from outplay import notation
+from outplay.core import notation
 from outplay.errors import OutplayError
 from outplay.game import Game
 from outplay.games.chess.book import Book

@@ -8,10 +8,10 @@ from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TYPE_CHECKING
 
+from outplay.core.stacks import large_stacks
 from outplay.game import Game
 from outplay.protocols.uci.output import complain, say
 from outplay.protocols.uci.search import Reply
-from outplay.stacks import large_stacks
 
 if TYPE_CHECKING:
     from outplay.engine import Engine

@@ -1,0 +1,1 @@
+"""Writing LLVM assembly, and turning it into machine code."""

@@ -1,0 +1,1 @@
+"""What kernels have beyond Python: memory, threads, the host, and a game's compiled rules."""

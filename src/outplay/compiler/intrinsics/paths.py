@@ -1,0 +1,54 @@
+"""The arithmetic of `leaves`. It means the same as Python and as a kernel, whose integers wrap."""
+
+from collections.abc import Iterator
+
+from outplay.compiler.intrinsics.primitives import inline
+from outplay.compiler.types.structs import Wide
+
+__kernel__ = True
+
+BITS = 62
+MASK = (1 << BITS) - 1
+ROOT = 1
+ABSENT, UPPER, REAL = MASK, MASK - 1, MASK - 2
+"""Steps that no index takes: to None, to the rest of a long integer, and to a float."""
+REAL_UNIT = 1024
+LARGEST_REAL = 1e12
+
+
+@inline
+def step(path: int, key: int) -> int:
+    mixed = ((path ^ path >> 31) + key) * 0x2545F4914F6CDD1D & MASK
+    return (mixed ^ mixed >> 29) * 0x1B03738712FAD5C9 & MASK
+
+
+def whole_leaves(path: int, number: int) -> Iterator[tuple[int, int]]:
+    """A long integer comes in pieces."""
+    while True:
+        is_short = -MASK <= number <= MASK
+        yield path, number if is_short else number & MASK
+        if is_short:
+            return
+        path, number = step(path, UPPER), number >> BITS
+
+
+def wide_leaves(path: int, number: Wide) -> Iterator[tuple[int, int]]:
+    for inner, piece in whole_leaves(path, number):
+        yield inner, _narrowed(piece)
+
+
+@inline
+def _narrowed(piece: int) -> int:
+    return piece
+
+
+@inline
+def real_leaf(path: int, real: float) -> tuple[int, int]:
+    return step(path, REAL), int(real * REAL_UNIT) if abs(real) < LARGEST_REAL else 0
+
+
+def summed(found: Iterator[tuple[int, int]]) -> int:
+    total = 0
+    for path, number in found:
+        total = (total + step(path, number)) & MASK
+    return total

@@ -1,0 +1,262 @@
+"""How a kernel handles a compiled game: its record, its moves and the values that its rules return."""
+
+from __future__ import annotations
+
+from outplay.compiler.caching.guards import class_attribute
+from outplay.compiler.emit import convert, flow, memory
+from outplay.compiler.emit.builder import Builder
+from outplay.compiler.emit.values import (
+    KNOWN_ORDERS,
+    Const,
+    Consumer,
+    Runtime,
+    Stream,
+    Value,
+    intrinsic,
+    untyped_intrinsic,
+)
+from outplay.compiler.frontend import attributes, calls, containers, iteration, numbers, objects, symbols
+from outplay.compiler.frontend.source import location_of
+from outplay.compiler.intrinsics import digests
+from outplay.compiler.intrinsics.primitives import pointer, procedure, word
+from outplay.compiler.library import deep_copy
+from outplay.compiler.types import kinds as t
+from outplay.compiler.types.facts import Facts, is_fraction
+from outplay.compiler.types.problems import Unsupported
+from outplay.compiler.types.subject import Subject
+from outplay.core.history import unrecorded
+from outplay.game import Game
+
+ELASTIC_CAPACITY = 16 << 10
+LARGEST_POSITION = 256 << 10
+MOVE = "move"
+_TAKING_A_MOVE = ("play", "probability", "hint_priority", "hint_prior", "hint_gain")
+
+
+def _subject(b: Builder) -> Subject:
+    assert b.program.subject is not None
+    return b.program.subject
+
+
+def is_elastic(subject: Subject) -> bool:
+    """Whether the position's size varies, because it has growing or replaceable parts."""
+    return any(deep_copy.has_references(field) for field in subject.position.usage.fields.values())
+
+
+def capacity(subject: Subject, widened: frozenset[str]) -> int:
+    """The bytes set aside for one position."""
+    if is_elastic(subject):
+        return (
+            LARGEST_POSITION if "capacity" in widened else ELASTIC_CAPACITY
+        ) + 64  # spreads them over the cache
+    return -(-subject.position.body_size // 16) * 16
+
+
+def move_type(facts: Facts) -> t.Type:
+    return facts.types.get(MOVE, t.NEVER)
+
+
+@untyped_intrinsic
+def game_at(b: Builder, record: Value) -> Value:
+    return Runtime(_subject(b).position, (pointer(b, record),))
+
+
+@untyped_intrinsic
+def rule(b: Builder, game: Value, name: Value, *arguments: Value) -> Value:
+    """Call one of the game's methods. What goes wrong from here on is put down to that method."""
+    assert isinstance(name, Const)
+    method = attributes.read(b, game, name.obj)
+    b.location = location_of(unrecorded(class_attribute(_subject(b).cls, name.obj))) or b.location
+    if name.obj in _TAKING_A_MOVE and any(t.references(move_type(b.facts))):
+        return _call_with_move(b, method, name.obj, *arguments)
+    return calls.call(b, method, list(arguments))
+
+
+def _call_with_move(b: Builder, method: Value, name: str, move: Value) -> Value:
+    """A listed move is used many times, so a method that may change a list in it is given a copy."""
+    since, changes = len(b.accesses), ("changes its move", name)
+    if changes in b.facts.flags:
+        if any(held.usage.existing and held.usage.mutated_at for held in t.reachable(move_type(b.facts))):
+            raise Unsupported(
+                f"{name} may change a list that a move shares with the game", "use tuples in moves"
+            )
+        move = deep_copy.deep_copy(b, move)
+    try:
+        return calls.call(b, method, [move])
+    finally:
+        if any(writes for writes, _ in memory.changing_accesses(b, since, [move])):
+            b.facts.flag(changes)
+
+
+@untyped_intrinsic
+def listed(b: Builder, game: Value, moves: Value) -> Value:
+    """The moves, whose order need not be in the key: tables know a move by its code.
+
+    But where players are not simply opposed, the first of a player's best moves decides the others' values.
+    """
+    matters, outer = "the order of moves matters", len(b.shuffled)
+    if matters in b.facts.flags or not containers.may_shuffle(moves):
+        return moves
+
+    def is_opposed() -> bool:
+        players, zero_sum = (attributes.read(b, game, name) for name in ("players", "zero_sum"))
+        if not isinstance(players, Const) or not isinstance(zero_sum, Const):
+            return False
+        return players.obj == 1 or (players.obj == 2 and bool(zero_sum.obj))
+
+    def run(consume: Consumer) -> None:
+        def take(move: Value) -> None:
+            if b.shuffled[outer:] and not is_opposed():
+                b.facts.flag(matters)
+            consume(move)
+
+        iteration.iterate(b, containers.members(b, moves, KNOWN_ORDERS), take)
+
+    return Stream(run, b.loop_depth)
+
+
+@intrinsic(bool)
+def overrides(b: Builder, name: Value) -> Value:
+    assert isinstance(name, Const)
+    subject = _subject(b)
+    subject.constants.add(name.obj)
+    own = b.program.guards.read(class_attribute, subject.cls, name.obj) is not vars(Game)[name.obj]
+    return Const(own or name.obj in vars(subject.game))
+
+
+@intrinsic(int)
+def record_capacity(b: Builder) -> Value:
+    return Const(capacity(_subject(b), b.program.widened))
+
+
+@intrinsic(int)
+def record_size(b: Builder, packed_size: Value) -> Value:
+    """The bytes to copy or hash: a whole number of words."""
+    subject = _subject(b)
+    return packed_size if is_elastic(subject) else Const(-(-subject.position.body_size // 8) * 8)
+
+
+@procedure
+def copy_record(b: Builder, target: Value, source: Value, size: Value) -> None:
+    memory.copy_bytes(b, pointer(b, target), pointer(b, source), word(b, size))
+
+
+@intrinsic(bool)
+def uses_arena(b: Builder) -> Value:
+    return Const(memory.USES_ARENA in b.facts.flags)
+
+
+@procedure
+def reset_arena(b: Builder, top: Value) -> None:
+    # Its bytes are about to hold other types, so no access may be moved across this point.
+    b.emit('fence syncscope("singlethread") seq_cst')
+    memory.write(b, "ptr", pointer(b, top), *memory.machine_field(b, "arena_top"))
+
+
+@intrinsic(int)
+def arena_top(b: Builder) -> Value:
+    return Runtime(
+        t.INT, (b.op(f"ptrtoint ptr {memory.read(b, 'ptr', *memory.machine_field(b, 'arena_top'))} to i64"),)
+    )
+
+
+@intrinsic(int)
+def repack(b: Builder, game: Value, old_size: Value) -> Value:
+    """Give the position's size, after gathering back any part that this function left in the arena."""
+    if "reshape" not in b.effects:
+        return old_size
+    record, subject = convert.lower(b, game), _subject(b)
+    start = memory.allocate(b, subject.position.body_size)
+    deep_copy.copy_body(b, record, start)
+    ends = [b.op(f"ptrtoint ptr {address} to i64") for address in (memory.allocate(b, 0), start)]
+    size = b.op(f"sub i64 {ends[0]}, {ends[1]}")
+    room = capacity(subject, b.program.widened) - 8
+    b.require(b.op(f"icmp ule i64 {size}, {room}"), "the position grows too large", "capacity")
+    memory.copy_bytes(b, record.ref, start, size)
+    memory.zero_bytes(b, memory.offset(b, record.ref, size), 8)
+    return Runtime(t.INT, (b.op(f"and i64 {b.op(f'add i64 {size}, 7')}, -8"),))
+
+
+@intrinsic(bool)
+def moves_have_effects(b: Builder) -> Value:
+    """Whether listing the moves changes the position, so that the list must be run to its end."""
+    if "touch" in b.effects:
+        b.facts.flag("moves have effects")
+    return Const("moves have effects" in b.facts.flags)
+
+
+def lists_quietly(facts: Facts) -> bool:
+    return "moves have effects" not in facts.flags and not any(t.references(move_type(facts)))
+
+
+@intrinsic(int)
+def move_size(b: Builder) -> Value:
+    return Const(move_type(b.facts).size)
+
+
+def _move_slot(b: Builder, stack: Value, index: Value) -> str:
+    size = move_type(b.facts).size
+    return b.op(f"getelementptr inbounds [{size} x i8], ptr {pointer(b, stack)}, i64 {word(b, index)}")
+
+
+@procedure
+def put_move(b: Builder, stack: Value, index: Value, move: Value) -> None:
+    lowered = convert.lower(b, move)
+    for held in t.reachable(lowered.type):
+        if not isinstance(held, t.Sequence) or held.cls not in (tuple, list, frozenset, str):
+            raise Unsupported(f"a move holds a {held.family}", "use numbers, tuples or a frozen dataclass")
+    kind = b.facts.learn(MOVE, lowered.type)
+    b.facts.note_escape(kind, stored=True)
+    if any(held.usage.in_position for held in t.reachable(kind)):  # the position may be repacked under it
+        move = deep_copy.deep_copy(b, lowered)
+    memory.store(b, kind, _move_slot(b, stack, index), move, MOVE)
+
+
+@untyped_intrinsic
+def get_move(b: Builder, stack: Value, index: Value) -> Value:
+    return memory.load(b, move_type(b.facts), _move_slot(b, stack, index), MOVE)
+
+
+@intrinsic(bool)
+def moves_use_arena(b: Builder) -> Value:
+    return Const(any(t.references(move_type(b.facts))))
+
+
+@intrinsic(int)
+def natural(b: Builder, value: Value) -> Value:
+    """A word without its top bit. The rules then know that it is not negative, and divide it more quickly."""
+    return Runtime(t.Int(0, (1 << 63) - 1), (b.op(f"and i64 {word(b, value)}, {(1 << 63) - 1}"),))
+
+
+@intrinsic(float)
+def as_float(b: Builder, value: Value) -> Value:
+    def convert_member(member: Value) -> Value:
+        if is_fraction(objects.class_of(member)):
+            member = symbols.tabulate(b, float, [member])
+        return Runtime(t.FLOAT, (numbers.to_float(b, numbers.number(b, member)),))
+
+    return flow.split(b, value, convert_member)
+
+
+@intrinsic(int)
+def as_player(b: Builder, value: Value, otherwise: Value) -> Value:
+    def convert_member(member: Value) -> Value:
+        if not numbers.is_number(member) or t.is_float(convert.lower(b, member).type):
+            return otherwise
+        return Runtime(t.INT, (word(b, numbers.integer(b, member)),))
+
+    return flow.split(b, value, convert_member)
+
+
+@intrinsic(int)
+def digest(b: Builder, value: Value, absorb: Value) -> Value:
+    """A word for any value: an integer itself, else its words folded by `absorb(total, word)`."""
+    lowered = convert.lower(b, value)
+    if isinstance(lowered.type, t.Int) and lowered.type.bits == 64:
+        return Runtime(t.INT, (lowered.ref,))
+    return Runtime(t.INT, (digests.digest(b, lowered, absorb),))
+
+
+@intrinsic(bool)
+def equal_positions_have_equal_bytes(b: Builder) -> Value:
+    return Const(not any(map(t.is_unordered, t.reachable(_subject(b).position))))

@@ -1,0 +1,206 @@
+"""The types of existing Python objects: constants, and the position that a search starts from."""
+
+from __future__ import annotations
+
+import dataclasses
+import enum
+import functools
+import sys
+import types
+from collections import Counter, OrderedDict, defaultdict, deque
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from outplay.compiler.types import kinds as t
+from outplay.compiler.types.facts import Facts, widen
+from outplay.compiler.types.problems import Unsupported
+from outplay.core.copying import attributes
+
+DICTS = (dict, defaultdict, Counter, OrderedDict)
+CONTAINERS = (list, tuple, set, frozenset, deque, *DICTS)
+LONGEST_VALUE_TUPLE = 8
+MAX_NESTING = 16
+_NAMED_CONSTANTS = (str, bytes, enum.Enum, type, types.FunctionType, types.BuiltinFunctionType)
+
+
+def is_array(obj: Any) -> bool:
+    return "numpy" in sys.modules and type(obj) is sys.modules["numpy"].ndarray
+
+
+def is_numpy_scalar(obj: Any) -> bool:
+    return "numpy" in sys.modules and isinstance(obj, sys.modules["numpy"].generic)
+
+
+def stored_attribute(obj: Any, name: str, default: Any) -> Any:
+    """Like `getattr`, but it never runs a `cached_property`."""
+    if isinstance(getattr(type(obj), name, None), functools.cached_property):
+        return attributes(obj).get(name, default)
+    return getattr(obj, name, default)
+
+
+def field_names(cls: type) -> tuple[str, ...] | None:
+    """The fields of a class whose objects are values: a named tuple, a frozen dataclass or a range."""
+    if cls is range:
+        return ("start", "stop", "step")
+    if issubclass(cls, tuple):
+        return getattr(cls, "_fields", None)
+    if dataclasses.is_dataclass(cls) and cls.__dataclass_params__.frozen:  # type: ignore[attr-defined]
+        return tuple(field.name for field in dataclasses.fields(cls))
+    return None
+
+
+def tuple_items(obj: Any) -> tuple[Any, ...]:
+    if isinstance(obj, tuple):
+        return obj
+    return tuple(getattr(obj, name) for name in field_names(type(obj)) or ())
+
+
+def _has_fixed_order(members: Iterable[Any]) -> bool:
+    return all(
+        type(item) in (int, bool) or (isinstance(item, tuple) and _has_fixed_order(item)) for item in members
+    )
+
+
+def has_passing_order(obj: Any) -> bool:
+    """Whether it is a set whose order may be another in the next process."""
+    return isinstance(obj, set | frozenset) and not _has_fixed_order(obj)
+
+
+def entries(obj: Any) -> list[Any]:
+    """A container's contents as the compiler lays them out."""
+    if has_passing_order(obj):
+        return sorted(obj, key=repr)  # the same in every process, unlike the order of hashed strings
+    return list(obj.items() if isinstance(obj, dict) else obj)
+
+
+def scalar_type(obj: Any) -> t.Type | None:
+    cls = type(obj)
+    if cls is int:
+        if not t.I128_MIN <= obj <= t.I128_MAX:
+            raise Unsupported("it uses an integer of more than 127 bits", "split it over a list of integers")
+        return t.Int(obj, obj)
+    if cls is bool:
+        return t.BOOL
+    if cls is float:
+        return t.FLOAT
+    if obj is None:
+        return t.NONE
+    return t.numpy_scalar(obj.dtype.name) if is_numpy_scalar(obj) else None
+
+
+@dataclass
+class Describer:
+    """Finds one type for a group of objects, such as all the rows of a board."""
+
+    facts: Facts
+    role: Literal["constant", "shared", "position"]
+    """Constants are compiled in. Shared values are constant too, but are supplied with each search."""
+    owners: dict[int, frozenset[str]]
+    narrow: str = ""
+
+    def describe(self, objects: Iterable[Any], key: Hashable, depth: int = 0) -> t.Type:
+        if depth > MAX_NESTING:
+            raise Unsupported("its data is nested too deeply, or contains itself", "use indexes into a list")
+        groups: dict[type, list[Any]] = {}
+        for obj in objects:
+            groups.setdefault(type(obj), []).append(obj)
+        return self.facts.join_all(
+            self._describe_class(cls, group, (key, cls), depth + 1) for cls, group in groups.items()
+        )
+
+    def describe_sequence(self, objects: list[Any], key: Hashable) -> t.Type:
+        """Like `describe`, but even a short tuple is laid out for indexing."""
+        return self._sequences(tuple, objects, key, 1)
+
+    def _describe_class(self, cls: type, group: list[Any], key: Hashable, depth: int) -> t.Type:
+        if cls is int:
+            return self._integers(group)
+        scalar = scalar_type(group[0])
+        if scalar is not None:
+            return scalar
+        if is_array(group[0]):
+            return self.facts.join_all(self._array(array, key) for array in group)
+        if field_names(cls) is not None or (cls is tuple and self._are_short(group)):
+            return self._tuples(cls, group, key, depth)
+        if cls in CONTAINERS:
+            return self._sequences(cls, group, key, depth)
+        if self.role == "constant" or issubclass(cls, _NAMED_CONSTANTS):
+            atoms = {self.facts.atom(obj) for obj in group}
+            return t.Symbol(tuple(sorted(atoms, key=lambda atom: atom.number)))
+        return self._instances(cls, group, depth)
+
+    def _integers(self, group: list[int]) -> t.Type:
+        low, high = min(group), max(group)
+        scalar_type(low), scalar_type(high)
+        found = t.Int(low, high)
+        if self.role == "constant":
+            return found
+        return t.BYTE if self.narrow and found.within(t.BYTE.low, t.BYTE.high) else widen(found)
+
+    def _are_short(self, group: list[tuple[Any, ...]]) -> bool:
+        lengths = {len(obj) for obj in group}
+        if len(lengths) > 1 or max(lengths) > LONGEST_VALUE_TUPLE:
+            return False
+        return sum(len(item) if type(item) is tuple else 1 for item in group[0]) <= 2 * LONGEST_VALUE_TUPLE
+
+    def _tuples(self, cls: type, group: list[Any], key: Hashable, depth: int) -> t.Type:
+        columns = zip(*map(tuple_items, group), strict=True)
+        return t.Tuple(tuple(self.describe(items, (key, i), depth) for i, items in enumerate(columns)), cls)
+
+    def _sequences(self, cls: type, group: list[Any], key: Hashable, depth: int) -> t.Type:
+        if cls is deque and any(obj.maxlen is not None for obj in group):
+            raise Unsupported("it uses a deque with a maxlen", "use a list")
+        kind = t.Sequence(self.facts.usage(key), cls)
+        for obj in group if cls is defaultdict else ():
+            self.facts.note_factory(kind, obj.default_factory)
+        if cls in (set, frozenset) and not all(map(_has_fixed_order, group)):
+            kind.usage.order_lost = True
+        for length in {len(obj) for obj in group}:
+            self.facts.note_length(kind, None if self.role == "shared" and depth == 1 else length)
+        self.facts.note_element(kind, self.describe((e for obj in group for e in entries(obj)), key, depth))
+        if self.narrow and all(m.within(-128, 127) for m in t.members(kind.element) if isinstance(m, t.Int)):
+            kind.usage.narrow = self.narrow
+        return self._owned(kind, group)
+
+    def _array(self, array: Any, key: Hashable) -> t.Type:
+        t.numpy_scalar(array.dtype.name)
+        if array.ndim == 0 or not array.dtype.isnative:
+            raise Unsupported(
+                "it uses an unusual NumPy array", "use an ordinary one with a dimension or more"
+            )
+        kind = t.Array(self.facts.usage((key, array.dtype.name, array.ndim)), array.dtype.name, array.ndim)
+        kind.usage.order_lost |= not array.flags.c_contiguous
+        self.facts.note_shape(kind, None if self.role == "shared" else array.shape)
+        return self._owned(kind, [array])
+
+    def _instances(self, cls: type, group: list[Any], depth: int) -> t.Type:
+        kind = instance_type(self.facts, cls)
+        self._owned(kind, group)
+        known = [attributes(obj) for obj in group]
+        inner = dataclasses.replace(self, narrow="")
+        for name in sorted({name for fields in known for name in fields}):
+            values = [fields[name] for fields in known if name in fields]
+            self.facts.note_field(kind, name, inner.describe(values, (cls, name), depth))
+            if len(values) < len(known):
+                self.facts.note_field(kind, name, t.UNSET)
+        return kind
+
+    def _owned(self, kind: t.Mutable, group: list[Any]) -> t.Type:
+        kind.usage.existing = True
+        for obj in group:
+            if self.role == "position":
+                kind.usage.co_owners |= self.owners.get(id(obj), frozenset())
+            else:
+                kind.usage.owners |= self.owners.get(id(obj), frozenset([""]))
+        return kind
+
+
+def instance_type(facts: Facts, cls: type) -> t.Instance:
+    native_base = any(not base.__flags__ & (1 << 9) for base in cls.__mro__[:-1])  # not a heap type
+    library = cls.__module__.partition(".")[0] in sys.stdlib_module_names and cls.__module__ != "__main__"
+    if native_base or library or cls is object:
+        raise Unsupported(f"it keeps a {cls.__name__}", "keep numbers, lists, tuples and your own classes")
+    if any(getattr(cls, hook) is not getattr(object, hook) for hook in ("__setattr__", "__getattribute__")):
+        raise Unsupported(f"{cls.__name__} customises attribute access", "use plain attributes")
+    return t.Instance(facts.usage(cls), cls)

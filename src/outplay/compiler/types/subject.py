@@ -1,0 +1,150 @@
+"""Sorts a game's attributes into its position and its constants.
+
+Every attribute starts as a constant. One that the rules turn out to change moves into the position, and
+translation starts again. Attributes that the rules never read play no part at all.
+"""
+
+from __future__ import annotations
+
+import dis
+from collections.abc import Collection, Iterator
+from typing import Any
+
+from outplay.compiler.caching.guards import never_changes
+from outplay.compiler.types import kinds as t
+from outplay.compiler.types.describe import CONTAINERS, Describer, instance_type, is_array, stored_attribute
+from outplay.compiler.types.encode import MISSING
+from outplay.compiler.types.facts import Facts
+from outplay.compiler.types.problems import SHARED_STATE, Location, Unsupported
+from outplay.core.copying import ATOMS, attributes, is_plain_class
+from outplay.core.history import unrecorded
+
+LARGEST_COMPILED_IN = 256
+SMALLEST_NARROWED = 6
+CONSTANTS_IDENTIFIED = "asks whether two constants are one object"
+
+
+class Shared:
+    """Stands for the record of constants that are supplied with each search."""
+
+
+def _held_by(obj: Any) -> Collection[Any]:
+    if isinstance(obj, CONTAINERS):
+        return [*obj.keys(), *obj.values()] if isinstance(obj, dict) else obj
+    return attributes(obj).values() if is_plain_class(obj.__class__) else ()
+
+
+def walk(root: Any) -> Iterator[Any]:
+    """Everything that an object holds, directly or not; each container once."""
+    pending, seen = [root], set()
+    while pending:
+        obj = pending.pop()
+        if type(obj) in ATOMS:
+            yield obj
+        elif id(obj) not in seen:
+            seen.add(id(obj))
+            yield obj
+            pending.extend(_held_by(obj))
+
+
+def parts_of(root: Any) -> Iterator[Any]:
+    """Like `walk`, but quickly and without the numbers, strings and other atoms."""
+    pending, seen = [root], set()
+    while pending:
+        obj = pending.pop()
+        if type(obj) not in ATOMS and id(obj) not in seen:
+            seen.add(id(obj))
+            yield obj
+            if not ATOMS.issuperset(map(type, held := _held_by(obj))):
+                pending.extend(held)
+
+
+def weight(root: Any) -> int:
+    return sum(obj.size if is_array(obj) else 1 for obj in walk(root))
+
+
+def _assigned_by_play(game: Any) -> set[str]:
+    """Numbers that `play` plainly assigns. Inference would find them too, but a pass or two later."""
+    code = getattr(unrecorded(type(game).play), "__code__", None)
+    stores = (
+        {step.argval for step in dis.get_instructions(code) if step.opname == "STORE_ATTR"} if code else ()
+    )
+    return {name for name, value in attributes(game).items() if name in stores and type(value) in (int, bool)}
+
+
+class Subject:
+    def __init__(self, game: Any, widened: frozenset[str]) -> None:
+        self.game = game
+        self.cls = type(game)
+        self.changing = _assigned_by_play(game)
+        self.constants: set[str] = set()
+        """The attributes whose values are compiled in."""
+        self._widened = widened
+        self._shareable: dict[str, bool] = {}
+        self._find_owners()
+
+    def _find_owners(self) -> None:
+        self.owners: dict[int, frozenset[str]] = {}
+        for name, value in attributes(self.game).items():
+            for obj in parts_of(value):
+                if obj is not self.game:
+                    self.owners[id(obj)] = self.owners.get(id(obj), frozenset()) | {name}
+
+    def move_to(self, game: Any) -> bool:
+        """Go on with another position of this game. False if its attributes share objects in another way."""
+        before = {names for names in self.owners.values() if len(names) > 1}
+        self.game = game
+        self._find_owners()
+        return before >= {names for names in self.owners.values() if len(names) > 1}
+
+    def begin(self, facts: Facts) -> None:
+        """Give fresh facts the types of the attributes known to change."""
+        self._facts = facts
+        self.constants = set()
+        self.read: set[str] = set()
+        """The attributes read as constants, whether compiled in or shared."""
+        self._in_position = frozenset(self.changing)
+        self.position = instance_type(facts, self.cls)
+        self.shared = t.Instance(facts.usage(Shared), Shared)
+        for name in sorted(self.changing):
+            value = stored_attribute(self.game, name, MISSING)
+            if value is MISSING:
+                facts.note_field(self.position, name, t.UNSET)
+                continue
+            if name not in attributes(self.game) and not never_changes(value):
+                raise self._shared_state(None)
+            many = isinstance(value, CONTAINERS) and weight(value) > SMALLEST_NARROWED
+            narrow = many and not isinstance(value, tuple) and f"attribute {name}" not in self._widened
+            describer = Describer(facts, "position", self.owners, name if narrow else "")
+            facts.note_field(self.position, name, describer.describe([value], ("position", name)))
+
+    def is_shared(self, name: str) -> bool:
+        """Large tables and floats stay out of the code, so that changing them needs no compilation."""
+        value = getattr(self.game, name)
+        if name not in self._shareable:
+            plain = all(
+                type(x) in (int, float, bool, list, tuple) or x is None or is_array(x) for x in walk(value)
+            )
+            large = type(value) is float or is_array(value) or weight(value) > LARGEST_COMPILED_IN
+            self._shareable[name] = plain and (large or f"constant {name}" in self._widened)
+        if self._shareable[name] and name not in self.shared.usage.fields:
+            kind = Describer(self._facts, "shared", self.owners).describe([value], ("shared", name))
+            self._facts.note_field(self.shared, name, kind)
+        return self._shareable[name]
+
+    def owners_of(self, obj: Any) -> frozenset[str]:
+        return self.owners.get(id(obj), frozenset([""]))
+
+    def note_change(self, owners: frozenset[str], location: Location | None) -> None:
+        """A constant is changed: move the attributes through which it was reached into the position."""
+        movable = (owners & self.read) - self._in_position
+        if "" in owners or not movable:
+            raise self._shared_state(location)
+        self.changing |= movable
+
+    def _shared_state(self, location: Location | None) -> Unsupported:
+        return Unsupported(
+            SHARED_STATE,
+            "make it in __init__, or copy it before changing it",
+            location,
+        )

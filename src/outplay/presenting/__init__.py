@@ -1,0 +1,1 @@
+"""What the front ends share: words, boards and notebook drawing."""

@@ -1,0 +1,77 @@
+"""What kind of game this is, as far as choosing an algorithm goes."""
+
+from __future__ import annotations
+
+import functools
+import math
+import random
+import time
+import types
+from typing import NamedTuple
+
+from outplay.compiler.types.describe import is_array
+from outplay.core import notation
+from outplay.core.copying import attributes, duplicate, per_class
+from outplay.core.history import unrecorded
+from outplay.game import CHANCE, Game
+
+PLAYOUTS = 6
+PLAYOUT_MOVES = 40
+
+
+class Shape(NamedTuple):
+    players: int
+    zero_sum: bool
+    chance: bool
+
+    @property
+    def is_duel(self) -> bool:
+        """Two players, opposed exactly, and no luck: the games that plain alpha-beta is for."""
+        return self.players == 2 and self.zero_sum and not self.chance
+
+    @property
+    def has_one_value(self) -> bool:
+        """Whether one player's value says all there is to say."""
+        return self.players == 1 or (self.players == 2 and self.zero_sum)
+
+    def __str__(self) -> str:
+        traits = [f"has {self.players} player{'s' * (self.players > 1)}"] * (self.players != 2)
+        traits += ["is not zero-sum"] * (self.players == 2 and not self.zero_sum)
+        return " and ".join(traits + ["has chance moves"] * self.chance)
+
+
+def shape_of(game: Game, deadline: float = math.inf) -> Shape:
+    """Chance that this misses is met by the search, which then starts again."""
+    chance = game.player == CHANCE or (_mentions_chance(type(game)) and _meets_chance(game, deadline))
+    return _shape(game.players, bool(game.zero_sum), chance)
+
+
+_shape = functools.lru_cache(maxsize=16)(Shape)
+
+
+@per_class
+def _mentions_chance(cls: type[Game]) -> bool:
+    members = (
+        unrecorded(member) for base in cls.__mro__ if base is not Game for member in vars(base).values()
+    )
+    named = any("CHANCE" in m.__code__.co_names for m in members if isinstance(m, types.FunctionType))
+    return named or cls.probability is not Game.probability
+
+
+def _meets_chance(game: Game, deadline: float) -> bool:
+    dice = random.Random(0)
+    frozen = {id(v): v for v in attributes(game).values() if is_array(v) and not v.flags.writeable}
+    for _ in range(PLAYOUTS):
+        position = duplicate(game, frozen.copy())
+        try:
+            for _ in range(PLAYOUT_MOVES):
+                if time.perf_counter_ns() >= deadline:
+                    return False
+                if not (moves := notation.legal_moves(position)):
+                    break
+                if position.player == CHANCE:
+                    return True
+                position.play(dice.choice(moves))
+        except Exception:  # the search reports it, if it comes this way
+            continue
+    return False
