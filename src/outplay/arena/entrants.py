@@ -71,7 +71,7 @@ class Defaults:
 
 
 def checked(options: dict[str, Any]) -> dict[str, Any]:
-    limits = vars(Limits.checked(*map(options.get, ("time", "depth", "nodes"))))
+    limits = Limits.checked(*map(options.get, ("time", "depth", "nodes")))._asdict()
     if options.get("level") is not None:
         whole_number("level", options["level"], 1, 10)
     timeout = options.get("timeout")
