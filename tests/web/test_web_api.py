@@ -182,7 +182,7 @@ def test_an_own_game_keeps_its_start_until_its_file_is_edited(tmp_path):
     ],
 )
 def test_a_bad_grid_is_explained(rows, fault):
-    from outplay.web import boards
+    from outplay.presenting import boards
 
     class Drawn(type(outplay.load("tictactoe"))):
         def hint_grid(self):

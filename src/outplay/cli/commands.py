@@ -43,7 +43,7 @@ from outplay.cli.options import (
 )
 from outplay.cluster import Cluster
 from outplay.core import notation
-from outplay.formats import as_json
+from outplay.formats import as_json, numbers
 from outplay.formats.players import player_name
 from outplay.game import Game
 from outplay.games import BUILT_IN
@@ -167,7 +167,7 @@ def show(
         if legal:
             status = f"{player_name(shown, shown.player).capitalize()} to move: {' '.join(legal)}"
         else:
-            status = f"The game is over. Payoffs: {', '.join(map(wording.number, payoffs))}."
+            status = f"The game is over. Payoffs: {', '.join(map(numbers.number, payoffs))}."
         record = {"position": shown.format_position(), "player": player, "moves": legal}
         record["payoffs"] = [as_json.json_number(payoff) for payoff in payoffs] or None
         picture = f"{wording.drawing(shown)}\n{status}"

@@ -18,10 +18,9 @@ from outplay.errors import ArgumentError
 from outplay.explaining import comparing, explain_with, text
 from outplay.explaining.account import player_names
 from outplay.explaining.trace import Trace, format_of
-from outplay.formats import as_json
+from outplay.formats import as_json, numbers
 from outplay.game import Game
 from outplay.games.tree import Tree
-from outplay.presenting import wording
 
 
 def explain(request: Request, table_mb: float, options: dict[str, Any], out: str | None, force: bool) -> None:
@@ -93,7 +92,7 @@ def _comparison(game: Game, rows: list[comparing.Row]) -> list[str]:
         if row.value is None or row.branching_factor is None:
             cells.append([row.method, f"over {row.nodes:,}", f"{row.seconds:.4f}", "-", "cut short"])
         else:
-            value = wording.number((-row.value if is_turned else row.value) + 0.0)
+            value = numbers.number((-row.value if is_turned else row.value) + 0.0)
             cells.append(
                 [row.method, f"{row.nodes:,}", f"{row.seconds:.4f}", f"{row.branching_factor:.2f}", value]
             )

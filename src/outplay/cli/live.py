@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 
 from outplay.cli import terminal
 from outplay.core import notation
+from outplay.formats import numbers
 from outplay.game import Game
 from outplay.presenting import wording
 from outplay.result import Result
@@ -118,7 +119,7 @@ class Display:
         def show(result: Result) -> None:
             line = " ".join(notation.spelt(game, result.line[:LINE_SHOWN]))
             status = (
-                f"depth {result.depth}  value {wording.number(result.value)}  {result.nodes:,} nodes  {line}"
+                f"depth {result.depth}  value {numbers.number(result.value)}  {result.nodes:,} nodes  {line}"
             )
             bar.update(self._task, description=wording.harmless(status)[: max(bar.console.width - 36, 20)])
 

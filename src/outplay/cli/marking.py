@@ -7,6 +7,7 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import Any
 
+from outplay.formats import numbers
 from outplay.formats.records import Record
 from outplay.game import Game
 from outplay.presenting import wording
@@ -30,7 +31,7 @@ def _claim(name: str, value: Any) -> str:
         return " or ".join(value) if name == "best" else f"not {' or '.join(value)}"
     if name == "plies":
         return f"{'win' if value > 0 else 'loss'} in {wording.plies_text(abs(value))}"
-    return wording.number(value) if name == "value" else str(value)
+    return numbers.number(value) if name == "value" else str(value)
 
 
 def mark(record: Record, answer: dict[str, Any], exact_value: float | None) -> Mark | None:

@@ -12,6 +12,7 @@ from outplay.cli import live, terminal
 from outplay.core import notation
 from outplay.engine import Engine
 from outplay.errors import ArgumentError, NotationError
+from outplay.formats import numbers
 from outplay.formats.players import player_name, side_names
 from outplay.game import CHANCE, Game
 from outplay.presenting import wording
@@ -75,7 +76,7 @@ class Table:
         if ending != "finished":
             return ending and f"Drawn by {ending}."
         payoffs = [contract.payoff(game, player) for player in range(game.players)]
-        listing = f"Payoffs: {', '.join(map(wording.number, payoffs))}."
+        listing = f"Payoffs: {', '.join(map(numbers.number, payoffs))}."
         if game.players == 1 or not game.zero_sum:
             return f"Game over. {listing}"
         if payoffs.count(max(payoffs)) > 1:

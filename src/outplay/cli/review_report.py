@@ -19,10 +19,9 @@ from outplay.analysis.scales import Scale
 from outplay.cli import answering, live, terminal
 from outplay.core import history, notation, outputs
 from outplay.errors import ArgumentError, LimitError, ModelError, NotationError, OutplayError
-from outplay.formats import as_json, records
+from outplay.formats import as_json, numbers, records
 from outplay.formats.players import player_name, side_names
 from outplay.game import Game
-from outplay.presenting import wording
 from outplay.result import Result
 
 LINE_SHOWN = 6
@@ -165,7 +164,7 @@ def _as_json(note: Note) -> dict[str, Any]:
 
 
 def _worth_text(worth: Worth) -> str:
-    value = wording.number(
+    value = numbers.number(
         worth.value if worth.exact or abs(worth.value) >= 1e3 else float(f"{worth.value:.3g}")
     )
     if worth.outcome in (None, "draw"):

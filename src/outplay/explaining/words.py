@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from outplay.algorithms.common.scores import INFINITE
 from outplay.explaining.scores import split_score
 from outplay.explaining.visits import LOWER, MEAN, UPPER, Visit
+from outplay.formats.numbers import number
 from outplay.game import CHANCE
-from outplay.presenting.wording import number
 from outplay.result import Outcome
 
 ALPHA, BETA = "\N{GREEK SMALL LETTER ALPHA}", "\N{GREEK SMALL LETTER BETA}"

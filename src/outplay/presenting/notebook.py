@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from outplay.core import notation
 from outplay.core.copying import duplicate
+from outplay.formats import numbers
 from outplay.formats.players import player_name
 from outplay.presenting import wording
 
@@ -35,7 +36,7 @@ def game_html(game: Game) -> str | None:
         )
         status = f"{player_name(shown, shown.player).capitalize()} to move: {' '.join(words)}"
     else:
-        payoffs = (wording.number(shown.payoff(player)) for player in range(shown.players))
+        payoffs = (numbers.number(shown.payoff(player)) for player in range(shown.players))
         status = f"The game is over. Payoffs: {', '.join(payoffs)}."
     has_only_repr = type(game).__str__ is object.__str__ and type(game).__repr__ is not object.__repr__
     picture = repr(shown) if has_only_repr else wording.drawing(shown)
@@ -56,8 +57,8 @@ def result_html(result: Result) -> str:
     effort = f"{result.nodes:,} nodes in {result.seconds:.3f} s"
     rows = {
         "move": line[0] if line else "none",
-        "value": f"{wording.number(result.value)} for player {result.player} ({', '.join(traits)})",
-        "values": " ".join(map(wording.number, result.values)),
+        "value": f"{numbers.number(result.value)} for player {result.player} ({', '.join(traits)})",
+        "values": " ".join(map(numbers.number, result.values)),
         "line": " ".join(line),
         "search": f"{result.algorithm}, depth {result.depth}, {effort}",
     }

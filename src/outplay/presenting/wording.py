@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from outplay.core import notation
 from outplay.core.copying import ATOMS, attributes, duplicate
+from outplay.formats.numbers import number
 from outplay.formats.players import player_name
 from outplay.game import Game
 from outplay.result import Result
@@ -23,10 +24,6 @@ _COLOUR_CODES = re.compile(r"\x1b\[[0-9;]*m")
 def harmless(text: str) -> str:
     """Without the control characters that a terminal would obey."""
     return _CONTROLS.sub(lambda control: repr(control[0])[1:-1], _COLOUR_CODES.sub("", text))
-
-
-def number(value: float) -> str:
-    return f"{value:.0f}" if value == round(value, 0) and abs(value) < 1e15 else f"{value:.6g}"
 
 
 def plies_text(plies: int) -> str:

@@ -19,7 +19,8 @@ from outplay.errors import NotationError, OutplayError
 from outplay.formats import portable, records
 from outplay.game import Game
 from outplay.games.chess.boards import MissingExtraError
-from outplay.web import boards, limits
+from outplay.presenting import boards
+from outplay.web import limits
 from outplay.web.menu import Menu
 from outplay.web.positions import TOO_LONG, Course, Place, Setting, check_size, step
 from outplay.web.problems import Refusal

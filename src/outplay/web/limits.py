@@ -3,11 +3,10 @@
 REQUEST_BYTES = 1 << 20
 MOVES = 2_000
 LEGAL_MOVES = 5_000
-CELLS = 2_500
 SEEDS = 240
 RECORD_NUMBER = 100
 TEXT_CHARACTERS = 20_000
-"""Of a position; a longer picture or error is cut."""
+"""Of a position; a longer error is cut."""
 SEARCH_SECONDS = 30
 SEARCHES = 2
 TABLE_MB = 64

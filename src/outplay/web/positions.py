@@ -11,11 +11,11 @@ from outplay import loading
 from outplay.arena.endings import Endings
 from outplay.core import notation
 from outplay.errors import NotationError
-from outplay.formats import as_json
+from outplay.formats import as_json, numbers
 from outplay.game import CHANCE, Game
-from outplay.presenting import wording
+from outplay.presenting import boards
 from outplay.rules import contract
-from outplay.web import boards, limits
+from outplay.web import limits
 from outplay.web.menu import Menu
 from outplay.web.problems import Refusal
 
@@ -94,7 +94,7 @@ class Course:
         has_winner = is_contest and payoffs.count(max(payoffs)) == 1
         return {
             "reason": self.ending,
-            "payoffs": list(map(wording.number, payoffs)),
+            "payoffs": list(map(numbers.number, payoffs)),
             "winner": payoffs.index(max(payoffs)) if has_winner else None,
             "is_draw": is_contest and not has_winner,
             "lead": as_json.json_number(payoffs[0] - game.draw_payoff),

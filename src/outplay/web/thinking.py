@@ -16,8 +16,9 @@ from outplay.core.copying import Copier
 from outplay.engine import Engine
 from outplay.formats import as_json
 from outplay.game import Game
+from outplay.presenting import boards
 from outplay.result import Result
-from outplay.web import boards, lanes, limits
+from outplay.web import lanes, limits
 from outplay.web.menu import Menu
 from outplay.web.positions import Course, Place
 from outplay.web.problems import Refusal

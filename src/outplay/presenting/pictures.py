@@ -12,9 +12,10 @@ from outplay.core.copying import duplicate
 from outplay.errors import GameError
 from outplay.game import Game
 from outplay.presenting import wording
-from outplay.web import limits
 
 LONGEST_MARK = 12
+MOST_CELLS = 2_500
+LONGEST_TEXT = 20_000
 _TERMINAL_STYLE = re.compile(r"\x1b\[[0-9;]*m")
 
 
@@ -34,7 +35,7 @@ class Picture:
 def text(game: Game) -> Picture:
     drawn = _TERMINAL_STYLE.sub("", wording.drawing(game))
     is_listing = type(game).__str__ is object.__str__
-    return Picture({"kind": "text", "text": drawn[: limits.TEXT_CHARACTERS], "wraps": is_listing})
+    return Picture({"kind": "text", "text": drawn[:LONGEST_TEXT], "wraps": is_listing})
 
 
 def grid(game: Game) -> Picture | None:
@@ -47,11 +48,11 @@ def grid(game: Game) -> Picture | None:
     count = 0
     for row in _items(game, given):
         rows.append([])
-        if len(rows) > limits.CELLS:
-            raise _bad_grid(game, f"gives more than the limit of {limits.CELLS:,} rows")
+        if len(rows) > MOST_CELLS:
+            raise _bad_grid(game, f"gives more than the limit of {MOST_CELLS:,} rows")
         for cell in _items(game, row):
-            if (count := count + 1) > limits.CELLS:
-                raise _bad_grid(game, f"gives more than the limit of {limits.CELLS:,} cells")
+            if (count := count + 1) > MOST_CELLS:
+                raise _bad_grid(game, f"gives more than the limit of {MOST_CELLS:,} cells")
             mark, *target = cell if isinstance(cell, tuple | list) and cell else (cell,)
             if len(target) > 1 or not all(isinstance(move, Hashable) for move in target):
                 raise _bad_grid(game, f"gives the cell {cell!r:.60}; write a mark or (mark, move)")

@@ -8,15 +8,15 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from outplay import loading
+from outplay.formats import numbers
 from outplay.formats.players import side_names
 from outplay.game import CHANCE, Game
 from outplay.games.chess import boards as python_chess
 from outplay.games.go import handicap
 from outplay.games.go import text as go_text
 from outplay.games.hex import EMPTY, LETTERS, LINKED, LOOSE
-from outplay.presenting import wording
-from outplay.web import pictures
-from outplay.web.pictures import Picture
+from outplay.presenting import pictures
+from outplay.presenting.pictures import Picture
 
 WIDEST_TREE = 32
 DEEPEST_TREE = 8
@@ -127,7 +127,7 @@ def _tree_node(shape: Any, node: int) -> dict[str, Any]:
         "parent": str(shape.parents[node]),
         "label": shape.words_to(node)[-1] if node else "",
         "mover": None if mover == CHANCE else mover,
-        "payoffs": list(map(wording.number, payoffs)) if is_leaf else None,
+        "payoffs": list(map(numbers.number, payoffs)) if is_leaf else None,
     }
 
 
