@@ -3,7 +3,6 @@
 import pytest
 
 import outplay
-from outplay.games.go import fights
 from outplay.games.go.status import Status
 
 # The last rows of a 7x7 board: living groups that enclose the fight above them.
@@ -62,6 +61,6 @@ def test_eyes_in_a_seki_count_and_shared_liberties_do_not():
 
 
 def test_a_fight_too_hard_to_read_is_left_to_the_playouts(monkeypatch):
-    monkeypatch.setattr(fights, "MOST_POSITIONS", 0)
+    monkeypatch.setattr("outplay.games.go.status.MOST_POSITIONS", 0)
     for name in "no eyes", "one eye":
         assert judged(rows := DIAGRAMS[name].split()) == rows

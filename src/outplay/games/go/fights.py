@@ -9,7 +9,6 @@ from collections.abc import Iterable, Iterator
 
 from outplay.games.go.board import Board
 
-MOST_POSITIONS = 20_000
 LONGEST_LINE = 100
 LARGEST_DEAD_SHAPE = 6
 """Whoever captures more stones at once has room for two eyes."""
@@ -55,8 +54,10 @@ class Grid:
 class Fight:
     """Both sides play only in `zone`. Stones that they have outside it cannot be captured."""
 
-    def __init__(self, grid: Grid, zone: int, target: int, defenders: int, attackers: int) -> None:
-        self._grid, self._zone, self._target = grid, zone, target
+    def __init__(
+        self, grid: Grid, zone: int, target: int, defenders: int, attackers: int, positions: int
+    ) -> None:
+        self._grid, self._zone, self._target, self._most_positions = grid, zone, target, positions
         self._stones = defenders & zone, attackers & zone
         self._refuges = grid.around(defenders & ~zone) & zone, grid.around(attackers & ~zone) & zone
         """For the defender and the attacker, the points on which a stone joins those outside."""
@@ -78,7 +79,7 @@ class Fight:
     def _falls(self, defenders: int, attackers: int, ko: int, attacking: bool, depth: int) -> bool:
         if (key := (self._target, defenders, attackers, ko, attacking)) in self._known:
             return self._known[key]
-        if len(self._known) > MOST_POSITIONS or depth > LONGEST_LINE:
+        if len(self._known) > self._most_positions or depth > LONGEST_LINE:
             raise _TooHard
         self._known[key] = False  # going round in a circle captures nothing
         chain = self._grid.joined(self._target, defenders)

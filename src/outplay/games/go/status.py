@@ -18,6 +18,8 @@ DEAD = 0.62
 """The share of playouts in which a chain must be lost. Stones get the benefit of the doubt."""
 MOST_ROOM = 14
 """The empty points in a fight that is read out."""
+FEWEST_POSITIONS, MOST_POSITIONS = 1000, 20_000
+"""For one fight. Each that proves too hard halves the number, or an unfinished game would take long."""
 
 
 class Status:
@@ -56,6 +58,7 @@ class _Reading:
         self._rooms = {
             chain: self._grid.joined(self._grid.around(chain), self._empty) for chain in self._chains
         }
+        self._positions = MOST_POSITIONS
         self._firm = 0
         """The chains that live without capturing anything."""
         for chain in sorted(self._chains, key=lambda chain: -self._rooms[chain].bit_count()):
@@ -107,7 +110,10 @@ class _Reading:
             return None
         enemies = self._enemies(chain)
         friends = (self._black | self._white) ^ enemies
-        return Fight(self._grid, zone, chain, friends, enemies).is_lost(attacker_first)
+        lost = Fight(self._grid, zone, chain, friends, enemies, self._positions).is_lost(attacker_first)
+        if lost is None and self._positions >= 2 * FEWEST_POSITIONS:
+            self._positions //= 2
+        return lost
 
     def _zone(self, target: int, immortal: int) -> int | None:
         """The target and the chains around it, with their room. None unless living stones enclose that."""
