@@ -52,6 +52,11 @@ def test_seki_lives_and_dead_shapes_die(name):
     assert judged(turned) == turned
 
 
+def test_stones_are_dead_even_if_they_can_take_back_their_captor():
+    rows = ["..Xooo.o", "..XX.Xoo", "...XXXo.", ".....Xoo", ".X...Xo.", ".....XXo", "......X.", "......X."]
+    assert judged(rows) == rows
+
+
 def test_eyes_in_a_seki_count_and_shared_liberties_do_not():
     game = outplay.load(
         "go:komi=0", board := position(f"..#.@.@ ####@@@ OOOOXXX OOOOXXX {SPLIT_WALL}".split())

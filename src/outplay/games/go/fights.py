@@ -104,8 +104,8 @@ class Fight:
 
     def _is_avenged(self, captor: int, attackers: int, defenders: int, ko: int, depth: int) -> bool:
         """Whether the captor then dies, as in a snapback, or when the shape that it took gives one eye."""
-        if self._is_revenge:
-            return False
+        if self._is_revenge or not self._grid.around(captor) & attackers ^ captor:
+            return False  # to lose a lone stone is only a trade
         revenge = copy.copy(self)
         revenge._target, revenge._is_revenge = captor, True
         revenge._refuges, revenge._outside = self._refuges[::-1], self._outside[::-1]
