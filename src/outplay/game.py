@@ -52,6 +52,8 @@ class Game:
     """
     hint_compile: bool = True
     """False runs the rules as Python, where `print` and a debugger work."""
+    hint_sides: tuple[str, ...] = ()
+    """What the players are called, such as `("White", "Black")`."""
 
     def __init_subclass__(cls, **kwargs: Any) -> None:
         super().__init_subclass__(**kwargs)
@@ -160,6 +162,18 @@ class Game:
 
     def hint_grid(self) -> Iterable[Iterable[Any]] | None:
         """Rows of cells for `outplay serve` to draw. A cell is a mark, or `(mark, move)` to be clickable."""
+        return None
+
+    def hint_cannot_win(self, player: int) -> bool:
+        """Whether no play at all could win for that player, who then cannot win on time either."""
+        return False
+
+    def hint_viewpoint(self) -> int:
+        """Whose value people are shown, in a zero-sum game of two."""
+        return self.player
+
+    def hint_format(self) -> Any:
+        """An `outplay.formats.Format` that reads and writes the game's own files."""
         return None
 
     def _repr_html_(self) -> str | None:
