@@ -30,7 +30,7 @@ from match_helpers import (
 import outplay
 from outplay.cluster import Cluster, tasks
 from outplay.cluster.parcels import Packer
-from outplay.core import installed
+from outplay.core import owners
 from outplay.core.user_files import game_files
 
 LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
@@ -236,9 +236,9 @@ def test_so_do_the_modules_of_a_program_that_has_no_file(cluster, tmp_path):
 def test_libraries_are_not_the_users_code(tmp_path, place):
     files = {"big/part.py": "", "big-1.0.dist-info/RECORD": "big/part.py,,"}
     write_files(tmp_path / place, files if place == "target" else {"big/part.py": ""})
-    assert installed.is_installed(str(tmp_path / place / "big" / "part.py"))
+    assert not owners.is_users_file(tmp_path / place / "big" / "part.py")
     assert not any(
-        installed.is_installed(str(tmp_path / name)) for name in ("target/mine.py", "my-packages/a.py")
+        not owners.is_users_file(tmp_path / name) for name in ("target/mine.py", "my-packages/a.py")
     )
 
 

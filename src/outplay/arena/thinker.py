@@ -15,7 +15,8 @@ from collections.abc import Callable
 from types import FrameType
 from typing import Any
 
-from outplay.core import installed, stacks
+from outplay.core import owners, stacks
+from outplay.rules import catalogue
 
 WARM_UP_SECONDS = 3.0
 """How long an overdue function is left to finish, until it once fails to. It may be filling a table."""
@@ -87,8 +88,8 @@ class _Thread(threading.Thread):
     def is_preparing(self) -> bool:
         innermost = sys._current_frames().get(self.ident or 0)
         return innermost is not None and any(
-            frame.f_globals.get("__name__") == "outplay.rules.catalogue"
-            or (frame.f_code.co_name == "<module>" and installed.is_installed(frame.f_code.co_filename))
+            frame.f_globals is vars(catalogue)
+            or (frame.f_code.co_name == "<module>" and not owners.is_users_file(frame.f_code.co_filename))
             for frame, _ in traceback.walk_stack(innermost)
         )
 
@@ -120,7 +121,7 @@ class _OutOfTime(BaseException):
             return watch
 
         def on_call(frame: FrameType, event: str, argument: object) -> Any:
-            is_own = not installed.is_installed(frame.f_code.co_filename)
+            is_own = owners.is_users_file(frame.f_code.co_filename)
             return watch if is_own and frame.f_back and frame.f_back.f_trace is watch else None
 
         for frame in _holding_no_lock_of_ours(sys._getframe(1)):
@@ -132,7 +133,7 @@ def _holding_no_lock_of_ours(innermost: FrameType) -> list[FrameType]:
     """The function's own frames, up to its first call into Outplay or a library."""
     own: list[FrameType] = []
     for frame, _ in reversed(list(traceback.walk_stack(innermost))):
-        if not installed.is_installed(frame.f_code.co_filename):
+        if owners.is_users_file(frame.f_code.co_filename):
             own.append(frame)
         elif own:
             break

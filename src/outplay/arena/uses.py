@@ -24,7 +24,7 @@ from typing import Any
 
 from outplay.arena import luck
 from outplay.arena.entrants import Entrant
-from outplay.core import installed
+from outplay.core import owners
 from outplay.core.copying import anatomy
 from outplay.core.fingerprints import Flattener
 from outplay.core.user_files import file_inputs, game_files, helpers, imports
@@ -56,10 +56,10 @@ def code_digest(start: Game, entrants: Sequence[Entrant]) -> str:
 
 class Uses:
     def __init__(self, start: Game, entrants: Sequence[Entrant], outputs: Iterable[str | None]) -> None:
-        owners = {"the game": _Used([], [], start)}
+        users = {"the game": _Used([], [], start)}
         for number, entrant in enumerate(entrants, 1):
-            owners[f"player {number}"] = _Used(entrant.parts, entrant.files)
-        self._owners, self._outputs = owners, {os.path.realpath(path) for path in outputs if path}
+            users[f"player {number}"] = _Used(entrant.parts, entrant.files)
+        self._users, self._outputs = users, {os.path.realpath(path) for path in outputs if path}
         self._digests = self._taken()
         self._has_any, self._next_check = bool(self._digests), 0.0
 
@@ -79,9 +79,9 @@ class Uses:
 
     def _taken(self) -> dict[str, str]:
         namesakes = defaultdict[str, set[bytes]](set)
-        for owner, used in self._owners.items():
+        for user, used in self._users.items():
             for label, digest in used.digests(self._outputs):
-                namesakes[f"{owner}: {label}"].add(digest)
+                namesakes[f"{user}: {label}"].add(digest)
         return {name: _hashed(b"".join(sorted(each))).hex()[:8] for name, each in sorted(namesakes.items())}
 
 
@@ -110,7 +110,7 @@ class _Used(Surroundings):
 
     def _is_followed(self, module: str | None) -> bool:
         """Code that `exec` made may have no module."""
-        return module is None or not (anatomy.is_installed(module) or helpers.of_module(module))
+        return module is None or (owners.is_users_module(module) and not helpers.of_module(module))
 
     def _read(self, label: str, holder: Any, name: str) -> None:
         with contextlib.suppress(Exception):  # a player may hold anything, and no match fails for that
@@ -139,9 +139,7 @@ class _Used(Surroundings):
         texts = {os.fspath(value) for value in values if isinstance(value, str | PurePath)}
         folders = {Path.cwd(), *(Path(code.co_filename).parent for code in self._codes)}
         named = file_inputs.files_named(texts, folders)
-        self._data |= {
-            file for file in named if file.suffix != ".py" and not installed.is_installed(str(file))
-        }
+        self._data |= {file for file in named if file.suffix != ".py" and owners.is_users_file(file)}
 
     def _values(self) -> Iterator[tuple[str, Any]]:
         for part in self._parts:
@@ -197,7 +195,7 @@ def _home(obj: Any) -> dict[str, Any]:
 def _is_users_object(obj: Any) -> bool:
     cls = type(obj)
     is_plain = not any(map(anatomy.is_native, cls.__mro__[:-1])) and not isinstance(obj, enum.Enum)
-    return is_plain and not anatomy.is_installed(cls.__module__)
+    return is_plain and owners.is_users_module(cls.__module__)
 
 
 def _hashed(content: bytes) -> bytes:
@@ -232,7 +230,7 @@ class _Portable(Flattener):
         return (cls.__name__, flat[2]) if flat is not obj and len(flat) == 3 else flat
 
     def _code_of(self, function: types.FunctionType) -> Any:
-        if installed.is_installed(function.__code__.co_filename):
+        if not owners.is_users_file(function.__code__.co_filename):
             return function.__qualname__
         if not helpers.of(function.__globals__):
             return self.flat(function.__code__)  # what it holds is read by itself
@@ -249,4 +247,4 @@ def _is_seen_into(obj: Any) -> bool:
     """Most of a library's objects, such as a generator of random numbers, differ from one run to the next."""
     module = str(type(obj).__module__)
     is_data = module.partition(".")[0] in _DATA_PACKAGES and not module.startswith("numpy.random")
-    return is_data or not (anatomy.is_native(type(obj)) or anatomy.is_installed(module))
+    return is_data or (owners.is_users_module(module) and not anatomy.is_native(type(obj)))

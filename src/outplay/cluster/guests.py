@@ -19,7 +19,7 @@ from types import ModuleType
 from typing import Any
 
 from outplay.cluster.user_code import Bundle
-from outplay.core import installed
+from outplay.core import owners
 from outplay.core.user_files import game_files
 
 GUESTS_KEPT = 16
@@ -99,15 +99,10 @@ class _Guest:
 
 def _removed(names: set[str]) -> dict[str, ModuleType]:
     """Takes these modules, and those under them, out of `sys.modules`. A library's stay."""
-    tops = {name for name in names if name in sys.modules and not _is_library(name)}
+    tops = {name for name in names if name in sys.modules and owners.is_users_module(name)}
     return {
         name: sys.modules.pop(name) for name in list(sys.modules) if {name, name.partition(".")[0]} & tops
     }
-
-
-def _is_library(name: str) -> bool:
-    file = getattr(sys.modules[name], "__file__", None)
-    return installed.is_installed(file) if file else name in sys.builtin_module_names
 
 
 @functools.cache

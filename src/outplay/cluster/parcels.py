@@ -18,7 +18,7 @@ import cloudpickle
 
 from outplay.cluster import guests, user_code
 from outplay.cluster.user_code import Bundle
-from outplay.core import installed
+from outplay.core import owners
 from outplay.core.user_files import from_file, helpers, imports
 
 _PROCESS = uuid.uuid4().hex
@@ -62,7 +62,7 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
                 name: space[name] for name in ("__name__", "__package__", "__file__") if name in space
             }
             self.globals_ref.setdefault(id(space), {**kept, helpers.MARK: own})
-        elif not installed.is_installed(function.__code__.co_filename):
+        elif owners.is_users_file(function.__code__.co_filename):
             self.imported.update(dict.fromkeys(imports.names_in_code(function.__code__)))
 
     def persistent_id(self, obj: Any) -> None:

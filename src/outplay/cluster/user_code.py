@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from outplay.core import installed
+from outplay.core import owners
 from outplay.core.user_files import game_files, helpers, imports
 
 
@@ -48,7 +48,7 @@ def bundles_imported(name: str) -> list[Bundle]:
 def _loaded(name: str) -> imports.Source | None:
     """None unless it is a user's own, and was imported in the ordinary way."""
     file = getattr(sys.modules.get(name), "__dict__", {}).get("__file__")
-    if not isinstance(file, str) or not file.endswith(".py") or installed.is_installed(file):
+    if not isinstance(file, str) or not file.endswith(".py") or not owners.is_users_file(file):
         return None
     path = Path(file).absolute()
     if helpers.of_module(name) or not path.is_file():  # a game file's helper goes with that file

@@ -7,7 +7,7 @@ import traceback
 from collections.abc import Callable
 from typing import ParamSpec, TypeVar
 
-from outplay.core.installed import is_installed
+from outplay.core import owners
 from outplay.errors import GameError
 
 Arguments = ParamSpec("Arguments")
@@ -33,7 +33,7 @@ def guarded(
 def source_of(error: BaseException) -> str:
     """The last line of a user's own code that an exception passed through, if there is one."""
     frames = [
-        frame for frame in traceback.extract_tb(error.__traceback__) if not is_installed(frame.filename)
+        frame for frame in traceback.extract_tb(error.__traceback__) if owners.is_users_file(frame.filename)
     ]
     return f"{frames[-1].filename}, line {frames[-1].lineno}, in {frames[-1].name}" if frames else ""
 

@@ -11,7 +11,7 @@ from collections import defaultdict
 from collections.abc import Callable, Container, Mapping
 from typing import Any
 
-from outplay.core import history
+from outplay.core import history, owners
 from outplay.core.copying import anatomy, named, sets, views
 from outplay.core.copying.anatomy import SCALARS as SCALARS
 from outplay.core.copying.anatomy import attributes, per_class
@@ -338,7 +338,7 @@ def _way_to_flatten(cls: type) -> tuple[str, Callable[[Any, Any], Any], bool]:
     is_value = anatomy.is_frozen(cls) and (
         not anatomy.is_open_class(cls) or not anatomy.inherits(cls, "__eq__")
     )
-    is_value |= anatomy.is_installed(cls.__module__) and cls.__hash__ not in (None, object.__hash__)
+    is_value |= not owners.is_users_module(cls.__module__) and cls.__hash__ not in (None, object.__hash__)
     return _labels[cls], _WAYS.get(cls) or _general_way(cls), is_value and cls is not types.FunctionType
 
 

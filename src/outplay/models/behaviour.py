@@ -15,7 +15,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from outplay.compiler.intrinsics.leaves import code
-from outplay.core import history, notation
+from outplay.core import history, notation, owners
 from outplay.core.copying import attributes, duplicate
 from outplay.core.fingerprints import SCALARS
 from outplay.game import CHANCE, Game
@@ -104,7 +104,7 @@ def _rules(game: Game) -> tuple[Any, ...]:
     helpers = [
         value if inspect.isfunction(value) else type(value) for value in own if type(value) not in SCALARS
     ]
-    is_built_in = cls.__module__.startswith("outplay.games.")
+    is_built_in = owners.of_module(cls.__module__) is owners.Owner.BUILT_IN_GAME
     return cls, *helpers, surroundings.outline(game) if is_built_in else surroundings.of(cls)
 
 

@@ -22,7 +22,7 @@ from outplay.compiler.emit import backend
 from outplay.compiler.types.encode import MISSING
 from outplay.compiler.types.problems import Fault
 from outplay.compiler.types.subject import Shared, parts_of
-from outplay.core import cache, installed
+from outplay.core import cache, owners
 from outplay.core.copying import attributes
 from outplay.game import Game
 from outplay.rules.layout import Layout, Plan
@@ -46,7 +46,7 @@ class Keys(NamedTuple):
 
 def _digest_of_sources() -> str | None:
     """None where Outplay's own files cannot be read, as in a zip archive."""
-    digest, walk = hashlib.sha256(), os.walk(installed.PACKAGE, followlinks=True)
+    digest, walk = hashlib.sha256(), os.walk(owners.PACKAGE, followlinks=True)
     paths = sorted(
         os.path.join(folder, name) for folder, _, names in walk for name in names if name[-3:] == ".py"
     )

@@ -7,7 +7,7 @@ import time
 from collections.abc import Callable
 from typing import Any
 
-from outplay.core import notation
+from outplay.core import notation, owners
 from outplay.core.copying import Copier, anatomy, attributes, duplicate, views
 from outplay.core.fingerprints import fingerprint
 from outplay.game import Game
@@ -15,7 +15,7 @@ from outplay.game import Game
 LARGEST_COPIED = 1000
 LARGEST_COPIED_DESPITE_A_HOOK = 20
 """A class with its own way of copying probably has something that is not worth copying."""
-_HOLDERS_OF_DATA = ("builtins", "collections", "functools", "numpy", "outplay")
+_HOLDERS_OF_DATA = ("builtins", "collections", "functools", "numpy")
 TRIAL_MOVES = 30
 TRIAL_SECONDS = 0.01
 
@@ -97,8 +97,9 @@ class Constants:
 
 def _is_foreign(value: Any) -> bool:
     """Such as a window."""
-    package = type(value).__module__.partition(".")[0]
-    return anatomy.is_installed(package) and package not in _HOLDERS_OF_DATA
+    module = type(value).__module__
+    is_library = owners.of_module(module) in (owners.Owner.PYTHON, owners.Owner.LIBRARY)
+    return is_library and module.partition(".")[0] not in _HOLDERS_OF_DATA
 
 
 def _weighs_over(value: Any, limit: int, game: Game) -> bool:

@@ -10,6 +10,7 @@ from collections import deque
 from collections.abc import Callable, Iterable
 from typing import Any
 
+from outplay.core import owners
 from outplay.core.copying import ATOMS, anatomy, attributes, duplicate, per_class, views
 from outplay.core.fingerprints import Ordered, fingerprint
 from outplay.game import Game
@@ -73,7 +74,7 @@ class Reading:
 
 def _is_data(part: Any) -> bool:
     cls = type(part)
-    is_own = anatomy.is_open_class(cls) and not anatomy.is_installed(cls.__module__)
+    is_own = anatomy.is_open_class(cls) and owners.is_users_module(cls.__module__)
     return is_own or isinstance(part, list | dict | set | deque | bytearray) or views.is_array(cls)
 
 
@@ -102,8 +103,10 @@ class Surroundings:
     """
 
     def __init__(self, cls: type) -> None:
-        packages = {base.__module__.partition(".")[0] for base in cls.__mro__}
-        self._packages = packages - {"outplay"} - sys.stdlib_module_names
+        homes = [base.__module__ for base in cls.__mro__]
+        self._libraries = {
+            home.partition(".")[0] for home in homes if owners.of_module(home) is owners.Owner.LIBRARY
+        }
         self._readings: dict[tuple[int, str], Reading] = {}
         self._members: dict[type, list[str]] = {}
         self._kept: dict[int, Any] = {}
@@ -142,9 +145,8 @@ class Surroundings:
 
     def _is_followed(self, module: str | None) -> bool:
         """An installed function's globals can reach a whole program, as pytest's do from an `assert`."""
-        name = module or "builtins"
-        is_a_game = name.startswith("outplay.games") or name.partition(".")[0] in self._packages
-        return is_a_game or not anatomy.is_installed(name)
+        is_a_game = owners.of_module(module) in (owners.Owner.USER, owners.Owner.BUILT_IN_GAME)
+        return is_a_game or str(module).partition(".")[0] in self._libraries
 
     def _take_in(self, obj: Any) -> None:
         if isinstance(obj, property):

@@ -65,7 +65,7 @@ def named_globals(function: types.FunctionType) -> list[tuple[str, Any]]:
     for namespace in namespaces:
         for name in filter(namespace.__contains__, names):
             found.append((name, value := namespace[name]))
-            is_module = isinstance(value, types.ModuleType) and not origins.is_library(value.__name__)
+            is_module = isinstance(value, types.ModuleType) and not origins.is_foreign_module(value.__name__)
             if is_module and not any(vars(value) is known for known in namespaces):
                 namespaces.append(vars(value))
     return found
@@ -120,7 +120,7 @@ def _runs_unasked(cls: type) -> bool:
 def _library_name(obj: Any) -> tuple[str, str, str] | None:
     """How to refer to something whose meaning is fixed by the versions of Python, NumPy and Outplay."""
     module = origins.module_name(obj)
-    if not origins.is_library(module) and not origins.is_machinery(obj):
+    if not origins.is_foreign_module(module) and not origins.is_machinery(obj):
         return None
     is_ufunc = type(obj).__name__ == "ufunc"
     if is_ufunc or origins.is_found_by_name(obj) or (isinstance(obj, type) and is_native(obj)):

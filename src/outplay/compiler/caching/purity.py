@@ -19,6 +19,7 @@ from outplay.compiler.caching.guards import Guards, class_attribute
 from outplay.compiler.types import origins
 from outplay.compiler.types.encode import MISSING
 from outplay.compiler.types.problems import Location, Unsupported
+from outplay.core import owners
 from outplay.core.fingerprints import SCALARS, fingerprint
 
 _CONSTRUCTORS = ("__init__", "__post_init__", "__new__")
@@ -62,8 +63,9 @@ def run(guards: Guards, function: Callable[..., Any], arguments: Sequence[Any]) 
 
 def _is_pure(guards: Guards, frame: FrameType) -> bool:
     code, namespace = frame.f_code, frame.f_globals
-    module = namespace.get("__name__", "")
-    if origins.is_library(module) or module.startswith("outplay.") or origins.is_generated(code, namespace):
+    module = namespace.get("__name__") or "__main__"
+    is_ours = owners.of_module(module) in owners.OURS
+    if is_ours or origins.is_foreign_module(module) or origins.is_generated(code, namespace):
         return module not in _UNSTEADY_MODULES
     if _changes_something(code):
         return False

@@ -13,7 +13,7 @@ from types import CodeType, FunctionType
 from typing import Any
 
 from outplay.compiler.types.problems import Location, Unsupported
-from outplay.core import installed
+from outplay.core import owners
 
 FunctionNode = ast.FunctionDef | ast.Lambda
 
@@ -114,7 +114,7 @@ def _choose(nodes: list[Any], code: CodeType) -> FunctionNode | None:
 
 
 def _is_current(code: CodeType, text: str, statement: ast.stmt) -> bool:
-    if code.co_filename.startswith(installed.PACKAGE + os.sep) or "@pytest_ar" in code.co_names:
+    if code.co_filename.startswith(owners.PACKAGE + os.sep) or "@pytest_ar" in code.co_names:
         return True  # our own files are not edited under us, and pytest rewrites assertions
     # Notebooks compile a cell one statement at a time, which can give other bytecode.
     flags = code.co_flags & _FUTURE_ANNOTATIONS

@@ -15,6 +15,7 @@ from typing import Any, Literal
 from outplay.compiler.types import kinds as t
 from outplay.compiler.types.facts import Facts, widen
 from outplay.compiler.types.problems import Unsupported
+from outplay.core import owners
 from outplay.core.copying import attributes
 
 DICTS = (dict, defaultdict, Counter, OrderedDict)
@@ -198,7 +199,7 @@ class Describer:
 
 def instance_type(facts: Facts, cls: type) -> t.Instance:
     native_base = any(not base.__flags__ & (1 << 9) for base in cls.__mro__[:-1])  # not a heap type
-    library = cls.__module__.partition(".")[0] in sys.stdlib_module_names and cls.__module__ != "__main__"
+    library = owners.of_module(cls.__module__) is owners.Owner.PYTHON
     if native_base or library or cls is object:
         raise Unsupported(f"it keeps a {cls.__name__}", "keep numbers, lists, tuples and your own classes")
     if any(getattr(cls, hook) is not getattr(object, hook) for hook in ("__setattr__", "__getattribute__")):

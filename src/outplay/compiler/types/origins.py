@@ -1,4 +1,4 @@
-"""Whose code a class, function or module is: a library's, Outplay's own, or else the game's."""
+"""Which code the compiler translates from its source, and which it knows only by name."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ import sys
 import types
 from typing import Any
 
-_MACHINERY = ("outplay.compiler.", "outplay.rules.", "outplay.algorithms.", "outplay.models.features")
+from outplay.core import owners
 
 
 def module_name(obj: Any) -> str:
@@ -15,18 +15,15 @@ def module_name(obj: Any) -> str:
     return name if isinstance(name, str) else "builtins"
 
 
-def is_library(module: str) -> bool:
-    package = module.partition(".")[0]
-    file = getattr(sys.modules.get(module), "__file__", None) or sys.base_prefix
-    return package == "numpy" or (
-        package in sys.stdlib_module_names and file.startswith(sys.base_prefix) and package != "__main__"
-    )
+def is_foreign_module(module: str) -> bool:
+    """Python's and NumPy's. Any other library is compiled from its source, as the game is."""
+    return module.partition(".")[0] == "numpy" or owners.of_module(module) is owners.Owner.PYTHON
 
 
 def is_foreign(obj: Any) -> bool:
     """Whether it belongs to a library that is compiled only where `registry` says how."""
     module = getattr(obj, "__module__", None) or "builtins"
-    return is_library(module) and not (module == "functools" and _is_derived_ordering(obj))
+    return is_foreign_module(module) and not (module == "functools" and _is_derived_ordering(obj))
 
 
 def _is_derived_ordering(obj: Any) -> bool:
@@ -49,7 +46,7 @@ def is_generated(code: types.CodeType, namespace: dict[str, Any]) -> bool:
 
 def is_machinery(obj: Any) -> bool:
     """Whether it belongs to the compiler or to the kernels."""
-    return module_name(obj).startswith(_MACHINERY)
+    return owners.of_module(module_name(obj)) is owners.Owner.MACHINERY
 
 
 def is_found_by_name(obj: Any) -> bool:

@@ -15,7 +15,7 @@ from collections.abc import Callable, Collection, Container, Iterator
 from itertools import chain
 from typing import Any, TypeVar
 
-from outplay.core import history, installed
+from outplay.core import history, owners
 
 Fact = TypeVar("Fact")
 
@@ -56,16 +56,6 @@ def is_native(cls: type) -> bool:
     return cls.__flags__ & (_HEAP_TYPE | _IMMUTABLE_TYPE) != _HEAP_TYPE
 
 
-def is_installed(module: str | None) -> bool:
-    """Whether a module is a library's or Outplay's own, rather than one that a game's author wrote."""
-    package = str(module or "builtins").partition(".")[0]
-    if package == "outplay":
-        return not f"{module}".startswith("outplay.core.user_files.from_file.")
-    file = getattr(sys.modules.get(package), "__file__", None) or ""
-    is_standard = package in sys.stdlib_module_names and (not file or file.startswith(sys.base_prefix))
-    return package != "__main__" and (is_standard or (bool(file) and installed.is_installed(file)))
-
-
 def _hook_owners(cls: type, hooks: tuple[str, ...]) -> list[type]:
     return [base for base in cls.__mro__[:-1] if any(hook in vars(base) for hook in hooks)]
 
@@ -81,7 +71,7 @@ def is_open_class(cls: type) -> bool:
     """Whether its attributes are a better guide than its hooks, which a game's author may have let share."""
     if cls is object or any(map(is_native, cls.__mro__[:-1])) or _hook_owners(cls, _RECIPE_HOOKS):
         return False
-    return not any(is_installed(owner.__module__) for owner in _hook_owners(cls, _COPY_HOOKS))
+    return all(owners.is_users_module(base.__module__) for base in _hook_owners(cls, _COPY_HOOKS))
 
 
 def inherits(cls: type, method: str) -> bool:
@@ -93,7 +83,7 @@ def is_indivisible(cls: type) -> bool:
     """Whether each of its objects is its own copy."""
     is_number = issubclass(cls, numbers.Number) or (cls.__module__, cls.__name__) == ("numpy", "bool")
     is_marker = cls is object or issubclass(cls, enum.Enum | type | types.ModuleType)
-    return is_marker or (is_number and is_installed(cls.__module__))
+    return is_marker or (is_number and not owners.is_users_module(cls.__module__))
 
 
 @per_class
@@ -114,7 +104,8 @@ def _thaws(cls: type) -> bool:
 
 def is_made_in_place(function: Any) -> bool:
     """Whether it may hold some of a position, unlike a function that a module or a class defines."""
-    if "<" not in function.__code__.co_qualname or is_installed(function.__globals__.get("__name__")):
+    is_nested = "<" in function.__code__.co_qualname
+    if not is_nested or not owners.is_users_module(function.__globals__.get("__name__")):
         return False
     home = getattr(sys.modules.get(function.__module__), "__dict__", {})
     if home.get(function.__name__) is function:  # what a decorator made

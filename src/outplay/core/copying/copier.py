@@ -14,7 +14,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping
 from typing import Any, TypeVar
 
-from outplay.core import history
+from outplay.core import history, owners
 from outplay.core.copying import anatomy, named, sets, views
 from outplay.core.copying.anatomy import SCALARS, attributes, is_frozen, per_class, slot_names
 from outplay.core.copying.withheld import Withheld
@@ -330,7 +330,7 @@ def _way_to_copy(cls: type) -> Callable[[Copier, Any], Any]:
         return way
     if anatomy.is_indivisible(cls):
         return Copier._same
-    if not anatomy.is_installed(cls.__module__):
+    if owners.is_users_module(cls.__module__):
         named.find_for(cls)
     if cls is tuple or (issubclass(cls, tuple) and is_frozen(cls) and not anatomy.is_native(cls)):
         return Copier._tuple
@@ -340,8 +340,8 @@ def _way_to_copy(cls: type) -> Callable[[Copier, Any], Any]:
         return Copier._hooked_object
     if views.is_any_array(cls):
         return Copier._array
-    owner = next((base for base in cls.__mro__ if "__deepcopy__" in vars(base)), None)
-    return Copier._by_its_hooks if owner and anatomy.is_installed(owner.__module__) else Copier._by_recipe
+    base = next((base for base in cls.__mro__ if "__deepcopy__" in vars(base)), None)
+    return Copier._by_recipe if not base or owners.is_users_module(base.__module__) else Copier._by_its_hooks
 
 
 def _can_start_empty(cls: type) -> bool:

@@ -8,6 +8,7 @@ import types
 from collections.abc import Iterator
 from typing import Any
 
+from outplay.core import owners
 from outplay.core.copying import anatomy
 
 PARTS_SEEN = 2000
@@ -45,18 +46,18 @@ def _reached_from(cls: type) -> tuple[list[Any], list[types.CodeType]]:
             continue
         seen.add(id(obj))
         if isinstance(obj, type):
-            if not anatomy.is_installed(obj.__module__):
+            if owners.is_users_module(obj.__module__):
                 pending += [*obj.__bases__, *vars(obj).values()]
         elif isinstance(obj, property | staticmethod | classmethod):
             pending += [obj.fget, obj.fset] if isinstance(obj, property) else [obj.__func__]
         elif isinstance(obj, types.FunctionType):
             pending += [value for cell in obj.__closure__ or () for value in anatomy.cell_value(cell)]
-            if not anatomy.is_installed(obj.__globals__.get("__name__")):
+            if owners.is_users_module(obj.__globals__.get("__name__")):
                 codes += (own := anatomy.codes_in(obj.__code__))
                 pending += _globals_named(obj, [name for code in own for name in code.co_names])
         else:
             for part in itertools.islice(anatomy.parts(obj), PARTS_SEEN):
-                if anatomy.is_open_class(type(part)) and not anatomy.is_installed(type(part).__module__):
+                if anatomy.is_open_class(type(part)) and owners.is_users_module(type(part).__module__):
                     objects.append(part)
                     pending.append(type(part))
                 elif isinstance(part, type | types.FunctionType):
@@ -66,6 +67,6 @@ def _reached_from(cls: type) -> tuple[list[Any], list[types.CodeType]]:
 
 def _globals_named(function: types.FunctionType, names: list[str]) -> Iterator[Any]:
     for value in map(function.__globals__.get, names):
-        if isinstance(value, types.ModuleType) and not anatomy.is_installed(value.__name__):
+        if isinstance(value, types.ModuleType) and owners.is_users_module(value.__name__):
             yield from map(vars(value).get, names)
         yield value

@@ -12,7 +12,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import TypeGuard
 
-from outplay.core import exits, installed
+from outplay.core import exits, owners
 from outplay.core.user_files import from_file
 from outplay.core.user_files.file_inputs import Inputs
 from outplay.core.user_files.helpers import Helpers
@@ -38,7 +38,7 @@ class Run:
         """What it names, or reads in its own folders. Libraries open other files as they are imported."""
         near = {file for file in self.inputs.read if any(map(file.is_relative_to, self.helpers.roots))}
         files = (near | self.inputs.named) - self.inputs.written - self.helpers.sources.keys()
-        return {file for file in files if not installed.is_installed(str(file))}
+        return {file for file in files if owners.is_users_file(file)}
 
 
 _latest: dict[Path, ModuleType] = {}

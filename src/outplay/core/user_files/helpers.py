@@ -24,7 +24,7 @@ from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any
 
-from outplay.core import forking, installed
+from outplay.core import forking, owners
 from outplay.core.user_files import imports
 
 MARK = "__outplay_helpers__"
@@ -120,7 +120,7 @@ class Helpers:
         for entry in reversed([entry for entry in sys.path if entry not in _Process.appended]):
             folder = os.path.abspath(entry)
             is_own = entry in added or Path(folder).is_relative_to(self.folder)
-            if is_own and folder not in self.roots and not installed.is_installed(folder):
+            if is_own and folder not in self.roots and owners.is_users_file(folder):
                 is_ahead = self.folder not in sys.path[: sys.path.index(entry)]
                 self.roots.insert(0 if is_ahead else len(self.roots), folder)
 
@@ -138,14 +138,16 @@ class Helpers:
 
     def _note_borrowed(self) -> None:
         loaded: dict[str, Any] = {name: sys.modules.get(name) for name in self._wanted}
-        self._borrowed |= {n: each for n, each in loaded.items() if _is_plain(each) and not _is_library(each)}
+        self._borrowed |= {
+            n: each for n, each in loaded.items() if _is_plain(each) and not _keeps_its_name(each)
+        }
 
     def has(self, top: str) -> bool:
         """A library that has been imported keeps its name, and so does the program's own copy of a helper."""
         if top in self._names:
             return True
         loaded: Any = sys.modules.get(top)
-        if _is_plain(loaded) and (self._borrowed.get(top) is loaded or _is_library(loaded)):
+        if _is_plain(loaded) and (self._borrowed.get(top) is loaded or _keeps_its_name(loaded)):
             return False
         with _lock:
             self._take_roots()
@@ -198,10 +200,10 @@ def _file_of(module: Any) -> Path | None:
     return Path(os.path.realpath(file)) if isinstance(file, str) else None
 
 
-def _is_library(module: Any) -> bool:
-    space = getattr(module, "__dict__", {})
-    place = space.get("__file__") or next(iter(space.get("__path__") or ()), None)
-    return place is None or space.get("__name__") == "__main__" or installed.is_installed(str(place))
+def _keeps_its_name(module: Any) -> bool:
+    """A library does, and so do the program itself and a module that was made without a file."""
+    place = owners.place_of(module)
+    return place is None or vars(module).get("__name__") == "__main__" or not owners.is_users_file(place)
 
 
 def _is_same(module: Any, spec: ModuleSpec) -> bool:

@@ -15,7 +15,7 @@ from pathlib import Path
 from types import CodeType
 from typing import NamedTuple
 
-from outplay.core import installed
+from outplay.core import owners
 
 _IMPORTERS = ("import_module", "__import__")
 
@@ -49,7 +49,7 @@ def nodes_of(source: bytes) -> list[ast.AST]:
 
 
 def users_path() -> list[str]:
-    return [os.path.abspath(entry) for entry in sys.path if not installed.is_installed(os.fspath(entry))]
+    return [os.path.abspath(entry) for entry in sys.path if owners.is_users_file(entry)]
 
 
 def find(name: str, folders: Sequence[str]) -> ModuleSpec | None:
@@ -68,7 +68,7 @@ def find_own(top: str, roots: Sequence[str]) -> ModuleSpec | None:
     if spec.origin is None and getattr(find(top, sys.path), "origin", None):  # a mere folder hides nothing
         return None
     places = spec.submodule_search_locations or [spec.origin or ""]
-    return None if installed.is_distributed(Path(places[0])) else spec
+    return None if owners.is_distributed(Path(places[0])) else spec
 
 
 def source_of(name: str, roots: Sequence[str]) -> Source | None:
