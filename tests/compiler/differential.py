@@ -68,13 +68,13 @@ class Empty(outplay.Game):
 
 
 class Everything:
-    """Stands for every widening that starts in one of these ways, whatever line it belongs to."""
+    """Stands for every widening of a guess with one of these limits, whatever line it belongs to."""
 
-    def __init__(self, *beginnings):
-        self._beginnings = beginnings
+    def __init__(self, guess, limits=(0,)):
+        self._guess, self._limits = guess, limits
 
     def __contains__(self, widening):
-        return widening.startswith(self._beginnings)
+        return widening.guess is self._guess and widening.limit in self._limits
 
 
 class _Batch(Program):

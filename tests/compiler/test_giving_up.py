@@ -13,7 +13,10 @@ import pytest
 from cases.subtleties import Piece, Tagged, grid, steps
 from differential import Compiled, Everything, small_inputs
 
-from outplay.compiler.types.problems import Unsupported
+from outplay.compiler.types.problems import (
+    Guess,
+    Unsupported,
+)
 
 
 class Placed(Piece):
@@ -353,7 +356,7 @@ def test_a_ravel_that_may_copy_is_only_read():
     def reads(a, b, xs):
         return (grid(a).T + b).ravel().tolist()
 
-    widened = Everything("array order")
+    widened = Everything(Guess.ROW_ORDER)
     assert Compiled([reads], widened).compare(reads, small_inputs()) == set()
     writes = writes_through_a_ravel_that_copies
     assert "ravel" in Compiled([writes], widened).refusal(writes)

@@ -18,6 +18,8 @@ from cases import (
 )
 from differential import Compiled, Everything, cases_of, huge_inputs, label, small_inputs
 
+from outplay.compiler.types.problems import WIDE_ARITHMETIC, WIDE_SHIFTS, Guess
+
 MODULES = (
     arithmetic,
     sequences,
@@ -35,7 +37,7 @@ MODULES = (
 
 @functools.cache
 def compiled(module):
-    return Compiled(cases_of(module), Everything("text beyond 9 ", "text beyond 31 "))
+    return Compiled(cases_of(module), Everything(Guess.SMALL_TEXT, limits=(9, 31)))
 
 
 @pytest.mark.parametrize(
@@ -52,7 +54,7 @@ def compiled_for_huge(widened):
     return Compiled(arithmetic.HUGE, widened, optimised=True)
 
 
-@pytest.mark.parametrize("widened", [(), ("arithmetic", "shift")], ids=["narrow", "wide"])
+@pytest.mark.parametrize("widened", [(), (WIDE_ARITHMETIC, WIDE_SHIFTS)], ids=["narrow", "wide"])
 @pytest.mark.parametrize("case", arithmetic.HUGE, ids=label)
 def test_huge_integers_are_exact_or_given_up(case, widened):
     assert compiled_for_huge(widened).refusal(case) is None

@@ -6,6 +6,8 @@ import random
 import pytest
 from differential import Compiled, huge_inputs, small_inputs
 
+from outplay.compiler.types.problems import WIDE_ARITHMETIC, WIDE_SHIFTS
+
 CONSTANTS = (
     0,
     1,
@@ -103,7 +105,7 @@ def compare_all(compiled, cases, inputs):
             raise AssertionError(f"{error}\n{body}") from None
 
 
-@pytest.mark.parametrize("widened", [(), ("arithmetic", "shift")], ids=["narrow", "wide"])
+@pytest.mark.parametrize("widened", [(), (WIDE_ARITHMETIC, WIDE_SHIFTS)], ids=["narrow", "wide"])
 def test_integer_arithmetic_is_exact_or_given_up(widened, seed=0):
     choices = random.Random(seed)
     cases = define([f"    return {arithmetic(choices, 3)}" for _ in range(80)], f"<arithmetic {seed}>")

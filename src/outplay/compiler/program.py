@@ -18,7 +18,13 @@ from outplay.compiler.types import kinds as t
 from outplay.compiler.types.describe import MAX_NESTING, Describer, is_numpy_scalar
 from outplay.compiler.types.encode import encode
 from outplay.compiler.types.facts import Facts, is_fraction
-from outplay.compiler.types.problems import Fault, Location, Misfit, Unsupported
+from outplay.compiler.types.problems import (
+    Fault,
+    Location,
+    Misfit,
+    Unsupported,
+    Widening,
+)
 from outplay.compiler.types.subject import Subject
 
 MAX_PASSES = 80
@@ -38,7 +44,7 @@ def _without_collections() -> Iterator[None]:
 
 
 class Program:
-    def __init__(self, game: Any = None, widened: frozenset[str] = frozenset()) -> None:
+    def __init__(self, game: Any = None, widened: frozenset[Widening] = frozenset()) -> None:
         self.widened = widened
         """What overflowed before, and so is compiled wider now."""
         self.subject = None if game is None else Subject(game, widened)
@@ -112,7 +118,7 @@ class Program:
                 self.refuse(Unsupported(reason, "store a .copy() of it"), kind.usage.mutated_at)
         for usage in self.facts.usages.values():
             if usage.merged_into is None and usage.mutated_at is not None and usage.owners:
-                if usage.owners == {""} and usage.built and not usage.compared:
+                if usage.owners == {t.GLOBAL_OWNER} and usage.built and not usage.compared:
                     self._guard_constants(usage)
                     continue
                 try:

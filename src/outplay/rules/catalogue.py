@@ -16,7 +16,15 @@ from outplay.compiler.caching.guards import Guards
 from outplay.compiler.emit import backend
 from outplay.compiler.frontend.source import location_of
 from outplay.compiler.program import Program
-from outplay.compiler.types.problems import Fault, Faulted, Location, Misfit, Unsupported
+from outplay.compiler.types.problems import (
+    Fault,
+    Faulted,
+    Guess,
+    Location,
+    Misfit,
+    Unsupported,
+    Widening,
+)
 from outplay.core import cache
 from outplay.core.copying import attributes, per_class
 from outplay.core.history import unrecorded
@@ -62,7 +70,7 @@ class _Settled:
     constants: dict[str, Any]
     """Facts know these by their identity, so equal ones will not do."""
 
-    def resumes(self, game: Game, widened: frozenset[str]) -> bool:
+    def resumes(self, game: Game, widened: frozenset[Widening]) -> bool:
         own, subject = attributes(game), self.program.subject
         assert subject is not None
         identical = all(own.get(name) is value for name, value in self.constants.items())
@@ -75,18 +83,18 @@ class _Dossier:
     """What is known about one class of game."""
 
     kernels: dict[Entry, list[Kernel]] = field(default_factory=dict)
-    widenings: list[tuple[Layout, frozenset[str]]] = field(default_factory=list)
+    widenings: list[tuple[Layout, frozenset[Widening]]] = field(default_factory=list)
     """What overflowed, with a layout that knows the variant. A large board must not slow a small one."""
     refusals: dict[bytes, Unsupported] = field(default_factory=dict)
     """By the fingerprint of the code and the shape of the game that was refused."""
     warned: set[str] = field(default_factory=set)
     settled: _Settled | None = None
 
-    def widened(self, game: Game) -> frozenset[str]:
+    def widened(self, game: Game) -> frozenset[Widening]:
         found = (names for layout, names in self.widenings if not layout.other_constants(game))
         return frozenset().union(*found)
 
-    def widen(self, game: Game, plan: Plan, names: frozenset[str]) -> None:
+    def widen(self, game: Game, plan: Plan, names: frozenset[Widening]) -> None:
         if not names <= self.widened(game):
             self.widenings.append((Layout(game, plan, Guards(), []), names))
 
@@ -186,7 +194,8 @@ def _bridged(entry: Entry) -> Kernel:
 def _compile(dossier: _Dossier, game: Game, entry: Entry) -> Found:
     variants = dossier.kernels.get(entry, [])
     differing = [name for k in variants if k.layout for name in k.layout.differences(game) or ()]
-    varied = {f"constant {name}" for name in differing if differing.count(name) >= VARIANTS_BEFORE_SHARING}
+    often = {name for name in differing if differing.count(name) >= VARIANTS_BEFORE_SHARING}
+    varied = {Widening(Guess.ONE_VALUE, name) for name in often}
     announce = functools.cache(lambda: log.info("Compiling %s", type(game).__name__))
     settled, dossier.settled = dossier.settled, None  # a translation that fails leaves its facts half grown
     try:
@@ -219,12 +228,12 @@ def _compile(dossier: _Dossier, game: Game, entry: Entry) -> Found:
 def _keep(dossier: _Dossier, entry: Entry, kernel: Kernel, program: Program, code_key: str) -> None:
     dossier.keep(entry, kernel)
     # Code for any value of a constant is slower, and a later process may want just one.
-    if not any(name.startswith("constant ") for name in program.widened):
+    if not any(widening.guess is Guess.ONE_VALUE for widening in program.widened):
         archive.store(entry, program, kernel.layout, archive.Keys(code_key, kernel.verdict.key))
 
 
 def _verified(
-    dossier: _Dossier, game: Game, varied: frozenset[str], announce: Callable[[], None]
+    dossier: _Dossier, game: Game, varied: frozenset[Widening], announce: Callable[[], None]
 ) -> tuple[Program, Verdict]:
     """A program whose types have settled, and whose rules agree with Python's from this start."""
     while True:

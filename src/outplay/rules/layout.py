@@ -12,12 +12,15 @@ from typing import Any, NamedTuple
 from outplay.compiler.caching.guards import Guards, never_changes
 from outplay.compiler.caching.reach import can_change, reached_from, sharing
 from outplay.compiler.intrinsics import positions
-from outplay.compiler.library import sets
 from outplay.compiler.program import Program
 from outplay.compiler.types import kinds as t
 from outplay.compiler.types.encode import MISSING, Constants, body_encoder
-from outplay.compiler.types.problems import Fault, Misfit
-from outplay.compiler.types.subject import CONSTANTS_IDENTIFIED
+from outplay.compiler.types.flags import Flag
+from outplay.compiler.types.problems import (
+    Fault,
+    Misfit,
+    Widening,
+)
 from outplay.core.copying import ATOMS, anatomy, attributes, duplicate
 from outplay.core.fingerprints import SCALARS, fingerprint
 from outplay.game import Game
@@ -38,7 +41,7 @@ class Plan(NamedTuple):
     follows_sets: bool
     identifies: bool
     """Whether the rules ask if two constants are one object."""
-    widened: frozenset[str]
+    widened: frozenset[Widening]
     lists_quietly: bool
     """Whether `moves()` changes nothing and gives plain values, so that the game itself can be asked."""
 
@@ -125,8 +128,8 @@ class Layout:
             positions.move_type(program.facts),
             positions.capacity(subject, program.widened),
             sorted(subject.constants - subject.changing),
-            sets.CONSTANT_ORDER_READ in program.facts.flags,
-            CONSTANTS_IDENTIFIED in program.facts.flags,
+            program.facts.has(Flag.CONSTANT_ORDER_READ),
+            program.facts.has(Flag.CONSTANTS_IDENTIFIED),
             program.widened,
             positions.lists_quietly(program.facts),
         )

@@ -23,16 +23,21 @@ from outplay.compiler.types import kinds as t
 from outplay.compiler.types import origins
 from outplay.compiler.types.encode import MISSING
 from outplay.compiler.types.facts import is_fraction
-from outplay.compiler.types.problems import Fault, Location
+from outplay.compiler.types.problems import (
+    Fault,
+    Guess,
+    Location,
+    Widening,
+)
 from outplay.core.fingerprints import SCALARS
 
 Step = tuple[bytes, bytes]
 """A pickled reading, and the digest after it."""
 
 _READERS = (getattr, issubclass, dict.get, operator.call, class_attribute, cell_contents)
-_SINGLETONS = (MISSING, t.NEVER, t.NONE, t.UNSET, t.BOOL, t.FLOAT, t.NUMPY_FLOAT)
+_SINGLETONS = (MISSING, t.NEVER, t.NONE, t.UNSET, t.BOOL, t.FLOAT, t.NUMPY_FLOAT, *Guess)
 _COPIED = (
-    tuple, list, dict, frozenset, range, Fault, Location,
+    tuple, list, dict, frozenset, range, Fault, Location, Widening,
     t.Int, t.Atom, t.Symbol, t.Tuple, t.Union, t.Usage, t.Sequence, t.Instance, t.Array,
 )  # fmt: skip
 

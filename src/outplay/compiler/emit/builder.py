@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import enum
 from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn
@@ -10,7 +11,12 @@ from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn
 from outplay.compiler.emit.values import Scope, Value, Variable
 from outplay.compiler.types import kinds as t
 from outplay.compiler.types.facts import Access
-from outplay.compiler.types.problems import Fault, Location, Signal
+from outplay.compiler.types.problems import (
+    Fault,
+    Location,
+    Signal,
+    Widening,
+)
 
 if TYPE_CHECKING:
     from outplay.compiler.program import Program
@@ -21,6 +27,15 @@ _TERMINATORS = ("br ", "switch ", "unreachable")
 
 class Unreachable(Exception):
     """Control does not get past the code just emitted, so nothing more is emitted for this path."""
+
+
+class Effect(enum.Enum):
+    WRITE = enum.auto()
+    """A change to any object."""
+    TOUCH = enum.auto()
+    """A change to the position."""
+    RESHAPE = enum.auto()
+    """A change to the position's structure."""
 
 
 @dataclass(eq=False, slots=True)
@@ -40,7 +55,7 @@ class Function:
     """Its result, if that is always the same."""
     finished: bool = False
     can_fault: bool = True
-    effects: frozenset[str] = frozenset()
+    effects: frozenset[Effect] = frozenset()
     accesses: frozenset[Access] = frozenset()
 
     @property
@@ -77,8 +92,7 @@ class Builder:
         self.loop_depth = 0
         self.splits = 0
         """How many unions are being taken apart."""
-        self.effects: list[str] = []
-        """Each change so far: "write" to any object, "touch" to the position, "reshape" to its structure."""
+        self.effects: list[Effect] = []
         self.accesses: list[Access] = []
         self.variable_uses: list[tuple[bool, Variable]] = []
         """Each assignment, and each reading from an inner scope, after whether it is an assignment."""
@@ -183,7 +197,9 @@ class Builder:
         self._returned = self.block, parts
         self.emit(f"br label %{EXIT}")
 
-    def fail(self, reason: str, widening: str = "", error: type[BaseException] | None = None) -> NoReturn:
+    def fail(
+        self, reason: str, widening: Widening | None = None, error: type[BaseException] | None = None
+    ) -> NoReturn:
         """Stop the compiled code here."""
         is_signal = error is not None and issubclass(error, Signal)
         fault = Fault(reason, None if is_signal else self.location, widening, error)
@@ -193,7 +209,7 @@ class Builder:
 
     def _unwind(self) -> None:
         for signal, jump in self.signal_handlers:
-            number = self.program.fault_number(Fault(signal.__name__, None, "", signal))
+            number = self.program.fault_number(Fault(signal.__name__, None, error=signal))
             self.block, other = self.fork(
                 self.op(f"icmp eq i64 {self.op('load i64, ptr %runtime')}, {number}")
             )
@@ -235,7 +251,11 @@ class Builder:
             self.signal_handlers = outer
 
     def require(
-        self, condition: str, reason: str, widening: str = "", error: type[BaseException] | None = None
+        self,
+        condition: str,
+        reason: str,
+        widening: Widening | None = None,
+        error: type[BaseException] | None = None,
     ) -> None:
         if condition == "true":
             return

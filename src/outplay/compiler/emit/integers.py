@@ -10,6 +10,7 @@ from outplay.compiler.emit import convert
 from outplay.compiler.emit.builder import Builder
 from outplay.compiler.emit.values import Const, Runtime, Value, typed
 from outplay.compiler.types import kinds as t
+from outplay.compiler.types.problems import WIDE_ARITHMETIC, WIDE_SHIFTS, Widening
 
 OVERFLOW = "an integer outgrew its width"
 _INSTRUCTIONS = {"+": "add", "-": "sub", "*": "mul", "&": "and", "|": "or", "^": "xor", "<<": "shl"}
@@ -50,7 +51,9 @@ def _emit(b: Builder, instruction: str, x: Runtime, y: Runtime, bits: int) -> st
     return b.op(f"{instruction} i{bits} {convert.resize(b, x, bits)}, {convert.resize(b, y, bits)}")
 
 
-def narrow(b: Builder, value: Runtime, limits: t.Int, reason: str, widening: str = "") -> Runtime:
+def narrow(
+    b: Builder, value: Runtime, limits: t.Int, reason: str, widening: Widening | None = None
+) -> Runtime:
     """The same integer, checked to lie within `limits`."""
     known = span(value)
     for operator, limit, needed in (
@@ -64,7 +67,7 @@ def narrow(b: Builder, value: Runtime, limits: t.Int, reason: str, widening: str
     return Runtime(kind, (convert.resize(b, value, kind.bits),))
 
 
-def squeeze(b: Builder, value: Value, limits: t.Int, widening: str) -> Value:
+def squeeze(b: Builder, value: Value, limits: t.Int, widening: Widening | None = None) -> Value:
     """Narrow the value if it is a plain integer."""
     lowered = convert.lower(b, value)
     if isinstance(lowered.type, t.Int) and not lowered.type.dtype:
@@ -103,11 +106,11 @@ def binary(b: Builder, operator: str, x: Runtime, y: Runtime) -> Value:
     low, high = _result_range(operator, span(x), span(y))
     exact = t.Int(low, high)
     words = span(x).is_word and span(y).is_word
-    if words and not exact.is_word and "arithmetic" not in b.program.widened:
+    if words and not exact.is_word and WIDE_ARITHMETIC not in b.program.widened:
         name = f"llvm.s{_INSTRUCTIONS[operator]}.with.overflow.i64"
         pair = b.external("{i64,i1}", name, *(f"i64 {convert.resize(b, side, 64)}" for side in (x, y)))
         overflowed = b.op(f"extractvalue {{i64,i1}} {pair}, 1")
-        b.require(b.op(f"xor i1 {overflowed}, true"), OVERFLOW, "arithmetic")
+        b.require(b.op(f"xor i1 {overflowed}, true"), OVERFLOW, WIDE_ARITHMETIC)
         return Runtime(_clip(low, high, t.INT), (b.op(f"extractvalue {{i64,i1}} {pair}, 0"),))
     if exact.within(t.I128_MIN, t.I128_MAX):
         no_wrap = " nsw" if words and exact.is_word and operator in "+-*" else ""
@@ -126,12 +129,12 @@ def _shift_left(b: Builder, x: Runtime, y: Runtime) -> Value:
     exact = t.Int(low, high)
     if exact.within(t.I128_MIN, t.I128_MAX) and span(y).high < exact.bits:
         return typed(exact, _emit(b, "shl", x, y, exact.bits))
-    if span(x).is_word and "shift" not in b.program.widened:
-        y = narrow(b, y, t.Int(0, 62), OVERFLOW, "shift")
+    if span(x).is_word and WIDE_SHIFTS not in b.program.widened:
+        y = narrow(b, y, t.Int(0, 62), OVERFLOW, WIDE_SHIFTS)
         result = _emit(b, "shl", x, y, 64)
         if not t.Int(*_result_range("<<", span(x), span(y))).is_word:
             undone = b.op(f"ashr i64 {result}, {y.ref}")
-            b.require(b.op(f"icmp eq i64 {undone}, {convert.resize(b, x, 64)}"), OVERFLOW, "shift")
+            b.require(b.op(f"icmp eq i64 {undone}, {convert.resize(b, x, 64)}"), OVERFLOW, WIDE_SHIFTS)
         return Runtime(_clip(low, high, t.INT), (result,))
     y = narrow(b, y, t.Int(0, 126), OVERFLOW)
     exact = t.Int(*_result_range("<<", span(x), span(y)))

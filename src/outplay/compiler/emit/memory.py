@@ -10,17 +10,22 @@ from collections.abc import Hashable, Iterable
 from functools import partial
 
 from outplay.compiler.emit import convert, flow, integers, values
-from outplay.compiler.emit.builder import Builder
+from outplay.compiler.emit.builder import Builder, Effect
 from outplay.compiler.emit.values import Const, Runtime, Value, typed
 from outplay.compiler.types import kinds as t
 from outplay.compiler.types.encode import contiguous_strides
 from outplay.compiler.types.facts import Access, widen
-from outplay.compiler.types.problems import SHARED_STATE, Unsupported
+from outplay.compiler.types.flags import Flag
+from outplay.compiler.types.problems import (
+    SHARED_STATE,
+    Guess,
+    Unsupported,
+    Widening,
+)
 from outplay.compiler.types.structs import Machine
 
 LARGEST_STACK_OBJECT = 256
 FIRST_CAPACITY = 16
-USES_ARENA = "uses the arena"
 
 Alias = Hashable
 """Accesses under different aliases never touch the same bytes. None may touch any."""
@@ -141,7 +146,7 @@ def store(b: Builder, kind: t.Type, address: str, value: Value, alias: Alias) ->
 
 
 def allocate(b: Builder, size: int | str) -> str:
-    b.facts.flag(USES_ARENA)
+    b.facts.flag(Flag.USES_ARENA)
     top, limit = machine_field(b, "arena_top"), machine_field(b, "arena_end")
     start = read(b, "ptr", *top)
     end = offset(b, start, size)
@@ -270,9 +275,9 @@ def admit(b: Builder, holder: t.Mutable, slot: t.Type, value: Value) -> tuple[Ru
     lowered = convert.lower(b, value)
     kinds = t.members(lowered.type)
     if holder.usage.narrow:
-        key = f"attribute {holder.usage.narrow}"
+        wider = Widening(Guess.BYTE_ELEMENTS, holder.usage.narrow)
         lowered = convert.lower(
-            b, flow.split(b, lowered, lambda member: integers.squeeze(b, member, t.BYTE, key))
+            b, flow.split(b, lowered, lambda member: integers.squeeze(b, member, t.BYTE, wider))
         )
     held = [*t.references(lowered.type), *t.references(slot)]  # what is overwritten may still be in use
     for reference in held:
@@ -337,8 +342,8 @@ def note_write(b: Builder, target: Runtime, field: str | None = None, appends: b
     require_not_constant(b, target)
     b.accesses.append((True, (kind.usage.number, field)))
     if field is not None:
-        b.facts.flag(("assigned", kind.usage.number, field))
-    b.effects += ["write", "touch"] if kind.usage.in_position else ["write"]
+        b.facts.flag(Flag.ASSIGNED, (kind.usage.number, field))
+    b.effects += [Effect.WRITE, Effect.TOUCH] if kind.usage.in_position else [Effect.WRITE]
 
 
 def changing_accesses(b: Builder, since: int, holders: Iterable[Value]) -> list[Access]:
@@ -348,13 +353,13 @@ def changing_accesses(b: Builder, since: int, holders: Iterable[Value]) -> list[
     return [
         (writes, (number, field))
         for writes, (number, field) in b.accesses[since:]
-        if number in held and (field is None or ("assigned", number, field) in b.facts.flags)
+        if number in held and (field is None or b.facts.has(Flag.ASSIGNED, (number, field)))
     ]
 
 
 def note_reshape(b: Builder, kind: t.Mutable) -> None:
     if kind.usage.in_position:
-        b.effects.append("reshape")
+        b.effects.append(Effect.RESHAPE)
 
 
 def push(b: Builder, sequence: Runtime, value: Value) -> None:

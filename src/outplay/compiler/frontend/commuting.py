@@ -18,6 +18,7 @@ from outplay.compiler.emit.values import KNOWN_ORDERS, Const, Consumer, Orders, 
 from outplay.compiler.frontend import containers, iteration, liveness, names, objects
 from outplay.compiler.frontend.liveness import Names
 from outplay.compiler.types import kinds as t
+from outplay.compiler.types.flags import Flag
 
 _FAMILIES: dict[type, str] = {ast.Add: "+", ast.Sub: "+", ast.BitOr: "|", ast.BitAnd: "&", ast.BitXor: "^"}
 
@@ -59,8 +60,8 @@ def iterate(
 
     Without `is_exact` it is a comprehension, whose consumer answers for the container that it fills.
     """
-    matters, outer, serial = ("order matters", site), len(b.shuffled), b.serial()
-    if not orders or isinstance(iterable, Const) or matters in b.facts.flags:
+    outer, serial = len(b.shuffled), b.serial()
+    if not orders or isinstance(iterable, Const) or b.facts.has(Flag.ORDER_MATTERS, site):
         iteration.iterate(b, iterable, body)
         return
 
@@ -72,10 +73,10 @@ def iterate(
         try:
             body(item)
             if is_exact is not None and not is_exact():
-                b.facts.flag(matters)
+                b.facts.flag(Flag.ORDER_MATTERS, site)
         finally:
             if not watch.commutes(may_append=set(b.shuffled[outer:]) <= set(KNOWN_ORDERS)):
-                b.facts.flag(matters)
+                b.facts.flag(Flag.ORDER_MATTERS, site)
 
     iteration.iterate(b, containers.members(b, iterable, orders), turn)
 

@@ -25,9 +25,9 @@ from outplay.compiler.frontend import (
 from outplay.compiler.library import arrays, methods, prelude
 from outplay.compiler.types import kinds as t
 from outplay.compiler.types.facts import is_long_tuple
+from outplay.compiler.types.flags import Flag
 from outplay.compiler.types.origins import is_foreign
 from outplay.compiler.types.problems import Unsupported
-from outplay.compiler.types.subject import CONSTANTS_IDENTIFIED
 
 _DUNDERS = {"==": "__eq__", "!=": "__ne__", "<": "__lt__", "<=": "__le__", ">": "__gt__", ">=": "__ge__"}
 _INTEGERS_MADE_ONCE = range(-5, 257)
@@ -244,7 +244,7 @@ def _order_structures(b: Builder, sign: str, x: Value, y: Value) -> Value:
 def _identical(b: Builder, x: Value, y: Value) -> Value:
     if isinstance(x, Const) and isinstance(y, Const):
         if not never_changes(x.obj) and not never_changes(y.obj):
-            b.facts.flag(CONSTANTS_IDENTIFIED)
+            b.facts.flag(Flag.CONSTANTS_IDENTIFIED)
         return Const(values.same(x, y))
     if x is y or any(values.is_none(side) or values.is_unset(side) for side in (x, y)):
         return Const(x is y)

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from types import FunctionType
 
 from outplay.compiler.emit import convert, memory, values
-from outplay.compiler.emit.builder import Builder, Function, Unreachable
+from outplay.compiler.emit.builder import Builder, Effect, Function, Unreachable
 from outplay.compiler.emit.flow import Join
 from outplay.compiler.emit.values import (
     KNOWN_ORDERS,
@@ -29,6 +29,7 @@ from outplay.compiler.frontend.source import FunctionNode
 from outplay.compiler.types import kinds as t
 from outplay.compiler.types import structs
 from outplay.compiler.types.facts import widen
+from outplay.compiler.types.flags import Flag
 from outplay.compiler.types.problems import Unsupported
 
 MAX_INLINE_DEPTH = 60
@@ -48,17 +49,17 @@ def invoke(b: Builder, callee: Callee, arguments: dict[str, Value]) -> Value:
     if (
         not names.is_ours(callee.function)
         and node in b.program.active
-        and ("recursive", node) not in facts.flags
+        and not facts.has(Flag.RECURSIVE, node)
     ):
-        facts.flag(("recursive", node))
+        facts.flag(Flag.RECURSIVE, node)
         b.fail("it recurses")  # only until the next pass
-    if ("recursive", node) in facts.flags:
+    if facts.has(Flag.RECURSIVE, node):
         return _call_recursive(b, callee, arguments)
     if liveness.yields(node):
         return _generator(b, callee, arguments, (b.site, node))
     plain = not b.handlers and not b.hashing and all(_can_be_passed(b, value) for value in arguments.values())
     library = "__prelude__" in callee.function.__globals__
-    if not plain or library or callee.parent or ("returns a generator", node) in facts.flags:
+    if not plain or library or callee.parent or facts.has(Flag.RETURNS_A_GENERATOR, node):
         return _inline(b, callee, arguments, (b.site, node), None)
     declared = _declared_types(callee.function)
     parameters: dict[Hashable, Value] = {}
@@ -247,11 +248,9 @@ def _compile(
     program, node = caller.program, callee.node
     label = "".join(c for c in getattr(node, "name", "lambda") if c.isascii())
     function = Function(f"{label}.{len(program.functions)}", returns or t.NEVER)
-    recursive = ("recursive", node) in caller.facts.flags
+    recursive = caller.facts.has(Flag.RECURSIVE, node)
     if recursive:
-        function.effects = frozenset(
-            e for e in ("write", "touch", "reshape") if (e, node) in caller.facts.flags
-        )
+        function.effects = frozenset(e for e in Effect if caller.facts.has(Flag.HAS_EFFECT, (node, e)))
         function.accesses = caller.facts.accesses.get(node, frozenset())
     program.functions[key] = function
     b = Builder(program, function, caller.location)
@@ -285,7 +284,7 @@ def _compile(
     function.can_fault, function.effects = b.can_fault or recursive, frozenset(b.effects)
     function.finished = True
     for effect in function.effects if recursive else ():
-        b.facts.flag((effect, node))
+        b.facts.flag(Flag.HAS_EFFECT, (node, effect))
     program.definitions.append(b.render(declarations, getattr(callee.function, "llvm_attributes", "")))
     return function
 
@@ -293,7 +292,7 @@ def _compile(
 def _return(b: Builder, node: FunctionNode, result: Value, declared: t.Type | None, recursive: bool) -> None:
     function = b.function
     if not isinstance(result, Const | Runtime) and not recursive:
-        b.facts.flag(("returns a generator", node))
+        b.facts.flag(Flag.RETURNS_A_GENERATOR, node)
         b.fail("it returns a generator")  # only until the next pass
     if isinstance(result, Const) and not recursive:
         function.constant = result

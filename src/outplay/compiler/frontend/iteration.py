@@ -33,10 +33,10 @@ from outplay.compiler.frontend import (
 )
 from outplay.compiler.library import arrays, prelude, sets
 from outplay.compiler.types import kinds as t
+from outplay.compiler.types.flags import Flag
 from outplay.compiler.types.problems import Unsupported
 
 LONGEST_UNROLLED = 16
-RESUMED = "assigns a generator that is taken up more than once"
 
 
 @dataclass
@@ -192,7 +192,7 @@ def _range(b: Builder, value: Value) -> Indexed:
     count = (
         Const(len(value.obj))
         if isinstance(value, Const)
-        else integers.squeeze(b, calls.call_python(b, prelude.range_length, *bounds), t.INT, "")
+        else integers.squeeze(b, calls.call_python(b, prelude.range_length, *bounds), t.INT)
     )
     start, stop, step = (convert.lower(b, bound) for bound in bounds)
     first, last, stride = (integers.span(bound) for bound in (start, stop, step))
@@ -235,7 +235,7 @@ def iterate(b: Builder, iterable: Value, consume: Consumer) -> None:
         elif isinstance(source, Stream):
             if source in b.maybe or source.loop_depth < b.loop_depth:
                 if source.assigned_at is not None:
-                    b.facts.flag((RESUMED, source.assigned_at))
+                    b.facts.flag(Flag.RESUMED, source.assigned_at)
                 raise Unsupported("it comes back to a generator that it has started on", "make a list of it")
             b.maybe |= {source}
             source.run(consume)

@@ -28,6 +28,7 @@ from outplay.compiler.frontend import (
     patterns,
     subscripts,
 )
+from outplay.compiler.types.flags import Flag
 from outplay.compiler.types.problems import Location, Unsupported
 
 MAX_TURNS = 1 << 28
@@ -86,7 +87,7 @@ def _run(b: Builder, node: ast.stmt) -> None:
             )
             if isinstance(value, Stream) and not unpacked:
                 value.assigned_at = node
-                if (iteration.RESUMED, node) in b.facts.flags:
+                if b.facts.has(Flag.RESUMED, node):
                     value = convert.lower(b, value)
             for target in node.targets:
                 assign(b, target, value)

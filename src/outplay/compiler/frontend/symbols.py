@@ -21,7 +21,11 @@ from outplay.compiler.frontend import equality
 from outplay.compiler.library import sets
 from outplay.compiler.types import kinds as t
 from outplay.compiler.types.describe import is_numpy_scalar
-from outplay.compiler.types.problems import Unsupported
+from outplay.compiler.types.problems import (
+    Guess,
+    Unsupported,
+    Widening,
+)
 
 LARGEST_TABLE = 4096
 LARGEST_INDEX = 1 << 16
@@ -113,7 +117,7 @@ def _guess_small(b: Builder, operand: Value, guesses: Sequence[t.Int]) -> Value:
     if not isinstance(operand, Runtime) or not isinstance(kind, t.Int) or kind.dtype or kind.maybe_bool:
         return operand
     for limits in guesses:
-        widening = f"text beyond {limits.high} at {b.location}"
+        widening = Widening(Guess.SMALL_TEXT, location=b.location, limit=limits.high)
         if widening not in b.program.widened:
             return integers.narrow(b, operand, limits, "it makes text from a large number", widening)
     return operand

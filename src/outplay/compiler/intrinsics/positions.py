@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from outplay.compiler.caching.guards import class_attribute
 from outplay.compiler.emit import convert, flow, memory
-from outplay.compiler.emit.builder import Builder
+from outplay.compiler.emit.builder import Builder, Effect
 from outplay.compiler.emit.values import (
     KNOWN_ORDERS,
     Const,
@@ -22,7 +22,12 @@ from outplay.compiler.intrinsics.primitives import pointer, procedure, word
 from outplay.compiler.library import deep_copy
 from outplay.compiler.types import kinds as t
 from outplay.compiler.types.facts import Facts, is_fraction
-from outplay.compiler.types.problems import Unsupported
+from outplay.compiler.types.flags import Flag
+from outplay.compiler.types.problems import (
+    LARGE_POSITION,
+    Unsupported,
+    Widening,
+)
 from outplay.compiler.types.subject import Subject
 from outplay.core.history import unrecorded
 from outplay.game import Game
@@ -43,11 +48,11 @@ def is_elastic(subject: Subject) -> bool:
     return any(deep_copy.has_references(field) for field in subject.position.usage.fields.values())
 
 
-def capacity(subject: Subject, widened: frozenset[str]) -> int:
+def capacity(subject: Subject, widened: frozenset[Widening]) -> int:
     """The bytes set aside for one position."""
     if is_elastic(subject):
         return (
-            LARGEST_POSITION if "capacity" in widened else ELASTIC_CAPACITY
+            LARGEST_POSITION if LARGE_POSITION in widened else ELASTIC_CAPACITY
         ) + 64  # spreads them over the cache
     return -(-subject.position.body_size // 16) * 16
 
@@ -74,8 +79,8 @@ def rule(b: Builder, game: Value, name: Value, *arguments: Value) -> Value:
 
 def _call_with_move(b: Builder, method: Value, name: str, move: Value) -> Value:
     """A listed move is used many times, so a method that may change a list in it is given a copy."""
-    since, changes = len(b.accesses), ("changes its move", name)
-    if changes in b.facts.flags:
+    since = len(b.accesses)
+    if b.facts.has(Flag.CHANGES_ITS_MOVE, name):
         if any(held.usage.existing and held.usage.mutated_at for held in t.reachable(move_type(b.facts))):
             raise Unsupported(
                 f"{name} may change a list that a move shares with the game", "use tuples in moves"
@@ -85,7 +90,7 @@ def _call_with_move(b: Builder, method: Value, name: str, move: Value) -> Value:
         return calls.call(b, method, [move])
     finally:
         if any(writes for writes, _ in memory.changing_accesses(b, since, [move])):
-            b.facts.flag(changes)
+            b.facts.flag(Flag.CHANGES_ITS_MOVE, name)
 
 
 @untyped_intrinsic
@@ -94,8 +99,8 @@ def listed(b: Builder, game: Value, moves: Value) -> Value:
 
     But where players are not simply opposed, the first of a player's best moves decides the others' values.
     """
-    matters, outer = "the order of moves matters", len(b.shuffled)
-    if matters in b.facts.flags or not containers.may_shuffle(moves):
+    outer = len(b.shuffled)
+    if b.facts.has(Flag.MOVE_ORDER_MATTERS) or not containers.may_shuffle(moves):
         return moves
 
     def is_opposed() -> bool:
@@ -107,7 +112,7 @@ def listed(b: Builder, game: Value, moves: Value) -> Value:
     def run(consume: Consumer) -> None:
         def take(move: Value) -> None:
             if b.shuffled[outer:] and not is_opposed():
-                b.facts.flag(matters)
+                b.facts.flag(Flag.MOVE_ORDER_MATTERS)
             consume(move)
 
         iteration.iterate(b, containers.members(b, moves, KNOWN_ORDERS), take)
@@ -143,7 +148,7 @@ def copy_record(b: Builder, target: Value, source: Value, size: Value) -> None:
 
 @intrinsic(bool)
 def uses_arena(b: Builder) -> Value:
-    return Const(memory.USES_ARENA in b.facts.flags)
+    return Const(b.facts.has(Flag.USES_ARENA))
 
 
 @procedure
@@ -163,7 +168,7 @@ def arena_top(b: Builder) -> Value:
 @intrinsic(int)
 def repack(b: Builder, game: Value, old_size: Value) -> Value:
     """Give the position's size, after gathering back any part that this function left in the arena."""
-    if "reshape" not in b.effects:
+    if Effect.RESHAPE not in b.effects:
         return old_size
     record, subject = convert.lower(b, game), _subject(b)
     start = memory.allocate(b, subject.position.body_size)
@@ -171,7 +176,7 @@ def repack(b: Builder, game: Value, old_size: Value) -> Value:
     ends = [b.op(f"ptrtoint ptr {address} to i64") for address in (memory.allocate(b, 0), start)]
     size = b.op(f"sub i64 {ends[0]}, {ends[1]}")
     room = capacity(subject, b.program.widened) - 8
-    b.require(b.op(f"icmp ule i64 {size}, {room}"), "the position grows too large", "capacity")
+    b.require(b.op(f"icmp ule i64 {size}, {room}"), "the position grows too large", LARGE_POSITION)
     memory.copy_bytes(b, record.ref, start, size)
     memory.zero_bytes(b, memory.offset(b, record.ref, size), 8)
     return Runtime(t.INT, (b.op(f"and i64 {b.op(f'add i64 {size}, 7')}, -8"),))
@@ -180,13 +185,13 @@ def repack(b: Builder, game: Value, old_size: Value) -> Value:
 @intrinsic(bool)
 def moves_have_effects(b: Builder) -> Value:
     """Whether listing the moves changes the position, so that the list must be run to its end."""
-    if "touch" in b.effects:
-        b.facts.flag("moves have effects")
-    return Const("moves have effects" in b.facts.flags)
+    if Effect.TOUCH in b.effects:
+        b.facts.flag(Flag.MOVES_HAVE_EFFECTS)
+    return Const(b.facts.has(Flag.MOVES_HAVE_EFFECTS))
 
 
 def lists_quietly(facts: Facts) -> bool:
-    return "moves have effects" not in facts.flags and not any(t.references(move_type(facts)))
+    return not facts.has(Flag.MOVES_HAVE_EFFECTS) and not any(t.references(move_type(facts)))
 
 
 @intrinsic(int)

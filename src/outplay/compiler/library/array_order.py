@@ -12,7 +12,11 @@ from outplay.compiler.emit.builder import Builder
 from outplay.compiler.emit.values import Value
 from outplay.compiler.library import arrays
 from outplay.compiler.types import kinds as t
-from outplay.compiler.types.problems import Unsupported
+from outplay.compiler.types.problems import (
+    Guess,
+    Unsupported,
+    Widening,
+)
 
 _UNSURE = (
     "it changes an array that NumPy's ravel or reshape may or may not have copied",
@@ -29,7 +33,7 @@ def follow(b: Builder, made: t.Array, source: arrays.View, gaps_matter: bool = F
     """NumPy's `made` has its axes in the order of `source`; or is `source` itself, if `gaps_matter`."""
     if not made.usage.order_read or made.usage.order_lost or (len(source.shape) < 2 and not gaps_matter):
         return
-    widening = f"array order at {b.location}"
+    widening = Widening(Guess.ROW_ORDER, location=b.location)
     if not is_known(b, source.kind) or widening in b.program.widened:
         b.facts.note(made, "order_lost", True)
         return

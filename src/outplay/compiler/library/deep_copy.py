@@ -15,9 +15,9 @@ from outplay.compiler.emit import convert, flow, memory
 from outplay.compiler.emit.builder import Builder
 from outplay.compiler.emit.values import Const, Runtime, Value
 from outplay.compiler.types import kinds as t
+from outplay.compiler.types.flags import Flag
 from outplay.compiler.types.origins import is_written_by_user
 from outplay.compiler.types.problems import Unsupported
-from outplay.compiler.types.subject import CONSTANTS_IDENTIFIED
 
 MAX_DEPTH = 24
 _HOOKS = ("__reduce__", "__reduce_ex__", "__getstate__", "__setstate__", "__getnewargs__")
@@ -172,7 +172,8 @@ def copy_as_python_does(b: Builder, value: Value, /) -> Value:
                 raise Unsupported(f"it calls {kind.cls.__name__}.__deepcopy__", "call a plain method")
         if isinstance(kind, t.Symbol) and not all(never_changes(atom.obj) for atom in kind.atoms):
             raise Unsupported("it copies a constant object", "use an enum member, or copy only the lists")
-        if b.program.subject and kind == b.program.subject.position and CONSTANTS_IDENTIFIED in b.facts.flags:
+        is_game = b.program.subject and kind == b.program.subject.position
+        if is_game and b.facts.has(Flag.CONSTANTS_IDENTIFIED):
             raise Unsupported("it copies the game, and compares its attributes with `is`", "use ==")
     return deep_copy(b, value)
 

@@ -90,7 +90,7 @@ def _zip_with_generator(
     def turn(pair: Value) -> None:
         number, item = pair.items if isinstance(pair, Pack) else iteration.unpack(b, pair, 2)
         stop_unless_left(after, number)
-        index = integers.squeeze(b, number, t.NATURAL, "")
+        index = integers.squeeze(b, number, t.NATURAL)
         consume(
             containers.make_tuple(
                 b, [*(c.item(index) for c in before), item, *(c.item(index) for c in after)]

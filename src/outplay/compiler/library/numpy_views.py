@@ -10,6 +10,7 @@ from outplay.compiler.emit.values import Const, Consumer, Stream, Value, untyped
 from outplay.compiler.frontend import calls, containers, iteration, numbers, objects
 from outplay.compiler.library import array_order, arrays
 from outplay.compiler.types import kinds as t
+from outplay.compiler.types.flags import Flag
 from outplay.compiler.types.problems import Unsupported
 
 
@@ -56,7 +57,7 @@ def untyped_if_empty(b: Builder, array: Value) -> Value:
     whole = arrays.view(b, array)
     if whole.kind.dtype == "float64" or len(whole.shape) > 1 or whole.shape[0].isdigit():
         return array
-    b.facts.flag(("may be untyped", whole.kind.usage.number))
+    b.facts.flag(Flag.MAY_BE_UNTYPED, whole.kind.usage.number)
     is_empty = b.op(f"icmp eq i64 {whole.shape[0]}, 0")
     whole.strides = [b.op(f"select i1 {is_empty}, i64 0, i64 {whole.strides[0]}")]
     return whole.value()
@@ -65,7 +66,7 @@ def untyped_if_empty(b: Builder, array: Value) -> Value:
 @untyped_intrinsic
 def is_untyped(b: Builder, array: Value) -> Value:
     whole = arrays.view(b, array)
-    if ("may be untyped", whole.kind.usage.number) not in b.facts.flags:
+    if not b.facts.has(Flag.MAY_BE_UNTYPED, whole.kind.usage.number):
         return Const(False)
     return numbers.compare(b, "==", arrays.extent(whole.strides[0], t.INT), Const(0))
 

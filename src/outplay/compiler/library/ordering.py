@@ -13,6 +13,7 @@ from outplay.compiler.emit.values import Const, Consumer, Runtime, Stream, Value
 from outplay.compiler.frontend import calls, containers, equality, iteration, objects
 from outplay.compiler.intrinsics import digests
 from outplay.compiler.types import kinds as t
+from outplay.compiler.types.flags import Flag
 
 
 def inherit(b: Builder, made: t.Sequence, source: t.Sequence) -> None:
@@ -47,13 +48,13 @@ def members(b: Builder, iterable: Value) -> Value:
 @untyped_intrinsic
 def addends(b: Builder, items: Value, start: Value) -> Value:
     """`items`, in their own order unless they and `start` are all integers."""
-    inexact = ("order matters", b.site)
+    site = b.site
 
     def watch(item: Value, shuffled: list[type]) -> None:
         if not all(objects.class_of(addend) in (int, bool) for addend in (item, start)):
-            b.facts.flag(inexact)
+            b.facts.flag(Flag.ORDER_MATTERS, site)
 
-    return items if inexact in b.facts.flags else _watched(b, items, watch)
+    return items if b.facts.has(Flag.ORDER_MATTERS, site) else _watched(b, items, watch)
 
 
 @untyped_intrinsic
@@ -61,18 +62,20 @@ def candidates(b: Builder, items: Value) -> Value:
     """`items` for `min`, `max` or `sorted`, where order counts among those that tie or do not compare."""
     from outplay.compiler.library import prelude
 
-    keep_order, check, seen = ("order matters", b.site), ("ties matter", b.site), []
+    site, seen = b.site, []
 
     def watch(item: Value, shuffled: list[type]) -> None:
         seen.append(kind := convert.lower(b, item).type)
         if not equality.is_ordered(kind) or not equality.equal_means_same(seen):
-            b.facts.flag(check if set(shuffled) <= {set, frozenset} else keep_order)
+            b.facts.flag(Flag.TIES_MATTER if set(shuffled) <= {set, frozenset} else Flag.ORDER_MATTERS, site)
         equality.require_no_nan(b, item)
 
-    if keep_order in b.facts.flags:
+    if b.facts.has(Flag.ORDER_MATTERS, site):
         return items
     found = _watched(b, items, watch)
-    return calls.call_python(b, prelude.without_rivals, found) if check in b.facts.flags else found
+    return (
+        calls.call_python(b, prelude.without_rivals, found) if b.facts.has(Flag.TIES_MATTER, site) else found
+    )
 
 
 @untyped_intrinsic
@@ -150,12 +153,12 @@ def rank(b: Builder, items: Value, key: Value, item: Value) -> Value:
     since, sequence = len(b.accesses), convert.lower(b, items)
     found, number = calls.call(b, key, [item]), memory.sequence_type(sequence).usage.number
     if sequence.ref not in b.constructing and any(place == number for _, (place, _) in b.accesses[since:]):
-        b.facts.flag(("seen while sorted", number))
+        b.facts.flag(Flag.SEEN_WHILE_SORTED, number)
     return found
 
 
 @untyped_intrinsic
 def is_seen_while_sorted(b: Builder, items: Value) -> Value:
     sequence = convert.lower(b, items)
-    is_flagged = ("seen while sorted", memory.sequence_type(sequence).usage.number) in b.facts.flags
+    is_flagged = b.facts.has(Flag.SEEN_WHILE_SORTED, memory.sequence_type(sequence).usage.number)
     return Const(is_flagged and sequence.ref not in b.constructing)

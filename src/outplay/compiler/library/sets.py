@@ -8,9 +8,8 @@ from outplay.compiler.emit.values import Runtime, Value
 from outplay.compiler.frontend import calls, iteration
 from outplay.compiler.types import kinds as t
 from outplay.compiler.types.describe import has_passing_order
+from outplay.compiler.types.flags import Flag
 from outplay.compiler.types.problems import Unsupported
-
-CONSTANT_ORDER_READ = "loops over a constant set"
 
 
 def _hashes_repeatably(kind: t.Type) -> bool:
@@ -20,7 +19,7 @@ def _hashes_repeatably(kind: t.Type) -> bool:
 
 
 def note_constant_order(b: Builder, members: object) -> None:
-    b.facts.flag(CONSTANT_ORDER_READ)
+    b.facts.flag(Flag.CONSTANT_ORDER_READ)
     if has_passing_order(members):
         b.program.guards.unrepeatable = "the order of a set"
 
@@ -33,7 +32,7 @@ def in_python_order(b: Builder, container: Runtime) -> Value:
     usage = kind.usage
     if not usage.order_lost and not usage.in_position:
         if not usage.built:  # constants are laid out in their own order
-            b.facts.flag(CONSTANT_ORDER_READ)
+            b.facts.flag(Flag.CONSTANT_ORDER_READ)
             return iteration.stream_of(b, iteration.entries_of(b, container))
         if not usage.existing and _hashes_repeatably(kind.element) and set_order.matches_this_python():
             return calls.call_python(b, set_order.members, container)

@@ -20,7 +20,11 @@ from outplay.compiler.frontend import (
 )
 from outplay.compiler.library import ordering
 from outplay.compiler.types import kinds as t
-from outplay.compiler.types.problems import Unsupported
+from outplay.compiler.types.problems import (
+    Guess,
+    Unsupported,
+    Widening,
+)
 
 
 def _changing(b: Builder, container: Value) -> Runtime:
@@ -197,6 +201,7 @@ def is_constant(b: Builder, value: Value) -> Value:
 @untyped_intrinsic
 def may_resize(b: Builder, container: Value) -> None:
     """Assigning to a slice or a key seldom resizes part of a position: assume not, until it does."""
-    kind, widening = memory.sequence_type(convert.lower(b, container)), f"length at {b.location}"
+    kind = memory.sequence_type(convert.lower(b, container))
+    widening = Widening(Guess.FIXED_LENGTH, location=b.location)
     if kind.usage.existing and kind.length is not None and widening not in b.program.widened:
         b.fail(f"a {kind.family} changes its length", widening)

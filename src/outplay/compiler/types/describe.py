@@ -193,7 +193,7 @@ class Describer:
             if self.role == "position":
                 kind.usage.co_owners |= self.owners.get(id(obj), frozenset())
             else:
-                kind.usage.owners |= self.owners.get(id(obj), frozenset([""]))
+                kind.usage.owners |= self.owners.get(id(obj), frozenset([t.GLOBAL_OWNER]))
         return kind
 
 

@@ -5,9 +5,10 @@ from __future__ import annotations
 import enum
 import sys
 from collections.abc import Hashable, Iterable
-from typing import Any
+from typing import Any, Literal
 
 from outplay.compiler.types import kinds as t
+from outplay.compiler.types.flags import Flag
 from outplay.compiler.types.problems import Unsupported
 
 MAX_ATOMS = 4096
@@ -16,6 +17,11 @@ MAX_PARTS = 256
 
 Access = tuple[bool, tuple[int, str | None]]
 """Whether it is a write, then the number of the objects' usage, and the field if they have fields."""
+Trait = Literal[
+    "element", "length", "shape", "fields", "stored", "escapes", "mutated_at", "compared", "in_position",
+    "built", "order_read", "order_lost", "shuffled", "factory",
+]  # fmt: skip
+"""The fields of a `Usage` that a pass can add to."""
 
 
 def widen(kind: t.Type) -> t.Type:
@@ -44,15 +50,18 @@ class Facts:
         self.changed = False
         self.usages: dict[Hashable, t.Usage] = {}
         self.types: dict[Hashable, t.Type] = {}
-        self.flags: set[Hashable] = set()
+        self._flags: set[tuple[Flag, Hashable]] = set()
         self.accesses: dict[Hashable, frozenset[Access]] = {}
         """What each recursive function, and each type of kept generator, reads and writes."""
         self.atoms: dict[Hashable, t.Atom] = {}
 
-    def flag(self, key: Hashable) -> None:
-        if key not in self.flags:
-            self.flags.add(key)
+    def flag(self, flag: Flag, about: Hashable = None) -> None:
+        if not self.has(flag, about):
+            self._flags.add((flag, about))
             self.changed = True
+
+    def has(self, flag: Flag, about: Hashable = None) -> bool:
+        return (flag, about) in self._flags
 
     def learn(self, key: Hashable, kind: t.Type) -> t.Type:
         """Make the type remembered under `key` cover `kind`."""
@@ -66,7 +75,7 @@ class Facts:
             self.usages[key] = t.Usage(len(self.usages))
         return self.usages[key]
 
-    def note(self, kind: t.Mutable, name: str, value: Any) -> None:
+    def note(self, kind: t.Mutable, name: Trait, value: Any) -> None:
         if getattr(kind.usage, name) != value:
             setattr(kind.usage, name, value)
             self.changed = True

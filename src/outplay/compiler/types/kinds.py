@@ -20,6 +20,8 @@ I64_MIN, I64_MAX, U64_MAX = -(1 << 63), (1 << 63) - 1, (1 << 64) - 1
 I128_MIN, I128_MAX = -(1 << 127), (1 << 127) - 1
 REFERENCE_SIZE = 8
 UNKNOWN_LENGTH = -1
+GLOBAL_OWNER = ""
+"""Among the names of attributes, it stands for a module or a class."""
 
 #  A growable sequence:  | length: i32 | capacity: i32 | offset to the elements: i64 |
 HEADER_SIZE = 16
@@ -209,7 +211,7 @@ class Usage:
     narrow: str = ""
     """The attribute whose integers are being kept in one byte each, until one does not fit."""
     owners: frozenset[str] = frozenset()
-    """The attributes, so far taken for constants, that hold some; "" stands for a global."""
+    """The attributes, so far taken for constants, that hold some; or `GLOBAL_OWNER`."""
     co_owners: frozenset[str] = frozenset()
     """The attributes that hold some which are also in the position."""
     built: bool = False

@@ -15,13 +15,18 @@ from outplay.compiler.types import kinds as t
 from outplay.compiler.types.describe import CONTAINERS, Describer, instance_type, is_array, stored_attribute
 from outplay.compiler.types.encode import MISSING
 from outplay.compiler.types.facts import Facts
-from outplay.compiler.types.problems import SHARED_STATE, Location, Unsupported
+from outplay.compiler.types.problems import (
+    SHARED_STATE,
+    Guess,
+    Location,
+    Unsupported,
+    Widening,
+)
 from outplay.core.copying import ATOMS, attributes, is_plain_class
 from outplay.core.history import unrecorded
 
 LARGEST_COMPILED_IN = 256
 SMALLEST_NARROWED = 6
-CONSTANTS_IDENTIFIED = "asks whether two constants are one object"
 
 
 class Shared:
@@ -73,7 +78,7 @@ def _assigned_by_play(game: Any) -> set[str]:
 
 
 class Subject:
-    def __init__(self, game: Any, widened: frozenset[str]) -> None:
+    def __init__(self, game: Any, widened: frozenset[Widening]) -> None:
         self.game = game
         self.cls = type(game)
         self.changing = _assigned_by_play(game)
@@ -114,7 +119,8 @@ class Subject:
             if name not in attributes(self.game) and not never_changes(value):
                 raise self._shared_state(None)
             many = isinstance(value, CONTAINERS) and weight(value) > SMALLEST_NARROWED
-            narrow = many and not isinstance(value, tuple) and f"attribute {name}" not in self._widened
+            overflowed = Widening(Guess.BYTE_ELEMENTS, name) in self._widened
+            narrow = many and not isinstance(value, tuple) and not overflowed
             describer = Describer(facts, "position", self.owners, name if narrow else "")
             facts.note_field(self.position, name, describer.describe([value], ("position", name)))
 
@@ -126,19 +132,19 @@ class Subject:
                 type(x) in (int, float, bool, list, tuple) or x is None or is_array(x) for x in walk(value)
             )
             large = type(value) is float or is_array(value) or weight(value) > LARGEST_COMPILED_IN
-            self._shareable[name] = plain and (large or f"constant {name}" in self._widened)
+            self._shareable[name] = plain and (large or Widening(Guess.ONE_VALUE, name) in self._widened)
         if self._shareable[name] and name not in self.shared.usage.fields:
             kind = Describer(self._facts, "shared", self.owners).describe([value], ("shared", name))
             self._facts.note_field(self.shared, name, kind)
         return self._shareable[name]
 
     def owners_of(self, obj: Any) -> frozenset[str]:
-        return self.owners.get(id(obj), frozenset([""]))
+        return self.owners.get(id(obj), frozenset([t.GLOBAL_OWNER]))
 
     def note_change(self, owners: frozenset[str], location: Location | None) -> None:
         """A constant is changed: move the attributes through which it was reached into the position."""
         movable = (owners & self.read) - self._in_position
-        if "" in owners or not movable:
+        if t.GLOBAL_OWNER in owners or not movable:
             raise self._shared_state(location)
         self.changing |= movable
 
