@@ -12,8 +12,9 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from outplay.algorithms import choice, solving
+from outplay.algorithms.hosting.answering import Progress
 from outplay.algorithms.hosting.futures import SearchFuture
-from outplay.algorithms.hosting.job import Answer, Job, Progress, Request
+from outplay.algorithms.hosting.job import Answer, Job, Request
 from outplay.algorithms.hosting.levels import FULL_STRENGTH
 from outplay.algorithms.hosting.memory import Memory
 from outplay.algorithms.hosting.table_memory import table_bytes

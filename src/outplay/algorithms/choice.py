@@ -65,12 +65,14 @@ def _search(job: Job) -> Result:
         )
     is_open_ended = job.algorithm == "auto" and job.limits.depth is None
     if is_open_ended:
-        algorithm = next((each for each in _LISTED if each.is_asked_for_by(game)), usual)
+        algorithm = next(
+            (each for each in _LISTED if each.is_asked_for_by(game) and each.suits(shape)), usual
+        )
     if job.is_finished:
         return job.final_result(algorithm.name, shape.is_duel)
     if algorithm.borrows_table:
         return algorithm.search(job)
-    if is_open_ended and job.level in FULL_STRENGTH and _is_blind(job):
+    if is_open_ended and algorithm is usual and job.level in FULL_STRENGTH and _is_blind(job):
         return blind.prove_or_sample(job, algorithm)
     job.memory.reclaim_table()
     return algorithm.search(job)

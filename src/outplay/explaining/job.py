@@ -11,8 +11,9 @@ from outplay.algorithms.common import budget, deepening
 from outplay.algorithms.common.deepening import DeepeningSearch
 from outplay.algorithms.common.state import LINE_ROOM
 from outplay.algorithms.common.tape import MARK_SIZE, SPARE_ROOM, Tape
+from outplay.algorithms.hosting.answering import Progress
 from outplay.algorithms.hosting.findings import Finding, finding_at
-from outplay.algorithms.hosting.job import Answer, Job, Kernel, Progress, Request
+from outplay.algorithms.hosting.job import Answer, Job, Kernel, Request
 from outplay.algorithms.hosting.memory import Memory, State
 from outplay.algorithms.solver.state import SolverSearch
 from outplay.compiler.types.structs import point
