@@ -245,12 +245,15 @@ class ConnectFour(Game):
             self, re.findall(r"[^\s,;]+", text) if self.width >= 10 else notation.split_digits(text)
         )
 
-    def __str__(self) -> str:
+    def hint_grid(self) -> list[list[str]]:
         first = self.mine if self.player == 0 else self.taken ^ self.mine
 
         def mark(cell: int) -> str:
-            return "X" if first >> cell & 1 else "O" if self.taken >> cell & 1 else "."
+            return "X" if first >> cell & 1 else "O" if self.taken >> cell & 1 else ""
 
-        rows = [[mark(c * self.stride + r) for c in range(self.width)] for r in reversed(range(self.height))]
+        return [[mark(c * self.stride + r) for c in range(self.width)] for r in reversed(range(self.height))]
+
+    def __str__(self) -> str:
+        rows = [[mark or "." for mark in row] for row in ConnectFour.hint_grid(self)]
         rows.append([str(column + 1) for column in range(self.width)])
         return "\n".join(" ".join(text.rjust(len(str(self.width))) for text in row) for row in rows)

@@ -156,14 +156,17 @@ class Hex(Game):
     def format_position(self) -> str:
         return " ".join(map(self.format_move, history.moves_played(self)))
 
-    def __str__(self) -> str:
+    def hint_grid(self) -> list[list[str]]:
         def mark(flags: int) -> str:
-            return "." if flags == EMPTY else "X" if flags & (LOOSE | LINKED) else "O"
+            return "" if flags == EMPTY else "X" if flags & (LOOSE | LINKED) else "O"
 
+        span = range(1, self.size + 1)
+        return [[mark(self.cells[row * self.stride + column]) for column in span] for row in span]
+
+    def __str__(self) -> str:
         width, letters = len(str(self.size)), " ".join(LETTERS[: self.size])
         lines = [f"{'':{width}}{letters}"]
-        for row in range(1, self.size + 1):
-            marks = map(mark, self.cells[row * self.stride + 1 : (row + 1) * self.stride - 1])
-            lines.append(f"{'':{row - 1}}{row:>{width}} {' '.join(marks)}")
+        for row, marks in enumerate(Hex.hint_grid(self), 1):
+            lines.append(f"{'':{row - 1}}{row:>{width}} {' '.join(mark or '.' for mark in marks)}")
         lines.append("X joins top and bottom, O joins left and right")
         return "\n".join(lines)

@@ -47,8 +47,14 @@ class TicTacToe(Game):
     def parse_position(self, text: str) -> None:
         notation.play_words(self, notation.split_digits(text))
 
-    def __str__(self) -> str:
+    def hint_grid(self) -> list[list[str]]:
         def mark(cell: int) -> str:
-            return "X" if self.marks[0] >> cell & 1 else "O" if self.marks[1] >> cell & 1 else str(cell)
+            return "X" if self.marks[0] >> cell & 1 else "O" if self.marks[1] >> cell & 1 else ""
 
-        return "\n".join(" ".join(mark(row + column) for column in range(3)) for row in (1, 4, 7))
+        return [[mark(row + column) for column in range(3)] for row in (1, 4, 7)]
+
+    def __str__(self) -> str:
+        return "\n".join(
+            " ".join(mark or str(cell) for cell, mark in enumerate(row, first))
+            for first, row in zip((1, 4, 7), TicTacToe.hint_grid(self), strict=True)
+        )

@@ -125,15 +125,20 @@ def _check_possible(player: int, pieces: list[int], kings: int) -> None:
         raise NotationError(f"{COLOURS[1 - player]} has no pieces, so cannot have made the last move")
 
 
-def picture(game: Checkers) -> str:
-    def mark(square: int) -> str:
-        mask = board.mask_of([square])
-        letter = "b" if game.black & mask else "w" if game.white & mask else "."
-        return letter.upper() if game.kings & mask else letter
+def _mark(game: Checkers, square: int) -> str:
+    mask = board.mask_of([square])
+    letter = "b" if game.black & mask else "w" if game.white & mask else ""
+    return letter.upper() if game.kings & mask else letter
 
+
+def grid(game: Checkers) -> list[list[str]]:
+    return [[_mark(game, 4 * y + x // 2 + 1) if (x + y) % 2 else "" for x in range(8)] for y in range(8)]
+
+
+def picture(game: Checkers) -> str:
     lines = []
     for row in range(8):
         squares, indent = range(4 * row + 1, 4 * row + 5), "  " * (1 - row % 2)
-        pieces = indent + "   ".join(map(mark, squares))
+        pieces = indent + "   ".join(_mark(game, square) or "." for square in squares)
         lines.append(f"{pieces:20}{indent}{'  '.join(f'{square:2}' for square in squares)}")
     return "\n".join([*lines, f"{COLOURS[game.player]}'s turn; capitals are kings"])

@@ -156,6 +156,9 @@ class Checkers(Game):
 
         return pdn.write_match_game(record)
 
+    def hint_grid(self) -> list[list[str]]:
+        return notation.grid(self)
+
     def __str__(self) -> str:
         return notation.picture(self)
 

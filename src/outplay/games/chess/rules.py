@@ -215,6 +215,9 @@ class Chess(Game):
     def parse_position(self, position: str) -> None:
         text.read_position(self, position)
 
+    def hint_grid(self) -> list[list[str]]:
+        return [[mark.strip(".") for mark in row] for row in text.rows(self)]
+
     def __str__(self) -> str:
         return text.diagram(self)
 

@@ -55,18 +55,18 @@ def _letter(game: Chess, square: int) -> str:
     return letter.upper() if game.sides[WHITE] >> square & 1 else letter
 
 
-def _rows(game: Chess) -> list[str]:
+def rows(game: Chess) -> list[str]:
     return ["".join(_letter(game, 8 * rank + file) for file in range(8)) for rank in reversed(range(8))]
 
 
 def diagram(game: Chess) -> str:
-    rows = [f"{8 - index}  {' '.join(row)}" for index, row in enumerate(_rows(game))]
-    return "\n".join([*rows, "   a b c d e f g h"])
+    lines = [f"{8 - index}  {' '.join(row)}" for index, row in enumerate(rows(game))]
+    return "\n".join([*lines, "   a b c d e f g h"])
 
 
 def fen(game: Chess, passed: int = 0) -> str:
     """`passed` is an en passant square to name even if no capture on it is legal."""
-    placement = re.sub(r"\.+", lambda gap: str(len(gap[0])), "/".join(_rows(game)))
+    placement = re.sub(r"\.+", lambda gap: str(len(gap[0])), "/".join(rows(game)))
     castling = "".join(letter for letter, corner in _CORNERS.items() if game.castling >> corner & 1)
     passant = NAMES[square] if (square := game.passant or passed) else "-"
     return f"{placement} {'wb'[game.player]} {castling or '-'} {passant} {game.clock} {game.plies // 2 + 1}"

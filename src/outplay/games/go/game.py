@@ -87,6 +87,9 @@ class Go(Rules):
         else:
             positions.read(self, position)
 
+    def hint_grid(self) -> list[list[str]]:
+        return [[text.MARKS[self.colours[point]].strip(".") for point in row] for row in text.rows(self)]
+
     def __str__(self) -> str:
         return text.picture(self)
 

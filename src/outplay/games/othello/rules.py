@@ -204,6 +204,9 @@ class Othello(Game):
         black, white = (self.theirs, self.mine) if self.player else (self.mine, self.theirs)
         return writing.rows(black, white, self.size)
 
+    def hint_grid(self) -> list[list[str]]:
+        return [[mark.strip("-") for mark in row] for row in self._rows()]
+
     def __str__(self) -> str:
         rows = self._rows()
         black, white = ("".join(rows).count(mark) for mark in "XO")
