@@ -9,7 +9,7 @@ import warnings
 from collections import Counter
 
 import outplay
-from outplay.compiler.emit import backend, convert, flow, memory
+from outplay.compiler.emit import backend, convert, flow, stores
 from outplay.compiler.emit.values import Const, Intrinsic
 from outplay.compiler.frontend import calls, containers, statements
 from outplay.compiler.intrinsics.primitives import pointer, word
@@ -101,7 +101,7 @@ def _emit_cases(b, chosen, first, second, seed, slot):
             result = convert.lower(b, calls.call(b, Const(case), [first, second, xs]))
             b.facts.note_escape(result.type, stored=True)
             batch.results[case] = result.type
-            memory.store(b, result.type, pointer(b, slot), result, None)
+            stores.store(b, result.type, pointer(b, slot), result, None)
 
     try:
         flow.switch(b, f"i64 {word(b, chosen)}", {n: lambda c=c: emit(c) for n, c in enumerate(batch.cases)})

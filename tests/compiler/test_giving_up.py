@@ -13,10 +13,7 @@ import pytest
 from cases.subtleties import Piece, Tagged, grid, steps
 from differential import Compiled, Everything, small_inputs
 
-from outplay.compiler.types.problems import (
-    Guess,
-    Unsupported,
-)
+from outplay.compiler.types.problems import Guess, Unsupported
 
 
 class Placed(Piece):

@@ -13,7 +13,7 @@ from typing import Any
 
 import numpy as np
 
-from outplay.compiler.intrinsics.paths import BITS, MASK
+from outplay.compiler.library.mixing import BITS, MASK
 from outplay.errors import ModelError
 from outplay.game import Game
 from outplay.models import networks, storage

@@ -6,7 +6,8 @@ import statistics
 from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
 
-from outplay.compiler.intrinsics.paths import UPPER, step
+from outplay.compiler.intrinsics.paths import UPPER
+from outplay.compiler.library.mixing import step
 from outplay.models.encodings import Slot, slot_width
 
 MOST_FEATURES = 4096

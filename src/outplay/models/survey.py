@@ -15,7 +15,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from outplay.compiler.intrinsics.leaves import code, leaves
-from outplay.compiler.types.subject import weight
+from outplay.compiler.types.holdings import weight
 from outplay.core import notation
 from outplay.core.copying import attributes, duplicate, per_class
 from outplay.core.fingerprints import SCALARS, position_fingerprint, value_fingerprint

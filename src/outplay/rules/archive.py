@@ -15,13 +15,14 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from outplay.compiler.caching.guards import Guards, Reading, class_attribute, never_changes
+from outplay.compiler.caching.guards import Guards, Reading, class_attribute
 from outplay.compiler.caching.portrait import Undrawable
 from outplay.compiler.caching.trail import Trail
 from outplay.compiler.emit import backend
 from outplay.compiler.types.encode import MISSING
+from outplay.compiler.types.holdings import never_changes, parts_of
 from outplay.compiler.types.problems import Fault
-from outplay.compiler.types.subject import Shared, parts_of
+from outplay.compiler.types.subject import Shared
 from outplay.core import cache, owners
 from outplay.core.copying import attributes
 from outplay.game import Game

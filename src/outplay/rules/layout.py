@@ -9,13 +9,14 @@ import sys
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from outplay.compiler.caching.guards import Guards, never_changes
+from outplay.compiler.caching.guards import Guards
 from outplay.compiler.caching.reach import can_change, reached_from, sharing
 from outplay.compiler.intrinsics import positions
 from outplay.compiler.program import Program
 from outplay.compiler.types import kinds as t
 from outplay.compiler.types.encode import MISSING, Constants, body_encoder
 from outplay.compiler.types.flags import Flag
+from outplay.compiler.types.holdings import never_changes
 from outplay.compiler.types.problems import (
     Fault,
     Misfit,

@@ -2,30 +2,17 @@
 
 from __future__ import annotations
 
-import enum
 import operator
 import types
 from collections.abc import Callable, Hashable, KeysView
 from typing import Any, NamedTuple
 
+from outplay.compiler.types import holdings
 from outplay.compiler.types.describe import is_array
 from outplay.compiler.types.encode import MISSING
-from outplay.compiler.types.facts import is_fraction
 from outplay.compiler.types.origins import is_machinery
-from outplay.core.copying import ATOMS
 from outplay.core.fingerprints import fingerprint
 from outplay.game import Game
-
-_UNCHANGING = (
-    int, float, str, bytes, range, type(None), type, enum.Enum, property, staticmethod, classmethod,
-    types.FunctionType, types.BuiltinFunctionType, types.ModuleType, types.CodeType,
-)  # fmt: skip
-
-
-def never_changes(obj: Any) -> bool:
-    if isinstance(obj, tuple | frozenset):
-        return ATOMS.issuperset(map(type, obj)) or all(map(never_changes, obj))
-    return isinstance(obj, _UNCHANGING) or obj is MISSING or is_fraction(type(obj))
 
 
 def class_attribute(cls: type, name: str) -> Any:
@@ -67,7 +54,7 @@ class Guards:
                 self._guard_member(holder, *arguments)
             else:
                 self._add_row(reader, value, holder, *arguments)
-            if id(value) not in self._contents and not never_changes(value):
+            if id(value) not in self._contents and not holdings.never_changes(value):
                 self._contents[id(value)] = (value, _content(value))
         return value
 

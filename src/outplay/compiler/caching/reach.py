@@ -8,8 +8,8 @@ import types
 from collections.abc import Container, Iterable, Iterator
 from typing import Any
 
-from outplay.compiler.caching.guards import never_changes
 from outplay.compiler.types.describe import is_array
+from outplay.compiler.types.holdings import never_changes
 from outplay.core.copying import anatomy
 
 _DEAD_ENDS = (type, types.ModuleType, types.CodeType, enum.Enum)

@@ -23,12 +23,7 @@ from outplay.compiler.types import kinds as t
 from outplay.compiler.types import origins
 from outplay.compiler.types.encode import MISSING
 from outplay.compiler.types.facts import is_fraction
-from outplay.compiler.types.problems import (
-    Fault,
-    Guess,
-    Location,
-    Widening,
-)
+from outplay.compiler.types.problems import Fault, Guess, Location, Widening
 from outplay.core.fingerprints import SCALARS
 
 Step = tuple[bytes, bytes]

@@ -3,23 +3,15 @@
 from __future__ import annotations
 
 import contextlib
-import enum
 from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn
+from typing import Any, NamedTuple, NoReturn
 
-from outplay.compiler.emit.values import Scope, Value, Variable
+from outplay.compiler.emit.translation import Effect, Function, Translation
+from outplay.compiler.emit.values import Runtime, Scope, Value, Variable
 from outplay.compiler.types import kinds as t
 from outplay.compiler.types.facts import Access
-from outplay.compiler.types.problems import (
-    Fault,
-    Location,
-    Signal,
-    Widening,
-)
-
-if TYPE_CHECKING:
-    from outplay.compiler.program import Program
+from outplay.compiler.types.problems import Fault, Location, Signal, Widening
 
 UNWIND, EXIT = "unwind", "exit"
 _TERMINATORS = ("br ", "switch ", "unreachable")
@@ -29,38 +21,11 @@ class Unreachable(Exception):
     """Control does not get past the code just emitted, so nothing more is emitted for this path."""
 
 
-class Effect(enum.Enum):
-    WRITE = enum.auto()
-    """A change to any object."""
-    TOUCH = enum.auto()
-    """A change to the position."""
-    RESHAPE = enum.auto()
-    """A change to the position's structure."""
-
-
 @dataclass(eq=False, slots=True)
 class Block:
     label: str
     lines: list[str] = field(default_factory=list)
     discarded: bool = False
-
-
-@dataclass(eq=False)
-class Function:
-    """A compiled function. It returns a flag that says whether it faulted, then its result's parts."""
-
-    name: str
-    returns: t.Type = t.NEVER
-    constant: Value | None = None
-    """Its result, if that is always the same."""
-    finished: bool = False
-    can_fault: bool = True
-    effects: frozenset[Effect] = frozenset()
-    accesses: frozenset[Access] = frozenset()
-
-    @property
-    def signature(self) -> str:
-        return "{" + ", ".join(("i1", *self.returns.parts)) + "}"
 
 
 class Moment(NamedTuple):
@@ -71,6 +36,17 @@ class Moment(NamedTuple):
     loop_depth: int
 
 
+class Conversions(NamedTuple):
+    """Those that fill a container, which takes code from further up."""
+
+    keep: Callable[[Builder, Value], Runtime]
+    """Runs a generator or a view of a dict to its end."""
+    spell: Callable[[Builder, Runtime, t.Type], Runtime]
+    """Gives a symbol as a type whose strings are spelled out."""
+    lengthen: Callable[[Builder, Runtime, t.Sequence], Runtime]
+    """Gives a tuple that is held by value as a long one."""
+
+
 Checkpoint = tuple[Block, int, int, dict[Variable, Value], frozenset[Hashable]]
 Handler = tuple[type[BaseException] | tuple[type[BaseException], ...], Callable[[], None]]
 """The exceptions that an `except` clause takes, and what emits the jump to it."""
@@ -79,8 +55,11 @@ Handler = tuple[type[BaseException] | tuple[type[BaseException], ...], Callable[
 class Builder:
     scope: Scope
 
-    def __init__(self, program: Program, function: Function, location: Location | None) -> None:
+    def __init__(
+        self, program: Translation, function: Function, location: Location | None, conversions: Conversions
+    ) -> None:
         self.program = program
+        self.conversions = conversions
         self.facts = program.facts
         self.function = function
         self.location = location

@@ -1,4 +1,7 @@
-"""Branches and loops, and the merging of variables where paths meet."""
+"""Branches, and the merging of values where paths meet.
+
+Merging coerces values to a wider type, and coercing a union takes a branch for each member.
+"""
 
 from __future__ import annotations
 
@@ -14,7 +17,6 @@ from outplay.compiler.emit.values import (
     Choice,
     Closure,
     Const,
-    Consumer,
     Method,
     Runtime,
     Slice,
@@ -24,10 +26,10 @@ from outplay.compiler.emit.values import (
     typed,
 )
 from outplay.compiler.types import kinds as t
-from outplay.compiler.types.facts import widen
+from outplay.compiler.types.facts import is_long_tuple, is_plain_tuple
 from outplay.compiler.types.problems import Unsupported
 
-MAX_LOOP_RETRIES = 40
+_ZEROS = {"ptr": "null", "double": "0.0", "i1": "false"}
 
 Action = Callable[[], Value | None]
 
@@ -85,7 +87,7 @@ class Join:
             sources = []
             for index, value in enumerate(lowered):
                 b.block = blocks[index]
-                sources.append(convert.coerce(b, value, kind))
+                sources.append(coerce(b, value, kind))
                 blocks[index] = b.block
             columns.append((kind, [b.name() for _ in kind.parts], sources))
             return typed(kind, *columns[-1][1])
@@ -95,7 +97,7 @@ class Join:
         names = {name: None for _, known, _ in paths for name in known if name[0].serial < self._serial}
         variables = {name: merge([known.get(name, UNSET) for _, known, _ in paths]) for name in names}
         for kind, parts, sources in columns:
-            _add_phis(target, kind, parts, sources, blocks)
+            add_phis(target, kind, parts, sources, blocks)
         for b.block in blocks:
             b.jump(target)
         b.block, b.variables = target, variables
@@ -126,7 +128,7 @@ def _merge_by_parts(
     return Choice(number.ref, incoming)
 
 
-def _add_phis(
+def add_phis(
     target: Block, kind: t.Type, names: Sequence[str], sources: list[Runtime], blocks: list[Block]
 ) -> None:
     for index, (name, part) in enumerate(zip(names, kind.parts, strict=True)):
@@ -179,7 +181,7 @@ def split(b: Builder, value: Value, action: Callable[[Value], Value | None]) -> 
         finally:
             b.splits -= 1
 
-    cases = {tag: partial(attempt, member) for tag, member in enumerate(alternatives)}
+    cases = {number: partial(attempt, member) for number, member in enumerate(alternatives)}
     try:
         return switch(b, f"i8 {value.ref}", cases)
     except Unreachable:
@@ -196,84 +198,43 @@ def split_all(b: Builder, operands: Sequence[Value], action: Callable[..., Value
     return action(*operands) or NONE
 
 
-def repeat(b: Builder, body: Callable[[str], None], unroll: bool = False) -> None:
-    """Emit an endless loop, which `body` leaves through a `Join`. It is given the iteration's number.
-
-    The types of the variables that go round are guessed, and the loop is emitted again if they grow.
-    """
-    checkpoint = b.checkpoint()
-    carried: dict[Variable, t.Type] = {}
-    for name in b.assigned_in_loop:
-        if isinstance(b.variables.get(name), Const | Runtime):
-            carried[name] = widen(convert.lower(b, b.variables[name]).type)
-    b.loop_depth += 1
-    try:
-        for _ in range(MAX_LOOP_RETRIES):
-            b.roll_back(checkpoint)
-            if _attempt_loop(b, body, carried, unroll):
-                return
-    finally:
-        b.close_loop()
-    raise Unsupported("a variable keeps changing its type in this loop", "give it one kind of value")
-
-
-def _attempt_loop(
-    b: Builder, body: Callable[[str], None], carried: dict[Variable, t.Type], unroll: bool
-) -> bool:
-    def gather() -> list[Runtime]:
-        return [convert.coerce(b, b.variables.get(name, UNSET), kind) for name, kind in carried.items()]
-
-    serial = b.serial()
-    sources, blocks = [[*gather(), Runtime(t.INT, ("0",))]], [b.block]
-    header, before = b.new_block(), dict(b.variables)
-    b.jump(header)
-    b.block = header
-    kinds = [*carried.values(), t.INT]
-    phis = [[b.name() for _ in kind.parts] for kind in kinds]
-    b.variables.update(
-        {name: typed(kind, *parts) for (name, kind), parts in zip(carried.items(), phis, strict=False)}
-    )
-    at_head, (counter,) = dict(b.variables), phis[-1]
-    with contextlib.suppress(Unreachable):
-        body(counter)
-        stable = True
-        for name, value in list(b.variables.items()):
-            if name[0].serial < serial and not same(value, at_head.get(name, UNSET)):
-                if isinstance(value, Closure) and name not in at_head:
-                    continue  # defined again on every turn
-                kind = convert.lower(b, value).type
-                b.facts.note_escape(kind)
-                known = carried.get(name) or convert.lower(b, before.get(name, UNSET)).type
-                joined = widen(b.facts.join(known, kind))
-                stable &= carried.get(name) == joined
-                carried[name] = joined
-        for name in carried:
-            if name not in b.variables and t.UNSET not in t.members(carried[name]):
-                b.variables[name] = at_head[name]  # no longer needed, so any value will do
-        if not stable:
-            return False
-        sources.append([*gather(), Runtime(t.INT, (b.op(f"add nuw nsw i64 {counter}, 1"),))])
-        blocks.append(b.block)
-        b.emit(f"br label %{header.label}" + (f", !llvm.loop {b.program.unroll_hint()}" if unroll else ""))
-    for index, (kind, names) in enumerate(zip(kinds, phis, strict=True)):
-        _add_phis(header, kind, names, [source[index] for source in sources], blocks)
-    return True
+def coerce(b: Builder, value: Value, target: t.Type) -> Runtime:
+    """The value as `target`, which must be a join of its own type with others."""
+    source = convert.lower(b, value)
+    kind = source.type
+    if kind == target:
+        return source
+    if isinstance(kind, t.Union):
+        converted = split(b, source, lambda member: coerce(b, member, target))
+        return Runtime(target, convert.lower(b, converted).parts)
+    if isinstance(kind, t.Symbol) and any(map(t.is_text, t.members(target))):
+        return b.conversions.spell(b, source, target)
+    if isinstance(target, t.Union):
+        return tag(b, source, target)
+    if isinstance(target, t.Int):
+        return Runtime(target, (convert.resize(b, source, target.bits),))
+    if target is t.FLOAT and isinstance(kind, t.Int):  # only a kernel's annotation asks for this
+        return Runtime(target, (b.op(f"sitofp i64 {convert.resize(b, source, 64)} to double"),))
+    if isinstance(target, t.Tuple):
+        items = [
+            coerce(b, item, wanted) for item, wanted in zip(convert.unpack(source), target.items, strict=True)
+        ]
+        return Runtime(target, tuple(part for item in items for part in item.parts))
+    if isinstance(kind, t.Tuple) and isinstance(target, t.Sequence):
+        return b.conversions.lengthen(b, source, target)
+    return Runtime(target, source.parts)
 
 
-def count_up(b: Builder, length: Callable[[], Value], body: Consumer, unroll: bool = False) -> None:
-    """Run `body` on 0, 1, 2 ... while that is below `length`, which is asked afresh on each turn."""
-    done = Join(b)
-
-    def turn(counter: str) -> None:
-        limit = convert.lower(b, length())
-        assert isinstance(limit.type, t.Int) and limit.type.is_word
-        if limit.type.high <= 0:
-            done.arrive()
-            raise Unreachable
-        inside, b.block = b.fork(b.op(f"icmp slt i64 {counter}, {limit.ref}"))
-        done.arrive()
-        b.block = inside
-        body(typed(t.Int(0, min(limit.type.high, t.I64_MAX) - 1), counter))
-
-    repeat(b, turn, unroll)
-    done.finish()
+def tag(b: Builder, source: Runtime, target: t.Union) -> Runtime:
+    chosen = next((member for member in target.members if member.family == source.type.family), None)
+    if chosen is None and is_plain_tuple(source.type):
+        chosen = next((member for member in target.members if is_long_tuple(member)), None)
+    if chosen is None:
+        raise Unsupported(f"a {source.type.family} is mixed with other kinds of value")
+    parts = [str(target.members.index(chosen))]
+    for member in target.members:
+        if member is chosen:
+            parts += coerce(b, source, member).parts
+        else:
+            parts += [_ZEROS.get(part, "0") for part in member.parts]
+    return Runtime(target, tuple(parts))

@@ -6,14 +6,11 @@ import ast
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from types import FunctionType
-from typing import TYPE_CHECKING, Any, TypeVar, cast
+from typing import Any, Protocol, TypeVar, cast
 
+from outplay.compiler.emit.liveness import Liveness
 from outplay.compiler.types import kinds as t
 from outplay.compiler.types.encode import MISSING
-
-if TYPE_CHECKING:
-    from outplay.compiler.emit.flow import Join
-    from outplay.compiler.frontend.liveness import Liveness
 
 
 class Value:
@@ -154,6 +151,12 @@ def intrinsic(returns: type[Returned]) -> Callable[[Callable[..., Value | None]]
     return lambda emit: cast("Callable[..., Returned]", Intrinsic(emit))
 
 
+class Target(Protocol):
+    """Where a `return`, a `break` or a `continue` goes."""
+
+    def arrive(self, result: Value = ...) -> None: ...
+
+
 @dataclass(eq=False)
 class Scope:
     """One activation of a function or comprehension."""
@@ -167,11 +170,11 @@ class Scope:
     serial: int
     liveness: Liveness | None = None
     receiver: Value | None = None
-    returns: Join | None = None
+    returns: Target | None = None
     on_yield: Consumer | None = None
     any_order: Orders = ()
     """For a generator, that of its stream."""
-    loops: list[tuple[Join, Join, ast.stmt]] = field(default_factory=list)
+    loops: list[tuple[Target, Target, ast.stmt]] = field(default_factory=list)
     """For each open loop, where `continue` and `break` go."""
 
 

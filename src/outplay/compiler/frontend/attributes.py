@@ -8,7 +8,7 @@ import types
 from typing import Any
 
 from outplay.compiler.caching.guards import class_attribute
-from outplay.compiler.emit import convert, flow, memory, values
+from outplay.compiler.emit import convert, flow, memory, stores, tracking, values
 from outplay.compiler.emit.builder import Builder
 from outplay.compiler.emit.values import Const, Intrinsic, Method, Runtime, Super, Value
 from outplay.compiler.frontend import calls, containers, iteration, memoising, names, objects, symbols
@@ -73,7 +73,7 @@ def read_or_unset(b: Builder, holder: Value, name: str) -> Value:
     member = class_attribute(cls, name)
     if isinstance(holder, Runtime) and not isinstance(member, property):
         if isinstance(kind, t.Instance):
-            memory.note_read(b, kind, name)
+            tracking.note_read(b, kind, name)
             if (holder.ref, name) in b.maybe:
                 b.facts.note_field(kind, name, t.UNSET)
         if (field := _field(b, holder, name)) is not None:
@@ -205,7 +205,7 @@ def _assign(b: Builder, holder: Value, name: str, value: Value) -> None:
     elif isinstance(holder, Runtime) and isinstance(kind, t.Pointer):
         field = _field(b, holder, name)
         assert field is not None, name
-        memory.store(b, field[0], field[1], value, field[2])
+        stores.store(b, field[0], field[1], value, field[2])
     elif isinstance(holder, Runtime) and isinstance(kind, t.Instance) and not isinstance(member, property):
         if not kind.cls.__dictoffset__ and not isinstance(member, types.MemberDescriptorType):
             b.fail(f"{kind.cls.__name__} has no slot called {name}")
@@ -215,13 +215,13 @@ def _assign(b: Builder, holder: Value, name: str, value: Value) -> None:
             default = objects.class_default(b, kind.cls, name)
             if default is not values.UNSET or kind.usage.existing:
                 b.facts.note_field(kind, name, widen(convert.lower(b, default).type))
-        memory.note_write(b, holder, name)
+        tracking.note_write(b, holder, name)
         b.maybe -= {(holder.ref, name)}
-        value, needed = memory.admit(b, kind, kind.usage.fields.get(name, t.NEVER), value)
+        value, needed = stores.admit(b, kind, kind.usage.fields.get(name, t.NEVER), value)
         b.facts.note_field(kind, name, needed)
         field = _field(b, holder, name)
         assert field is not None
-        memory.store(b, field[0], field[1], value, field[2])
+        stores.store(b, field[0], field[1], value, field[2])
     elif values.is_none(holder) or isinstance(member, property) or containers.container_class(holder):
         b.fail(f"it cannot assign to {name}")
     elif symbols.possibilities(holder) and b.program.subject is not None:

@@ -12,11 +12,11 @@ import functools
 from collections.abc import Callable, Hashable, Iterator
 from typing import Any
 
-from outplay.compiler.emit import memory
+from outplay.compiler.emit import liveness, tracking
 from outplay.compiler.emit.builder import Builder
+from outplay.compiler.emit.liveness import Names
 from outplay.compiler.emit.values import KNOWN_ORDERS, Const, Consumer, Orders, Runtime, Stream, Value
-from outplay.compiler.frontend import containers, iteration, liveness, names, objects
-from outplay.compiler.frontend.liveness import Names
+from outplay.compiler.frontend import containers, iteration, names, objects
 from outplay.compiler.types import kinds as t
 from outplay.compiler.types.flags import Flag
 
@@ -104,7 +104,7 @@ class _Turn:
             return False
         if written and (exits or not may_append or any(not w and n in written for w, (n, _) in accesses)):
             return False
-        return all(memory.shuffle(b, self._visible.get(number)) for number in written)
+        return all(tracking.shuffle(b, self._visible.get(number)) for number in written)
 
     def _changes_variables(self) -> bool:
         assigned = (name for writes, name in self._b.variable_uses[self._start.variable_uses :] if writes)

@@ -7,8 +7,7 @@ from collections import Counter, OrderedDict
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from outplay.compiler.caching.guards import never_changes
-from outplay.compiler.emit import convert, flow, integers, memory, values
+from outplay.compiler.emit import convert, flow, integers, tracking, values
 from outplay.compiler.emit.builder import Builder
 from outplay.compiler.emit.values import FALSE, TRUE, Const, DictView, FunctionTable, Pack, Runtime, Value
 from outplay.compiler.frontend import (
@@ -26,6 +25,7 @@ from outplay.compiler.library import arrays, methods, prelude
 from outplay.compiler.types import kinds as t
 from outplay.compiler.types.facts import is_long_tuple
 from outplay.compiler.types.flags import Flag
+from outplay.compiler.types.holdings import never_changes
 from outplay.compiler.types.origins import is_foreign
 from outplay.compiler.types.problems import Unsupported
 
@@ -278,7 +278,7 @@ def _identical(b: Builder, x: Value, y: Value) -> Value:
     if isinstance(first.type, t.Symbol | t.Instance | t.Sequence) or first.type is second.type is t.BOOL:
         for side in (first, second):
             if isinstance(side.type, t.Mutable):
-                memory.note_identity(b, side.type)
+                tracking.note_identity(b, side.type)
         return Runtime(t.BOOL, (b.op(f"icmp eq {first.type.parts[0]} {first.ref}, {second.ref}"),))
     raise Unsupported(f"it uses `is` on a {values.name_of(x)}", "use ==")
 

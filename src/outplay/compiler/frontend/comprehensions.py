@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ast
 
-from outplay.compiler.emit import flow, memory, values
+from outplay.compiler.emit import flow, liveness, sequences, values
 from outplay.compiler.emit.builder import Builder
 from outplay.compiler.emit.values import Consumer, Pack, Scope, Stream, Value
 from outplay.compiler.frontend import (
@@ -15,7 +15,6 @@ from outplay.compiler.frontend import (
     exceptions,
     expressions,
     iteration,
-    liveness,
     names,
     objects,
     statements,
@@ -90,7 +89,7 @@ def _opened(b: Builder, iterable: Value) -> Value:
 def make_dict(b: Builder, node: ast.DictComp) -> Value:
     """Where the keys of one dict become those of another, their order is read only if the new one's is."""
     pairs, made = stream(b, node), containers.new(b, dict, None)
-    if commuting.keeps_its_keys(node) and not memory.sequence_type(made).usage.order_read:
+    if commuting.keeps_its_keys(node) and not sequences.sequence_type(made).usage.order_read:
         pairs.any_order = (dict,)
     with b.filling(made.ref):
         calls.call_python(b, methods.DictMethods.update, made, pairs)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from outplay.compiler.emit import convert, flow, memory, values
+from outplay.compiler.emit import convert, flow, memory, sequences, tracking, values
 from outplay.compiler.emit.builder import Builder
 from outplay.compiler.emit.values import (
     ALL_ORDERS,
@@ -54,7 +54,7 @@ def new(b: Builder, cls: type, length: int | None) -> Runtime:
     kind = t.Sequence(b.facts.usage((b.site, cls)), cls)
     b.facts.note_length(kind, length)
     b.facts.note(kind, "built", True)
-    return memory.new_sequence(b, kind, Const(memory.FIRST_CAPACITY if length is None else length))
+    return sequences.new_sequence(b, kind, Const(sequences.FIRST_CAPACITY if length is None else length))
 
 
 def from_items(b: Builder, cls: type, items: Sequence[Value]) -> Value:
@@ -77,12 +77,12 @@ def from_items(b: Builder, cls: type, items: Sequence[Value]) -> Value:
 
         filled = convert.lower(b, collect(b, cls, Stream(each, b.loop_depth)))
         if cls is set and len(items) > 1 and all(isinstance(item, Const) for item in items):
-            b.facts.note(memory.sequence_type(filled), "order_lost", True)  # Python copies a frozenset
+            b.facts.note(sequences.sequence_type(filled), "order_lost", True)  # Python copies a frozenset
         return filled
     made = new(b, cls, len(items))
     for index, item in enumerate(items):
-        memory.put_element(b, made, Const(index), item)
-    memory.set_length(b, made, Const(len(items)))
+        sequences.put_element(b, made, Const(index), item)
+    sequences.set_length(b, made, Const(len(items)))
     return made
 
 
@@ -105,33 +105,33 @@ def gather(b: Builder, cls: type, source: Value, fixed: bool = True) -> Value:
     """A new container of these items, taken as they come."""
     length = iteration.fixed_length(source) if fixed else None
     made = new(b, cls, length)
-    kind, outer = memory.sequence_type(made), len(b.shuffled)
-    if may_shuffle(source) and memory.can_shuffle(kind):
+    kind, outer = sequences.sequence_type(made), len(b.shuffled)
+    if may_shuffle(source) and tracking.can_shuffle(kind):
         source = members(b, source, KNOWN_ORDERS)
 
     def fill(add: Consumer) -> None:
         def take(item: Value) -> None:
             if set(b.shuffled[outer:]) & set(KNOWN_ORDERS):
-                memory.shuffle(b, kind)
+                tracking.shuffle(b, kind)
             add(item)
 
         iteration.iterate(b, source, take)
 
     if length is None:
-        fill(lambda item: memory.push(b, made, item))
+        fill(lambda item: sequences.push(b, made, item))
         return made
     counter = b.stack_slot(8)
     memory.write(b, "i64", "0", counter, "counter")
 
     def put(item: Value) -> None:
         index = memory.read(b, "i64", counter, "counter")
-        memory.put_element(b, made, Runtime(t.NATURAL, (index,)), item)
+        sequences.put_element(b, made, Runtime(t.NATURAL, (index,)), item)
         memory.write(b, "i64", b.op(f"add i64 {index}, 1"), counter, "counter")
 
     fill(put)
-    memory.set_length(b, made, Const(length))
+    sequences.set_length(b, made, Const(length))
     if cls is tuple and length <= LONGEST_VALUE_TUPLE:
-        return make_tuple(b, [memory.get_element(b, made, Const(index)) for index in range(length)])
+        return make_tuple(b, [sequences.get_element(b, made, Const(index)) for index in range(length)])
     return made
 
 

@@ -5,22 +5,21 @@ from __future__ import annotations
 import contextlib
 import inspect
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from outplay.compiler.emit import python_host
-from outplay.compiler.emit.builder import Builder, Function, Unreachable
+from outplay.compiler.emit import python_host, sequences
+from outplay.compiler.emit.builder import Builder, Conversions, Unreachable
+from outplay.compiler.emit.translation import Function, Translation
 from outplay.compiler.emit.values import Runtime, Scope
-from outplay.compiler.frontend import calls
+from outplay.compiler.frontend import calls, generators, text
 from outplay.compiler.types import kinds as t
 
-if TYPE_CHECKING:
-    from outplay.compiler.program import Program
 
-
-def export(program: Program, function: Callable[..., Any], name: str, node_class: type) -> str:
+def export(program: Translation, function: Callable[..., Any], name: str, node_class: type) -> str:
     """Export `function(machine, node)` as a C function that says whether it faulted."""
     machine_class = next(iter(inspect.get_annotations(function).values()))
-    b = Builder(program, Function(f"{name}.body", t.NONE), None)
+    conversions = Conversions(generators.keep, text.spell_into, sequences.from_tuple)
+    b = Builder(program, Function(f"{name}.body", t.NONE), None, conversions)
     b.scope = Scope(function, frozenset(), None, name, 0)  # type: ignore[arg-type]
     with contextlib.suppress(Unreachable):
         calls.call_python(

@@ -12,11 +12,11 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from outplay.compiler.caching.guards import class_attribute
-from outplay.compiler.emit import convert, flow, memory, values
+from outplay.compiler.emit import convert, flow, tracking, values
 from outplay.compiler.emit.builder import Builder
 from outplay.compiler.emit.values import FALSE, TRUE, Const, Pack, Runtime, Value
 from outplay.compiler.frontend import attributes, calls, comparisons, containers, numbers, objects, symbols
-from outplay.compiler.intrinsics import digests
+from outplay.compiler.library import digests
 from outplay.compiler.types import kinds as t
 from outplay.compiler.types.describe import field_names, tuple_items
 from outplay.compiler.types.origins import is_written_by_user
@@ -141,7 +141,7 @@ def same_member(b: Builder, held: Value, wanted: Value) -> Value:
     equal = comparisons.truth(b, comparisons.compare(b, "==", held, wanted))
     if is_reflexive(held) or is_reflexive(wanted):
         return equal
-    if any(writes for writes, _ in memory.changing_accesses(b, since, [held, wanted])):
+    if any(writes for writes, _ in tracking.changing_accesses(b, since, [held, wanted])):
         raise Unsupported("an __eq__ changes what it compares", "make it only compare")
 
     def differ() -> Value:
@@ -176,7 +176,7 @@ def _hash(b: Builder, key: Value) -> Value:
         code = stand_in_hash(b, key)
     finally:
         b.hashing = outer
-    if memory.changing_accesses(b, since, [key]):
+    if tracking.changing_accesses(b, since, [key]):
         raise Unsupported(
             "the hash of a key depends on something that the rules change", "use a tuple as the key"
         )

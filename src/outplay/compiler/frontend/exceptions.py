@@ -12,10 +12,11 @@ from collections.abc import Callable
 from functools import partial
 from typing import NoReturn
 
+from outplay.compiler.emit import liveness
 from outplay.compiler.emit.builder import Builder, Handler, Unreachable
 from outplay.compiler.emit.flow import Join
 from outplay.compiler.emit.values import Const, Value
-from outplay.compiler.frontend import expressions, liveness, names, statements
+from outplay.compiler.frontend import expressions, names, statements
 from outplay.compiler.types.problems import Unsupported
 
 

@@ -9,9 +9,10 @@ from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 from types import FunctionType
 
-from outplay.compiler.emit import convert, memory, values
-from outplay.compiler.emit.builder import Builder, Effect, Function, Unreachable
+from outplay.compiler.emit import convert, flow, inlining, liveness, memory, values
+from outplay.compiler.emit.builder import Builder, Unreachable
 from outplay.compiler.emit.flow import Join
+from outplay.compiler.emit.translation import Effect, Function
 from outplay.compiler.emit.values import (
     KNOWN_ORDERS,
     Closure,
@@ -24,7 +25,7 @@ from outplay.compiler.emit.values import (
     Value,
     Variable,
 )
-from outplay.compiler.frontend import exceptions, expressions, generators, liveness, names, statements
+from outplay.compiler.frontend import exceptions, expressions, generators, names, statements
 from outplay.compiler.frontend.source import FunctionNode
 from outplay.compiler.types import kinds as t
 from outplay.compiler.types import structs
@@ -65,9 +66,9 @@ def invoke(b: Builder, callee: Callee, arguments: dict[str, Value]) -> Value:
     parameters: dict[Hashable, Value] = {}
     for name, value in arguments.items():
         if name in declared:
-            value = convert.coerce(b, value, declared[name])
+            value = flow.coerce(b, value, declared[name])
         elif isinstance(value, Runtime) or (isinstance(value, Const) and type(value.obj) in (int, float)):
-            value = convert.coerce(b, value, widen(convert.lower(b, value).type))
+            value = flow.coerce(b, value, widen(convert.lower(b, value).type))
         parameters[name] = value
     return _call_compiled(b, callee, parameters, declared.get("return"))
 
@@ -155,7 +156,7 @@ def _call_recursive(b: Builder, callee: Callee, arguments: dict[str, Value]) -> 
 
     def admit(name: Hashable, label: Hashable, value: Value) -> None:
         lowered = convert.lower(b, value)
-        parameters[name] = convert.coerce(b, lowered, b.facts.learn((callee.node, label), lowered.type))
+        parameters[name] = flow.coerce(b, lowered, b.facts.learn((callee.node, label), lowered.type))
 
     for name, value in arguments.items():
         admit(name, name, value)
@@ -214,7 +215,7 @@ def _call_compiled(
         if isinstance(value, Runtime):
             return value.type
         if isinstance(value, Const):
-            return b.program.constant_key(value.obj)
+            return b.program.constants.key_of(value.obj)
         assert isinstance(value, Closure)
         if not all(isinstance(default, Const) for default in value.defaults.values()):
             raise Unsupported("a local function with computed defaults is used in recursion", "pass them")
@@ -253,7 +254,7 @@ def _compile(
         function.effects = frozenset(e for e in Effect if caller.facts.has(Flag.HAS_EFFECT, (node, e)))
         function.accesses = caller.facts.accesses.get(node, frozenset())
     program.functions[key] = function
-    b = Builder(program, function, caller.location)
+    b = Builder(program, function, caller.location, caller.conversions)
     b.scope, b.site = caller.scope, key
     declarations, arguments = [], {}
     for name, value in parameters.items():
@@ -285,7 +286,7 @@ def _compile(
     function.finished = True
     for effect in function.effects if recursive else ():
         b.facts.flag(Flag.HAS_EFFECT, (node, effect))
-    program.definitions.append(b.render(declarations, getattr(callee.function, "llvm_attributes", "")))
+    program.definitions.append(b.render(declarations, inlining.attributes_of(callee.function)))
     return function
 
 
@@ -305,4 +306,4 @@ def _return(b: Builder, node: FunctionNode, result: Value, declared: t.Type | No
         function.returns = b.facts.learn((node, "return"), lowered.type)
     elif declared is None:
         function.returns = lowered.type
-    b.leave(*convert.coerce(b, lowered, function.returns).parts)
+    b.leave(*flow.coerce(b, lowered, function.returns).parts)

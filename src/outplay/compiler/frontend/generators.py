@@ -10,7 +10,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any
 
-from outplay.compiler.emit import convert, flow, memory, values
+from outplay.compiler.emit import convert, looping, memory, sequences, tracking, values
 from outplay.compiler.emit.builder import Builder, Moment
 from outplay.compiler.emit.values import Consumer, DictView, Runtime, Stream, Value, Variable
 from outplay.compiler.frontend import containers, iteration
@@ -41,13 +41,13 @@ def keep(b: Builder, source: Value, is_recursive: bool = False) -> Runtime:
             kept = convert.lower(b, containers.gather(b, cls, source, fixed=False))
     finally:
         b.site = site
-    memory.write(b, "i32", "0", *memory.cursor(b, kept))
-    b.facts.note_accesses(memory.sequence_type(kept).usage.number, b.accesses[start.accesses :])
+    memory.write(b, "i32", "0", *sequences.cursor(b, kept))
+    b.facts.note_accesses(sequences.sequence_type(kept).usage.number, b.accesses[start.accesses :])
     used = [
         (writes, name) for writes, name in b.variable_uses[start.variable_uses :] if name[0].serial < serial
     ]
     # It may never be asked for an item. A recursive one may try moves on the board, and is judged when it is.
-    changes = [] if is_recursive else memory.changing_accesses(b, start.accesses, visible)
+    changes = [] if is_recursive else tracking.changing_accesses(b, start.accesses, visible)
     if any(writes for writes, _ in (*used, *changes)):
         raise Unsupported("it keeps a generator that changes something as it runs", "make a list of it")
     note_made(b, kept)
@@ -66,7 +66,7 @@ def reading_ahead(b: Builder, source: Value) -> Stream:
 
         def note(uses: list[Any]) -> None:
             nonlocal start
-            uses += memory.changing_accesses(b, start.accesses, visible)
+            uses += tracking.changing_accesses(b, start.accesses, visible)
             uses += [use for use in b.variable_uses[start.variable_uses :] if use[1][0].serial < serial]
             start = b.moment()
 
@@ -123,20 +123,20 @@ def check_undisturbed(b: Builder, value: Runtime) -> None:
 
 
 def iterate(b: Builder, kept: Runtime, consume: Consumer) -> None:
-    kind, location = memory.sequence_type(kept), b.location
+    kind, location = sequences.sequence_type(kept), b.location
     since = _made_at(b, kind, kept)
-    serial, exits, count = b.serial(), len(b.exits), convert.lower(b, memory.length(b, kept))
+    serial, exits, count = b.serial(), len(b.exits), convert.lower(b, sequences.length(b, kept))
     first = "0"
     if kind.cls is t.KeptGenerator:
-        first = b.op(f"zext i32 {memory.read(b, 'i32', *memory.cursor(b, kept))} to i64")
+        first = b.op(f"zext i32 {memory.read(b, 'i32', *sequences.cursor(b, kept))} to i64")
 
     def turn(step: Value) -> None:
         index = b.op(f"add i64 {first}, {convert.lower(b, step).ref}")
         taken = b.op(f"trunc i64 {b.op(f'add i64 {index}, 1')} to i32")
-        memory.write(b, "i32", taken, *memory.cursor(b, kept))
-        consume(memory.get_element(b, kept, Runtime(t.LENGTH, (index,))))
+        memory.write(b, "i32", taken, *sequences.cursor(b, kept))
+        consume(sequences.get_element(b, kept, Runtime(t.LENGTH, (index,))))
         if kind.cls is t.KeptGenerator:
-            alone = b.op(f"icmp eq i32 {memory.read(b, 'i32', *memory.cursor(b, kept))}, {taken}")
+            alone = b.op(f"icmp eq i32 {memory.read(b, 'i32', *sequences.cursor(b, kept))}, {taken}")
             b.require(alone, "a generator is advanced inside the loop over it")
 
     def check() -> None:
@@ -147,7 +147,7 @@ def iterate(b: Builder, kept: Runtime, consume: Consumer) -> None:
         b.after_loops.append((since.loop_depth, check))
     remaining = Runtime(t.LENGTH, (b.op(f"sub i64 {count.ref}, {first}"),))
     try:
-        flow.count_up(b, lambda: remaining, turn)
+        looping.count_up(b, lambda: remaining, turn)
     finally:
         check()
     stops_early = any(target < serial for target in b.exits[exits:])

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
-from outplay.compiler.emit import convert, flow, integers, memory, values
+from outplay.compiler.emit import convert, flow, integers, looping, sequences, values
 from outplay.compiler.emit.builder import Builder
 from outplay.compiler.emit.values import (
     KNOWN_ORDERS,
@@ -86,7 +86,7 @@ def length(b: Builder, value: Value) -> Value:
         if (isinstance(x, Const) and not arrays.is_array_value(x)) or isinstance(values.type_of(x), t.Symbol):
             return symbols.tabulate(b, len, [x])
         if isinstance(x, Runtime) and isinstance(x.type, t.Sequence) and not generators.is_kept(x):
-            return memory.length(b, x)
+            return sequences.length(b, x)
         items = None if isinstance(x, Stream) else indexed(b, x)
         if items is None:
             raise Unsupported(f"it takes the length of a {values.name_of(x)}")
@@ -96,9 +96,11 @@ def length(b: Builder, value: Value) -> Value:
 
 
 def entries_of(b: Builder, sequence: Runtime, in_order: bool = True) -> Indexed:
-    fixed = memory.sequence_type(sequence).length
+    fixed = sequences.sequence_type(sequence).length
     return Indexed(
-        lambda: memory.length(b, sequence), lambda i: memory.get_element(b, sequence, i, in_order), fixed
+        lambda: sequences.length(b, sequence),
+        lambda i: sequences.get_element(b, sequence, i, in_order),
+        fixed,
     )
 
 
@@ -108,10 +110,10 @@ def change_check(b: Builder, source: Value) -> Callable[[], None]:
     cls = containers.container_class(holder)
     if not isinstance(holder, Runtime) or cls not in (dict, set, deque) or fixed_length(holder) is not None:
         return lambda: None
-    before = memory.stamp(b, holder)
+    before = sequences.stamp(b, holder)
 
     def check() -> None:
-        for old, new in zip(before, memory.stamp(b, holder), strict=True):
+        for old, new in zip(before, sequences.stamp(b, holder), strict=True):
             b.require(b.op(f"icmp eq i64 {old}, {new}"), f"a {holder.type.family} changes in a loop over it")
 
     return check
@@ -151,7 +153,7 @@ def indexed(b: Builder, value: Value) -> Indexed | None:
             if isinstance(index, Const):
                 return Const((value.obj if constants is None else constants)[index.obj])
             table = convert.lower(b, value) if constants is None else symbols.constant_table(b, constants)
-            return memory.get_element(b, table, index)
+            return sequences.get_element(b, table, index)
 
         return Indexed(lambda: Const(count), constant_item, count, unroll=count <= 4)
     if isinstance(value, Pack) or (isinstance(kind, t.Tuple) and cls is tuple):
@@ -169,7 +171,7 @@ def dict_part(b: Builder, holder: Runtime, part: str, in_order: bool = True) -> 
 
     def item(index: Value) -> Value:
         if in_order:
-            b.facts.note(memory.sequence_type(holder), "order_read", True)
+            b.facts.note(sequences.sequence_type(holder), "order_read", True)
         return pairs.item(index) if part == "items" else unpack(b, pairs.item(index), 2)[part == "values"]
 
     return Indexed(pairs.length, item, pairs.fixed)
@@ -221,7 +223,7 @@ def stream_of(b: Builder, items: Indexed) -> Stream:
 
 
 def _loop(b: Builder, items: Indexed, consume: Consumer) -> None:
-    flow.count_up(b, items.length, lambda index: consume(items.item(index)), items.unroll)
+    looping.count_up(b, items.length, lambda index: consume(items.item(index)), items.unroll)
 
 
 def iterate(b: Builder, iterable: Value, consume: Consumer) -> None:

@@ -9,13 +9,13 @@ import operator
 from collections.abc import Hashable
 from typing import Any
 
-from outplay.compiler.caching.guards import never_changes
-from outplay.compiler.emit import convert, flow, memory, values
+from outplay.compiler.emit import convert, flow, tracking, values
 from outplay.compiler.emit.builder import Builder
 from outplay.compiler.emit.values import Const, Pack, Runtime, Value
 from outplay.compiler.frontend import calls, containers, equality, generators, iteration
 from outplay.compiler.library import arrays, ordering
 from outplay.compiler.types import kinds as t
+from outplay.compiler.types.holdings import never_changes
 from outplay.compiler.types.problems import Unsupported
 
 _ADVICE = "remove the cache, which compiled rules do not need"
@@ -54,7 +54,7 @@ def call_afresh(b: Builder, function: Any, arguments: list[Value], keywords: dic
     site, since = b.site, len(b.accesses)
     result = _unchanging(b, calls.call(b, Const(function), arguments, keywords), (site, "cached"))
     b.site = site
-    if memory.changing_accesses(b, since, [*arguments, *keywords.values()]):
+    if tracking.changing_accesses(b, since, [*arguments, *keywords.values()]):
         raise Unsupported("a cached function uses something that the rules change", _ADVICE)
     return result
 

@@ -10,8 +10,8 @@ from typing import Any
 from outplay.compiler.caching.portrait import cell_contents
 from outplay.compiler.emit import flow, values
 from outplay.compiler.emit.builder import Builder
+from outplay.compiler.emit.liveness import Names
 from outplay.compiler.emit.values import UNSET, Const, Scope, Value
-from outplay.compiler.frontend.liveness import Names
 from outplay.compiler.types import kinds as t
 from outplay.compiler.types.encode import MISSING
 

@@ -11,7 +11,7 @@ from outplay.compiler.emit import convert, flow, integers, values
 from outplay.compiler.emit.builder import Builder
 from outplay.compiler.emit.values import Const, Runtime, Value
 from outplay.compiler.frontend import calls, containers, symbols
-from outplay.compiler.library import prelude
+from outplay.compiler.library import number_prelude
 from outplay.compiler.types import kinds as t
 from outplay.compiler.types.describe import is_numpy_scalar
 from outplay.compiler.types.problems import Unsupported
@@ -121,7 +121,7 @@ def binary(b: Builder, sign: str, left: Value, right: Value) -> Value:
     if sign == "**":
         if isinstance(left, Const) and left.obj == 2 and integers.span(y).low >= 0:
             return integers.binary(b, "<<", convert.lower(b, Const(1)), y)
-        return calls.call_python(b, prelude.integer_power, x, right if isinstance(right, Const) else y)
+        return calls.call_python(b, number_prelude.integer_power, x, right if isinstance(right, Const) else y)
     if sign == "@":
         b.fail("it uses @ on numbers")
     return integers.machine(b, sign, x, y) if b.trusted else integers.binary(b, sign, x, y)
@@ -139,7 +139,7 @@ def _float_binary(b: Builder, sign: str, x: Runtime, y: Runtime) -> Value:
     if sign not in ("//", "%"):
         b.fail(f"it uses {sign} on a float")
     return calls.call_python(
-        b, prelude.float_floor_divide if sign == "//" else prelude.float_modulo, left, right
+        b, number_prelude.float_floor_divide if sign == "//" else number_prelude.float_modulo, left, right
     )
 
 
@@ -202,7 +202,7 @@ def refuse_unsure_dtype(x: Runtime, y: Runtime) -> None:
 def whole_power(b: Builder, power: Value) -> Value:
     """On some processors NumPy's loop for powers rounds in its own way, so only an exact one is known."""
     if t.is_float(values.type_of(power)):
-        is_whole = convert.lower(b, calls.call_python(b, prelude.is_small_integer, power))
+        is_whole = convert.lower(b, calls.call_python(b, number_prelude.is_small_integer, power))
         b.require(is_whole.ref, "it takes a power that only NumPy knows how to round")
     return power
 

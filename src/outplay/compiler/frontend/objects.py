@@ -11,8 +11,8 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from outplay.compiler.caching.guards import class_attribute, never_changes
-from outplay.compiler.emit import convert, flow, memory, values
+from outplay.compiler.caching.guards import class_attribute
+from outplay.compiler.emit import convert, flow, memory, stores, values
 from outplay.compiler.emit.builder import Builder
 from outplay.compiler.emit.values import Const, DictView, Method, Pack, Runtime, Stream, Value
 from outplay.compiler.frontend import attributes, calls, containers, numbers, subscripts, symbols
@@ -20,6 +20,7 @@ from outplay.compiler.library import arrays, deep_copy
 from outplay.compiler.types import kinds as t
 from outplay.compiler.types.describe import field_names, instance_type, tuple_items
 from outplay.compiler.types.encode import MISSING
+from outplay.compiler.types.holdings import never_changes
 from outplay.compiler.types.origins import is_foreign, is_written_by_user
 from outplay.compiler.types.problems import Unsupported
 from outplay.core.copying import attributes as own_attributes
@@ -211,7 +212,7 @@ def _new_instance(b: Builder, kind: t.Instance, initialise: Callable[[Value], No
             if default is not values.UNSET:
                 attributes.assign(b, made, name, default)
             elif t.UNSET in t.members(field):
-                memory.store(b, field, memory.offset(b, made.ref, offset), default, None)
+                stores.store(b, field, memory.offset(b, made.ref, offset), default, None)
         initialise(made)
     for name in kind.usage.fields:
         if (made.ref, name) in b.maybe:

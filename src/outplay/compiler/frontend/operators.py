@@ -9,13 +9,13 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from outplay.compiler.caching.guards import never_changes
 from outplay.compiler.emit import convert, flow, values
 from outplay.compiler.emit.builder import Builder
 from outplay.compiler.emit.values import Const, Value
 from outplay.compiler.frontend import calls, containers, iteration, numbers, objects, symbols, text
 from outplay.compiler.library import arrays, methods, prelude
 from outplay.compiler.types import kinds as t
+from outplay.compiler.types.holdings import never_changes
 from outplay.compiler.types.problems import Unsupported
 
 _DUNDERS = {

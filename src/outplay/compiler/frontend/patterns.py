@@ -7,7 +7,7 @@ from collections import deque
 from collections.abc import Callable
 from functools import partial
 
-from outplay.compiler.emit import flow, values
+from outplay.compiler.emit import flow, liveness, values
 from outplay.compiler.emit.builder import Builder
 from outplay.compiler.emit.values import FALSE, TRUE, Const, Value
 from outplay.compiler.frontend import (
@@ -16,7 +16,6 @@ from outplay.compiler.frontend import (
     conditions,
     expressions,
     iteration,
-    liveness,
     names,
     objects,
 )

@@ -8,7 +8,7 @@ import sys
 from collections.abc import Iterator
 from typing import NoReturn
 
-from outplay.compiler.emit import convert, flow
+from outplay.compiler.emit import convert, liveness, looping
 from outplay.compiler.emit.builder import Builder, Unreachable
 from outplay.compiler.emit.flow import Join
 from outplay.compiler.emit.values import NONE, UNSET, Const, Slice, Stream, Value, Variable
@@ -21,7 +21,6 @@ from outplay.compiler.frontend import (
     exceptions,
     expressions,
     iteration,
-    liveness,
     names,
     objects,
     operators,
@@ -230,7 +229,7 @@ def _loop(b: Builder, node: ast.For | ast.While) -> None:
                 commuting.run_for(b, node, iterable, run_body)
             else:
                 exhausted = Join(b)
-                flow.repeat(b, run_while)
+                looping.repeat(b, run_while)
                 exhausted.finish()
         _branch(b, node, node.orelse)
         leaving.arrive()

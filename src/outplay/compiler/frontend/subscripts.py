@@ -8,7 +8,7 @@ import operator
 from collections import Counter, deque
 from collections.abc import Callable, Hashable
 
-from outplay.compiler.emit import convert, flow, integers, memory, values
+from outplay.compiler.emit import convert, flow, integers, memory, sequences, stores, tracking, values
 from outplay.compiler.emit.builder import Builder
 from outplay.compiler.emit.values import Const, FunctionTable, Pack, Runtime, Slice, Value
 from outplay.compiler.frontend import calls, containers, iteration, numbers, objects, symbols, text
@@ -169,7 +169,7 @@ def _assign(b: Builder, holder: Value, index: Value, value: Value) -> None:
     cls = containers.container_class(holder)
     if isinstance(holder, Runtime) and isinstance(holder.type, t.Pointer):
         kind, address, _ = _buffer_slot(b, holder, index)
-        memory.store(b, kind, address, value, _alias(holder.type))
+        stores.store(b, kind, address, value, _alias(holder.type))
     elif method := objects.special_method(b, holder, "__setitem__"):
         calls.call(b, method, [index, value])
     elif arrays.is_array_value(holder):
@@ -183,8 +183,8 @@ def _assign(b: Builder, holder: Value, index: Value, value: Value) -> None:
         calls.call_python(b, methods.ListMethods.set_slice, holder, taken, containers.collect(b, list, value))
     elif cls in (list, deque):
         sequence = convert.lower(b, holder)
-        memory.note_write(b, sequence)
-        memory.put_element(b, sequence, checked_index(b, index, memory.length(b, sequence)), value)
+        tracking.note_write(b, sequence)
+        sequences.put_element(b, sequence, checked_index(b, index, sequences.length(b, sequence)), value)
     elif values.is_none(holder) or cls is tuple:
         b.fail(f"it assigns to an item of a {values.name_of(holder)}")
     else:

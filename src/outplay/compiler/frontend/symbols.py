@@ -14,18 +14,14 @@ from typing import Any
 
 from outplay.compiler.caching import purity
 from outplay.compiler.caching.guards import class_attribute
-from outplay.compiler.emit import convert, flow, integers, memory, values
+from outplay.compiler.emit import convert, flow, integers, memory, sequences, values
 from outplay.compiler.emit.builder import Builder
 from outplay.compiler.emit.values import Const, Runtime, Value
 from outplay.compiler.frontend import equality
 from outplay.compiler.library import sets
 from outplay.compiler.types import kinds as t
 from outplay.compiler.types.describe import is_numpy_scalar
-from outplay.compiler.types.problems import (
-    Guess,
-    Unsupported,
-    Widening,
-)
+from outplay.compiler.types.problems import Guess, Unsupported, Widening
 
 LARGEST_TABLE = 4096
 LARGEST_INDEX = 1 << 16
@@ -151,11 +147,11 @@ def _pick(b: Builder, results: list[Any], index: Value) -> Value:
     if all(result is good[0] for result in good):
         return Const(good[0])
     table = tuple(good[0] if result is _FAILED else result for result in results)
-    return memory.get_element(b, constant_table(b, table), index)
+    return sequences.get_element(b, constant_table(b, table), index)
 
 
 def constant_table(b: Builder, items: tuple[Any, ...]) -> Runtime:
-    kind, address = b.program.constant(tuple(items), as_sequence=True)
+    kind, address = b.program.constants.place(tuple(items), as_sequence=True)
     return memory.load_parts(b, kind, address, "constant")
 
 

@@ -6,7 +6,7 @@ other is spelled out as a sequence of one-character symbols.
 
 from __future__ import annotations
 
-from outplay.compiler.emit import convert, flow, memory, values
+from outplay.compiler.emit import convert, flow, looping, sequences, values
 from outplay.compiler.emit.builder import Builder
 from outplay.compiler.emit.values import Const, Runtime, Value
 from outplay.compiler.frontend import calls, containers, iteration, objects, symbols
@@ -80,15 +80,15 @@ def spell_into(b: Builder, symbol: Runtime, target: t.Type) -> Runtime:
     def convert_class(part: Value) -> Value:
         if objects.class_of(part) is not str:
             assert isinstance(target, t.Union)
-            return convert.tag(b, convert.lower(b, part), target)
+            return flow.tag(b, convert.lower(b, part), target)
         letters = iteration.indexed(b, part)
         assert letters is not None
-        made = memory.new_sequence(b, spelled, letters.length())
-        flow.count_up(
-            b, letters.length, lambda index: memory.put_element(b, made, index, letters.item(index))
+        made = sequences.new_sequence(b, spelled, letters.length())
+        looping.count_up(
+            b, letters.length, lambda index: sequences.put_element(b, made, index, letters.item(index))
         )
-        memory.set_length(b, made, letters.length())
-        return convert.coerce(b, made, target)
+        sequences.set_length(b, made, letters.length())
+        return flow.coerce(b, made, target)
 
     return Runtime(
         target,

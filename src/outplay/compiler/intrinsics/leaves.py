@@ -18,9 +18,10 @@ from outplay.compiler.emit import convert, values
 from outplay.compiler.emit.builder import Builder
 from outplay.compiler.emit.values import Const, Consumer, Intrinsic, Runtime, Stream, Value
 from outplay.compiler.frontend import attributes, calls, containers, iteration, objects, symbols
-from outplay.compiler.intrinsics.paths import ABSENT, ROOT, real_leaf, step, summed, whole_leaves, wide_leaves
+from outplay.compiler.intrinsics.paths import ABSENT, ROOT, real_leaf, summed, whole_leaves, wide_leaves
 from outplay.compiler.intrinsics.primitives import word
 from outplay.compiler.library import arrays
+from outplay.compiler.library.mixing import step
 from outplay.compiler.types import kinds as t
 from outplay.compiler.types.describe import (
     field_names,

@@ -3,23 +3,16 @@
 from collections.abc import Iterator
 
 from outplay.compiler.intrinsics.primitives import inline
+from outplay.compiler.library.mixing import BITS, MASK, step
 from outplay.compiler.types.structs import Wide
 
 __kernel__ = True
 
-BITS = 62
-MASK = (1 << BITS) - 1
 ROOT = 1
 ABSENT, UPPER, REAL = MASK, MASK - 1, MASK - 2
 """Steps that no index takes: to None, to the rest of a long integer, and to a float."""
 REAL_UNIT = 1024
 LARGEST_REAL = 1e12
-
-
-@inline
-def step(path: int, key: int) -> int:
-    mixed = ((path ^ path >> 31) + key) * 0x2545F4914F6CDD1D & MASK
-    return (mixed ^ mixed >> 29) * 0x1B03738712FAD5C9 & MASK
 
 
 def whole_leaves(path: int, number: int) -> Iterator[tuple[int, int]]:

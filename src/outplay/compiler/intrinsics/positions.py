@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from outplay.compiler.caching.guards import class_attribute
-from outplay.compiler.emit import convert, flow, memory
-from outplay.compiler.emit.builder import Builder, Effect
+from outplay.compiler.emit import convert, flow, memory, stores, tracking
+from outplay.compiler.emit.builder import Builder
+from outplay.compiler.emit.translation import Effect
 from outplay.compiler.emit.values import (
     KNOWN_ORDERS,
     Const,
@@ -17,17 +18,12 @@ from outplay.compiler.emit.values import (
 )
 from outplay.compiler.frontend import attributes, calls, containers, iteration, numbers, objects, symbols
 from outplay.compiler.frontend.source import location_of
-from outplay.compiler.intrinsics import digests
 from outplay.compiler.intrinsics.primitives import pointer, procedure, word
-from outplay.compiler.library import deep_copy
+from outplay.compiler.library import deep_copy, digests
 from outplay.compiler.types import kinds as t
 from outplay.compiler.types.facts import Facts, is_fraction
 from outplay.compiler.types.flags import Flag
-from outplay.compiler.types.problems import (
-    LARGE_POSITION,
-    Unsupported,
-    Widening,
-)
+from outplay.compiler.types.problems import LARGE_POSITION, Unsupported, Widening
 from outplay.compiler.types.subject import Subject
 from outplay.core.history import unrecorded
 from outplay.game import Game
@@ -89,7 +85,7 @@ def _call_with_move(b: Builder, method: Value, name: str, move: Value) -> Value:
     try:
         return calls.call(b, method, [move])
     finally:
-        if any(writes for writes, _ in memory.changing_accesses(b, since, [move])):
+        if any(writes for writes, _ in tracking.changing_accesses(b, since, [move])):
             b.facts.flag(Flag.CHANGES_ITS_MOVE, name)
 
 
@@ -214,7 +210,7 @@ def put_move(b: Builder, stack: Value, index: Value, move: Value) -> None:
     b.facts.note_escape(kind, stored=True)
     if any(held.usage.in_position for held in t.reachable(kind)):  # the position may be repacked under it
         move = deep_copy.deep_copy(b, lowered)
-    memory.store(b, kind, _move_slot(b, stack, index), move, MOVE)
+    stores.store(b, kind, _move_slot(b, stack, index), move, MOVE)
 
 
 @untyped_intrinsic

@@ -3,18 +3,17 @@
 from __future__ import annotations
 
 import ctypes
-from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 from outplay.compiler.emit import convert, memory
 from outplay.compiler.emit.builder import Builder
+from outplay.compiler.emit.inlining import Inlining
 from outplay.compiler.emit.values import Const, Intrinsic, Runtime, Value, intrinsic
 from outplay.compiler.frontend import numbers
 from outplay.compiler.types import kinds as t
 from outplay.compiler.types.structs import annotated_type
 
 Viewed = TypeVar("Viewed")
-Compiled = TypeVar("Compiled", bound=Callable[..., Any])
 
 procedure = intrinsic(type(None))
 
@@ -23,20 +22,10 @@ class PythonRaised(Exception):
     """Python has an exception pending, which reaches the caller when the kernel has unwound."""
 
 
-def inline(function: Compiled) -> Compiled:
-    function.llvm_attributes = "alwaysinline"  # type: ignore[attr-defined]
-    return function
-
-
-def apart(function: Compiled) -> Compiled:
-    """Never inlined: for a large function that is called from several places."""
-    function.llvm_attributes = "noinline"  # type: ignore[attr-defined]
-    return function
-
-
-def cold(function: Compiled) -> Compiled:
-    function.llvm_attributes = "noinline cold"  # type: ignore[attr-defined]
-    return function
+inline = Inlining.ALWAYS.mark
+apart = Inlining.NEVER.mark
+"""For a large function that is called from several places."""
+cold = Inlining.COLD.mark
 
 
 def word(b: Builder, value: Value) -> str:

@@ -12,11 +12,7 @@ from outplay.compiler.emit.builder import Builder
 from outplay.compiler.emit.values import Value
 from outplay.compiler.library import arrays
 from outplay.compiler.types import kinds as t
-from outplay.compiler.types.problems import (
-    Guess,
-    Unsupported,
-    Widening,
-)
+from outplay.compiler.types.problems import Guess, Unsupported, Widening
 
 _UNSURE = (
     "it changes an array that NumPy's ravel or reshape may or may not have copied",

@@ -6,7 +6,7 @@ import functools
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from outplay.compiler.emit import convert, flow, memory, values
+from outplay.compiler.emit import convert, flow, looping, memory, stores, tracking, values
 from outplay.compiler.emit.builder import Builder
 from outplay.compiler.emit.values import Const, Consumer, Pack, Runtime, Slice, Stream, Value
 from outplay.compiler.frontend import calls, containers, iteration, numbers, objects, operators, subscripts
@@ -38,14 +38,14 @@ class View:
         return address
 
     def load(self, b: Builder, indexes: Sequence[str]) -> Value:
-        memory.note_read(b, self.kind)
+        tracking.note_read(b, self.kind)
         return memory.load(b, self.kind.element, self.address(b, indexes), ("array", self.kind.dtype))
 
     def store(self, b: Builder, indexes: Sequence[str], item: Value) -> None:
         def put(member: Value) -> None:
             number = numbers.number(b, member)
             converted = numbers.cast(b, number, self.kind.dtype, wrap=False)
-            memory.store(
+            stores.store(
                 b, self.kind.element, self.address(b, indexes), converted, ("array", self.kind.dtype)
             )
 
@@ -108,7 +108,7 @@ def for_each_index(
     if not shape:
         body(list(outer))
         return
-    flow.count_up(
+    looping.count_up(
         b, lambda: extent(shape[0]), lambda i: for_each_index(b, shape[1:], body, (*outer, operand(b, i)))
     )
 
@@ -230,14 +230,14 @@ def assign(b: Builder, array: Value, index: Value, item: Value) -> None:
     if chosen.shape:
         fill(b, chosen.value(), item)
     else:
-        memory.note_write(b, chosen.value())
+        tracking.note_write(b, chosen.value())
         chosen.store(b, [], item)
 
 
 def fill(b: Builder, array: Value, source: Value) -> None:
     _require_writable(b, array)
     target = view(b, array)
-    memory.note_write(b, target.value())
+    tracking.note_write(b, target.value())
     source = _as_operand(b, source)
     if is_array_value(source):  # copied first, since the two may overlap
         source = copy_as(b, source)

@@ -10,7 +10,7 @@ from collections import Counter, defaultdict, deque
 from collections.abc import Callable
 from typing import Any
 
-from outplay.compiler.emit import convert, flow, integers, memory, values
+from outplay.compiler.emit import convert, flow, integers, sequences, values
 from outplay.compiler.emit.builder import Builder
 from outplay.compiler.emit.values import FALSE, UNSET, Const, Intrinsic, Pack, Partial, Runtime, Super, Value
 from outplay.compiler.frontend import (
@@ -27,7 +27,7 @@ from outplay.compiler.frontend import (
     subscripts,
     symbols,
 )
-from outplay.compiler.library import arrays, loops, methods, prelude
+from outplay.compiler.library import arrays, loops, methods, number_prelude
 from outplay.compiler.types import kinds as t
 from outplay.compiler.types.problems import Unsupported
 
@@ -207,7 +207,7 @@ def _default_dict(b: Builder, factory: Value, /) -> Value:
     if not isinstance(factory, Const):
         raise Unsupported("a defaultdict has a local function for its default", "use dict.setdefault")
     made = containers.new(b, defaultdict, None)
-    b.facts.note_factory(memory.sequence_type(made), factory.obj)
+    b.facts.note_factory(sequences.sequence_type(made), factory.obj)
     return made
 
 
@@ -231,7 +231,7 @@ def _round(b: Builder, value: Value, ndigits: Value = values.NONE) -> Value:
         symbols.fold(b, round, numbers.sample(kind), 0)  # NumPy's bool cannot be rounded
         # NumPy rounds the scaled number as it is, which is what no error in the scaling comes to.
         error = Intrinsic(lambda b, *_: Const(0.0)) if kind is t.NUMPY_FLOAT else Intrinsic(fused)
-        rounded = calls.call_python(b, prelude.round_to, member, numbers.index(b, ndigits), error)
+        rounded = calls.call_python(b, number_prelude.round_to, member, numbers.index(b, ndigits), error)
         return Runtime(kind, convert.lower(b, rounded).parts) if t.is_float(kind) else rounded
 
     return flow.split(b, value, to_places)

@@ -10,12 +10,13 @@ from collections.abc import Callable, Hashable
 from functools import partial
 from typing import Any
 
-from outplay.compiler.caching.guards import class_attribute, never_changes
-from outplay.compiler.emit import convert, flow, memory
+from outplay.compiler.caching.guards import class_attribute
+from outplay.compiler.emit import convert, flow, looping, memory, sequences, stores, tracking
 from outplay.compiler.emit.builder import Builder
 from outplay.compiler.emit.values import Const, Runtime, Value
 from outplay.compiler.types import kinds as t
 from outplay.compiler.types.flags import Flag
+from outplay.compiler.types.holdings import never_changes
 from outplay.compiler.types.origins import is_written_by_user
 from outplay.compiler.types.problems import Unsupported
 
@@ -30,7 +31,7 @@ def copy_body(b: Builder, source: Runtime, target: str, depth: int = 0) -> None:
     assert isinstance(kind, t.Mutable)
     if depth > MAX_DEPTH:
         raise Unsupported("its objects refer to each other in a circle", "use indexes into a list")
-    memory.note_read(b, kind)
+    tracking.note_read(b, kind)
     if isinstance(kind, t.Instance):
         memory.copy_bytes(b, target, source.ref, kind.body_size)
         for _, field, offset in kind.layout():
@@ -41,23 +42,23 @@ def copy_body(b: Builder, source: Runtime, target: str, depth: int = 0) -> None:
     assert isinstance(kind, t.Sequence)
     if kind.cls in (set, frozenset):
         b.facts.note(kind, "order_lost", True)
-    count = memory.length(b, source)
+    count = sequences.length(b, source)
     size = b.op(f"mul i64 {convert.lower(b, count).ref}, {kind.element.size}")
     elements = target
     if kind.length is None:
         elements = memory.allocate(b, size)
         for offset in (0, 4):
-            memory.store(b, t.LENGTH, memory.offset(b, target, offset), count, None)
+            stores.store(b, t.LENGTH, memory.offset(b, target, offset), count, None)
         memory.refer(b, memory.offset(b, target, 8), elements, None)
-    memory.copy_bytes(b, elements, memory.element_address(b, source, Const(0)), size)
+    memory.copy_bytes(b, elements, sequences.element_address(b, source, Const(0)), size)
 
     def copy_element(index: Value) -> None:
         distance = b.op(f"mul i64 {convert.lower(b, index).ref}, {kind.element.size}")
-        origin = memory.element_address(b, source, index)
+        origin = sequences.element_address(b, source, index)
         _copy_slot(b, kind.element, origin, memory.offset(b, elements, distance), depth)
 
     if has_references(kind.element):
-        flow.count_up(b, lambda: count, copy_element)
+        looping.count_up(b, lambda: count, copy_element)
 
 
 def has_references(kind: t.Type) -> bool:
@@ -89,7 +90,7 @@ def _copy_slot(b: Builder, kind: t.Type, source: str, target: str, depth: int) -
         if inner.inline:
             copy_body(b, original, slot, depth + 1)
         else:
-            memory.store(b, inner, slot, copy_of(b, original, depth + 1), None)
+            stores.store(b, inner, slot, copy_of(b, original, depth + 1), None)
 
     _each_object(b, kind, source, copy_object)
 
@@ -103,7 +104,7 @@ def copy_of(b: Builder, source: Runtime, depth: int = 0) -> Runtime:
         return arrays.copy_as(b, source, kind)
     b.facts.note(kind, "escapes", True)
     if kind.usage.mutated_at is not None:  # a copy of it would hide a later change to it
-        memory.require_not_constant(b, source)
+        tracking.require_not_constant(b, source)
     if kind.marked:
         mark = memory.offset(b, source.ref, -1)
         b.require(b.op(f"icmp eq i8 {memory.read(b, 'i8', mark, None)}, 0"), ALIASED)
@@ -131,9 +132,9 @@ def clear_marks(b: Builder, value: Runtime) -> None:
         for _, field, offset in kind.layout():
             clear_slot(field, memory.offset(b, value.ref, offset))
     else:
-        count = memory.length(b, value)
-        flow.count_up(
-            b, lambda: count, lambda i: clear_slot(kind.element, memory.element_address(b, value, i))
+        count = sequences.length(b, value)
+        looping.count_up(
+            b, lambda: count, lambda i: clear_slot(kind.element, sequences.element_address(b, value, i))
         )
 
 

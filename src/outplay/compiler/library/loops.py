@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import operator
 
-from outplay.compiler.emit import convert, flow, integers, memory, values
+from outplay.compiler.emit import convert, flow, integers, looping, sequences, values
 from outplay.compiler.emit.builder import Builder, Unreachable
 from outplay.compiler.emit.values import FALSE, Const, Consumer, Pack, Stream, Value
 from outplay.compiler.frontend import (
@@ -59,9 +59,9 @@ def zip_(b: Builder, *sources: Value, strict: Value = FALSE) -> Value:
             for column in columns[1:] if strict.obj else ():
                 same = comparisons.compare(b, "==", columns[0].length(), column.length())
                 b.require(convert.lower(b, same).ref, "zip's lengths differ")
-            flow.count_up(b, lambda: _shortest(b, columns), lambda index: consume(row(index)))
+            looping.count_up(b, lambda: _shortest(b, columns), lambda index: consume(row(index)))
         for generator in kept:
-            if any(writes for writes, _ in b.facts.accesses[memory.sequence_type(generator).usage.number]):
+            if any(writes for writes, _ in b.facts.accesses[sequences.sequence_type(generator).usage.number]):
                 raise Unsupported("it zips generators that change objects as they run", "make lists of them")
             generators.check_undisturbed(b, generator)
 
@@ -146,7 +146,7 @@ def reversed_(b: Builder, source: Value) -> Value:
                 )
             )
 
-        flow.count_up(b, lambda: count, backwards)
+        looping.count_up(b, lambda: count, backwards)
         items.length()  # a dict or a deque may have changed in the last turn
 
     return Stream(run, b.loop_depth, items.fixed)

@@ -7,11 +7,11 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from outplay.compiler.emit import convert, flow, memory
+from outplay.compiler.emit import convert, flow, sequences
 from outplay.compiler.emit.builder import Builder
 from outplay.compiler.emit.values import Const, Consumer, Runtime, Stream, Value, untyped_intrinsic
 from outplay.compiler.frontend import calls, containers, equality, iteration, objects
-from outplay.compiler.intrinsics import digests
+from outplay.compiler.library import digests
 from outplay.compiler.types import kinds as t
 from outplay.compiler.types.flags import Flag
 
@@ -83,7 +83,7 @@ def members_to_add(b: Builder, target: Value, items: Value) -> Value:
     """`items`, in their own order only if something goes on to read the order of the set `target`."""
     from outplay.compiler.library import prelude
 
-    kind = memory.sequence_type(convert.lower(b, target))
+    kind = sequences.sequence_type(convert.lower(b, target))
     for source in t.members(convert.lower(b, items).type) if isinstance(items, Const | Runtime) else ():
         if isinstance(source, t.Sequence) and issubclass(source.cls, set | frozenset | dict):
             b.facts.note(kind, "order_lost", True)  # Python makes room for them all first
@@ -107,7 +107,7 @@ def pairs_to_add(b: Builder, target: Value, source: Value) -> Value:
             if containers.container_class(member) is not dict:
                 b.fail("it takes something else for a dict")
             pairs = convert.lower(b, member)
-            inherit(b, memory.sequence_type(convert.lower(b, target)), memory.sequence_type(pairs))
+            inherit(b, sequences.sequence_type(convert.lower(b, target)), sequences.sequence_type(pairs))
             iteration.iterate(b, iteration.stream_of(b, iteration.steady_entries(b, pairs)), consume)
 
         flow.split(b, source, take)
@@ -117,13 +117,13 @@ def pairs_to_add(b: Builder, target: Value, source: Value) -> Value:
 
 @untyped_intrinsic
 def is_read(b: Builder, container: Value) -> Value:
-    usage = memory.sequence_type(convert.lower(b, container)).usage
+    usage = sequences.sequence_type(convert.lower(b, container)).usage
     return Const(usage.order_read and not usage.order_lost)
 
 
 @untyped_intrinsic
 def note_read(b: Builder, container: Value) -> None:
-    b.facts.note(memory.sequence_type(convert.lower(b, container)), "order_read", True)
+    b.facts.note(sequences.sequence_type(convert.lower(b, container)), "order_read", True)
 
 
 @untyped_intrinsic
@@ -136,14 +136,14 @@ def are_alike(b: Builder, first: Value, second: Value) -> Value:
 
 @untyped_intrinsic
 def is_ordered(b: Builder, ranks: Value) -> Value:
-    return Const(equality.is_ordered(memory.sequence_type(convert.lower(b, ranks)).element))
+    return Const(equality.is_ordered(sequences.sequence_type(convert.lower(b, ranks)).element))
 
 
 @untyped_intrinsic
 def are_twins(b: Builder, first: Value, second: Value) -> Value:
     """Whether nothing tells two values apart."""
     kind = b.facts.join(*(convert.lower(b, side).type for side in (first, second)))
-    codes = [digests.digest(b, convert.coerce(b, side, kind)) for side in (first, second)]
+    codes = [digests.digest(b, flow.coerce(b, side, kind)) for side in (first, second)]
     return Runtime(t.BOOL, (b.op(f"icmp eq i64 {codes[0]}, {codes[1]}"),))
 
 
@@ -151,7 +151,7 @@ def are_twins(b: Builder, first: Value, second: Value) -> Value:
 def rank(b: Builder, items: Value, key: Value, item: Value) -> Value:
     """`key(item)`, noting if that looks at the list that is being sorted."""
     since, sequence = len(b.accesses), convert.lower(b, items)
-    found, number = calls.call(b, key, [item]), memory.sequence_type(sequence).usage.number
+    found, number = calls.call(b, key, [item]), sequences.sequence_type(sequence).usage.number
     if sequence.ref not in b.constructing and any(place == number for _, (place, _) in b.accesses[since:]):
         b.facts.flag(Flag.SEEN_WHILE_SORTED, number)
     return found
@@ -160,5 +160,5 @@ def rank(b: Builder, items: Value, key: Value, item: Value) -> Value:
 @untyped_intrinsic
 def is_seen_while_sorted(b: Builder, items: Value) -> Value:
     sequence = convert.lower(b, items)
-    is_flagged = b.facts.has(Flag.SEEN_WHILE_SORTED, memory.sequence_type(sequence).usage.number)
+    is_flagged = b.facts.has(Flag.SEEN_WHILE_SORTED, sequences.sequence_type(sequence).usage.number)
     return Const(is_flagged and sequence.ref not in b.constructing)

@@ -14,7 +14,6 @@ import sys
 import types
 from typing import Any
 
-from outplay.compiler.caching.guards import never_changes
 from outplay.compiler.emit import integers
 from outplay.compiler.emit.builder import Builder
 from outplay.compiler.emit.values import Const, Intrinsic, Method, Value
@@ -34,11 +33,13 @@ from outplay.compiler.library import (
     deep_copy,
     iterators,
     methods,
+    number_prelude,
     ordered,
     prelude,
     text_methods,
 )
 from outplay.compiler.types.facts import is_fraction
+from outplay.compiler.types.holdings import never_changes
 from outplay.compiler.types.origins import is_foreign
 from outplay.compiler.types.problems import Unsupported
 
@@ -52,8 +53,9 @@ _TABULATED = {ascii, bin, chr, format, hex, oct, ord, repr, str}
 def _translations() -> dict[Any, Any]:
     """For each library function, an `Intrinsic` or a function of the prelude."""
     table: dict[Any, Any] = {function: Intrinsic(emit) for function, emit in builtins.emitters().items()}
-    for function in (sum, any, all, max, min, next, iter, map, filter, sorted, divmod, pow):
+    for function in (sum, any, all, max, min, next, iter, map, filter, sorted):
         table[function] = getattr(prelude, f"{function.__name__}_")
+    table[divmod], table[pow] = number_prelude.divmod_, number_prelude.pow_
     for name in (
         "prod",
         "gcd",
@@ -67,7 +69,7 @@ def _translations() -> dict[Any, Any]:
         "isfinite",
         "isclose",
     ):
-        table[getattr(math, name)] = getattr(prelude, name)
+        table[getattr(math, name)] = getattr(number_prelude, name)
     for name in vars(iterators).keys() & vars(itertools).keys():
         if not name.startswith("_"):
             table[getattr(itertools, name)] = getattr(iterators, name)
@@ -138,7 +140,7 @@ def builtin_attribute(b: Builder, holder: Value, name: str) -> Value | None:
     if name in ("any", "all") and cls is not None and cls.__module__ == "numpy":
         return Intrinsic(lambda b: calls.call_python(b, sys.modules["numpy"].bool_, holder))
     if name == "is_integer" and cls is not None and issubclass(cls, float):
-        return Method(Const(prelude.is_integer), holder)
+        return Method(Const(number_prelude.is_integer), holder)
     if cls is None or name == "__class__" or not hasattr(cls, name):
         return None
     if name == "_replace":

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from outplay.compiler.emit import memory
+from outplay.compiler.emit import sequences
 from outplay.compiler.emit.builder import Builder
 from outplay.compiler.emit.values import Runtime, Value
 from outplay.compiler.frontend import calls, iteration
@@ -27,7 +27,7 @@ def note_constant_order(b: Builder, members: object) -> None:
 def in_python_order(b: Builder, container: Runtime) -> Value:
     from outplay.compiler.library import set_order
 
-    kind = memory.sequence_type(container)
+    kind = sequences.sequence_type(container)
     b.facts.note(kind, "order_read", True)
     usage = kind.usage
     if not usage.order_lost and not usage.in_position:

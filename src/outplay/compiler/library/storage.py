@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import deque
 
-from outplay.compiler.emit import convert, flow, memory, values
+from outplay.compiler.emit import convert, flow, sequences, tracking, values
 from outplay.compiler.emit.builder import Builder
 from outplay.compiler.emit.values import NONE, Const, DictView, Runtime, Stream, Value, untyped_intrinsic
 from outplay.compiler.frontend import (
@@ -20,35 +20,31 @@ from outplay.compiler.frontend import (
 )
 from outplay.compiler.library import ordering
 from outplay.compiler.types import kinds as t
-from outplay.compiler.types.problems import (
-    Guess,
-    Unsupported,
-    Widening,
-)
+from outplay.compiler.types.problems import Guess, Unsupported, Widening
 
 
 def _changing(b: Builder, container: Value) -> Runtime:
     sequence = convert.lower(b, container)
-    memory.note_write(b, sequence)
+    tracking.note_write(b, sequence)
     return sequence
 
 
 @untyped_intrinsic
 def entry(b: Builder, container: Value, index: Value) -> Value:
     """An element, a set's member or a dict's pair. The index is not checked."""
-    return memory.get_element(b, convert.lower(b, container), numbers.integer(b, index))
+    return sequences.get_element(b, convert.lower(b, container), numbers.integer(b, index))
 
 
 @untyped_intrinsic
 def set_entry(b: Builder, container: Value, index: Value, item: Value) -> None:
-    memory.put_element(b, _changing(b, container), numbers.integer(b, index), item)
+    sequences.put_element(b, _changing(b, container), numbers.integer(b, index), item)
 
 
 @untyped_intrinsic
 def push(b: Builder, container: Value, item: Value) -> None:
     sequence = convert.lower(b, container)
-    memory.note_write(b, sequence, appends=True)
-    memory.push(b, sequence, item)
+    tracking.note_write(b, sequence, appends=True)
+    sequences.push(b, sequence, item)
 
 
 @untyped_intrinsic
@@ -60,12 +56,12 @@ def may_be_one(b: Builder, container: Value, other: Value) -> Value:
 @untyped_intrinsic
 def shorten(b: Builder, container: Value, length: Value) -> None:
     sequence = _changing(b, container)
-    b.facts.note_length(memory.sequence_type(sequence), None)
-    b.facts.note(memory.sequence_type(sequence), "order_lost", True)
-    memory.note_reshape(b, memory.sequence_type(sequence))
+    b.facts.note_length(sequences.sequence_type(sequence), None)
+    b.facts.note(sequences.sequence_type(sequence), "order_lost", True)
+    tracking.note_reshape(b, sequences.sequence_type(sequence))
     if containers.container_class(sequence) in (dict, deque):  # a loop over it must notice
-        memory.spend_room(b, sequence)
-    memory.set_length(b, sequence, Runtime(t.LENGTH, numbers.integer(b, length).parts))
+        sequences.spend_room(b, sequence)
+    sequences.set_length(b, sequence, Runtime(t.LENGTH, numbers.integer(b, length).parts))
 
 
 @untyped_intrinsic
@@ -76,9 +72,9 @@ def entries(b: Builder, container: Value) -> Value:
 @untyped_intrinsic
 def like(b: Builder, container: Value, items: Value) -> Value:
     """A new container of the same class, from entries known to be distinct."""
-    original = memory.sequence_type(convert.lower(b, container))
+    original = sequences.sequence_type(convert.lower(b, container))
     made = containers.gather(b, original.cls, items)
-    kind = memory.sequence_type(convert.lower(b, made))
+    kind = sequences.sequence_type(convert.lower(b, made))
     b.facts.note(kind, "order_lost", True)
     if issubclass(kind.cls, dict):
         ordering.inherit(b, kind, original)
@@ -95,7 +91,7 @@ def fill(b: Builder, function: Value, container: Value, *arguments: Value, **key
 
 @untyped_intrinsic
 def empty_like(b: Builder, container: Value) -> Value:
-    return containers.new(b, memory.sequence_type(convert.lower(b, container)).cls, None)
+    return containers.new(b, sequences.sequence_type(convert.lower(b, container)).cls, None)
 
 
 @untyped_intrinsic
@@ -156,7 +152,7 @@ def view(b: Builder, container: Value, part: Value) -> Value:
 
 @untyped_intrinsic
 def factory(b: Builder, container: Value) -> Value:
-    return Const(memory.sequence_type(convert.lower(b, container)).usage.factory)
+    return Const(sequences.sequence_type(convert.lower(b, container)).usage.factory)
 
 
 @untyped_intrinsic
@@ -201,7 +197,7 @@ def is_constant(b: Builder, value: Value) -> Value:
 @untyped_intrinsic
 def may_resize(b: Builder, container: Value) -> None:
     """Assigning to a slice or a key seldom resizes part of a position: assume not, until it does."""
-    kind = memory.sequence_type(convert.lower(b, container))
+    kind = sequences.sequence_type(convert.lower(b, container))
     widening = Widening(Guess.FIXED_LENGTH, location=b.location)
     if kind.usage.existing and kind.length is not None and widening not in b.program.widened:
         b.fail(f"a {kind.family} changes its length", widening)

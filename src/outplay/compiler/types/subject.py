@@ -7,22 +7,15 @@ translation starts again. Attributes that the rules never read play no part at a
 from __future__ import annotations
 
 import dis
-from collections.abc import Collection, Iterator
 from typing import Any
 
-from outplay.compiler.caching.guards import never_changes
 from outplay.compiler.types import kinds as t
 from outplay.compiler.types.describe import CONTAINERS, Describer, instance_type, is_array, stored_attribute
 from outplay.compiler.types.encode import MISSING
 from outplay.compiler.types.facts import Facts
-from outplay.compiler.types.problems import (
-    SHARED_STATE,
-    Guess,
-    Location,
-    Unsupported,
-    Widening,
-)
-from outplay.core.copying import ATOMS, attributes, is_plain_class
+from outplay.compiler.types.holdings import never_changes, parts_of, walk, weight
+from outplay.compiler.types.problems import SHARED_STATE, Guess, Location, Unsupported, Widening
+from outplay.core.copying import attributes
 from outplay.core.history import unrecorded
 
 LARGEST_COMPILED_IN = 256
@@ -31,41 +24,6 @@ SMALLEST_NARROWED = 6
 
 class Shared:
     """Stands for the record of constants that are supplied with each search."""
-
-
-def _held_by(obj: Any) -> Collection[Any]:
-    if isinstance(obj, CONTAINERS):
-        return [*obj.keys(), *obj.values()] if isinstance(obj, dict) else obj
-    return attributes(obj).values() if is_plain_class(obj.__class__) else ()
-
-
-def walk(root: Any) -> Iterator[Any]:
-    """Everything that an object holds, directly or not; each container once."""
-    pending, seen = [root], set()
-    while pending:
-        obj = pending.pop()
-        if type(obj) in ATOMS:
-            yield obj
-        elif id(obj) not in seen:
-            seen.add(id(obj))
-            yield obj
-            pending.extend(_held_by(obj))
-
-
-def parts_of(root: Any) -> Iterator[Any]:
-    """Like `walk`, but quickly and without the numbers, strings and other atoms."""
-    pending, seen = [root], set()
-    while pending:
-        obj = pending.pop()
-        if type(obj) not in ATOMS and id(obj) not in seen:
-            seen.add(id(obj))
-            yield obj
-            if not ATOMS.issuperset(map(type, held := _held_by(obj))):
-                pending.extend(held)
-
-
-def weight(root: Any) -> int:
-    return sum(obj.size if is_array(obj) else 1 for obj in walk(root))
 
 
 def _assigned_by_play(game: Any) -> set[str]:

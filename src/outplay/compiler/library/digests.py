@@ -9,7 +9,7 @@ from outplay.compiler.emit import convert, flow, memory, values
 from outplay.compiler.emit.builder import Builder
 from outplay.compiler.emit.values import Const, Runtime, Value
 from outplay.compiler.frontend import attributes, calls, containers, iteration
-from outplay.compiler.library import arrays
+from outplay.compiler.library import arrays, mixing
 from outplay.compiler.types import kinds as t
 from outplay.compiler.types.problems import Unsupported
 
@@ -33,9 +33,7 @@ def of_members(b: Builder, container: Value, code: Callable[[Value], Value]) -> 
 
 class _Digest:
     def __init__(self, b: Builder, absorb: Value | None) -> None:
-        from outplay.compiler.intrinsics import paths
-
-        self._b, self._absorb, self._slot = b, absorb or Const(paths.step), b.stack_slot(8)
+        self._b, self._absorb, self._slot = b, absorb or Const(mixing.step), b.stack_slot(8)
         self._set("0")
 
     def total(self) -> str:

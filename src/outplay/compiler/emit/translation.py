@@ -1,0 +1,117 @@
+"""What the functions of one module of LLVM assembly share: facts, constants, faults and metadata."""
+
+from __future__ import annotations
+
+import enum
+from collections.abc import Hashable
+from dataclasses import dataclass
+from typing import Any
+
+from outplay.compiler.caching.guards import Guards
+from outplay.compiler.emit import python_host
+from outplay.compiler.emit.constants import ConstantPool
+from outplay.compiler.emit.values import Value
+from outplay.compiler.types import kinds as t
+from outplay.compiler.types.facts import Access, Facts
+from outplay.compiler.types.problems import Fault, Location, Unsupported, Widening
+from outplay.compiler.types.subject import Subject
+
+
+class Effect(enum.Enum):
+    WRITE = enum.auto()
+    """A change to any object."""
+    TOUCH = enum.auto()
+    """A change to the position."""
+    RESHAPE = enum.auto()
+    """A change to the position's structure."""
+
+
+@dataclass(eq=False)
+class Function:
+    """A compiled function. It returns a flag that says whether it faulted, then its result's parts."""
+
+    name: str
+    returns: t.Type = t.NEVER
+    constant: Value | None = None
+    """Its result, if that is always the same."""
+    finished: bool = False
+    can_fault: bool = True
+    effects: frozenset[Effect] = frozenset()
+    accesses: frozenset[Access] = frozenset()
+
+    @property
+    def signature(self) -> str:
+        return "{" + ", ".join(("i1", *self.returns.parts)) + "}"
+
+
+class Translation:
+    def __init__(self, game: Any = None, widened: frozenset[Widening] = frozenset()) -> None:
+        self.widened = widened
+        """What overflowed before, and so is compiled wider now."""
+        self.subject = None if game is None else Subject(game, widened)
+        self._restart()
+
+    def _restart(self) -> None:
+        self.facts = Facts()
+        self.guards = Guards()
+        self.constants = ConstantPool(self.facts, self.subject)
+        if self.subject is not None:
+            self.subject.begin(self.facts)
+            for kind in t.reachable(self.subject.position):
+                kind.usage.in_position = True
+
+    def _begin_pass(self) -> None:
+        self.facts.changed = False
+        self.functions: dict[Hashable, Function] = {}
+        self.definitions: list[str] = []
+        self.declarations: dict[str, str] = {}
+        self.active: list[Any] = []
+        """The functions being compiled or inlined, outermost first."""
+        self.cached_arguments: dict[Hashable, list[tuple[Value, bool]]] = {}
+        """What each parameter of a cached function is given, and whether Python itself makes that call."""
+        self.cached_functions: dict[Any, None] = {}
+        """Those that compiled code calls without their cache."""
+        self.faults: dict[Fault, int] = {}
+        self._refusal: Unsupported | None = None
+        self.constants.begin_pass()
+        self._aliases: dict[Hashable, int] = {}
+        self._metadata = [
+            '!{!"branch_weights", i32 2000, i32 1}',
+            '!{!"branch_weights", i32 1, i32 2000}',
+            '!{!"memory"}',
+            '!{!"llvm.loop.unroll.full"}',
+        ]
+
+    def refuse(self, refusal: Unsupported, location: Location | None) -> None:
+        """Remember the first refusal. It counts only if a pass with settled facts meets it too."""
+        refusal.location = refusal.location or location
+        self._refusal = self._refusal or refusal
+
+    def fault_number(self, fault: Fault) -> int:
+        return self.faults.setdefault(fault, len(self.faults) + 1)
+
+    def _add_metadata(self, text: str) -> int:
+        self._metadata.append(text)
+        return len(self._metadata) - 1
+
+    def alias_tag(self, alias: Hashable) -> str:
+        if alias is None:
+            return ""
+        if alias not in self._aliases:
+            kind = self._add_metadata(f'!{{!"alias{len(self._aliases)}", !2, i64 0}}')
+            self._aliases[alias] = self._add_metadata(f"!{{!{kind}, !{kind}, i64 0}}")
+        return f", !tbaa !{self._aliases[alias]}"
+
+    def unroll_hint(self) -> str:
+        return f"!{self._add_metadata(f'distinct !{{!{len(self._metadata)}, !3}}')}"
+
+    def _render(self, exports: list[str]) -> str:
+        hosted = python_host.definitions(releases_lock=self.subject is not None)
+        lines = [
+            *self.constants.definitions(),
+            *(self.declarations | hosted).values(),
+            *self.definitions,
+            *exports,
+        ]
+        lines += [f"!{number} = {text}" for number, text in enumerate(self._metadata)]
+        return "\n".join(lines)

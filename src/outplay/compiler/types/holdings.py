@@ -1,0 +1,59 @@
+"""What Python's objects hold, and whether that can change."""
+
+from __future__ import annotations
+
+import enum
+import types
+from collections.abc import Collection, Iterator
+from typing import Any
+
+from outplay.compiler.types.describe import CONTAINERS, is_array
+from outplay.compiler.types.encode import MISSING
+from outplay.compiler.types.facts import is_fraction
+from outplay.core.copying import ATOMS, attributes, is_plain_class
+
+_UNCHANGING = (
+    int, float, str, bytes, range, type(None), type, enum.Enum, property, staticmethod, classmethod,
+    types.FunctionType, types.BuiltinFunctionType, types.ModuleType, types.CodeType,
+)  # fmt: skip
+
+
+def _held_by(obj: Any) -> Collection[Any]:
+    if isinstance(obj, CONTAINERS):
+        return [*obj.keys(), *obj.values()] if isinstance(obj, dict) else obj
+    return attributes(obj).values() if is_plain_class(obj.__class__) else ()
+
+
+def walk(root: Any) -> Iterator[Any]:
+    """Everything that an object holds, directly or not; each container once."""
+    pending, seen = [root], set()
+    while pending:
+        obj = pending.pop()
+        if type(obj) in ATOMS:
+            yield obj
+        elif id(obj) not in seen:
+            seen.add(id(obj))
+            yield obj
+            pending.extend(_held_by(obj))
+
+
+def parts_of(root: Any) -> Iterator[Any]:
+    """Like `walk`, but quickly and without the numbers, strings and other atoms."""
+    pending, seen = [root], set()
+    while pending:
+        obj = pending.pop()
+        if type(obj) not in ATOMS and id(obj) not in seen:
+            seen.add(id(obj))
+            yield obj
+            if not ATOMS.issuperset(map(type, held := _held_by(obj))):
+                pending.extend(held)
+
+
+def weight(root: Any) -> int:
+    return sum(obj.size if is_array(obj) else 1 for obj in walk(root))
+
+
+def never_changes(obj: Any) -> bool:
+    if isinstance(obj, tuple | frozenset):
+        return ATOMS.issuperset(map(type, obj)) or all(map(never_changes, obj))
+    return isinstance(obj, _UNCHANGING) or obj is MISSING or is_fraction(type(obj))
