@@ -14,7 +14,7 @@ from outplay.rules.verification import Verifier
 SPOILT = """
 import sys, warnings
 import outplay
-from outplay.compiler import backend
+from outplay.compiler.emit import backend
 from outplay.compiler.program import Program
 
 optimised, translate = backend.optimised, Program.translate
