@@ -3,13 +3,14 @@
 from typing import Any
 
 import pyspiel
-from common import heading, row, timed
+from common import heading, row, sized, timed, times
 from open_spiel.python.algorithms.minimax import expectiminimax
 
 import outplay
 from outplay.games.pig import Pig
 
-TARGET, DEPTH = 20, 8
+TARGET, DEPTH = 20, sized(8, 4)
+PRUNED_DEPTH, SOLVED_TARGET = sized((12, 100), (4, 10))
 
 
 class SpielPig(outplay.Game):
@@ -58,30 +59,23 @@ def estimate(state: Any) -> float:
 def main() -> None:
     state = pyspiel.load_game(f"pig(winscore={TARGET})").new_initial_state()
     (value, _), theirs = timed(expectiminimax, state, DEPTH, estimate, 0)
-    heading(f"Pig to {TARGET}, depth {DEPTH}", "OpenSpiel, s", "Outplay, s", "Ratio")
+    heading(f"Pig to {TARGET}, depth {DEPTH}", "Outplay, ms", "Times OpenSpiel's speed")
     for name, table_mb in (("Without a table, like OpenSpiel", 0), ("With the table", 96)):
         engine = outplay.Engine(table_mb)
-        engine.search(SpielPig(), depth=1)
+        engine.search(SpielPig(), depth=1, algorithm="expectiminimax")  # compiles
         result, ours = timed(engine.search, SpielPig(), depth=DEPTH, algorithm="expectiminimax")
         assert abs(result.value - value) < 1e-12, (result.value, value)
-        row(name, f"{theirs:.1f}", f"{ours:.4f}", f"{theirs / ours:,.0f}")
+        row(name, f"{1000 * ours:.1f}", times(theirs / ours))
 
-    heading("`pig` position", "Depth", "Nodes without bounds", "With Star pruning", "Saved")
-    for target in (100, 20):
-        plain, pruned = (outplay.search(cls(target), depth=12) for cls in (UnboundedPig, Pig))
+    heading("Built-in `pig`", "Measured")
+    for target in (20, 100):
+        plain, pruned = (outplay.search(cls(target), depth=PRUNED_DEPTH) for cls in (UnboundedPig, Pig))
         assert abs(plain.value - pruned.value) < 1e-12
-        row(
-            f"start, target {target}",
-            12,
-            f"{plain.nodes:,}",
-            f"{pruned.nodes:,}",
-            f"{1 - pruned.nodes / plain.nodes:.0%}",
-        )
-
-    solved = outplay.solve(Pig(100))
-    print(
-        f"\nPig to 100: the first player wins {(1 + solved.value) / 2:.7f}, solved in {solved.seconds:.1f} s"
-    )
+        saved = 1 - pruned.nodes / plain.nodes
+        row(f"To {target}, depth {PRUNED_DEPTH}: nodes that Star pruning saves", f"{saved:.0%}")
+    solved = outplay.solve(Pig(SOLVED_TARGET))
+    wins = (1 + solved.value) / 2
+    row(f"To {SOLVED_TARGET}, solved: the first player wins {wins:.7f}", f"{solved.seconds:.1f} s")
 
 
 if __name__ == "__main__":

@@ -1,20 +1,19 @@
 """Chess matches that end a game once both players agree on its result, to save time."""
 
 import contextlib
+import random
 import threading
-import time
 from collections import Counter
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 
 import chess
 import chess.engine
-from common import row
+from common import CORES, data_lines, row, score_cells
 
 import outplay
-from outplay.arena.statistics import elo_interval, score_of
+from outplay.arena.statistics import elo_interval
 
-TITLES = ("Match", "Games", "Wins, draws, losses", "Score", "95% interval", "Elo", "Adjudicated", "ms a move")
 TABLE_MB = 16
 MATE = 100_000
 LONGEST_GAME = 300
@@ -23,9 +22,13 @@ WINNING, WINNING_PLIES = 400, 6
 LEVEL, LEVEL_PLIES, EARLIEST_DRAW = 15, 12, 60
 
 
+def openings(count: int) -> list[str]:
+    return random.Random(1).sample(data_lines("chess/openings-8moves.epd"), count)
+
+
 class Outplay:
-    def __init__(self, seconds: float, threads: int = 1) -> None:
-        self._seconds, self._threads, self._engine = seconds, threads, outplay.Engine(TABLE_MB)
+    def __init__(self, seconds: float) -> None:
+        self._seconds, self._engine = seconds, outplay.Engine(TABLE_MB)
         self._engine.search(outplay.load("chess"), depth=1)
 
     def begin(self, board: chess.Board) -> None:
@@ -37,7 +40,7 @@ class Outplay:
         for move in board.move_stack[self._plies :]:
             self._game.play(self._game.parse_move(move.uci()))
         self._plies = len(board.move_stack)
-        found = self._engine.search(self._game, time=self._seconds, threads=self._threads)
+        found = self._engine.search(self._game, time=self._seconds)
         score = found.value * MATE if found.outcome else found.value
         return board.parse_uci(self._game.format_move(found.move)), score
 
@@ -86,24 +89,13 @@ class Duel:
     def __init__(self, make_players: Callable[[], tuple[Player, Player]]) -> None:
         self._make_players = make_players
         self._own, self._closing = threading.local(), contextlib.ExitStack()
-        self._seconds: tuple[list[float], list[float]] = ([], [])
-        self._adjudicated: list[str] = []
 
-    def report(self, name: str, openings: Sequence[str], workers: int) -> None:
-        with self._closing, ThreadPoolExecutor(workers) as pool:
-            pairs = list(pool.map(self._pair, openings))
-        points, games = Counter(each for pair in pairs for each in pair), 2 * len(pairs)
-        elo, low, high = elo_interval(Counter((2, sum(pair)) for pair in pairs))
-        row(
-            name,
-            games,
-            f"{points[1]}, {points[0.5]}, {points[0]}",
-            f"{sum(map(sum, pairs)) / games:.1%}",
-            f"{score_of(low):.1%} to {score_of(high):.1%}",
-            f"{elo:+.0f} ({low:+.0f} to {high:+.0f})",
-            len(self._adjudicated),
-            " and ".join(f"{1000 * sum(spent) / len(spent):.0f}" for spent in self._seconds),
-        )
+    def report(self, name: str, starts: Sequence[str]) -> None:
+        with self._closing, ThreadPoolExecutor(CORES) as pool:
+            pairs = list(pool.map(self._pair, starts))
+        points = Counter(each for pair in pairs for each in pair)
+        _, low, high = elo_interval(Counter((2, sum(pair)) for pair in pairs))
+        row(name, *score_cells(points[1], points[0.5], points[0], low, high))
 
     def _pair(self, opening: str) -> tuple[float, float]:
         if not hasattr(self._own, "players"):
@@ -122,11 +114,9 @@ class Duel:
             if board.halfmove_clock >= 100 or board.is_repetition(3) or len(scores) >= LONGEST_GAME:
                 break
             if (points := agreed_points(scores)) is not None:
-                self._adjudicated.append(opening)
                 return points
-            mover, began = white if board.turn else 1 - white, time.perf_counter()
+            mover = white if board.turn else 1 - white
             move, score = players[mover].choose(board)
-            self._seconds[mover].append(time.perf_counter() - began)
             scores.append(score if score is None or board.turn else -score)
             board.push(move)
         return float(not board.turn) if board.is_checkmate() else 0.5

@@ -1,7 +1,4 @@
-"""GTP's final_score and final_status_list beside GNU Go's, on finished 9x9 games.
-
-python benchmarks/go_scoring.py [--games 150] [--keep DIR] [--show]
-"""
+"""GTP's final_score and final_status_list beside GNU Go's, on finished 9x9 games."""
 
 import argparse
 import functools
@@ -10,15 +7,18 @@ import random
 import subprocess
 import sys
 import tempfile
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
-from common import heading, program, row
+from common import COMMAND, CORES, heading, program, row, sized
 
 import outplay
 from outplay.games.go import Go, tactics
 from outplay.games.go.board import PASS
 
 LONGEST_GAME = 250
+FIRST_SEED = 1000
+"""The judgement was developed on the games of lower seeds."""
 
 
 class Engine:
@@ -46,13 +46,14 @@ class Engine:
         return {**stones, "score": self.ask("final_score")}
 
 
+@functools.cache
 def gnugo(level: int) -> Engine:
     rules = "--chinese-rules --positional-superko --never-resign --seed 1"
     return Engine(program("gnugo"), "--mode", "gtp", "--level", str(level), *rules.split())
 
 
-def finished_game(player: Engine, opening: int, seed: int) -> list[str]:
-    game, dice, moves = outplay.load("go"), random.Random(seed), []
+def finished_game(opening: int, seed: int) -> list[str]:
+    game, dice, moves, player = outplay.load("go"), random.Random(seed), [], gnugo(1)
     for _ in range(opening):
         game.play(move := dice.choice([move for move in game.moves() if move]))
         moves.append(game.format_move(move))
@@ -79,25 +80,35 @@ def is_harmless(game: Go, point: int) -> bool:
     return not harm and game.is_legal(point)
 
 
+SOURCES = {
+    "4": ("GNU Go's, after 4 random moves", functools.partial(finished_game, 4)),
+    "40": ("GNU Go's, after 40 random moves", functools.partial(finished_game, 40)),
+    "standoff": ("Random, ending with a shared liberty", standoff),
+}
+
+
+def judged_game(folder: Path, source: str, seed: int) -> tuple[list[str], dict]:
+    path = folder / f"{source}-{seed}.json"
+    if not path.exists():
+        path.write_text(json.dumps([moves := SOURCES[source][1](seed), gnugo(10).verdict(moves)]))
+    return json.loads(path.read_text())
+
+
 def compare(arguments: argparse.Namespace, folder: Path) -> None:
-    player, judge, ours = gnugo(1), gnugo(10), Engine(sys.executable, "-m", "outplay", "gtp")
-    sources = {
-        "4": ("GNU Go's, after 4 random moves", functools.partial(finished_game, player, 4)),
-        "40": ("GNU Go's, after 40 random moves", functools.partial(finished_game, player, 40)),
-        "standoff": ("Random, ending with a shared liberty", standoff),
-    }
-    heading("Games", "Number", "Same winner", "Same score", "Same dead stones", "Same seki")
+    seeds = range(FIRST_SEED, FIRST_SEED + arguments.games)
+    with ProcessPoolExecutor(CORES) as pool:
+        games = {
+            name: list(pool.map(functools.partial(judged_game, folder, name), seeds)) for name in SOURCES
+        }
+    ours = Engine(*COMMAND, "gtp")
+    heading("Finished 9x9 games", "Number", "Same winner", "Same score", "Same dead stones", "Same seki")
     with_seki = []
-    for name, (title, play) in sources.items():
+    for name, (title, _) in SOURCES.items():
         pairs = []
-        for seed in range(arguments.games):
-            path = folder / f"{name}-{seed}.json"
-            if not path.exists():
-                path.write_text(json.dumps([moves := play(seed), judge.verdict(moves)]))
-            moves, theirs = json.loads(path.read_text())
+        for moves, theirs in games[name]:
             pairs.append((mine := ours.verdict(moves), theirs))
             if arguments.show and mine != theirs:
-                print(path.name, ours.ask("showboard"), f"Outplay: {mine}", f"GNU Go:  {theirs}", sep="\n")
+                print(*moves, ours.ask("showboard"), f"\nOutplay: {mine}\nGNU Go:  {theirs}", file=sys.stderr)
         report(title, pairs)
         with_seki += [(mine, theirs) for mine, theirs in pairs if theirs["seki"]]
     report("All in which GNU Go sees seki", with_seki)
@@ -111,7 +122,7 @@ def report(title: str, pairs: list[tuple[dict, dict]]) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--games", type=int, default=150, help="of each kind")
+    parser.add_argument("--games", type=int, default=sized(20, 1), help="of each kind")
     parser.add_argument("--keep", type=Path, metavar="DIR", help="store the games there, and use them again")
     parser.add_argument("--show", action="store_true", help="print each disagreement")
     arguments = parser.parse_args()

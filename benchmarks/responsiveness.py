@@ -1,35 +1,28 @@
-"""Start-up, overheads, the keeping of time limits, Ctrl-C, and how time and memory grow."""
+"""Start-up, the cost of a call, the keeping of time limits, Ctrl-C, and how time and memory grow."""
 
-import argparse
 import json
 import os
 import signal
 import statistics
 import subprocess
-import sys
 import tempfile
 import time
 from typing import Any
 
-from common import heading, row, timed
+from common import COMMAND, command_seconds, heading, row, sized, timed
 
 import outplay
 
-COMMAND = [sys.executable, "-m", "outplay"]
-
-
-def command_seconds(arguments: str, cache: str) -> float:
-    environment = {**os.environ, "OUTPLAY_CACHE": cache}
-    return timed(
-        subprocess.run, COMMAND + arguments.split(), env=environment, check=True, capture_output=True
-    )[1]
+STARTS = ("--help", "best tictactoe", "solve connect4 4455", "best chess --depth 1")[: sized(None, 2)]
+REPEATS = sized(5, 1)
+LIMITS = (0.001, 0.01, 0.05, 0.2) * sized(10, 1)
 
 
 def interrupt_seconds() -> float:
     with subprocess.Popen(
         [*COMMAND, "best", "connect4", "--time", "60", "--json"], stdout=subprocess.PIPE
     ) as process:
-        time.sleep(2.5)
+        time.sleep(sized(2.5, 5))  # a smoke run may share its machine
         process.send_signal(signal.SIGINT)
         assert process.stdout is not None
         return timed(process.stdout.readline)[1]
@@ -44,53 +37,55 @@ def answer_and_peak(arguments: str) -> tuple[dict[str, Any], float]:
 
 def growth() -> None:
     """`solve` has no limit on nodes, so it gets ten times the time."""
-    heading("Connect Four from the empty board, 96 MB table", "Nodes", "Seconds", "ns a node", "Peak MB")
+    heading("From the empty Connect Four board", "Million nodes", "ns a node", "Peak MB")
     for name, command, amount in (
-        ("pvs", "best connect4 --algorithm pvs --nodes", 2_000_000),
-        ("solve", "solve connect4 --time", 0.3),
-        ("mcts", "best connect4 --algorithm mcts --nodes", 300_000),
+        ("pvs", "best connect4 --algorithm pvs --nodes", sized(2_000_000, 2_000)),
+        ("solve", "solve connect4 --time", sized(0.3, 0.03)),
+        ("mcts", "best connect4 --algorithm mcts --nodes", sized(300_000, 300)),
     ):
         answer_and_peak(f"{command} {amount}")  # compiling takes memory of its own
-        for times in (1, 10):
-            result, peak = answer_and_peak(f"{command} {amount * times}")
-            nodes, seconds = result["nodes"], result["seconds"]
-            row(f"`{name}`", f"{nodes:,}", f"{seconds:.2f}", f"{1e9 * seconds / nodes:.0f}", f"{peak:.0f}")
+        results, peaks = zip(
+            *(answer_and_peak(f"{command} {amount * more}") for more in (1, 10)), strict=True
+        )
+        row(
+            f"`{name}`",
+            ", ".join(f"{result['nodes'] / 1e6:.1f}" for result in results),
+            ", ".join(f"{1e9 * result['seconds'] / result['nodes']:.0f}" for result in results),
+            ", ".join(f"{peak:.0f}" for peak in peaks),
+        )
+
+
+def starts() -> None:
+    heading("A new process", "Empty cache, s", "Warm cache, s")
+    for arguments in STARTS:
+        with tempfile.TemporaryDirectory() as cache:
+            cold, *warm = (command_seconds(arguments.split(), cache) for _ in range(1 + REPEATS))
+        row(f"`outplay {arguments}`", f"{cold:.2f}", f"{statistics.median(warm):.2f}")
 
 
 def delays() -> None:
-    heading("What", "Measured")
-    with tempfile.TemporaryDirectory() as cache:
-        row("`outplay --help`", f"{min(command_seconds('--help', cache) for _ in range(3)):.2f} s")
-        for arguments in ("best tictactoe", "solve connect4 4455"):
-            cold = command_seconds(arguments, cache)
-            warm = statistics.median(command_seconds(arguments, cache) for _ in range(5))
-            row(f"`outplay {arguments}`, cold and warm cache", f"{cold:.1f} s, {warm:.2f} s")
-    outplay.search(outplay.load("connect4"), depth=1)
-    row("Ctrl-C to the answer, worst of 5", f"{1000 * max(interrupt_seconds() for _ in range(5)):.0f} ms")
-
+    heading("Delay", "ms")
     engine = outplay.Engine()
     for name in ("tictactoe", "connect4"):
         game = outplay.load(name)
         tiny = statistics.median(timed(engine.search, game, depth=1)[1] for _ in range(2000))
-        row(f"A depth-1 search of `{name}` on a kept `Engine`, median", f"{1e6 * tiny:.0f} microseconds")
-    for compiled in (True, False):
+        row(f"Depth 1 of `{name}` on a kept `Engine`, median", f"{1000 * tiny:.3f}")
+    for kind in ("compiled", "bridged"):
         game = outplay.load("connect4")
-        game.hint_compile = compiled
+        game.hint_compile = kind == "compiled"
         outplay.search(game, depth=1)
-        late = [timed(outplay.search, game, time=limit)[1] - limit for limit in (0.001, 0.01, 0.05, 0.2) * 10]
-        row(
-            f"Time limit overrun, worst of 40, {'compiled' if compiled else 'bridged'}",
-            f"{1000 * max(late):.1f} ms",
-        )
+        late = max(timed(outplay.search, game, time=limit)[1] - limit for limit in LIMITS)
+        row(f"Time limit overrun, {kind}, worst of {len(LIMITS)}", f"{1000 * late:.1f}")
+    slowest = max(interrupt_seconds() for _ in range(REPEATS))
+    row(f"Ctrl-C to the answer, worst of {REPEATS}", f"{1000 * slowest:.0f}")
 
 
-# In this order, since a child's peak memory includes what its parent held when it started.
-PARTS = {part.__name__: part for part in (growth, delays)}
+def main() -> None:
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job would pass on a deaf Ctrl-C
+    starts()
+    growth()  # before this process searches, since a child's peak includes what its parent held
+    delays()
+
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--parts", nargs="+", choices=PARTS, default=list(PARTS))
-    chosen = parser.parse_args().parts
-    for name, part in PARTS.items():
-        if name in chosen:
-            part()
+    main()

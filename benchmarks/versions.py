@@ -7,21 +7,25 @@ import subprocess
 import sys
 from pathlib import Path
 
-from common import heading, reference_data, row, timed
+from common import KIWIPETE, connect4_set, heading, reference_data, row, timed
 
-KIWIPETE = "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq - 0 1"
 ENDGAME = "O--OOOOX-OOOOOOXOOXXOOOXOOXOOOXXOOOOOOXX---OOOOX----O--X-------- X"
 MCTS = {"algorithm": "mcts", "seed": 1}
 
 # A game, its positions or a file of them with how many to take, and the limits; no limits means `solve`.
 CASES = {
-    "solve connect4, short": ("connect4", ("L1_R1", 200), None),
-    "solve connect4": ("connect4", ("L2_R2", 80), None),
+    "solve connect4, short": ("connect4", ("Test_L1_R1", 200), None),
+    "solve connect4": ("connect4", ("Test_L2_R2", 80), None),
     "solve othello": ("othello", [ENDGAME], None),
     "solve pig": ("pig:target=50", [None], None),
     "solve tic_tac_toe.py": ("tic_tac_toe.py", [None] * 50, None),
     "solve nim.py": ("nim.py", [None] * 50, None),
     "pvs connect4, depth 1": ("connect4", ["44"] * 500, {"depth": 1}),
+    "pvs tictactoe, depth 1": ("tictactoe", [None] * 500, {"depth": 1}),
+    "pvs othello, depth 1": ("othello", [None] * 500, {"depth": 1}),
+    "pvs chess, depth 1": ("chess", [None] * 200, {"depth": 1}),
+    "pvs connect_four.py, depth 1": ("connect_four.py", [None] * 200, {"depth": 1}),
+    "expectiminimax pig, depth 1": ("pig", [None] * 500, {"depth": 1}),
     "pvs connect4": ("connect4", ["44"], {"depth": 15}),
     "pvs chess": ("chess", [KIWIPETE], {"nodes": 600_000}),
     "pvs checkers": ("checkers", [None], {"nodes": 1_500_000}),
@@ -40,8 +44,7 @@ def seconds_for(case: str, engine) -> float:
 
     name, positions, limits = CASES[case]
     if isinstance(positions, tuple):
-        lines = (reference_data() / f"data/connect4/Test_{positions[0]}").read_text().splitlines()
-        positions = [line.split()[0] for line in lines[: positions[1]]]
+        positions = [moves for moves, _ in connect4_set(*positions)]
     total = 0.0
     for position in positions:
         game = outplay.load(reference_data() / "games" / name if name.endswith(".py") else name, position)

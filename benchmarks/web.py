@@ -1,6 +1,5 @@
 """How promptly `outplay serve` answers while it compiles or searches, and how it bears twenty clients."""
 
-import argparse
 import contextlib
 import json
 import os
@@ -17,9 +16,10 @@ from pathlib import Path
 
 import httpx
 import psutil
-from common import heading, reference_data, row, share, timed
+from common import COMMAND, connect4_set, heading, row, sized, timed
 
 CLIENTS = 20
+SECONDS, ROUNDS = sized((4, 3), (0.2, 1))
 OPENING = "e2e4 e7e5 g1f3 b8c6 f1c4 f8c5 c2c3 g8f6 d2d4 e5d4 c3d4 c5b4 c1d2 b4d2 b1d2 d7d5 e4d5 f6d5"
 SLOW_GAME = """
 from outplay.games.connect4 import ConnectFour
@@ -30,11 +30,12 @@ class Slow(ConnectFour):
 
 
 @contextlib.contextmanager
-def serving(cache: str | None) -> Iterator[tuple[httpx.Client, psutil.Popen]]:
+def serving() -> Iterator[tuple[httpx.Client, psutil.Popen]]:
+    """With an empty cache, so that chess is compiled."""
     with tempfile.TemporaryDirectory() as folder:
         (game := Path(folder, "slow.py")).write_text(SLOW_GAME)
-        command = [sys.executable, "-m", "outplay", "serve", str(game), "--port", "0"]
-        environment = {**os.environ, "OUTPLAY_CACHE": cache or folder}
+        command = [*COMMAND, "serve", str(game), "--port", "0"]
+        environment = {**os.environ, "OUTPLAY_CACHE": folder}
         server = psutil.Popen(command, stdout=subprocess.PIPE, text=True, env=environment)
         try:
             [address] = re.findall(r"http://\S+", server.stdout.readline())
@@ -52,7 +53,7 @@ def think(client: httpx.Client, game: str, seconds: float, start: str = "") -> d
     return last if "error" not in last else sys.exit(last["error"])
 
 
-def responsiveness(client: httpx.Client, seconds: float) -> None:
+def responsiveness(client: httpx.Client) -> None:
     def move() -> None:
         client.post("/api/position", json={"game": "chess", "moves": OPENING.split()}).raise_for_status()
 
@@ -64,35 +65,36 @@ def responsiveness(client: httpx.Client, seconds: float) -> None:
                 time.sleep(0.05)
             for future in running:
                 future.result()
-        slow = statistics.quantiles(waits, n=20, method="inclusive")[-1]
-        row(name, len(waits), *(f"{wait:.0f}" for wait in (statistics.median(waits), slow, max(waits))))
+        row(name, f"{statistics.median(waits):.0f}", f"{max(waits):.0f}")
 
-    heading("Playing a chess move during", "Requests", "Median, ms", "95th percentile", "Longest")
+    heading("Playing a chess move during", "Median, ms", "Longest, ms")
     move()
-    while_running("nothing", lambda: time.sleep(seconds))
-    while_running("the compilation of chess", lambda: think(client, "chess", 0))
-    while_running("two compiled searches", *[lambda: think(client, "chess", seconds)] * 2)
+    while_running("Nothing else", lambda: time.sleep(SECONDS))
+    while_running("The compilation of chess", lambda: think(client, "chess", 0))
+    while_running("Two compiled searches", *[lambda: think(client, "chess", SECONDS)] * 2)
     think(client, "slow", 0)
-    while_running("two searches of rules in Python", *[lambda: think(client, "slow", seconds)] * 2)
+    while_running("Two searches of rules in Python", *[lambda: think(client, "slow", SECONDS)] * 2)
 
 
-def crowd(client: httpx.Client, server: psutil.Popen, rounds: int, seconds: float) -> None:
+def crowd(client: httpx.Client, server: psutil.Popen) -> None:
     """Each client searches against the clock, to fill the tables, and then asks for a published value."""
-    lines = (reference_data() / "data" / "connect4" / "Test_L3_R1").read_text().splitlines()
+    positions = connect4_set("Test_L3_R1", ROUNDS * CLIENTS)
 
     def visit(number: int) -> bool:
-        moves, score = lines[number % len(lines)].split()
-        think(client, ("connect4", "hex")[number % 2], seconds)
+        moves, value = positions[number]
+        think(client, ("connect4", "hex")[number % 2], SECONDS / 20)
         answer = think(client, "connect4", 10, moves)
-        return answer["exact"] and answer["values"][len(moves) % 2] == int(score)
+        return answer["exact"] and answer["values"][len(moves) % 2] == value
 
     think(client, "connect4", 0.01)
     think(client, "hex", 0.01)
-    heading(f"Round of {CLIENTS} clients", "Right answers", "Seconds", "Server's memory, MB")
+    right, megabytes = 0, []
     with ThreadPoolExecutor(CLIENTS) as pool:
-        for number in range(rounds):
-            right, taken = timed(sum, pool.map(visit, range(number * CLIENTS, (number + 1) * CLIENTS)))
-            row(number + 1, share(right, CLIENTS), f"{taken:.1f}", server.memory_info().rss >> 20)
+        for first in range(0, len(positions), CLIENTS):
+            right += sum(pool.map(visit, range(first, first + CLIENTS)))
+            megabytes.append(server.memory_info().rss >> 20)
+    row(f"Right Connect Four values for {CLIENTS} clients at once", f"{right} of {len(positions)}")
+    row("MB after each round of them", ", ".join(map(str, megabytes)))
 
 
 def stopping(client: httpx.Client, server: psutil.Popen) -> None:
@@ -103,32 +105,22 @@ def stopping(client: httpx.Client, server: psutil.Popen) -> None:
             next(line for line in lines if '"thinking"' in line)
             yield
 
-    heading("Stopping", "ms")
     with searching():
         before = sum(server.cpu_times()[:2])
     time.sleep(1)
-    row("processor time used after the client leaves", f"{1000 * (sum(server.cpu_times()[:2]) - before):.0f}")
+    row("Processor time after a client leaves", f"{1000 * (sum(server.cpu_times()[:2]) - before):.0f} ms")
     with searching():
         server.send_signal(signal.SIGINT)
-        row("from Ctrl-C to exit", f"{1000 * timed(server.wait)[1]:.0f}")
+        row("Ctrl-C to exit", f"{1000 * timed(server.wait)[1]:.0f} ms")
 
 
 def main() -> None:
-    parts = ("responsiveness", "crowd", "stopping")
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--parts", nargs="+", choices=parts, default=parts)
-    parser.add_argument("--seconds", type=float, default=5, help="of each search behind the timed requests")
-    parser.add_argument("--rounds", type=int, default=5, help="of twenty clients")
-    parser.add_argument("--cache", help="a cache to use; by default an empty one, so that chess is compiled")
-    options = parser.parse_args()
     signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job would pass on a deaf Ctrl-C
-    with serving(options.cache) as (client, server):
-        if "responsiveness" in options.parts:
-            responsiveness(client, options.seconds)
-        if "crowd" in options.parts:
-            crowd(client, server, options.rounds, options.seconds / 20)
-        if "stopping" in options.parts:
-            stopping(client, server)
+    with serving() as (client, server):
+        responsiveness(client)
+        heading("Under load", "Measured")
+        crowd(client, server)
+        stopping(client, server)
 
 
 if __name__ == "__main__":
