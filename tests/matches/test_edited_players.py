@@ -6,6 +6,7 @@ import sqlite3
 import subprocess
 import sys
 import threading
+import weakref
 from pathlib import Path
 
 import numpy as np
@@ -139,7 +140,10 @@ def test_a_player_may_hold_anything(tmp_path):
     chain = functools.reduce(lambda rest, _: [rest], range(5000), [])
     held = sqlite3.connect(":memory:"), threading.Lock(), np.random.default_rng().integers, chain
 
+    gone = weakref.proxy(set())
+
     def bot(*arguments, pick):
+        assert gone is not None
         return pick(arguments[-1].moves())
 
     def play(pick, games):

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import codecs
 import contextlib
+import hashlib
 import json
 import os
+import sys
 import time
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -13,6 +15,7 @@ from typing import Any
 
 from outplay.arena.standings import GameRecord
 from outplay.core import outputs, safe_files
+from outplay.core.user_files import game_files
 from outplay.errors import ArgumentError, NotationError
 
 FORMAT, VERSION = "outplay-match", 1
@@ -27,6 +30,20 @@ _CHANGES = {
 
 def stamped(record: GameRecord, settings: dict[str, Any]) -> GameRecord:
     return {"format": FORMAT, "version": VERSION, **record, "settings": settings}
+
+
+def digest(data: Any) -> str:
+    return hashlib.sha256(json.dumps(data).encode()).hexdigest()[:16]
+
+
+def code_setting(game_and_players: Iterable[Any]) -> str:
+    """By which lines without `uses` are judged. It covers game files alone, and is part of the format."""
+    texts = []
+    for code in game_and_players:
+        module = sys.modules.get(getattr(code, "__module__", None) or "")
+        sources = game_files.run_of(module).first_sources if game_files.is_game_file(module) else []
+        texts.append(sorted(source.replace(b"\r\n", b"\n").decode("latin-1") for source in sources))
+    return digest(texts)
 
 
 def _holds_a_game(line: bytes) -> bool:

@@ -5,8 +5,6 @@ from __future__ import annotations
 import contextlib
 import dataclasses
 import functools
-import hashlib
-import json
 import os
 import random
 import re
@@ -25,7 +23,7 @@ from outplay.arena.referee import Fixture, Referee
 from outplay.arena.schedule import Schedule
 from outplay.arena.standings import GameRecord, MatchResult, Tally
 from outplay.arena.statistics import Sprt
-from outplay.arena.uses import Uses, code_digest
+from outplay.arena.uses import Uses
 from outplay.cluster import Cluster
 from outplay.core import notation
 from outplay.core.interrupts import interruptible
@@ -151,11 +149,11 @@ class Contest:
             "players": [entrant.written for entrant in self._entrants],
             "limits": {name: value for name, value in options.items() if name != "timeout"},
             "clock": self._clock and list(dataclasses.astuple(self._clock)),
-            "openings": _digest([dataclasses.astuple(opening) for opening in self._openings]),
+            "openings": match_file.digest([dataclasses.astuple(opening) for opening in self._openings]),
             "opening_plies": plies,
             "max_plies": self._max_plies,
             "sprt": self.test and list(dataclasses.astuple(self.test)),
-            "code": code_digest(self._start, self._entrants),
+            "code": match_file.code_setting([type(self._start), *(each.code for each in self._entrants)]),
         }
         if any(identities := [models.identity(entrant.model) for entrant in self._entrants]):
             self._settings["models"] = identities
@@ -316,7 +314,3 @@ def _path(name: str, given: Any) -> str:
     if not isinstance(given, str | os.PathLike) or not os.fspath(given):
         raise ArgumentError(f"{name} must be the path of a file, not {given!r}")
     return os.path.expanduser(given)
-
-
-def _digest(data: Any) -> str:
-    return hashlib.sha256(json.dumps(data).encode()).hexdigest()[:16]

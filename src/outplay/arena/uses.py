@@ -11,7 +11,6 @@ import contextlib
 import enum
 import functools
 import hashlib
-import json
 import os
 import shutil
 import sys
@@ -24,12 +23,12 @@ from typing import Any
 
 from outplay.arena import luck
 from outplay.arena.entrants import Entrant
-from outplay.core import owners
+from outplay.core import bytecode, owners
 from outplay.core.copying import anatomy
-from outplay.core.fingerprints import Flattener
+from outplay.core.fingerprints import Flattener, code_in
+from outplay.core.reached_code import CODE, FUNCTION_PARTS, ReachedCode
 from outplay.core.user_files import file_inputs, game_files, helpers, imports
 from outplay.game import Game
-from outplay.rules.surroundings import Surroundings
 
 CHECKING_SHARE = 0.02
 """Of the match's time, the most that is spent on looking for state."""
@@ -39,19 +38,8 @@ _DATA_PACKAGES = frozenset({
     "argparse", "array", "builtins", "collections", "decimal", "fractions", "functools", "numpy",
     "operator", "re", "types",
 })  # fmt: skip
-_FUNCTION_PARTS = (".__code__", ".__defaults__", ".__kwdefaults__", ".__dict__")
 
 _Digests = Iterable[tuple[str, bytes]]
-
-
-def code_digest(start: Game, entrants: Sequence[Entrant]) -> str:
-    """The `code` setting, by which lines without `uses` are judged. Its definition is part of the format."""
-    texts = []
-    for code in (type(start), *(entrant.code for entrant in entrants)):
-        module = sys.modules.get(getattr(code, "__module__", None) or "")
-        sources = game_files.run_of(module).first_sources if game_files.is_game_file(module) else []
-        texts.append(sorted(source.replace(b"\r\n", b"\n").decode("latin-1") for source in sources))
-    return hashlib.sha256(json.dumps(texts).encode()).hexdigest()[:16]
 
 
 class Uses:
@@ -85,69 +73,50 @@ class Uses:
         return {name: _hashed(b"".join(sorted(each))).hex()[:8] for name, each in sorted(namesakes.items())}
 
 
-class _Used(Surroundings):
+class _Used:
     """A file that Outplay ran counts whole. In a script or a notebook, only what the code reaches does."""
 
     def __init__(self, parts: Sequence[Any], files: Sequence[str], start: Game | None = None) -> None:
         """Of `start`, only the code counts, since a game may be dealt at random."""
-        super().__init__(object)
         self._parts = parts
         self._sources: list[tuple[str, bytes]] = []
         self._data = {Path(shutil.which(name) or name) for name in files}
-        self._words: set[str] = set()
         self._drawn: dict[str, str] = {}
-        holders = [{"": value} for value in (start, *parts, *(value for _, value in self._values()))]
-        for holder in holders:
-            self._read("", holder, "")
-        self._cover(self._pending)
-        self._readings = {key: reading for key, reading in self._readings.items() if reading.label}
-        self._words = {
-            word for code in self._codes for word in code.co_names + code.co_consts if type(word) is str
-        }
-        files_of_code = {code.co_filename for code in self._codes}
+        self._reached = ReachedCode(_is_in_a_script, _code_in)
+        held = [start, *parts, *(value for _, value in self._values())]
+        self._reached.add(code for value in held for code in _code_in(value))
+        files_of_code = {code.co_filename for code in self._reached.codes}
         self._drawn = dict(pair for file in sorted(files_of_code) for pair in luck.drawn_in(file))
         self._add_files()
 
-    def _is_followed(self, module: str | None) -> bool:
-        """Code that `exec` made may have no module."""
-        return module is None or (owners.is_users_module(module) and not helpers.of_module(module))
-
-    def _read(self, label: str, holder: Any, name: str) -> None:
-        with contextlib.suppress(Exception):  # a player may hold anything, and no match fails for that
-            super()._read(label, holder, name)
-
-    def _take_in_function(self, function: types.FunctionType) -> None:
-        if helpers.of(function.__globals__):
-            self._pending += [
-                value for cell in function.__closure__ or () for value in anatomy.cell_value(cell)
-            ]
-        else:
-            super()._take_in_function(function)
-
     def _add_files(self) -> None:
-        spaces = map(_home, self._kept.values())
+        codes = self._reached.codes
+        spaces = map(_home, self._reached.found.values())
         for own in set(filter(None, map(helpers.of, spaces))):
             self._sources += [(os.path.relpath(file, own.folder), text) for file, text in own.sources.items()]
             self._sources += [(source.file.name, source.content) for source in own.elsewhere()]
             self._data |= game_files.run_of(sys.modules[own.name]).data()
-        names = [name for code in self._codes for name in imports.names_in_code(code)]
+        names = [name for code in codes for name in imports.names_in_code(code)]
         self._sources += [
             (each.file.name, each.content) for each in imports.reached(names, imports.users_path())
         ]
         values = [value for _, value in self._values()]
-        values += [constant for code in self._codes for constant in code.co_consts]
+        values += [constant for code in codes for constant in code.co_consts]
         texts = {os.fspath(value) for value in values if isinstance(value, str | PurePath)}
-        folders = {Path.cwd(), *(Path(code.co_filename).parent for code in self._codes)}
+        folders = {Path.cwd(), *(Path(code.co_filename).parent for code in codes)}
         named = file_inputs.files_named(texts, folders)
         self._data |= {file for file in named if file.suffix != ".py" and owners.is_users_file(file)}
 
-    def _values(self) -> Iterator[tuple[str, Any]]:
+    def _values(self) -> list[tuple[str, Any]]:
+        values: list[tuple[str, Any]] = []
         for part in self._parts:
-            yield from self._apart(getattr(part, "__name__", type(part).__name__), part, LEVELS_APART)
-        for reading in self._readings.values():
-            value = reading.read()
-            if not reading.label.endswith(_FUNCTION_PARTS) or value:
-                yield from self._apart(reading.label.removesuffix(".__code__"), value, LEVELS_APART)
+            values += self._apart(getattr(part, "__name__", type(part).__name__), part, LEVELS_APART)
+        for place in self._reached.places:
+            with contextlib.suppress(Exception):
+                value = place.read()
+                if place.name not in FUNCTION_PARTS or value:
+                    values += self._apart(place.label.removesuffix(".__code__"), value, LEVELS_APART)
+        return values
 
     def _apart(self, label: str, value: Any, levels: int) -> Iterator[tuple[str, Any]]:
         """So that a player's settings still count when the state beside them does not."""
@@ -160,7 +129,7 @@ class _Used(Surroundings):
         elif type(value) is dict and len(value) <= MOST_KEYS_APART and all(type(key) is str for key in value):
             fields = value
         elif isinstance(value, argparse.Namespace | types.SimpleNamespace):
-            fields = {name: held for name, held in vars(value).items() if name in self._words}
+            fields = {name: held for name, held in vars(value).items() if name in self._reached.words}
         elif _is_users_object(value):
             fields = anatomy.attributes(value)
         if not fields or not levels:
@@ -183,6 +152,17 @@ class _Used(Surroundings):
         for label, value in self._values():
             with contextlib.suppress(Exception):
                 yield label, _hashed(_Portable().of(value))
+
+
+def _is_in_a_script(module: str | None) -> bool:
+    """Code that `exec` made may have no module."""
+    return module is None or (owners.is_users_module(module) and not helpers.of_module(module))
+
+
+def _code_in(value: Any) -> Iterable[Any]:
+    with contextlib.suppress(Exception):  # a player may hold anything, and no match fails for that
+        return [value] if isinstance(value, CODE) else code_in(value)
+    return ()
 
 
 def _home(obj: Any) -> dict[str, Any]:
@@ -216,14 +196,13 @@ class _Portable(Flattener):
         if cls in anatomy.SCALARS or id(obj) in self._met:
             return super().flat(obj)
         if cls is types.CodeType:
-            names = obj.co_names, obj.co_varnames, obj.co_freevars
-            return obj.co_code, obj.co_exceptiontable, names, self._items(obj.co_consts)
+            return bytecode.content(obj, self.flat)
         if cls is types.FunctionType:
             return self._code_of(obj)
         if isinstance(obj, type | types.ModuleType | types.BuiltinFunctionType | PurePath):
             return getattr(obj, "__name__", None) or str(getattr(obj, "name", ""))
-        if isinstance(obj, property | staticmethod | classmethod):
-            return self.flat(obj.fget if isinstance(obj, property) else obj.__func__)
+        if functions := bytecode.wrapped_by(obj):
+            return self._items(functions)
         if not _is_seen_into(obj):
             return cls.__name__
         flat = super().flat(obj)

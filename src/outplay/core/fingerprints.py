@@ -8,7 +8,7 @@ import marshal
 import types
 import weakref
 from collections import defaultdict
-from collections.abc import Callable, Container, Mapping
+from collections.abc import Callable, Container, Iterable, Mapping
 from typing import Any
 
 from outplay.core import history, owners
@@ -58,6 +58,13 @@ def plain_fingerprint(game: Any) -> bytes | None:
     if len(lists) > 1 and len(set(lists)) < len(lists):
         return None
     return marshal.dumps((_way_to_flatten(type(game))[0], sorted(own.items())), MARSHAL_WITHOUT_IDENTITY)
+
+
+def code_in(data: Any) -> Iterable[Any]:
+    """The classes and functions in it, and the other things that only their identity describes."""
+    finder = _CodeFinder()
+    finder.of(data)
+    return finder.found.values()
 
 
 def _is_plain(obj: Any, lists: list[int], depth: int) -> bool:
@@ -279,6 +286,21 @@ class Ordered(Flattener):
 
     def in_order(self, container: Any, keys: list[Any]) -> Any:
         return ()
+
+
+class _CodeFinder(Ordered):
+    def __init__(self) -> None:
+        super().__init__()
+        self.found: dict[int, Any] = {}
+
+    def flat(self, obj: Any) -> Any:
+        if type(obj) not in SCALARS:
+            self.found[id(type(obj))] = type(obj)
+        return super().flat(obj)
+
+    def known_by_identity(self, obj: Any) -> Any:
+        self.found[id(obj)] = obj
+        return None
 
 
 class Exact(Ordered):

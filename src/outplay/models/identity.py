@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import dis
 import inspect
 from dataclasses import dataclass
 from typing import Any
 
 from outplay.compiler.types.describe import is_array
-from outplay.core import notation
+from outplay.core import bytecode, notation
 from outplay.core.copying import attributes, is_plain_class
 from outplay.core.history import unrecorded
 from outplay.errors import ModelError
@@ -101,5 +100,4 @@ def assigned_names(cls: type) -> set[str]:
     """The attributes that a method other than the constructor sets. Random games can miss a rare change."""
     members = (item for base in cls.__mro__ for item in vars(base).items())
     methods = (unrecorded(member) for name, member in members if name not in ("__init__", "__post_init__"))
-    steps = (step for each in methods if inspect.isfunction(each) for step in dis.get_instructions(each))
-    return {step.argval for step in steps if step.opname == "STORE_ATTR"}
+    return bytecode.attributes_set_by(each.__code__ for each in methods if inspect.isfunction(each))

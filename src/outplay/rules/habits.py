@@ -6,7 +6,7 @@ import dis
 import types
 from collections.abc import Iterable
 
-from outplay.core.copying.anatomy import codes_in
+from outplay.core.bytecode import codes_in
 from outplay.rules.node import METHODS
 
 _LISTING = ("moves", "hint_candidates", "hint_noisy_moves")

@@ -23,6 +23,7 @@ from typing import Any
 
 from outplay.compiler.types import origins
 from outplay.compiler.types.describe import entries, is_array
+from outplay.core import bytecode
 from outplay.core.copying import attributes, is_native
 from outplay.core.fingerprints import MARSHAL_WITHOUT_IDENTITY, SCALARS
 from outplay.core.user_files import from_file
@@ -35,9 +36,7 @@ _NO_PART_OF_THE_RULES = frozenset({
 })  # fmt: skip
 _CALLED_BY_NAME = ("__annotate_func__", "__init__", "__post_init__", "__init_subclass__")
 _WRAPPERS: dict[type, tuple[str, ...]] = {
-    property: ("fget", "fset"),
-    staticmethod: ("__func__",),
-    classmethod: ("__func__",),
+    **bytecode.WRAPPERS,
     functools.cached_property: ("func", "attrname"),
     types.MethodType: ("__func__", "__self__"),
     types.BuiltinFunctionType: ("__self__", "__name__"),
@@ -51,16 +50,9 @@ class Undrawable(Exception):
     """Something that another process could not be sure to recognise."""
 
 
-def cell_contents(cell: types.CellType, empty: Any = None) -> Any:
-    try:
-        return cell.cell_contents
-    except ValueError:
-        return empty
-
-
-def named_globals(function: types.FunctionType) -> list[tuple[str, Any]]:
+def _named_globals(function: types.FunctionType) -> list[tuple[str, Any]]:
     """The globals that a function names, and what it names in the modules among them."""
-    names = _names(function.__code__)
+    names = bytecode.names_in(function.__code__)
     namespaces, found = [function.__globals__], []
     for namespace in namespaces:
         for name in filter(namespace.__contains__, names):
@@ -71,30 +63,14 @@ def named_globals(function: types.FunctionType) -> list[tuple[str, Any]]:
     return found
 
 
-@functools.lru_cache(maxsize=4096)
-def _names(outermost: types.CodeType) -> tuple[str, ...]:
-    return tuple(sorted({name for code in _codes(outermost) for name in code.co_names}))
-
-
-def _codes(outermost: types.CodeType) -> list[types.CodeType]:
-    codes = [outermost]
-    for code in codes:
-        codes.extend(constant for constant in code.co_consts if isinstance(constant, types.CodeType))
-    return codes
-
-
-def _code_data(constant: Any) -> Any:
-    if not isinstance(constant, types.CodeType):
-        return repr(constant) if isinstance(constant, slice) else constant
-    code = constant
-    if "@pytest_ar" in code.co_names:
+def _code_data(outermost: types.CodeType) -> Any:
+    if "@pytest_ar" in bytecode.names_in(outermost):
         raise Undrawable("rewritten code, which cannot be checked against its source")
-    return [
-        (code.co_code, code.co_exceptiontable, tuple(map(_code_data, code.co_consts)), code.co_flags),
-        (code.co_names, code.co_varnames, code.co_freevars, code.co_cellvars),
-        (code.co_argcount, code.co_posonlyargcount, code.co_kwonlyargcount),
-        (code.co_filename, code.co_qualname, code.co_firstlineno, code.co_linetable),  # faults name lines
+    places = [  # since faults name lines
+        (code.co_flags, code.co_filename, code.co_qualname, code.co_firstlineno, code.co_linetable)
+        for code in bytecode.codes_in(outermost)
     ]
+    return bytecode.content(outermost, lambda each: repr(each) if isinstance(each, slice) else each), places
 
 
 def _home(obj: Any) -> str:
@@ -203,9 +179,10 @@ class Portrait:
         own = _home(function), function.__name__, "__kernel__" in function.__globals__
         drawn = [own, places, self._all(parts)]
         if self._following and not origins.is_foreign(function):
-            if any(dis.opmap["IMPORT_NAME"] in code.co_code[::2] for code in _codes(function.__code__)):
+            codes = bytecode.codes_in(function.__code__)
+            if any(dis.opmap["IMPORT_NAME"] in code.co_code[::2] for code in codes):
                 raise Undrawable("a special method that imports")
-            drawn += [self._all(map(cell_contents, cells)), self._pairs(named_globals(function))]
+            drawn += [self._all(map(bytecode.cell_contents, cells)), self._pairs(_named_globals(function))]
         return drawn
 
     def _class(self, cls: type) -> Any:

@@ -18,12 +18,13 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from outplay.compiler.caching.guards import Guards, Reading, class_attribute
-from outplay.compiler.caching.portrait import Portrait, Undrawable, cell_contents
+from outplay.compiler.caching.portrait import Portrait, Undrawable
 from outplay.compiler.types import kinds as t
 from outplay.compiler.types import origins
 from outplay.compiler.types.encode import MISSING
 from outplay.compiler.types.facts import is_fraction
 from outplay.compiler.types.problems import Fault, Guess, Location, Widening
+from outplay.core.bytecode import cell_contents
 from outplay.core.fingerprints import SCALARS
 
 Step = tuple[bytes, bytes]

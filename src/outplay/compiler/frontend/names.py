@@ -7,13 +7,13 @@ import sys
 from types import FunctionType
 from typing import Any
 
-from outplay.compiler.caching.portrait import cell_contents
 from outplay.compiler.emit import flow, values
 from outplay.compiler.emit.builder import Builder
 from outplay.compiler.emit.liveness import Names
 from outplay.compiler.emit.values import UNSET, Const, Scope, Value
 from outplay.compiler.types import kinds as t
 from outplay.compiler.types.encode import MISSING
+from outplay.core.bytecode import cell_contents
 
 
 def is_ours(function: FunctionType) -> bool:

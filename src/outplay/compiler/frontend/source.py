@@ -13,7 +13,7 @@ from types import CodeType, FunctionType
 from typing import Any
 
 from outplay.compiler.types.problems import Location, Unsupported
-from outplay.core import owners
+from outplay.core import bytecode, owners
 
 FunctionNode = ast.FunctionDef | ast.Lambda
 
@@ -130,16 +130,11 @@ def _summaries(tree: ast.Module | ast.stmt, flags: int) -> set[Any]:
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
-            pending = [compile(module, "<source>", "exec", flags, dont_inherit=True)]
+            whole = compile(module, "<source>", "exec", flags, dont_inherit=True)
     except SyntaxError:
         return set()
-    for code in pending:
-        pending.extend(constant for constant in code.co_consts if isinstance(constant, CodeType))
-    return {_summary(code) for code in pending}
+    return set(map(_summary, bytecode.codes_in(whole)))
 
 
-def _summary(constant: Any) -> Any:
-    if isinstance(constant, CodeType):
-        names = (constant.co_name, constant.co_names, constant.co_varnames, constant.co_freevars)
-        return constant.co_code, names, tuple(map(_summary, constant.co_consts))
-    return constant if isinstance(constant, frozenset) else repr(constant)
+def _summary(code: CodeType) -> Any:
+    return code.co_name, bytecode.content(code, lambda each: each if type(each) is frozenset else repr(each))

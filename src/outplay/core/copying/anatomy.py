@@ -183,10 +183,3 @@ def parts(root: Any, apart: Container[int] = ()) -> Iterator[Any]:
             done = stack.pop()[0]
             if stack:
                 yield done
-
-
-def codes_in(outermost: types.CodeType) -> list[types.CodeType]:
-    codes = [outermost]
-    for code in codes:
-        codes.extend(constant for constant in code.co_consts if isinstance(constant, types.CodeType))
-    return codes

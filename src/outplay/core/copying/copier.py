@@ -14,7 +14,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping
 from typing import Any, TypeVar
 
-from outplay.core import history, owners
+from outplay.core import bytecode, history, owners
 from outplay.core.copying import anatomy, named, sets, views
 from outplay.core.copying.anatomy import SCALARS, attributes, is_frozen, per_class, slot_names
 from outplay.core.copying.withheld import Withheld
@@ -350,7 +350,7 @@ def _can_start_empty(cls: type) -> bool:
 
 @functools.lru_cache(maxsize=512)
 def _variables_assigned(outermost: types.CodeType) -> set[str]:
-    steps = (step for code in anatomy.codes_in(outermost) for step in dis.get_instructions(code))
+    steps = (step for code in bytecode.codes_in(outermost) for step in dis.get_instructions(code))
     return {step.argval for step in steps if step.opname in ("STORE_DEREF", "DELETE_DEREF")}
 
 

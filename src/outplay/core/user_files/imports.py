@@ -15,7 +15,7 @@ from pathlib import Path
 from types import CodeType
 from typing import NamedTuple
 
-from outplay.core import owners
+from outplay.core import bytecode, owners
 
 _IMPORTERS = ("import_module", "__import__")
 
@@ -124,19 +124,18 @@ def called(node: ast.AST) -> str | None:
     return getattr(function, "attr", None) or getattr(function, "id", None)
 
 
-def names_in_code(code: CodeType) -> Iterator[str]:
+def names_in_code(outermost: CodeType) -> Iterator[str]:
     """The same for code that may have no file, as in a notebook."""
-    module = ""
-    for step in dis.get_instructions(code):
-        if step.opname == "IMPORT_NAME":
-            yield (module := step.argval)
-        elif step.opname == "IMPORT_FROM":
-            yield f"{module}.{step.argval}"
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            yield from names_in_code(constant)
-        elif isinstance(constant, str) and set(_IMPORTERS) & set(code.co_names):
-            yield from (constant, *[f"{constant}*"] * constant.endswith(("_", ".")))
+    for code in bytecode.codes_in(outermost):
+        module = ""
+        for step in dis.get_instructions(code):
+            if step.opname == "IMPORT_NAME":
+                yield (module := step.argval)
+            elif step.opname == "IMPORT_FROM":
+                yield f"{module}.{step.argval}"
+        for constant in code.co_consts:
+            if isinstance(constant, str) and set(_IMPORTERS) & set(code.co_names):
+                yield from (constant, *[f"{constant}*"] * constant.endswith(("_", ".")))
 
 
 def _beginning(node: ast.expr) -> str:
