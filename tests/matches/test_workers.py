@@ -1,5 +1,6 @@
 """A real scheduler and real worker processes, all on 127.0.0.1."""
 
+import asyncio
 import contextlib
 import importlib
 import json
@@ -286,6 +287,24 @@ def test_a_script_without_a_main_guard_can_send_its_own_class_and_a_lambda(tmp_p
     )
     done = subprocess.run([sys.executable, script], capture_output=True, text=True, timeout=200)
     assert (done.stdout, done.stderr) == ("True\n", "")
+
+
+def test_a_timeout_that_dask_leaves_unread_as_it_closes_is_not_reported(monkeypatch, caplog):
+    """On a busy machine, the wait between two batches of messages can end just as its event loop does."""
+    from distributed.batched import BatchedSend
+
+    start, unread = BatchedSend.start, []
+
+    def start_and_time_out(sender, comm):
+        unread.append(asyncio.get_running_loop().create_future())
+        unread[-1].set_exception(TimeoutError("Timeout"))
+        start(sender, comm)
+
+    monkeypatch.setattr(BatchedSend, "start", start_and_time_out)
+    assert outplay.match("tictactoe", "random", "random", games=2, workers=1).games == 2
+    assert len({future.get_loop() for future in unread}) == 2  # the scheduler's and the client's
+    unread.clear()
+    assert "never retrieved" not in caplog.text
 
 
 def test_a_file_of_positions_keeps_its_order_and_its_errors(cluster, tmp_path):

@@ -19,7 +19,7 @@ from typing import Any
 import distributed
 
 from outplay.cluster import tasks
-from outplay.cluster.local import LocalWorkers
+from outplay.cluster.local import LocalWorkers, silence
 from outplay.cluster.parcels import Packer
 from outplay.errors import ArgumentError, OutplayError
 
@@ -71,9 +71,11 @@ def _address(text: str) -> str:
 
 def _connect(address: str) -> Any:
     try:
-        return distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+        client = distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, RuntimeError, TypeError) as error:
         raise ArgumentError(f"cannot reach a Dask scheduler at {address}: {error}") from None
+    silence(client.loop)
+    return client
 
 
 class _Dispatcher:

@@ -16,6 +16,7 @@ import sys
 import tempfile
 import threading
 import warnings
+from typing import Any
 
 import dask.config
 import distributed
@@ -36,6 +37,15 @@ _SETTINGS: dict[str, object] = {
 }
 
 
+def silence(loop: Any) -> None:
+    """For an event loop that Dask has started for us.
+
+    It is stopped with timers still running. One that has just run out is left with nobody to read its
+    `TimeoutError`, which asyncio would print. Whatever matters to the caller is raised.
+    """
+    loop.asyncio_loop.set_exception_handler(lambda loop, context: None)
+
+
 class LocalWorkers:
     def __init__(self, count: int, stack: contextlib.ExitStack) -> None:
         self._folder = stack.enter_context(tempfile.TemporaryDirectory(prefix="outplay-workers-"))
@@ -49,6 +59,7 @@ class LocalWorkers:
             silence_logs=logging.CRITICAL,
         )
         self.address: str = stack.enter_context(scheduler).scheduler_address
+        silence(scheduler.loop)
         self.deaths = 0
         self._processes: list[subprocess.Popen[bytes]] = []
         stack.callback(self._stop)
