@@ -12,6 +12,8 @@ from outplay.errors import OutplayError
 
 FORMAT = b"outplay cache 2\n"
 LARGEST_SIZE = 256 << 20
+TRIMS_PER_FILL = 256
+"""Trimming reads the whole folder, so it is done by lot: about this often while the cache fills once."""
 _KINDS = ("code", "verdict", "trails")
 
 
@@ -44,8 +46,10 @@ def write(key: str, kind: str, content: bytes) -> None:
     folder = directory()
     with contextlib.suppress(OSError, OutplayError):
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        safe_files.replace(folder / f"{key}.{kind}", _seal(key, kind, content) + content, is_durable=False)
-        _trim(folder)
+        seal = _seal(key, kind, content)
+        safe_files.replace(folder / f"{key}.{kind}", seal + content, is_durable=False)
+        if int.from_bytes(seal) % LARGEST_SIZE < len(content) * TRIMS_PER_FILL:
+            _trim(folder)
 
 
 def _trim(folder: Path) -> None:
