@@ -30,10 +30,25 @@ def _without_collections() -> Iterator[None]:
             gc.enable()
 
 
+def _in_one_chunk(work: Callable[[], str]) -> str:
+    """CPython keeps frames in chunks of 16 KB, and maps and unmaps one each time that calls cross an edge.
+
+    Translation recurses across them thousands of times. This frame is so large that it gets a chunk of 1 MB,
+    of which half is left for the calls under it.
+    """
+    return work()
+
+
+_in_one_chunk.__code__ = _in_one_chunk.__code__.replace(co_stacksize=1 << 16)
+
+
 class Program(Translation):
-    @_without_collections()
     def translate(self, entries: Sequence[Callable[..., Any]], node_class: type) -> str:
         """Assembly that exports each entry as `entry0`, `entry1` ... Raises `Unsupported`."""
+        with _without_collections():
+            return _in_one_chunk(lambda: self._settle(entries, node_class))
+
+    def _settle(self, entries: Sequence[Callable[..., Any]], node_class: type) -> str:
         for _ in range(MAX_PASSES):
             self._begin_pass()
             changing = set(self.subject.changing) if self.subject else set()
