@@ -39,7 +39,7 @@ SMOOTH_AXES = {tables.SQUARE: (1, 2), tables.MOBILITY: (1,), tables.PRESSURE: (1
 GAMES_AT_ONCE = 1000
 
 
-def write_weights(early: np.ndarray, late: np.ndarray) -> None:
+def write_weights(out: Path, early: np.ndarray, late: np.ndarray) -> None:
     lines, start = [], 0
     for name, shape in tables.TABLES.items():
         rows = [
@@ -47,7 +47,7 @@ def write_weights(early: np.ndarray, late: np.ndarray) -> None:
         ]
         lines.append(f" {json.dumps(name)}: [\n  {rows[0]},\n  {rows[1]}\n ]")
         start += math.prod(shape)
-    evaluation.WEIGHTS_FILE.write_text("{\n" + ",\n".join(lines) + "\n}\n", encoding="utf-8")
+    out.write_text("{\n" + ",\n".join(lines) + "\n}\n", encoding="utf-8")
 
 
 def run(memory: Memory, kernel: Any, errand: Any, **arrays: np.ndarray) -> None:
@@ -64,11 +64,11 @@ def run(memory: Memory, kernel: Any, errand: Any, **arrays: np.ndarray) -> None:
     job.run("pvs", Kernel(kernel, kernels.Fitting), drive)
 
 
-def play(path: Path, minutes: float, nodes: int) -> None:
+def play(path: Path, minutes: float, most_games: float, nodes: int) -> None:
     memory, games = Memory(1 << 19), 0
     moves, scores = np.zeros((2, kernels.LONGEST_GAME), np.int32)
     with path.open("a", encoding="utf-8") as file:
-        while time.process_time() < 60 * minutes:
+        while time.process_time() < 60 * minutes and games < most_games:
             game = kernels.Playing(
                 seed=random.getrandbits(62), random_moves=random.randint(4, 8), nodes=nodes
             )
@@ -136,7 +136,7 @@ def penalties() -> sparse.csr_matrix:
     return SMOOTHNESS * steps.T @ steps + sparse.diags(shrinkage)
 
 
-def fit(paths: list[Path]) -> None:
+def fit(paths: list[Path], out: Path) -> None:
     records = [json.loads(line) for path in paths for line in path.read_text(encoding="utf-8").splitlines()]
     memory, starts = Memory(0), range(0, len(records), GAMES_AT_ONCE)
     matrices, facts = zip(*(rows_of(memory, records[at : at + GAMES_AT_ONCE]) for at in starts), strict=True)
@@ -160,7 +160,7 @@ def fit(paths: list[Path]) -> None:
         return errors @ errors + (change * pull).sum(), (gradient * step).ravel()
 
     found = optimize.minimize(loss, np.zeros(2 * SIZE), jac=True, method="L-BFGS-B", options={"maxiter": 60})
-    write_weights(*(origin + found.x.reshape(SIZE, 2) * step).T)
+    write_weights(out, *(origin + found.x.reshape(SIZE, 2) * step).T)
     print(f"{len(targets):,} positions: the error is {found.fun / loss(0 * found.x)[0]:.1%} of the guesses'")
 
 
@@ -171,16 +171,18 @@ def main() -> None:
     parser.add_argument("step", choices=("start", "play", "fit"))
     parser.add_argument("files", type=Path, nargs="*")
     parser.add_argument("--minutes", type=float, default=2, help="of processor time, for play")
+    parser.add_argument("--games", type=int, default=math.inf, help="at most, for play")
     parser.add_argument("--nodes", type=int, default=600, help="after which a move goes no deeper")
+    parser.add_argument("--out", type=Path, default=evaluation.WEIGHTS_FILE, help="for start and fit")
     given = parser.parse_args()
     if given.step == "start":
-        write_weights(*guesses().T)
+        write_weights(given.out, *guesses().T)
     elif not given.files:
         parser.error("give a file of games")
     elif given.step == "play":
-        play(given.files[0], given.minutes, given.nodes)
+        play(given.files[0], given.minutes, given.games, given.nodes)
     else:
-        fit(given.files)
+        fit(given.files, given.out)
 
 
 if __name__ == "__main__":

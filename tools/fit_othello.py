@@ -124,15 +124,16 @@ def fit(samples: np.ndarray) -> np.ndarray:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--games", type=int, default=80_000, help="in the last round (default: %(default)s)")
-    parser.add_argument("--output", type=Path, default=Path(patterns.__file__).with_name("weights.xz"))
+    parser.add_argument("--rounds", type=int, default=len(ROUNDS), help="stop after so many")
+    parser.add_argument("--out", type=Path, default=Path(patterns.__file__).with_name(patterns.WEIGHTS_FILE))
     options = parser.parse_args()
     patterns.WEIGHTS, played = np.zeros_like(patterns.WEIGHTS), []
-    for number, (share, depth, trust) in enumerate(ROUNDS, 1):
+    for number, (share, depth, trust) in enumerate(ROUNDS[: options.rounds], 1):
         games = max(round(share * options.games), 1)
         played = [*played[1 - ROUNDS_KEPT :], self_play(games, depth, trust, number)]
         print(f"Round {number}: {games:,} games at depth {depth}, {time.process_time():.0f} s", flush=True)
         patterns.WEIGHTS = fit(np.concatenate(played))
-    options.output.write_bytes(lzma.compress(patterns.WEIGHTS.tobytes(), preset=9 | lzma.PRESET_EXTREME))
+    options.out.write_bytes(lzma.compress(patterns.WEIGHTS.tobytes(), preset=9 | lzma.PRESET_EXTREME))
 
 
 if __name__ == "__main__":

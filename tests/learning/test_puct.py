@@ -1,5 +1,6 @@
 """`puct` with evaluators whose answers are known."""
 
+import dataclasses
 import math
 import warnings
 
@@ -179,12 +180,31 @@ def test_a_game_is_widened_in_the_middle_of_a_search():
     assert result.depth > 30
 
 
-def test_a_pytorch_model_plugs_in():
-    torch = pytest.importorskip("torch")
-    layer = torch.nn.Linear(18, 10)
+@dataclasses.dataclass(frozen=True)
+class Tensor:
+    """Refuses NumPy as a PyTorch tensor does: with gradients, on a GPU, or as bfloat16."""
 
+    numbers: np.ndarray
+    obstacles: frozenset = frozenset({"requires grad", "is on a GPU", "is bfloat16"})
+
+    def detach(self):
+        return Tensor(self.numbers, self.obstacles - {"requires grad"})
+
+    def cpu(self):
+        return Tensor(self.numbers, self.obstacles - {"is on a GPU"})
+
+    def double(self):
+        return Tensor(self.numbers, self.obstacles - {"is bfloat16"})
+
+    def __array__(self, dtype=None, copy=None):
+        if self.obstacles:
+            raise TypeError(f"the tensor {min(self.obstacles)}")
+        return self.numbers
+
+
+@pytest.mark.parametrize("favourite", [2, 8])
+def test_a_model_may_answer_in_tensors(favourite):
     def evaluator(features):
-        outputs = layer(torch.from_numpy(features).flatten(1))
-        return outputs[:, :9].softmax(1), outputs[:, 9].tanh()
+        return Tensor(np.eye(9)[[favourite - 1] * len(features)] + 0.001), Tensor(np.zeros(len(features)))
 
-    assert outplay.search(outplay.load("tictactoe", "1425"), model=evaluator, nodes=200).move == 3
+    assert outplay.search(outplay.load("tictactoe"), model=evaluator, nodes=20).move == favourite
