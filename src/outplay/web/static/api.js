@@ -8,6 +8,7 @@ async function send(path, body, signal) {
   throw new Error(answer.error ?? `The server answered with status ${response.status}.`);
 }
 
+/** @returns {never} */
 function lost(error) {
   throw error.name === "AbortError" ? error : new Error("The server does not answer. Is outplay serve still running?");
 }

@@ -14,6 +14,7 @@ const calm = matchMedia("(prefers-reduced-motion: reduce)");
 const begins = (clicks, picked) => picked.every((name, n) => clicks[n] === name);
 
 export class Board {
+  view = null;
   #cells = [];
   #legal = [];
   #picked = [];
@@ -54,7 +55,9 @@ export class Board {
 
   hint(move) {
     this.#hinted = this.view.legal.find((legal) => legal.move === move);
-    for (const button of byId("buttons").children) button.classList.toggle("hinted", button.dataset.move === move);
+    for (const button of byId("buttons").querySelectorAll("button")) {
+      button.classList.toggle("hinted", button.dataset.move === move);
+    }
     this.#mark();
   }
 
@@ -103,10 +106,10 @@ export class Board {
   #showButtons(playable) {
     const [holder, { legal, chances }] = [byId("buttons"), this.view];
     // Buttons come and go with the turn, so the keyboard's place among them has to be remembered.
-    if (holder.contains(document.activeElement)) this.#buttonInUse = document.activeElement.dataset.move;
+    if (holder.contains(document.activeElement)) this.#buttonInUse = document.activeElement.getAttribute("data-move");
     else if (document.activeElement !== document.body) this.#buttonInUse = null;
     if (chances) {
-      for (const button of holder.children) button.disabled = true;
+      for (const button of holder.querySelectorAll("button")) button.disabled = true;
       return;
     }
     const buttons = legal

@@ -1,14 +1,14 @@
 // Loading and saving.
 
 import { ask } from "./api.js";
-import { byId, html } from "./dom.js";
+import { byId, dialogById, fieldById, html, inputById } from "./dom.js";
 
 const LARGEST_FILE = 750_000; // in base 64 it must fit a request
 
 for (const button of document.querySelectorAll("[data-closes]")) {
   button.addEventListener("click", () => button.closest("dialog").close());
 }
-byId("load-text").addEventListener("input", () => (byId("load-file").value = ""));
+fieldById("load-text").addEventListener("input", () => (inputById("load-file").value = ""));
 
 async function encoded(file) {
   if (file.size > LARGEST_FILE) throw new Error(`The file is larger than the limit of ${LARGEST_FILE / 1000} KB.`);
@@ -16,12 +16,12 @@ async function encoded(file) {
 }
 
 export function openLoad(setting, onLoad) {
-  const [dialog, problem] = [byId("load"), byId("load-problem")];
+  const [dialog, problem] = [dialogById("load"), byId("load-problem")];
   problem.hidden = true;
   byId("load-now").onclick = async () => {
     try {
-      const [[file], number] = [byId("load-file").files, Number(byId("load-number").value) || 1];
-      const content = file ? { file: await encoded(file) } : { text: byId("load-text").value };
+      const [[file], number] = [inputById("load-file").files, Number(inputById("load-number").value) || 1];
+      const content = file ? { file: await encoded(file) } : { text: fieldById("load-text").value };
       const loaded = await ask("/api/load", { ...setting, ...content, number });
       if (!dialog.open) return;
       dialog.close();
@@ -35,12 +35,12 @@ export function openLoad(setting, onLoad) {
 
 export async function openSave(here, wholeGame) {
   const [{ position }, { record, name }] = await Promise.all([ask("/api/save", here), ask("/api/save", wholeGame)]);
-  byId("save-position").value = position;
-  byId("save-record").value = record;
+  fieldById("save-position").value = position;
+  fieldById("save-record").value = record;
   byId("download").onclick = () => {
     const href = URL.createObjectURL(new Blob([record], { type: "application/octet-stream" }));
     html("a", { href, download: name }).click();
     setTimeout(() => URL.revokeObjectURL(href), 60_000);
   };
-  byId("save").showModal();
+  dialogById("save").showModal();
 }

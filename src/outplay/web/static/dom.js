@@ -15,3 +15,9 @@ export const svg = (tag, attributes = {}, ...children) =>
   fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 
 export const byId = (id) => document.getElementById(id);
+
+// The same, for the type checker's sake.
+export const inputById = (id) => /** @type {HTMLInputElement} */ (byId(id));
+export const fieldById = (id) => /** @type {HTMLSelectElement | HTMLTextAreaElement} */ (byId(id));
+export const buttonById = (id) => /** @type {HTMLButtonElement} */ (byId(id));
+export const dialogById = (id) => /** @type {HTMLDialogElement} */ (byId(id));

@@ -1,7 +1,7 @@
 // The tree lab: keeps the form, the address and the viewer in step. The server does all the searching.
 
 import { ask } from "./api.js";
-import { byId, html } from "./dom.js";
+import { byId, dialogById, fieldById, html, inputById } from "./dom.js";
 import { Viewer } from "./trace.js";
 
 const MOST_NODES = 400;
@@ -13,11 +13,12 @@ const EXAMPLES = {
   "Best moves first": "[[7,8,9],[4,5,6],[1,2,3]]",
   "Worst moves first": "[[3,2,1],[6,5,4],[9,8,7]]",
   "Named moves": '{"left": {"up": 3, "down": 12}, "right": {"up": 2, "down": 9}}',
-  "Chance": "[chance[[2,4],[7,4]], chance(1/4, 3/4)[[6,0],[5,-2]]]",
+  Chance: "[chance[[2,4],[7,4]], chance(1/4, 3/4)[[6,0],[5,-2]]]",
   "Three players": "[[payoffs(1,2,6), payoffs(4,3,3)],\n [payoffs(6,1,2), payoffs(2,4,1)]]",
 };
 
-const [tree, algorithm, depth, minimiser] = ["tree", "algorithm", "depth", "minimiser"].map(byId);
+const [tree, algorithm, examples] = ["tree", "algorithm", "examples"].map(fieldById);
+const [depth, minimiser] = ["depth", "minimiser"].map(inputById);
 const viewer = new Viewer(byId("viewer"), remember);
 let asking = null;
 let asked = "";
@@ -44,7 +45,7 @@ function remember() {
       algorithm: algorithm.value === "auto" ? "" : algorithm.value,
       depth: depth.value,
       first: minimiser.checked ? "min" : "",
-      step: viewer.step,
+      step: String(viewer.step || ""),
     };
     const given = new URLSearchParams(Object.entries(fields).filter(([, value]) => value));
     history.replaceState(null, "", `${location.pathname}#${given}`);
@@ -60,7 +61,8 @@ async function search(step) {
   clearTimeout(typing);
   clearTimeout(saving); // it would pair the new tree with the old one's step
   asking?.abort();
-  const own = (asking = new AbortController());
+  const own = new AbortController();
+  asking = own;
   const question = {
     tree: tree.value,
     algorithm: algorithm.value,
@@ -94,9 +96,9 @@ function offerEditing(leaves) {
     const written = characters.slice(start, end).join("");
     const edit = () => {
       editing = { node, before: characters.slice(0, start).join(""), after: characters.slice(end).join("") };
-      byId("leaf").value = written;
-      byId("editor").showModal();
-      byId("leaf").select();
+      inputById("leaf").value = written;
+      dialogById("editor").showModal();
+      inputById("leaf").select();
     };
     box.setAttribute("role", "button");
     box.setAttribute("aria-label", `Leaf ${written}`);
@@ -127,28 +129,29 @@ tree.addEventListener("input", () => {
 for (const field of [algorithm, depth, minimiser]) field.addEventListener("change", () => search());
 byId("question").addEventListener("submit", (event) => event.preventDefault());
 
-byId("examples").append(...Object.entries(EXAMPLES).map(([name, value]) => html("option", { value }, name)));
-byId("examples").addEventListener("change", ({ target }) => {
-  if (!target.value) return;
+examples.append(...Object.entries(EXAMPLES).map(([name, value]) => html("option", { value }, name)));
+examples.addEventListener("change", () => {
+  if (!examples.value) return;
   algorithm.value = "auto";
   depth.value = "";
-  replaceTree(target.value);
+  replaceTree(examples.value);
 });
 
 byId("maker").addEventListener("submit", (event) => {
   event.preventDefault();
-  const [branches, levels] = [byId("branches").valueAsNumber, byId("levels").valueAsNumber];
+  const [branches, levels] = [inputById("branches").valueAsNumber, inputById("levels").valueAsNumber];
   const size = Array.from({ length: levels + 1 }, (_, level) => branches ** level).reduce((a, b) => a + b);
-  byId("examples").value = "";
+  examples.value = "";
   if (size <= MOST_NODES) replaceTree(JSON.stringify(randomTree(branches, levels)));
   else report(`That tree would have ${size.toLocaleString("en")} nodes, and the lab takes up to ${MOST_NODES}.`);
 });
 
-byId("cancel").addEventListener("click", () => byId("editor").close());
+byId("cancel").addEventListener("click", () => dialogById("editor").close());
 byId("edit").addEventListener("submit", async () => {
-  tree.value = editing.before + byId("leaf").value.trim() + editing.after;
+  tree.value = editing.before + inputById("leaf").value.trim() + editing.after;
   await search();
-  document.querySelector(`#viewer .node[data-node="${editing.node}"]`)?.focus({ preventScroll: true });
+  const edited = /** @type {SVGElement} */ (document.querySelector(`#viewer .node[data-node="${editing.node}"]`));
+  edited?.focus({ preventScroll: true });
 });
 
 window.addEventListener("hashchange", readAddress);

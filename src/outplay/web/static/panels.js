@@ -2,7 +2,7 @@
 
 import { kindOf } from "./boards/kinds.js";
 import { token } from "./boards/pieces.js";
-import { byId, html } from "./dom.js";
+import { byId, fieldById, html } from "./dom.js";
 
 export const CHANCE = -1;
 const MOST_COLUMNS = 4;
@@ -18,8 +18,8 @@ export function showGames(games, current, onPick) {
   };
   const list = byId("games");
   if (!list.children.length) list.append(...games.map(link));
-  games.forEach(({ key }, n) => (list.children[n].ariaCurrent = key === current ? "true" : null));
-  const chosen = list.querySelector("[aria-current]");
+  for (const [n, { key }] of games.entries()) list.children[n].ariaCurrent = key === current ? "true" : null;
+  const chosen = /** @type {HTMLElement} */ (list.querySelector("[aria-current]"));
   list.scrollLeft = chosen.offsetLeft - (list.clientWidth - chosen.offsetWidth) / 2;
 }
 
@@ -36,7 +36,7 @@ export function showSides(sides, side) {
     ...(sides.length > 1 ? [["all", sides.length > 2 ? "Everyone" : "Both"]] : []),
     ["none", "Nobody"],
   ];
-  const select = byId("side");
+  const select = fieldById("side");
   if (select.textContent !== options.map(([, name]) => name).join("")) {
     select.replaceChildren(...options.map(([value, name]) => html("option", { value }, name)));
   }
@@ -57,11 +57,9 @@ export function showParameters(parameters, values, onChange) {
 
 /** A value that the server refused gives way to the one in use. */
 export function resetParameters(values) {
-  for (const input of byId("parameters").querySelectorAll("[type=number]:not(:focus)")) {
-    input.value = values[input.name] ?? input.dataset.usual;
-  }
-  for (const input of byId("parameters").querySelectorAll("[type=checkbox]")) {
-    input.checked = Boolean(values[input.name] ?? Number(input.dataset.usual));
+  for (const input of byId("parameters").querySelectorAll("input")) {
+    if (input.type === "checkbox") input.checked = Boolean(values[input.name] ?? Number(input.dataset.usual));
+    else if (!input.matches(":focus")) input.value = values[input.name] ?? input.dataset.usual;
   }
 }
 
@@ -80,5 +78,6 @@ export function showMoves(steps, ply, players, onPick) {
   });
   const list = byId("moves");
   list.replaceChildren(...rows.map((cells, n) => html("li", {}, html("span", {}, `${n + 1}.`), cells)));
-  list.scrollTop = (list.querySelector("[aria-current]")?.offsetTop ?? 0) - list.clientHeight / 2;
+  const current = /** @type {HTMLElement} */ (list.querySelector("[aria-current]"));
+  list.scrollTop = (current?.offsetTop ?? 0) - list.clientHeight / 2;
 }

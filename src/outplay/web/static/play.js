@@ -6,7 +6,7 @@ import { Board } from "./board.js";
 import { kindOf } from "./boards/kinds.js";
 import { die, token } from "./boards/pieces.js";
 import { openLoad, openSave } from "./dialogs.js";
-import { byId } from "./dom.js";
+import { buttonById, byId, fieldById, inputById } from "./dom.js";
 import { CHANCE, resetParameters, showGames, showLevels, showMoves, showParameters, showSides } from "./panels.js";
 import { Table } from "./table.js";
 
@@ -18,6 +18,7 @@ let games = [];
 let table = null;
 let usualRemark = "";
 const board = new Board((move) => table.play(move));
+const typed = inputById("typed");
 const goTo = (ply) => table.change({ ply });
 
 function remember() {
@@ -87,8 +88,8 @@ function arrived({ isFresh, remark }) {
   byId("hurry").hidden = !table.canHurry;
   const disabled = { undo: table.undoPly < 0, hint: !table.isPlayable, "open-save": false };
   Object.assign(disabled, { first: !ply, back: !ply, forward: table.isLive, latest: table.isLive });
-  for (const [id, isDisabled] of Object.entries(disabled)) byId(id).disabled = isDisabled;
-  if (isFresh && table.isHuman(view.last.player)) byId("typed").value = "";
+  for (const [id, isDisabled] of Object.entries(disabled)) buttonById(id).disabled = isDisabled;
+  if (isFresh && table.isHuman(view.last.player)) typed.value = "";
   showBoard(isFresh);
   showSides(view.sides, side);
   resetParameters(table.state.parameters);
@@ -136,9 +137,9 @@ function open(key) {
   ]) {
     byId(id).replaceChildren();
   }
-  for (const id of ["undo", "hint", "open-save", "first", "back", "forward", "latest"]) byId(id).disabled = true;
+  for (const id of ["undo", "hint", "open-save", "first", "back", "forward", "latest"]) buttonById(id).disabled = true;
   byId("about").textContent = game.about;
-  byId("level").value = table.state.level;
+  fieldById("level").value = table.state.level;
   showGames(games, game.key, (picked) => {
     history.pushState(null, "", `?game=${encodeURIComponent(picked)}`);
     open(picked);
@@ -154,7 +155,7 @@ const openFromAddress = () => open(new URLSearchParams(location.search).get("gam
 function save() {
   const { steps, level } = table.state;
   const players = table.view.sides.map((_, player) =>
-    table.isHuman(player) ? "Human" : `Outplay level ${parseInt(level)}`,
+    table.isHuman(player) ? "Human" : `Outplay level ${parseInt(level, 10)}`,
   );
   openSave(table.place(), { ...table.place(steps.length), players }).catch(failed);
 }
@@ -182,16 +183,16 @@ const ACTIONS = {
 };
 
 for (const [id, action] of Object.entries(ACTIONS)) byId(id).addEventListener("click", action);
-byId("side").addEventListener("change", ({ target }) => table.change({ side: target.value, flipped: false }));
-byId("level").addEventListener("change", ({ target }) => (table.state.level = target.value));
-byId("typed").addEventListener("keydown", ({ key, target }) => {
-  if (key === "Enter" && target.value.trim() && table.isPlayable) table.play(target.value.trim());
+byId("side").addEventListener("change", () => table.change({ side: fieldById("side").value, flipped: false }));
+byId("level").addEventListener("change", () => (table.state.level = fieldById("level").value));
+typed.addEventListener("keydown", ({ key }) => {
+  if (key === "Enter" && typed.value.trim() && table.isPlayable) table.play(typed.value.trim());
 });
 addEventListener("keydown", (event) => {
   const isTaken = event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey;
   const button = byId(SHORTCUTS[event.key]);
-  if (!isTaken && button && !button.hidden && !event.target.closest("input, select, textarea, dialog, pre"))
-    button.click();
+  const target = /** @type {Element} */ (event.target);
+  if (!isTaken && button && !button.hidden && !target.closest("input, select, textarea, dialog, pre")) button.click();
 });
 addEventListener(
   "popstate",

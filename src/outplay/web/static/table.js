@@ -11,7 +11,11 @@ const DELAYS = { waiting: "Waiting for a free engine…", starting: "Compiling, 
 
 function rolled({ legal, chances }) {
   let luck = Math.random();
-  return (legal.find((_, n) => (luck -= chances[n]) < 0) ?? legal[chances.findLastIndex((chance) => chance > 0)]).move;
+  for (const [n, { move }] of legal.entries()) {
+    luck -= chances[n];
+    if (luck < 0) return move;
+  }
+  return legal[chances.findLastIndex((chance) => chance > 0)].move;
 }
 
 export class Table {
@@ -24,7 +28,8 @@ export class Table {
 
   /** `listener` is told of each position, finding, delay, hint and problem. */
   constructor(state, listener) {
-    [this.state, this.listener] = [state, listener];
+    this.state = state;
+    this.listener = listener;
   }
 
   static fresh(game) {
@@ -61,7 +66,7 @@ export class Table {
 
   /** Only at full strength is the best move so far the one that the engine would play. */
   get canHurry() {
-    return this.isEnginesTurn && parseInt(this.state.level) === 10;
+    return this.isEnginesTurn && parseInt(this.state.level, 10) === 10;
   }
 
   get undoPly() {
@@ -137,7 +142,8 @@ export class Table {
   /** One thing at a time: starting a task ends the one before, and with it any search. */
   async #do(work) {
     this.#task.abort();
-    const { signal } = (this.#task = new AbortController());
+    this.#task = new AbortController();
+    const { signal } = this.#task;
     try {
       if (this.#pending) await this.#settle(signal);
       await work(signal);

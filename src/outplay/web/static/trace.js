@@ -20,7 +20,7 @@ export class Viewer {
   #fits = false;
   step = 0;
 
-  constructor(holder, onStep = () => {}) {
+  constructor(holder, onStep = (_step) => {}) {
     this.onStep = onStep;
     const button = (text, action) => {
       const made = make("button", "", text);
@@ -68,7 +68,8 @@ export class Viewer {
     this.#steps = trace.steps;
     this.#parts = [];
     for (const part of picture.querySelectorAll("[data-node]")) {
-      (this.#parts[part.dataset.node] ??= []).unshift(part);
+      const node = part.getAttribute("data-node");
+      this.#parts[node] = [part, ...(this.#parts[node] ?? [])];
     }
     this.controls.hidden = trace.steps.length === 0;
     this.slider.max = trace.steps.length - 1;
@@ -111,7 +112,7 @@ export class Viewer {
     const focused = document.activeElement;
     this.buttons.start.disabled = this.buttons.back.disabled = this.step === 0;
     this.buttons.end.disabled = this.buttons.next.disabled = this.step === last;
-    if (focused?.disabled) this.slider.focus({ preventScroll: true });
+    if (focused?.matches(":disabled")) this.slider.focus({ preventScroll: true });
     this.#reveal(this.box(current));
     this.onStep(this.step);
   }
@@ -119,8 +120,10 @@ export class Viewer {
   /** Scrolls the stage alone: the page must not move under the buttons. */
   #reveal(box) {
     const [own, view] = [box.getBoundingClientRect(), this.stage.getBoundingClientRect()];
-    if (own.left < view.left || own.right > view.right) this.stage.scrollLeft += (own.left + own.right - view.left - view.right) / 2;
-    if (own.top < view.top || own.bottom > view.bottom) this.stage.scrollTop += (own.top + own.bottom - view.top - view.bottom) / 2;
+    if (own.left < view.left || own.right > view.right)
+      this.stage.scrollLeft += (own.left + own.right - view.left - view.right) / 2;
+    if (own.top < view.top || own.bottom > view.bottom)
+      this.stage.scrollTop += (own.top + own.bottom - view.top - view.bottom) / 2;
   }
 
   #scale() {

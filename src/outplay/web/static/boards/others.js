@@ -81,7 +81,7 @@ export function tree({ nodes, here }, { sides }) {
   for (const node of named.values()) named.get(node.parent)?.children.push(node);
   let [leaves, depth] = [0, 0];
   (function arrange(node, level) {
-    node.children.forEach((child) => arrange(child, level + 1));
+    for (const child of node.children) arrange(child, level + 1);
     node.x = node.children.length ? (node.children[0].x + node.children.at(-1).x) / 2 : 100 * leaves++;
     node.y = 190 * level;
     depth = Math.max(depth, node.y);

@@ -9,6 +9,7 @@ const square = (kind, x, y, size, rx) =>
   svg("rect", { class: kind, x: x - size / 2, y: y - size / 2, width: size, height: size, rx });
 const frame = (kind, [x, y, width, height], rx) => svg("rect", { class: kind, x, y, width, height, rx });
 const coordinate = (x, y, text, kind = "") => svg("text", { class: `coordinate ${kind}`, x, y }, text);
+/** @returns {[number, number, number, number]} */
 const around = (columns, rows, margin) => [
   -margin,
   -margin,
