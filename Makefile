@@ -1,16 +1,37 @@
 PYTHON ?= python3
-BIN := .venv/bin
+NEWEST_PYTHON ?= 3.15
 MINUTES ?= 60
 
-.PHONY: run test fuzz lowest lint bench clean
+BIN := .venv/bin
+INSTALL := -m pip install --quiet --disable-pip-version-check
+# Tests of one file share compiled games and fixtures, so each file stays with one worker.
+PYTEST := -m pytest -q -n auto --dist loadfile --no-loadscope-reorder
+# Neither depends on anything that it does not pin, so there is no lock file.
+PAGE_TOOLS := @biomejs/biome@2.6.12 typescript@7.1.2
+
+QUICK := tests/test_node_counts.py tests/test_contract.py tests/test_tree_search.py \
+	tests/compiler/test_language.py tests/bridge/test_table_entries.py
+# What leans on the interpreter's syntax trees, bytecode, arithmetic and prompt.
+BY_VERSION := $(addprefix tests/compiler/test_,language.py refusals.py sources.py) \
+	tests/test_warm_starts.py tests/test_loading.py
+
+.PHONY: run test quick durations optimised fuzz lowest newest lint bench clean
 
 run: .venv/installed-core
 	$(BIN)/outplay solve connect4 --file examples/connect4_positions.txt
 	$(BIN)/outplay best examples/nim.py
 
-# Tests of one file share compiled games and fixtures, so each file stays with one worker.
 test: .venv/installed-test
-	$(BIN)/python -m pytest -q -n auto --dist loadfile
+	$(BIN)/python $(PYTEST) $(TESTS)
+
+quick: .venv/installed-test
+	$(BIN)/python $(PYTEST) $(QUICK)
+
+durations: .venv/installed-test
+	$(BIN)/python $(PYTEST) --record-durations
+
+optimised: .venv/installed-test
+	$(BIN)/python $(PYTEST) --optimise-all $(TESTS)
 
 fuzz: .venv/installed-test
 	PYTHONPATH=tests $(BIN)/python -m fuzz --minutes $(MINUTES)
@@ -19,19 +40,25 @@ fuzz: .venv/installed-test
 lowest:
 	$(PYTHON) -m venv --clear build/lowest
 	$(PYTHON) tools/lowest_versions.py > build/lowest/constraints.txt
-	build/lowest/bin/python -m pip install --quiet --disable-pip-version-check \
-		--constraint build/lowest/constraints.txt --editable ".[test]"
-	build/lowest/bin/python -m pytest -q -n auto --dist loadfile $(TESTS)
+	build/lowest/bin/python $(INSTALL) --constraint build/lowest/constraints.txt --editable ".[test]"
+	build/lowest/bin/python $(PYTEST) $(TESTS)
 
-lint: .venv/installed-lint
+# An installed copy on the newest Python, for which the extras' libraries may not be built yet.
+newest: build/python$(NEWEST_PYTHON)/bin/python
+	$< -m venv --clear build/newest
+	build/newest/bin/python $(INSTALL) . pytest pytest-timeout
+	build/newest/bin/python -m pytest -q $(or $(TESTS),$(BY_VERSION))
+
+lint: .venv/installed-lint build/page-tools
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy --strict src
 	$(BIN)/lint-imports --no-cache
+	build/page-tools/node_modules/.bin/biome ci --error-on-warnings
+	build/page-tools/node_modules/.bin/tsc --project jsconfig.json
 
 bench: .venv/installed-bench
-	set -e; for name in solving speed chance responsiveness matches levels \
-		chess_engine checkers othello mcts go learning web; do $(BIN)/python benchmarks/$$name.py; done
+	$(BIN)/python benchmarks/run.py $(SECTIONS)
 
 clean:
 	rm -rf .venv build dist
@@ -40,11 +67,18 @@ $(BIN)/python:
 	$(PYTHON) -m venv .venv
 
 .venv/installed-core: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable .
+	$(BIN)/python $(INSTALL) --editable .
 	$(BIN)/python -m compileall -q src
 	touch $@
 
 .venv/installed-%: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable ".[$*]"
+	$(BIN)/python $(INSTALL) --editable ".[$*]"
 	$(BIN)/python -m compileall -q src
 	touch $@
+
+build/page-tools: Makefile
+	npm install --prefix $@ --no-package-lock --no-audit --no-fund --loglevel error $(PAGE_TOOLS)
+	touch $@
+
+build/python%/bin/python:
+	micromamba create --yes --quiet --prefix $(CURDIR)/build/python$* --channel conda-forge python=$*

@@ -7,6 +7,19 @@ from pathlib import Path
 
 import pytest
 
+pytest_plugins = ["scheduling"]
+
+OPTIMISED = (
+    "compiler",
+    "fuzz",
+    "parallel",
+    "solver",
+    "test_docs.py",
+    "test_process.py",
+    "test_mcts_threads.py",
+)
+"""The folders and files that judge what the optimiser can change: the rules' meaning, races and stacks."""
+
 # Every run starts with a cold cache of its own, which its workers and subprocesses share.
 if "OUTPLAY_TEST_CACHE" not in os.environ:
     _cache = tempfile.TemporaryDirectory(prefix="outplay-cache-")
@@ -20,6 +33,23 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 
 # Each collection walks more of JAX, Dask and the other imports that a worker gathers.
 gc.set_threshold(50_000)
+
+
+def pytest_addoption(parser):
+    parser.addoption("--optimise-all", action="store_true", help="optimise the games that tests define too")
+
+
+@pytest.fixture(scope="module", autouse=True)
+def _unoptimised_games(request, tmp_path_factory):
+    """Optimising is most of compiling, and is lost on a game that a test defines to search a few nodes.
+
+    Built-in games, examples and the games in helper modules are always optimised.
+    """
+    is_optimised = request.config.getoption("optimise_all") or not set(OPTIMISED).isdisjoint(
+        request.path.parts[-2:]
+    )
+    places = () if is_optimised else (request.path, tmp_path_factory.getbasetemp())
+    os.environ["OUTPLAY_UNOPTIMISED"] = os.pathsep.join(map(str, places))
 
 
 @pytest.fixture
