@@ -4,7 +4,7 @@ import pytest
 from commands import write_race
 
 import outplay
-from outplay.formats import records
+from outplay.formats import records, tables
 
 
 @pytest.mark.parametrize(
@@ -120,4 +120,4 @@ def test_files_that_are_not_text_are_refused(tmp_path):
 
 
 def test_a_line_over_the_limit_is_one_bad_record(tmp_path):
-    assert read(tmp_path, f"44\n{'4' * 3 * records.LONGEST_LINE}\n45\n") == [("44", None), 2, ("45", None)]
+    assert read(tmp_path, f"44\n{'4' * 3 * tables.LONGEST_LINE}\n45\n") == [("44", None), 2, ("45", None)]

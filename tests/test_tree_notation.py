@@ -5,7 +5,7 @@ import re
 import pytest
 
 import outplay
-from outplay.games.tree import Tree, records, shape
+from outplay.formats.trees import shape, splitting
 
 HEADER = 'EFG 2 R "a \\"title\\"" { "Ann" "Bob" } "two\nlines"\n'
 REUSED = f"""{HEADER}p "" 1 1 "" {{ "go left" "go right" }} 1 "fee" {{ .1 .2 }}
@@ -105,7 +105,7 @@ def test_damaged_text_is_read_or_refused():
         for _ in range(500):
             at = choices.randrange(len(original))
             text = original[:at] + choices.choice(["", *'[]{}(),:"~#\\0-/ \n\0']) + original[at + 1 :]
-            list(Tree._records(text))
+            list(splitting.split(text))
             try:
                 game = tree(text)
             except outplay.NotationError:
@@ -168,7 +168,7 @@ def test_records(records):
     for record in records:
         expected.append((text.count("\n") + 1, record))
         text += record + "\n"
-    assert list(Tree._records("\ufeff" + text.replace("\n", "\r\n"))) == expected
+    assert list(splitting.split("\ufeff" + text.replace("\n", "\r\n"))) == expected
 
 
 @pytest.mark.parametrize(("count", "chance"), [(3, "0.333333"), (6, "0.166667"), (7, "0.142857")])
@@ -181,6 +181,6 @@ def test_probabilities_may_be_rounded_to_six_places(count, chance):
 def test_only_a_real_header_starts_another_efg_game():
     commented = 'EFG 2 R "5\\" board" { "Ann" } "The format is\nEFG 2 as Gambit has it"\nt "" 0'
     unclosed = 'EFG 2 R "title { "Ann" }\nt "" 0'
-    found = list(records.split(f"{commented}\n{unclosed}\n{commented}"))
+    found = list(splitting.split(f"{commented}\n{unclosed}\n{commented}"))
     assert found == [(1, commented), (4, unclosed), (6, commented)]
     assert not list(tree(commented).moves())

@@ -15,7 +15,8 @@ from outplay.core import exits, history
 from outplay.core.notation import quoted
 from outplay.core.stacks import roomy
 from outplay.core.user_files import game_files
-from outplay.errors import ArgumentError, NotationError, suggestion
+from outplay.errors import ArgumentError, suggestion
+from outplay.formats.positions import set_up
 from outplay.game import Game
 from outplay.games import BUILT_IN
 from outplay.rules import contract
@@ -38,25 +39,6 @@ def load(game: str | os.PathLike[str], position: Any = None) -> Game:
     contract.check_game(made)
     history.set_history(made, None)  # moves that __init__ plays are part of the start
     return made if position is None else set_up(made, position)
-
-
-def set_up(game: Game, position: Any) -> Game:
-    """Bring a newly made game to a position."""
-    if not isinstance(position, str):
-        if hasattr(game, "from_board") and hasattr(position, "move_stack"):
-            converted: Game = game.from_board(position)
-            return converted
-        raise ArgumentError(f"a position is text, not {position!r}")
-    text = position.lstrip("\ufeff")
-    if not hasattr(game, "_records"):  # those count lines and columns for their errors
-        text = text.strip()
-    try:
-        made: Any = game.parse_position(text) if text.strip() else None  # type: ignore[func-returns-value]
-    except NotationError:
-        raise
-    except ValueError as error:
-        raise NotationError(f"cannot read the position {quoted(text)}: {error}") from error
-    return made if isinstance(made, Game) else game
 
 
 def open_book(path: str, game: Game) -> Book:

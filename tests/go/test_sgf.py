@@ -7,7 +7,8 @@ from sgfmill import sgf, sgf_moves
 import outplay
 from outplay.core import history
 from outplay.formats import records
-from outplay.games.go import positions, sgf_syntax
+from outplay.formats.go import sgf_syntax
+from outplay.games.go import positions
 
 
 @pytest.fixture
@@ -136,9 +137,35 @@ def test_a_handicap_game_without_komi_scores_as_in_gnu_go(read, tmp_path):
     assert theirs.strip() == f"= B+{record.game.payoff(0)}" == "= B+8.5"
 
 
-def test_names_are_decoded_as_stated(read):
-    [record] = read("(;CA[Shift_JIS]PB[井山]PW[山下])".encode("shift_jis"))
-    assert record.text == "井山 v 山下"
+def test_names_are_decoded_as_each_game_states(read):
+    names = {
+        "Shift_JIS": "井山",
+        "GB2312": "柯洁",
+        "UTF-8": "이세돌",
+        "windows-1251": "Илья",
+        "EUC-KR": "이창호",
+    }
+    data = b"".join(f"(;PB[{name}]CA[{charset}]PW[x])".encode(charset) for charset, name in names.items())
+    assert [record.tags["Black"] for record in read(data)] == list(names.values())
+
+
+@pytest.mark.parametrize("stated", ["UTF-8", "ISO-8859-1", "no-such", "hex"])
+def test_a_wrong_charset_hides_no_move(read, stated):
+    [record] = read(f"(;CA[{stated}]SZ[9];B[aa]C[表];W[bb];B[cc])".encode("shift_jis"))
+    assert record.game.format_position() == "A9 B8 C7"
+
+
+def test_an_older_export_keeps_its_komi(read):
+    text = (
+        "(;FF[4]AB[ce][ec]CA[UTF-8]GM[1]GN[game 1]HA[2]KM[0.5]PB[random]PL[W]\n"
+        "PW[random #2]RE[W+10.5]RU[Chinese]SZ[7];W[gd];B[cb];W[ag];B[ba];W[eg];B[ae];\n"
+        "W[dc];B[ca];W[fe];B[de];W[bb];B[cf];W[dd];B[ab];W[bc];B[af];W[gf];B[aa];W[fa];\n"
+        "B[ad];W[gb];B[gc];W[cg];B[fb];W[df];B[ea];W[ff];B[fd];W[cd];B[ge];W[da];B[fc];\n"
+        "W[ee];B[fg];W[gd];B[db];W[ac];B[];W[bg];B[eb];W[cc];B[ed];W[be];B[];W[bf];B[ge]\n"
+        ";W[dg];B[cf];W[bd];B[ce];W[ae];B[gd];W[af];B[];W[gg];B[];W[])"
+    )
+    ours, theirs = read(text + text.replace("GM[1]", "GM[1]AP[CGoban:3]"))
+    assert (ours.game.komi, ours.game.payoff(1), theirs.game.komi) == (0.5, 10.5, 2.5)
 
 
 @pytest.mark.parametrize(

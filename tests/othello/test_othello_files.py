@@ -5,7 +5,8 @@ import pytest
 import outplay
 from outplay.core import history
 from outplay.formats import records
-from outplay.games.othello import Othello, ggf
+from outplay.formats.othello import ggf
+from outplay.games.othello import Othello
 
 START = "-" * 27 + "OX------XO" + "-" * 27
 GGF_START = "BO[8 " + " ".join(START[row : row + 8] for row in range(0, 64, 8)).replace("X", "*") + " *]"

@@ -9,7 +9,6 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, Literal
 
-from outplay import loading
 from outplay.algorithms.hosting.findings import outcome_of
 from outplay.analysis.scales import Scale
 from outplay.arena.endings import Endings
@@ -18,6 +17,8 @@ from outplay.core.copying import duplicate
 from outplay.core.fingerprints import position_fingerprint
 from outplay.core.move_objects import place_among
 from outplay.errors import NotationError, OutplayError
+from outplay.formats import Verdict
+from outplay.formats.positions import set_up
 from outplay.game import CHANCE, Game
 from outplay.result import Outcome, Result
 from outplay.rules import contract
@@ -83,6 +84,12 @@ class Note:
                 return "allows a forced loss"
         return None
 
+    def verdict(self) -> Verdict:
+        """As a file format is told it."""
+        played = self.played
+        worth = played.value, played.is_payoff, played.outcome, played.plies
+        return Verdict(self.position, *worth, self.judgement, self.reason, self.best.line)
+
 
 def origin(game: Game, fresh: Game, text: str = "", start: Game | None = None) -> tuple[Game, list[Any]]:
     """Where the moves that were played on a game began, and those moves. `text` is what it was read from."""
@@ -100,7 +107,7 @@ def _possible_starts(fresh: Game, text: str, moves: int) -> Iterator[Game]:
     yield duplicate(fresh)
     for dropped in (moves, moves + 1):
         with contextlib.suppress(OutplayError):
-            yield loading.set_up(duplicate(fresh), "".join(text.rsplit(None, dropped)[:1]))
+            yield set_up(duplicate(fresh), "".join(text.rsplit(None, dropped)[:1]))
 
 
 def _leads_to(start: Game, moves: Sequence[Any], end: Game) -> bool:

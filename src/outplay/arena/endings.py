@@ -36,5 +36,4 @@ class Endings:
 
 def is_drawn_by_flag(game: Game) -> bool:
     """Whether the mover, out of time, has an opponent who could not have won. Chess has this rule."""
-    cannot_win = getattr(game, "_cannot_win", None)
-    return cannot_win is not None and game.players == 2 and bool(cannot_win(1 - game.player))
+    return game.players == 2 and bool(game.hint_cannot_win(1 - game.player))

@@ -5,39 +5,10 @@ from __future__ import annotations
 import contextlib
 from collections.abc import Iterable, Iterator
 
-from outplay.arena.openings import Opening
 from outplay.arena.standings import GameRecord
-from outplay.core import history, outputs
-from outplay.errors import OutplayError
-from outplay.formats import portable
+from outplay.core import outputs
+from outplay.formats import played
 from outplay.game import Game
-
-
-def result_text(record: GameRecord) -> str:
-    places = record["places"]
-    if len(places) != 2:
-        return f"places {' '.join(map(str, places))}"
-    return portable.result_of(record)
-
-
-def record_text(start: Game, record: GameRecord) -> str:
-    end = Opening(record["position"], tuple(record["moves"])).set_up(start)
-    if (own := getattr(end, "_format_record", None)) is not None:  # a built-in game with a file format
-        return f"{own(record).rstrip()}\n\n"
-    # The position's own text is best, unless it forgets the moves and a list of them can be read instead.
-    forms = [end.format_position(), " ".join([record["position"], *record["moves"]]).strip()]
-    text = next((form for form in forms if _replays(start, form, end)), forms[0])
-    about = f"game {record['number']}: {' v '.join(record['players'])}, {result_text(record)}"
-    ending = "" if record["ending"] == "finished" else f" ({record['ending']})"
-    # Where moves need no spaces between them, a reader takes spaces to part columns unless a ; does.
-    text = " ".join(text.splitlines()) + ";" * (text != forms[0])
-    return f"{text}  # {' '.join(about.split())}{ending}\n"
-
-
-def _replays(start: Game, text: str, end: Game) -> bool:
-    with contextlib.suppress(OutplayError):
-        return history.moves_played(Opening(text).set_up(start)) == history.moves_played(end)
-    return False
 
 
 class Export:
@@ -47,7 +18,7 @@ class Export:
         """Whether any stored games have been accepted, and whether the match has been played to its end."""
 
     def add(self, record: GameRecord) -> None:
-        self._output.write(record_text(self._start, record))
+        self._output.write(played.record_text(self._start, record))
 
 
 @contextlib.contextmanager

@@ -56,6 +56,7 @@ def match(
     nodes: int | None = None,
     clock: str | float | tuple[float, float] | None = None,
     openings: FilePath | None = None,
+    encoding: str | None = None,
     opening_plies: int | None = None,
     max_plies: int | None = None,
     sprt: str | Sequence[float] | None = None,
@@ -82,6 +83,7 @@ def match(
         games=games,
         clock=clock,
         openings=openings,
+        encoding=encoding,
         opening_plies=opening_plies,
         max_plies=max_plies,
         sprt=sprt,
@@ -112,6 +114,7 @@ class Contest:
         games: int | None = None,
         clock: Any = None,
         openings: FilePath | None = None,
+        encoding: str | None = None,
         opening_plies: int | None = None,
         max_plies: int | None = None,
         sprt: Any = None,
@@ -130,7 +133,9 @@ class Contest:
         self._opening_file = None if openings is None else _path("openings", openings)
         if self._opening_file is not None and first != Opening():
             raise ArgumentError("give a position to start from or a file of openings, not both")
-        self._openings = opening_book.read(self._opening_file, self._start) if self._opening_file else [first]
+        self._openings = (
+            opening_book.read(self._opening_file, self._start, encoding) if self._opening_file else [first]
+        )
         if opening_plies is None:  # a position that someone chose is played as it is
             opening_plies = opening_book.usual_plies(self._start) if self._openings == [Opening()] else 0
         plies = whole_number("opening_plies", opening_plies, 0, opening_book.LONGEST_OPENING)

@@ -10,13 +10,14 @@ import statistics
 from dataclasses import dataclass
 from typing import Any
 
-from outplay import loading
 from outplay.core import history, notation
 from outplay.core.copying import attributes, duplicate
 from outplay.core.fingerprints import position_fingerprint, value_fingerprint
 from outplay.core.move_objects import place_among
 from outplay.errors import ArgumentError, NotationError, OutplayError
 from outplay.formats import records
+from outplay.formats.positions import set_up
+from outplay.formats.protocol import PLAIN, Record, format_of
 from outplay.game import CHANCE, Game
 from outplay.rules import contract
 from outplay.rules.shape import shape_of
@@ -35,7 +36,7 @@ class Opening:
     moves: tuple[str, ...] = ()
 
     def set_up(self, start: Game) -> Game:
-        game = loading.set_up(duplicate(start), self.position)
+        game = set_up(duplicate(start), self.position)
         notation.play_words(game, self.moves)
         return game
 
@@ -80,23 +81,33 @@ def origin_of(game: Game) -> tuple[Game, Opening]:
     return duplicate(game), Opening()
 
 
-def read(path: str, start: Game) -> list[Opening]:
+def read(path: str, start: Game, encoding: str | None = None) -> list[Opening]:
     found = []
-    for record in records.read(path, start):
-        if isinstance(record.game, OutplayError):
-            raise NotationError(f"{record.place(path)}: {record.game}")
-        if is_over(record.game):
-            raise ArgumentError(f"{record.place(path)}: the game is already over, so it is no opening")
-        opening = opening_of(record.game, start)
-        if opening.position and record.start is not None:
-            words = notation.spelt(record.start, history.moves_played(record.game))
-            opening = Opening(record.start.format_position(), tuple(words))
-        elif opening.position and not hasattr(start, "_read_records"):
-            opening = Opening(record.text)  # a user's game may read positions that it cannot write
-        found.append(opening)
+    for record in records.read(path, start, encoding):
+        try:
+            if isinstance(record.game, OutplayError):
+                raise NotationError(record.game)
+            if is_over(record.game):
+                raise ArgumentError(f"{record.place(path)}: the game is already over, so it is no opening")
+            found.append(_opening_in(record, record.game, start))
+        except NotationError as error:
+            raise NotationError(f"{record.place(path)}: {error}") from None
     if not found:
         raise NotationError(f"{path} holds no positions")
     return found
+
+
+def _opening_in(record: Record, game: Game, start: Game) -> Opening:
+    opening = opening_of(game, start)
+    if opening.moves or position_fingerprint(game) == position_fingerprint(start):
+        return opening
+    if record.start is not None and (position := record.start.format_position()):
+        return Opening(position, tuple(notation.spelt(record.start, history.moves_played(game))))
+    own = format_of(start)
+    if opening.position and own is not PLAIN and not own.positions_are_games:
+        return opening  # the record's text may be only a label
+    set_up(duplicate(start), record.text)
+    return Opening(record.text)  # a game may read positions that it cannot write
 
 
 def usual_plies(game: Game) -> int:

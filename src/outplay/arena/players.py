@@ -18,6 +18,7 @@ from outplay.core.move_objects import place_among
 from outplay.core.user_files import helpers
 from outplay.engine import Engine
 from outplay.errors import GameError, NotationError
+from outplay.formats.positions import set_up
 from outplay.game import Game
 from outplay.result import Result
 from outplay.rules import contract
@@ -153,7 +154,7 @@ class VariantPlayer(SearchPlayer):
 
     def begin(self, board: Board) -> None:
         super().begin(board)
-        self._own, self._followed = loading.set_up(duplicate(self._start), board.position), 0
+        self._own, self._followed = set_up(duplicate(self._start), board.position), 0
 
     def choose(self, board: Board, dice: random.Random) -> tuple[Any, float]:
         own, game = self._own, board.game

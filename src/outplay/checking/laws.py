@@ -10,13 +10,13 @@ import sys
 from collections.abc import Iterator
 from typing import Any
 
-from outplay import loading
 from outplay.checking.planes import PlaneLaws
 from outplay.core import exits, history, notation
 from outplay.core.copying import attributes, duplicate
 from outplay.core.fingerprints import fingerprint, position_fingerprint, value_fingerprint
 from outplay.core.move_objects import is_value, place_among
 from outplay.errors import GameError
+from outplay.formats.positions import set_up
 from outplay.game import CHANCE, Game
 from outplay.rules import contract, surroundings
 
@@ -193,7 +193,7 @@ class Laws:
                 yield "notation", f"{own!r} is written {text!r}, which reads back as {back!r}"
         if self._is_new:
             text = game.format_position()
-            back = _attempt(loading.set_up, duplicate(self._start), text)
+            back = _attempt(set_up, duplicate(self._start), text)
             if (
                 not isinstance(back, Game)
                 or appearance(back) != appearance(game)

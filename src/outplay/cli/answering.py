@@ -15,7 +15,7 @@ from outplay import loading
 from outplay.cli import live, marking, terminal
 from outplay.core import notation
 from outplay.errors import ArgumentError, LimitError, ModelError, NotationError, OutplayError
-from outplay.formats import as_json, records
+from outplay.formats import Record, as_json, decoding, records
 from outplay.game import Game
 from outplay.presenting import wording
 from outplay.result import Result
@@ -36,10 +36,12 @@ class Request:
     moves: str | None
     file: str | None = None
     json: bool = False
+    encoding: str | None = None
 
     def __post_init__(self) -> None:
         if sum(given is not None for given in (self.position, self.position_option, self.file)) > 1:
             raise ArgumentError("give one of POSITION, --position and --file")
+        decoding.checked(self.encoding)
 
     def continued(self, game: Game) -> Game:
         try:
@@ -102,7 +104,7 @@ def answer(
 
 def report(
     request: Request,
-    answers: Iterator[tuple[records.Record, Answer | OutplayError]],
+    answers: Iterator[tuple[Record, Answer | OutplayError]],
     stopped: Callable[[], bool] = bool,
 ) -> None:
     """Print the answers to a file's records."""
@@ -131,29 +133,31 @@ def report(
         raise typer.Exit(INTERRUPTED if stopped() else BAD_INPUT)
 
 
-def report_error(path: str, record: records.Record, error: OutplayError, json: bool) -> None:
+def report_error(path: str, record: Record, error: OutplayError, json: bool) -> None:
     message = f"{record.place(path)}: {error}"
     terminal.note(f"error: {message}")
     if json:
         terminal.emit({"error": message, "file": path, "line_number": record.line} | _identity(record))
 
 
-def _identity(record: records.Record) -> dict[str, Any]:
+def _identity(record: Record) -> dict[str, Any]:
     known = {"game_number": record.number, "id": record.tags.get("id")}
     return {name: value for name, value in known.items() if value is not None}
 
 
-def _label(record: records.Record) -> str:
+def _label(record: Record) -> str:
     label = " ".join(record.text[: 4 * LONGEST_LABEL].split())
     return label if len(label) <= LONGEST_LABEL else label[: LONGEST_LABEL - 3] + "..."
 
 
 def _answers(
     request: Request, start: Game, work: Callable[[Game, live.Display], Answer]
-) -> Iterator[tuple[records.Record, Answer | OutplayError]]:
+) -> Iterator[tuple[Record, Answer | OutplayError]]:
     assert request.file is not None
-    display = live.Display(records.count(request.file, start) if live.is_watched() else None)
-    for record in records.read(request.file, start):
+    display = live.Display(
+        records.count(request.file, start, request.encoding) if live.is_watched() else None
+    )
+    for record in records.read(request.file, start, request.encoding):
         if isinstance(record.game, OutplayError):
             yield record, record.game
         else:

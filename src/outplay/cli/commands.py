@@ -25,6 +25,7 @@ from outplay.cli.options import (
     Algorithm,
     BookPath,
     Depth,
+    Encoding,
     File,
     GameName,
     Json,
@@ -83,6 +84,7 @@ def best(
     position: PositionOption = None,
     moves: Moves = None,
     file: File = None,
+    encoding: Encoding = None,
     time: Time = None,
     depth: Depth = None,
     nodes: Nodes = None,
@@ -99,7 +101,7 @@ def best(
 ) -> None:
     """Find the best move, within one second unless a limit is given."""
     limits = {"time": time, "depth": depth, "nodes": nodes, "level": level}
-    request = Request(game, text, position, moves, file, json)
+    request = Request(game, text, position, moves, file, json, encoding)
     options = {
         **limits,
         "algorithm": algorithm,
@@ -117,6 +119,7 @@ def solve(
     position: PositionOption = None,
     moves: Moves = None,
     file: File = None,
+    encoding: Encoding = None,
     time: Time = None,
     threads: Threads = 1,
     table_mb: TableSize = 96,
@@ -125,7 +128,7 @@ def solve(
     json: Json = False,
 ) -> None:
     """Find the exact value and an optimal move."""
-    request = Request(game, text, position, moves, file, json)
+    request = Request(game, text, position, moves, file, json, encoding)
     thinking.run(request, Cluster(workers, scheduler), table_mb, "solve", {"time": time, "threads": threads})
 
 
@@ -137,6 +140,7 @@ def perft(
     position: PositionOption = None,
     moves: Moves = None,
     file: File = None,
+    encoding: Encoding = None,
     json: Json = False,
 ) -> None:
     """Count the move sequences of exactly this length."""
@@ -146,7 +150,7 @@ def perft(
             count = outplay.perft(start, depth)
         return Answer({"count": count, "depth": depth}, lambda: terminal.say(str(count)), str(count))
 
-    answering.answer(Request(game, text, position, moves, file, json), work)
+    answering.answer(Request(game, text, position, moves, file, json, encoding), work)
 
 
 @app.command()
@@ -156,6 +160,7 @@ def show(
     position: PositionOption = None,
     moves: Moves = None,
     file: File = None,
+    encoding: Encoding = None,
     json: Json = False,
 ) -> None:
     """Draw a position and list its moves."""
@@ -173,7 +178,7 @@ def show(
         picture = f"{wording.drawing(shown)}\n{status}"
         return Answer(record, lambda: terminal.draw(picture), f"\n{picture}\n")
 
-    answering.answer(Request(game, text, position, moves, file, json), work)
+    answering.answer(Request(game, text, position, moves, file, json, encoding), work)
 
 
 @app.command()

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from outplay.cli.options import Level, ModelPath, Nodes, Seed, TableSize, Threads, Time
+from outplay.cli.options import Encoding, Level, ModelPath, Nodes, Seed, TableSize, Threads, Time
 
 
 def uci(
@@ -29,6 +29,7 @@ def gtp(
     seed: Seed = None,
     model: ModelPath = None,
     table_mb: TableSize = 96,
+    encoding: Encoding = None,
     resign: Annotated[
         bool, typer.Option("--resign/--no-resign", help="Whether to resign a lost game of Go.")
     ] = True,
@@ -46,4 +47,5 @@ def gtp(
         table_mb=table_mb,
         model=model,
         resigns=resign,
+        encoding=encoding,
     )

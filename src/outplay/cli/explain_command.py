@@ -9,6 +9,7 @@ import typer
 from outplay.cli.answering import Request
 from outplay.cli.options import (
     Depth,
+    Encoding,
     File,
     Force,
     GameName,
@@ -32,6 +33,7 @@ def explain(
     position: PositionOption = None,
     moves: Moves = None,
     file: File = None,
+    encoding: Encoding = None,
     time: Time = None,
     depth: Depth = None,
     nodes: Nodes = None,
@@ -58,7 +60,7 @@ def explain(
     """Show a search: each move's value and line, and the tree with its windows and cut-offs."""
     from outplay.cli import explanations
 
-    request = Request(game, text, position, moves, file, json)
+    request = Request(game, text, position, moves, file, json, encoding)
     if not compare:
         limits = {"time": time, "depth": depth, "nodes": nodes, "level": level}
         options = {**limits, "algorithm": algorithm, "threads": threads, "seed": seed, "budget": budget}

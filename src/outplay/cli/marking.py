@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from outplay.formats import numbers
-from outplay.formats.records import Record
+from outplay.formats.protocol import Record
 from outplay.game import Game
 from outplay.presenting import wording
 

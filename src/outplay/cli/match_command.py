@@ -4,7 +4,19 @@ from typing import Annotated
 
 import typer
 
-from outplay.cli.options import Depth, Force, GameName, Json, Level, Moves, Nodes, Scheduler, Seed, Workers
+from outplay.cli.options import (
+    Depth,
+    Encoding,
+    Force,
+    GameName,
+    Json,
+    Level,
+    Moves,
+    Nodes,
+    Scheduler,
+    Seed,
+    Workers,
+)
 from outplay.cluster import Cluster
 from outplay.errors import ArgumentError
 
@@ -36,6 +48,7 @@ def match(
     openings: Annotated[
         str | None, typer.Option("--openings", "--file", metavar="PATH", help="Start from these positions.")
     ] = None,
+    encoding: Encoding = None,
     opening_plies: Annotated[
         int | None, typer.Option(metavar="N", help="Random moves to begin with; by default, a few.")
     ] = None,
@@ -95,6 +108,7 @@ def match(
         games=games,
         clock=clock if increment is None else f"{clock}+{increment}",
         openings=openings,
+        encoding=encoding,
         opening_plies=opening_plies,
         max_plies=max_plies,
         sprt=sprt and ",".join([sprt, *rates]),

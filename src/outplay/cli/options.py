@@ -20,6 +20,9 @@ Moves = Annotated[str | None, typer.Option(metavar="TEXT", help='Moves to play f
 File = Annotated[
     str | None, typer.Option(metavar="PATH", help="Answer each position in this file; - is standard input.")
 ]
+Encoding = Annotated[
+    str | None, typer.Option(metavar="NAME", help="The encoding of the files read; detected by default.")
+]
 Force = Annotated[bool, typer.Option("--force", help="Replace a file that this command did not write.")]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")]
 Time = Annotated[float | None, typer.Option(metavar="SECONDS", help="Stop after this long.")]

@@ -13,14 +13,15 @@ import typer
 
 import outplay
 from outplay import loading
-from outplay.analysis import annotating, review
+from outplay.analysis import review
 from outplay.analysis.review import Note, Worth
 from outplay.analysis.scales import Scale
 from outplay.cli import answering, live, terminal
 from outplay.core import history, notation, outputs
 from outplay.errors import ArgumentError, LimitError, ModelError, NotationError, OutplayError
-from outplay.formats import as_json, numbers, records
+from outplay.formats import Record, as_json, numbers, records
 from outplay.formats.players import player_name, side_names
+from outplay.formats.protocol import format_of
 from outplay.game import Game
 from outplay.result import Result
 
@@ -40,11 +41,12 @@ class Report:
     ) -> None:
         self._request, self._depth, self._options = request, depth, options
         self._engine, self._fresh = outplay.Engine(table_mb), loading.load(request.game)
-        self._scale = Scale(self._fresh)
+        self._scale, self._format = Scale(self._fresh), format_of(self._fresh)
         self._interrupted = threading.Event()
 
     def run(self, out: str | None, force: bool) -> None:
-        writer = None if out is None else annotating.writer_for(self._fresh)
+        if out is not None:  # a format that cannot write a review says so before any search
+            self._format.write_review(self._fresh, Record(1, "", self._fresh), [], [])
         path, seen, bad = self._request.file, 0, 0
         with live.stopping(self._engine) as self._interrupted, self._output(out, force) as write:
             for record in self._records():
@@ -58,8 +60,9 @@ class Report:
                     bad += 1
                     answering.report_error(path, record, error, self._request.json)
                 else:
-                    if writer is not None:
-                        write(writer(start, record, moves, notes) + "\n")
+                    if out is not None:
+                        verdicts = [note.verdict() for note in notes]
+                        write(self._format.write_review(start, record, moves, verdicts) + "\n")
                 if self._interrupted.is_set():
                     break
         if not seen:
@@ -67,17 +70,17 @@ class Report:
         if self._interrupted.is_set() or bad:
             raise typer.Exit(answering.INTERRUPTED if self._interrupted.is_set() else answering.BAD_INPUT)
 
-    def _records(self) -> Iterator[records.Record]:
+    def _records(self) -> Iterator[Record]:
         request = self._request
         if request.file is not None:
-            yield from records.read(request.file, self._fresh)
+            yield from records.read(request.file, self._fresh, request.encoding)
             return
         text = request.position or request.position_option or ""
         if not history.moves_played(request.load()):
             raise ArgumentError("there are no moves to review: give them with --moves, or a game with --file")
-        yield records.Record(1, text, loading.load(request.game, text))
+        yield Record(1, text, loading.load(request.game, text))
 
-    def _game_of(self, record: records.Record) -> tuple[Game, list[Any]]:
+    def _game_of(self, record: Record) -> tuple[Game, list[Any]]:
         if isinstance(record.game, OutplayError):
             raise NotationError(record.game)
         start, moves = review.origin(record.game, self._fresh, record.text, record.start)
@@ -91,10 +94,10 @@ class Report:
                 return result
         raise _Interrupted
 
-    def _review(self, record: records.Record, start: Game, moves: list[Any]) -> list[Note]:
+    def _review(self, record: Record, start: Game, moves: list[Any]) -> list[Note]:
         self._engine.clear()
         # Where the position is the whole game, as a tree's is, each has a scale of its own.
-        scale = Scale(start) if hasattr(start, "_records") else self._scale
+        scale = Scale(start) if self._format.positions_are_games else self._scale
         place = {} if self._request.file is None else {"line_number": record.line}
         place |= {} if record.number is None else {"game_number": record.number}
         if place and not self._request.json:
@@ -134,7 +137,7 @@ class Report:
                 terminal.note(f"{out} is left as it was")
 
 
-def _title(record: records.Record, start: Game) -> str:
+def _title(record: Record, start: Game) -> str:
     names = [record.tags[side] for side in side_names(start) if record.tags.get(side, "?").strip("?")]
     title = f"Line {record.line}" if record.number is None else f"Game {record.number}"
     return f"{title}: {' v '.join(names)}" if len(names) > 1 else title

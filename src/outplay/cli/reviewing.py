@@ -10,6 +10,7 @@ from outplay.cli.answering import Request
 from outplay.cli.options import (
     Algorithm,
     Depth,
+    Encoding,
     Force,
     GameName,
     Json,
@@ -35,6 +36,7 @@ def review(
     file: Annotated[
         str | None, typer.Option(metavar="PATH", help="Review each game in this file; - is standard input.")
     ] = None,
+    encoding: Encoding = None,
     time: Annotated[
         float | None, typer.Option(metavar="SECONDS", help=f"For each search: {DEFAULT_SECONDS} by default.")
     ] = None,
@@ -58,5 +60,5 @@ def review(
     if (time, depth, nodes, level) == (None,) * 4:
         time = DEFAULT_SECONDS
     options = {"time": time, "nodes": nodes, "level": level, "algorithm": algorithm, "threads": threads}
-    request = Request(game, text, position, moves, file, json)
+    request = Request(game, text, position, moves, file, json, encoding)
     Report(request, table_mb, depth, {**options, "seed": seed, "model": request.model(model)}).run(out, force)

@@ -10,6 +10,7 @@ from typing import Annotated
 import typer
 
 from outplay.cli import terminal
+from outplay.cli.options import Encoding
 from outplay.errors import OutplayError
 
 SWITCH_SECONDS = 0.0005
@@ -32,6 +33,7 @@ def serve(
     model: Annotated[
         str | None, typer.Option(metavar="DIR", help="Play its game with the model that train made here.")
     ] = None,
+    encoding: Encoding = None,
 ) -> None:
     """Play in the browser, and step through a search."""
     if not all(map(importlib.util.find_spec, ("fastapi", "uvicorn"))):
@@ -40,7 +42,9 @@ def serve(
 
     with server.listen(host, port) as listener:
         is_local = ipaddress.ip_address(listener.getsockname()[0]).is_loopback
-        made = app.create_app(games or [], [host, *(allow_host or [])], any_address=not is_local, model=model)
+        made = app.create_app(
+            games or [], [host, *(allow_host or [])], any_address=not is_local, model=model, encoding=encoding
+        )
         if not is_local:
             terminal.note("warning: there is no password, so anyone who can reach this port can use the page")
         # A request takes the interpreter lock dozens of times, each behind any rules that run as Python.

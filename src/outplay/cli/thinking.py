@@ -15,7 +15,7 @@ from outplay.cli import answering, live
 from outplay.cli.answering import Answer, Request
 from outplay.cluster import Cluster
 from outplay.errors import ArgumentError, OutplayError
-from outplay.formats import records
+from outplay.formats import Record, records
 from outplay.game import Game
 
 if TYPE_CHECKING:
@@ -71,7 +71,9 @@ def run(
     with contextlib.suppress(OutplayError):
         Thinker(0, method, options, None).think(start, time=0)
     station = functools.partial(_Station, request, table_mb, method, options, book)
-    with contextlib.closing(_on_workers(request.file, start, cluster, station)) as answers:
+    with contextlib.closing(
+        _on_workers(records.read(request.file, start, request.encoding), cluster, station)
+    ) as answers:
         answering.report(request, answers)
 
 
@@ -85,21 +87,21 @@ def _think_here(request: Request, thinker: Thinker) -> None:
 
 
 def _on_workers(
-    path: str, start: Game, cluster: Cluster, station: Any
-) -> Generator[tuple[records.Record, Answer | OutplayError], None, None]:
+    given: Iterator[Record], cluster: Cluster, station: Any
+) -> Generator[tuple[Record, Answer | OutplayError], None, None]:
     """Answers in the file's order, each as soon as those before it are in."""
-    waiting: deque[tuple[int, records.Record]] = deque()
+    waiting: deque[tuple[int, Record]] = deque()
     found: dict[int, Answer | OutplayError] = {}
 
     def jobs() -> Iterator[tuple[int, Game]]:
-        for index, record in enumerate(records.read(path, start)):
+        for index, record in enumerate(given):
             waiting.append((index, record))
             if isinstance(record.game, OutplayError):
                 found[index] = record.game
             else:
                 yield index, record.game
 
-    def ready() -> Iterator[tuple[records.Record, Answer | OutplayError]]:
+    def ready() -> Iterator[tuple[Record, Answer | OutplayError]]:
         while waiting and waiting[0][0] in found:
             index, record = waiting.popleft()
             yield record, found.pop(index)

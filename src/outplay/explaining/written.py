@@ -7,8 +7,9 @@ from outplay.explaining import naming, svg
 from outplay.explaining.account import player_names
 from outplay.explaining.visits import Visit, walk
 from outplay.explaining.words import Words
+from outplay.formats.trees import efg, nested
 from outplay.game import CHANCE, Game
-from outplay.games.tree import Tree, efg, nested
+from outplay.games.tree import Tree
 
 LARGEST_PICTURE = 150
 

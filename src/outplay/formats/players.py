@@ -10,7 +10,7 @@ def player_name(game: Game, player: int) -> str:
 
 
 def side_names(game: Game) -> tuple[str, ...]:
-    """What a built-in game calls its players, if it has names for them."""
-    names = getattr(type(game), "_sides", ())
-    is_ours = isinstance(names, tuple) and len(names) == game.players  # a user's class may use the name too
-    return names if is_ours and all(isinstance(name, str) for name in names) else ()
+    """What a game calls its players, if it has a name for each."""
+    names = game.hint_sides
+    is_whole = isinstance(names, tuple | list) and len(names) == game.players
+    return tuple(names) if is_whole and all(isinstance(name, str) for name in names) else ()

@@ -9,6 +9,7 @@ from typing import Any
 
 from outplay import loading
 from outplay.formats import numbers
+from outplay.formats.chess import library
 from outplay.formats.players import side_names
 from outplay.game import CHANCE, Game
 from outplay.games.chess import boards as python_chess
@@ -69,8 +70,8 @@ def _chess(game: Any) -> Picture:
     rows = _rows(ranks, lambda x, y: f"{LETTERS[x]}{8 - y}")
     board = {"kind": "chess", "rows": rows, "checked": "Kk"[game.player] if game.hint_threatened() else None}
     picture = Picture(board, lambda move: re.findall(r"[a-h]\d", game.format_move(move)), unit=300)
-    with contextlib.suppress(python_chess.MissingExtraError):
-        converted = python_chess.board_at(game)
+    with contextlib.suppress(library.MissingExtraError):
+        converted = library.board_at(game)
         picture.label = lambda move: converted.san(python_chess.unpacked(move))
     return picture
 

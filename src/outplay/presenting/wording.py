@@ -32,9 +32,7 @@ def plies_text(plies: int) -> str:
 
 def value_text(game: Game, result: Result) -> str:
     """A tree's values are shown the way up that its leaves were written."""
-    shown = (
-        getattr(game, "_viewpoint", result.player) if game.players == 2 and game.zero_sum else result.player
-    )
+    shown = game.hint_viewpoint() if game.players == 2 and game.zero_sum else result.player
     outcome = (
         result.outcome
         if shown == result.player

@@ -14,6 +14,7 @@ from starlette.exceptions import HTTPException
 
 from outplay import loading
 from outplay.errors import OutplayError
+from outplay.formats import decoding
 from outplay.web import lab, limits, play
 from outplay.web.lanes import Lane
 from outplay.web.menu import Menu
@@ -28,9 +29,11 @@ def create_app(
     names: Collection[str] = (),
     any_address: bool = False,
     model: str | None = None,
+    encoding: str | None = None,
 ) -> FastAPI:
     app = FastAPI(openapi_url=None)
     app.state.menu = Menu(games, None if model is None else loading.open_model(model))
+    app.state.encoding = decoding.checked(encoding)
     app.state.searches = Lane(limits.SEARCHES, limits.PATIENCE_SECONDS)
     app.state.rules = Lane(limits.RULES_AT_ONCE, limits.RULES_SECONDS)
     app.add_middleware(Guard, names=names, any_address=any_address)

@@ -3,29 +3,25 @@
 from __future__ import annotations
 
 import contextlib
+import io
 import itertools
-import tempfile
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any
 
 from pydantic import Base64Bytes, Field
 
-from outplay import loading
-from outplay.arena import export
 from outplay.core import history, notation
 from outplay.core.copying import duplicate, per_class
 from outplay.errors import NotationError, OutplayError
-from outplay.formats import portable, records
+from outplay.formats import Record, played, portable, records
+from outplay.formats.chess.library import MissingExtraError
+from outplay.formats.positions import set_up
+from outplay.formats.protocol import PLAIN, format_of
 from outplay.game import Game
-from outplay.games.chess.boards import MissingExtraError
-from outplay.presenting import boards
 from outplay.web import limits
 from outplay.web.menu import Menu
 from outplay.web.positions import TOO_LONG, Course, Place, Setting, check_size, step
 from outplay.web.problems import Refusal
-
-_SUFFIXES = {"chess": "pgn", "checkers": "pdn", "go": "sgf", "othello": "pgn"}
 
 
 class Upload(Setting):
@@ -39,9 +35,9 @@ class Download(Place):
     players: list[str] = []
 
 
-def load(menu: Menu, upload: Upload) -> dict[str, Any]:
+def load(menu: Menu, upload: Upload, encoding: str | None) -> dict[str, Any]:
     fresh = menu.offer(upload.game).make(upload.parameters)
-    record, has_more = _read(_capped(fresh), upload)
+    record, has_more = _read(_capped(fresh), upload, encoding)
     if isinstance(record.game, OutplayError):
         raise Refusal(f"line {record.line}: {record.game}")
     end, moves = record.game, history.moves_played(record.game)
@@ -49,7 +45,7 @@ def load(menu: Menu, upload: Upload) -> dict[str, Any]:
     menu.offer(upload.game).check(end)
     for start in _possible_starts(record):
         with contextlib.suppress(NotationError):
-            game = loading.set_up(duplicate(fresh), start)
+            game = set_up(duplicate(fresh), start)
             steps = list(_replay(game, moves))
             if len(steps) == len(moves) and game.format_position() == end.format_position():
                 break
@@ -79,24 +75,22 @@ def _capped_class(cls: Any) -> type[Game]:
     return made
 
 
-def _read(fresh: Game, upload: Upload) -> tuple[records.Record, bool]:
+def _read(fresh: Game, upload: Upload, encoding: str | None) -> tuple[Record, bool]:
     """Typed text is one position if it can be; otherwise it is read as a file."""
     content, typed = upload.file, None
     if content is None:
-        content = upload.text.encode(errors="replace")
-        is_record = hasattr(fresh, "_read_records") and portable.has_tags(upload.text[:4096])
+        content, encoding, own = upload.text.encode(errors="replace"), "utf-8", format_of(fresh)
+        is_record = own is not PLAIN and not own.positions_are_games and portable.has_tags(upload.text[:4096])
         if upload.number == 1 and not is_record and 0 < len(upload.text.strip()) <= limits.TEXT_CHARACTERS:
             try:
-                return records.Record(1, upload.text, loading.set_up(duplicate(fresh), upload.text)), False
+                return Record(1, upload.text, set_up(duplicate(fresh), upload.text)), False
             except NotationError as error:
                 typed = None if "\n" in upload.text.strip() else error
-    with tempfile.TemporaryDirectory(prefix="outplay-") as folder:
-        path = Path(folder, "upload")
-        path.write_bytes(content)
-        try:
-            found = list(itertools.islice(records.read(str(path), fresh), upload.number + 1))
-        except OutplayError as error:
-            raise Refusal(str(error).replace(str(path), "the file")) from None
+    try:
+        every = records.read_from(io.BytesIO(content), "the file", fresh, encoding)
+        found = list(itertools.islice(every, upload.number + 1))
+    except OutplayError as error:
+        raise Refusal(str(error)) from None
     if len(found) < upload.number:
         raise Refusal(f"the last record is number {len(found)}" if found else "there is nothing to load")
     if typed and isinstance(found[0].game, OutplayError):
@@ -104,16 +98,13 @@ def _read(fresh: Game, upload: Upload) -> tuple[records.Record, bool]:
     return found[upload.number - 1], len(found) > upload.number
 
 
-def _possible_starts(record: records.Record) -> Iterator[str]:
+def _possible_starts(record: Record) -> Iterator[str]:
     """Where the moves in the game's history may have begun. Replaying them tells which is right."""
     end = record.game
     if record.start is not None:
         yield record.start.format_position()
-    for kept in (getattr(end, "_start_fen", None), getattr(end, "preface", None)):
-        if isinstance(kept, str):
-            yield kept
-    if isinstance(tree := getattr(getattr(end, "shape", None), "text", None), str):
-        yield tree
+    if isinstance(end, Game) and (origin := format_of(end).origin(end)) is not None:
+        yield origin
     if history.moves_played(end):
         yield ""
     else:
@@ -142,9 +133,9 @@ def save(menu: Menu, download: Download) -> dict[str, Any]:
         "ending": course.ending or portable.UNFINISHED,
     }
     saved = {"position": game.format_position()}
-    suffix = _SUFFIXES.get(boards.picture_of(game).board["kind"], "txt")
+    suffix = format_of(game).suffix
     try:
-        text = export.record_text(menu.offer(download.game).make(download.parameters), record)
+        text = played.record_text(menu.offer(download.game).make(download.parameters), record)
     except MissingExtraError:
         text, suffix = " ".join([download.start or "startpos", "moves", *download.moves]), "txt"
     return {**saved, "record": f"{text.rstrip()}\n", "name": f"{download.game}.{suffix}"}

@@ -38,7 +38,8 @@ async def think(question: Question, request: Request) -> Response:
 
 @router.post("/load")
 async def load(upload: files.Upload, request: Request) -> Response:
-    return await _answer(request, lambda: files.load(request.app.state.menu, upload))
+    state = request.app.state
+    return await _answer(request, lambda: files.load(state.menu, upload, state.encoding))
 
 
 @router.post("/save")

@@ -7,11 +7,11 @@ from typing import Any
 
 from pydantic import BaseModel, Field
 
-from outplay import loading
 from outplay.arena.endings import Endings
 from outplay.core import notation
 from outplay.errors import NotationError
 from outplay.formats import as_json, numbers
+from outplay.formats.positions import set_up
 from outplay.game import CHANCE, Game
 from outplay.presenting import boards
 from outplay.rules import contract
@@ -45,7 +45,7 @@ class Course:
     def __init__(self, menu: Menu, place: Place) -> None:
         check_size(place.start, len(place.moves))
         offer = menu.offer(place.game)
-        game = loading.set_up(offer.make(place.parameters), place.start)
+        game = set_up(offer.make(place.parameters), place.start)
         offer.check(game)
         endings, earlier = Endings(game), Counter[bytes]()
         self._last: tuple[Game, Any] | None = None

@@ -2,16 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
-from typing import TYPE_CHECKING, Any, TextIO
+from collections.abc import Iterator
 
+from outplay.formats import Format
 from outplay.game import Game
 from outplay.games import planes
 from outplay.games.checkers import board, evaluation, notation
 from outplay.games.checkers.board import BOARD, BOTTOM_ROW, TOP_ROW, single
-
-if TYPE_CHECKING:
-    from outplay.formats.records import Record
 
 QUIET_LIMIT = 80
 """Forty moves each with no capture and no man's move draw the game."""
@@ -23,7 +20,7 @@ class Checkers(Game):
     hint_repetition = 3
     hint_reductions = True
     hint_margin = 40
-    _sides = notation.COLOURS
+    hint_sides = notation.COLOURS
 
     def __init__(self) -> None:
         self.black = board.mask_of(range(1, 13))
@@ -142,19 +139,14 @@ class Checkers(Game):
         if notation.is_fen(text):
             notation.set_fen(self, text)
         else:
-            from outplay.games.checkers import pdn
+            from outplay.games.checkers.files import Files
 
-            pdn.play_text(self, text)
+            Files().play_text(self, text)
 
-    def _read_records(self, head: str, file: TextIO) -> Iterator[Record]:
-        from outplay.games.checkers import pdn
+    def hint_format(self) -> Format:
+        from outplay.games.checkers.files import Files
 
-        return pdn.read(self, head, file)
-
-    def _format_record(self, record: Mapping[str, Any]) -> str:
-        from outplay.games.checkers import pdn
-
-        return pdn.write_match_game(record)
+        return Files()
 
     def hint_grid(self) -> list[list[str]]:
         return notation.grid(self)

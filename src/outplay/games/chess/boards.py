@@ -1,13 +1,15 @@
-"""Converts to and from python-chess, which is optional and so is imported only on use."""
+"""Converts to and from python-chess's boards and moves."""
 
 from __future__ import annotations
 
-import importlib
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
-from outplay import loading
 from outplay.core import history
-from outplay.errors import ArgumentError, IllegalMoveError, NotationError
+from outplay.core.notation import quoted
+from outplay.errors import ArgumentError, IllegalMoveError
+from outplay.formats.chess import san
+from outplay.formats.chess.library import board_at, place, python_chess, unsupported
+from outplay.formats.positions import set_up
 
 if TYPE_CHECKING:
     import chess
@@ -15,22 +17,6 @@ if TYPE_CHECKING:
     from outplay.games.chess import Chess
 
 Made = TypeVar("Made", bound="Chess")
-
-
-class MissingExtraError(NotationError):
-    """python-chess is not installed, so no other record of the same file would read either."""
-
-
-def python_chess(need: str, module: str = "chess") -> Any:
-    """A module of python-chess. `need` starts the error if it is missing, as in "PGN needs"."""
-    try:
-        found = importlib.import_module(module)
-        importlib.import_module("chess").Board  # noqa: B018 - a folder named chess imports too
-    except (ImportError, AttributeError):
-        raise MissingExtraError(
-            f'{need} python-chess, which is in the chess extra: pip install ".[chess]"'
-        ) from None
-    return found
 
 
 def packed(move: chess.Move) -> int:
@@ -44,10 +30,9 @@ def unpacked(move: int) -> chess.Move:
     return made
 
 
-def board_at(game: Chess, need: str = "a Board needs") -> chess.Board:
-    """The position without the moves that led to it."""
-    board: chess.Board = python_chess(need).Board(game.format_position())
-    return board
+def read_san(game: Chess, text: str) -> int:
+    need = f"{quoted(text)} is not a UCI move such as g1f3, and SAN needs"
+    return packed(san.parse(board_at(game, need), text))
 
 
 def to_board(game: Chess) -> chess.Board:
@@ -75,14 +60,5 @@ def from_board(cls: type[Made], board: chess.Board) -> Made:
 
 def _at(cls: type[Made], board: chess.Board) -> Made:
     game = cls()
-    loading.set_up(game, board.fen(en_passant="xfen"))
+    set_up(game, board.fen(en_passant="xfen"))
     return game
-
-
-def place(board: chess.Board) -> str:
-    """Which move is next, for an error message."""
-    return f"move {board.fullmove_number} for {'White' if board.turn else 'Black'}"
-
-
-def unsupported(variant: str) -> NotationError:
-    return NotationError(f"the variant {variant[:60]} is not supported, only standard chess")

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, cast
 
 from outplay.errors import ArgumentError, NotationError
+from outplay.formats.chess.library import board_at, python_chess
 from outplay.game import Game
 from outplay.games.chess import Chess, boards, text
 from outplay.result import Result
@@ -33,7 +34,7 @@ class Book:
             raise self._damaged("its entries are out of order")
 
     def _opened(self) -> Any:
-        polyglot = boards.python_chess("a Polyglot book needs", "chess.polyglot")
+        polyglot = python_chess("a Polyglot book needs", "chess.polyglot")
         try:
             size = Path(self._path).stat().st_size
             if not Path(self._path).is_file():
@@ -50,9 +51,9 @@ class Book:
         return NotationError(f"{self._path} is damaged or is not a Polyglot book: {reason}")
 
     def _entries(self, game: Chess) -> list[Any]:
-        board = boards.board_at(game)
+        board = board_at(game)
         board.ep_square = text.passed_square(game)  # the key has it even where the capture is illegal
-        key = boards.python_chess("a Polyglot book needs", "chess.polyglot").zobrist_hash(board)
+        key = python_chess("a Polyglot book needs", "chess.polyglot").zobrist_hash(board)
         with self._opened() as entries:
             stored = [entry for entry in entries.find_all(key) if entry.raw_move]
             legal = list(entries.find_all(board))

@@ -3,18 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any, Self, TextIO
+from typing import Any, Self
 
+from outplay.formats import Format
 from outplay.game import Game
 from outplay.games import planes
 from outplay.games.chess import bitboards as bb
 from outplay.games.chess import evaluation, keys, movement, text
 from outplay.games.chess.bitboards import BISHOP, EMPTY, KING, KNIGHT, PAWN, QUEEN, ROOK
 from outplay.games.chess.exchange import WORTH, captured_kind, exchange
-
-if TYPE_CHECKING:
-    from outplay.arena.standings import GameRecord
-    from outplay.formats.records import Record
 
 FIFTY_MOVES = 100
 CLOCK_MATTERS = 70
@@ -27,7 +24,7 @@ class Chess(Game):
     hint_repetition = 3
     hint_reductions = True
     hint_margin = 150
-    _sides = ("White", "Black")
+    hint_sides = ("White", "Black")
 
     pieces: list[int]
     """The squares of each kind of piece."""
@@ -144,7 +141,7 @@ class Chess(Game):
             return not bb.several(pieces[KNIGHT] | pieces[BISHOP])
         return pieces[BISHOP] & bb.LIGHT_SQUARES in (0, pieces[BISHOP])
 
-    def _cannot_win(self, player: int) -> bool:
+    def hint_cannot_win(self, player: int) -> bool:
         """Whether the material rules out a mate by this side, even with the other's help."""
         pieces, own = self.pieces, self.sides[player]
         if own & (pieces[PAWN] | pieces[ROOK] | pieces[QUEEN]):
@@ -234,12 +231,7 @@ class Chess(Game):
 
         return boards.to_board(self)
 
-    def _read_records(self, head: str, file: TextIO) -> Iterator[Record] | None:
-        from outplay.games.chess import records
+    def hint_format(self) -> Format:
+        from outplay.games.chess.files import Files
 
-        return records.read(self, head, file)
-
-    def _format_record(self, record: GameRecord) -> str:
-        from outplay.games.chess import records
-
-        return records.format_record(self, record)
+        return Files()

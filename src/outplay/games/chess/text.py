@@ -36,9 +36,9 @@ def read_move(game: Chess, word: str) -> int:
     word = word.strip()
     parts = _UCI.fullmatch(word.lower() if word.isupper() else word[:4] + word[4:].lower())
     if parts is None:
-        from outplay.games.chess import san
+        from outplay.games.chess import boards
 
-        return san.read(game, word)
+        return boards.read_san(game, word)
     move = NAMES.index(parts[1]) | NAMES.index(parts[2]) << 6 | _LETTERS.find(parts[3]) << 12
     legal = list(game.moves())
     if move in legal:

@@ -2,26 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
-from typing import TYPE_CHECKING, Any, TextIO
+from collections.abc import Iterator
 
 from outplay.core import history
 from outplay.errors import ArgumentError
+from outplay.formats import Format
 from outplay.games import planes
 from outplay.games.go import features, judgement, playouts, positions, text
 from outplay.games.go import handicap as handicaps
 from outplay.games.go.board import BLACK, WHITE
 from outplay.games.go.rules import Rules
 
-if TYPE_CHECKING:
-    from outplay.formats.records import Record
-
 
 class Go(Rules):
     """Surround more of the board than the opponent. A move is a point such as D4, or pass."""
 
     hint_rave = True
-    _sides = ("Black", "White")
+    hint_sides = ("Black", "White")
 
     def __init__(self, size: int = 9, komi: float = 7.5, handicap: int = 0) -> None:
         super().__init__(size, komi)
@@ -81,9 +78,9 @@ class Go(Rules):
 
     def parse_position(self, position: str) -> None:
         if position.lstrip().startswith("("):
-            from outplay.games.go import sgf
+            from outplay.games.go.files import Files
 
-            sgf.read_text(self, position)
+            Files().play_text(self, position)
         else:
             positions.read(self, position)
 
@@ -93,12 +90,7 @@ class Go(Rules):
     def __str__(self) -> str:
         return text.picture(self)
 
-    def _read_records(self, head: str, file: TextIO) -> Iterator[Record] | None:
-        from outplay.games.go import sgf
+    def hint_format(self) -> Format:
+        from outplay.games.go.files import Files
 
-        return sgf.read_records(self, file) if sgf.is_sgf(head) else None
-
-    def _format_record(self, record: Mapping[str, Any]) -> str:
-        from outplay.games.go import sgf
-
-        return sgf.write(self, record)
+        return Files()

@@ -2,19 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, TextIO
+from collections.abc import Iterator, Sequence
 
 from outplay.core import history, notation
 from outplay.errors import ArgumentError, NotationError
+from outplay.formats import Format
 from outplay.game import Game
 from outplay.games import planes
 from outplay.games.othello import patterns
 from outplay.games.othello import text as writing
 from outplay.games.othello.bitboards import PASS, neighbours, playable, squares, stable, turned
-
-if TYPE_CHECKING:
-    from outplay.formats.records import Record
 
 SIZES = (4, 6, 8)
 STABILITY_EMPTIES = 8
@@ -32,7 +29,7 @@ class Othello(Game):
     """Trap lines of discs to turn them, and end with the most. A move is a square, such as d3, or pass."""
 
     hint_repetition = False
-    _sides = ("Black", "White")
+    hint_sides = ("Black", "White")
 
     def __init__(self, size: int = 8) -> None:
         if type(size) is not int or size not in SIZES:
@@ -183,22 +180,17 @@ class Othello(Game):
                 move = self.parse_move(word)
                 if movers and movers[index] != self.player:
                     raise NotationError(
-                        f"{notation.quoted(word)} is out of turn: {self._sides[self.player]} moves"
+                        f"{notation.quoted(word)} is out of turn: {self.hint_sides[self.player]} moves"
                     )
             except NotationError as error:
                 error.args = (f"move {index + 1}: {error}",)
                 raise
             self.play(move)
 
-    def _read_records(self, head: str, file: TextIO) -> Iterator[Record]:
-        from outplay.games.othello import files
+    def hint_format(self) -> Format:
+        from outplay.games.othello.files import Files
 
-        return files.read(self, head, file)
-
-    def _format_record(self, record: Mapping[str, Any]) -> str:
-        from outplay.games.othello import files
-
-        return files.match_record(self, record)
+        return Files()
 
     def _rows(self) -> list[str]:
         black, white = (self.theirs, self.mine) if self.player else (self.mine, self.theirs)

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from outplay.formats.trees.shape import Shape
 from outplay.game import CHANCE
-from outplay.games.tree.shape import Shape
 
 MOST_LINES = 60
 MOST_LEVELS = 12

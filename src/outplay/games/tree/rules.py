@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
 
 import numpy as np
 
 from outplay.core import history, notation
 from outplay.errors import LimitError, NotationError
+from outplay.formats import Format
+from outplay.formats.trees import efg, nested, shape
+from outplay.formats.trees.files import TreeFiles
+from outplay.formats.trees.labels import printable, word_for
+from outplay.formats.trees.scanner import Scanner, normalised
 from outplay.game import Game
 from outplay.games.parameters import switch
-from outplay.games.tree import drawing, efg, nested, records, shape
-from outplay.games.tree.labels import printable, word_for
-from outplay.games.tree.scanner import Scanner, normalised
+from outplay.games.tree import drawing
 
 EXAMPLE = "[[3,12,8],[2,4,6],[14,5,2]]"
 
@@ -101,18 +103,20 @@ class Tree(Game):
         self._start_at_root(tree)
         notation.play_words(self, words)
 
-    @property
-    def _viewpoint(self) -> int:
-        """Whose values people are shown: a lone number is the maximiser's, whoever is to move."""
+    def hint_viewpoint(self) -> int:
+        """A lone number is the maximiser's, whoever is to move."""
         return 0 if self.shape.lone_numbers else max(self.player, 0)
 
-    @staticmethod
-    def _records(text: str) -> Iterator[tuple[int, str]]:
-        """The first line number and the text of each tree in a file."""
-        return records.split(text)
+    def hint_format(self) -> Format:
+        return _Files()
 
     def __str__(self) -> str:
         return drawing.draw(self.shape, self.node)
+
+
+class _Files(TreeFiles):
+    def origin(self, game: Tree) -> str:
+        return game.shape.text
 
 
 def _moves_after(rest: Scanner) -> list[str]:

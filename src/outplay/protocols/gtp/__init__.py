@@ -8,6 +8,7 @@ import sys
 from collections.abc import Iterator
 
 from outplay import loading
+from outplay.formats import decoding
 from outplay.protocols.gtp.boards import board_for
 from outplay.protocols.gtp.dialogue import Dialogue
 from outplay.protocols.gtp.thinker import Thinker
@@ -26,6 +27,7 @@ def main(
     table_mb: float = 96,
     model: str | None = None,
     resigns: bool = True,
+    encoding: str | None = None,
 ) -> None:
     replies = sys.stdout.buffer
     sys.stdout = sys.stderr  # whatever a subclass prints must not be taken for a reply
@@ -33,7 +35,8 @@ def main(
     if trained is not None:
         trained.check(start)
     dialogue = Dialogue(
-        board_for(start, resigns), Thinker(time, nodes, level, seed, table_mb, threads, trained)
+        board_for(start, resigns, decoding.checked(encoding)),
+        Thinker(time, nodes, level, seed, table_mb, threads, trained),
     )
     with contextlib.suppress(BrokenPipeError, KeyboardInterrupt):
         for line in _lines():

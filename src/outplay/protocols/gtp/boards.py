@@ -65,8 +65,10 @@ class Board(Generic[Played]):
 
 
 class GoBoard(Board[Go]):
-    def __init__(self, game: Go, resigns: bool) -> None:
+    def __init__(self, game: Go, resigns: bool, encoding: str | None = None) -> None:
         super().__init__(game)
+        self.encoding = encoding
+        """Of the files that `loadsgf` reads."""
         self._resigns = resigns
         self._status: tuple[Go, Status] | None = None
         self._pass: tuple[Go, int] | None = None
@@ -150,9 +152,9 @@ def _give_turn(game: Game, colour: int) -> None:
         game.parse_position(f"{game.format_position().split()[0]} {'XO'[colour]}")
 
 
-def board_for(game: Game, resigns: bool) -> Board[Any]:
+def board_for(game: Game, resigns: bool, encoding: str | None = None) -> Board[Any]:
     if isinstance(game, Go):
-        return GoBoard(game, resigns)
+        return GoBoard(game, resigns, encoding)
     from outplay.games.othello import Othello
 
     if not isinstance(game, Othello):

@@ -65,14 +65,14 @@ def final_status_list(board: GoBoard, status: str) -> str:
 
 def loadsgf(board: GoBoard, name: str, *rest: str) -> None:
     """The position before a move, or at the end. GTP has no quoting, but a name with spaces is understood."""
-    from outplay.games.go import sgf
+    from outplay.games.go.files import Files
 
     before = None
     if rest and (rest[-1].isdigit() or Path(name).is_file()):
         before, rest = words.whole(rest[-1]), rest[:-1]
     game, earlier = board.empty(board.size), []
     try:
-        for number, _ in enumerate(sgf.replay(game, sgf.first_game_in(" ".join([name, *rest]))), 1):
+        for number, _ in enumerate(Files().replay_file(game, " ".join([name, *rest]), board.encoding), 1):
             if before is not None and number >= before:
                 break
             earlier.append(duplicate(game))

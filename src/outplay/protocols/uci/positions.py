@@ -6,10 +6,10 @@ import contextlib
 import itertools
 import re
 
-from outplay import loading
 from outplay.core import notation
 from outplay.core.copying import duplicate
 from outplay.errors import ArgumentError, NotationError
+from outplay.formats.positions import set_up
 from outplay.games.chess import Chess, text
 
 NULL_MOVE = "0000"
@@ -50,11 +50,11 @@ class Positions:
 
     def _set_up(self, fen: str) -> Chess:
         try:
-            game = loading.set_up(duplicate(self._start), fen)
+            game = set_up(duplicate(self._start), fen)
         except NotationError:
             if "/" not in fen:
                 raise NotationError(f"{notation.quoted(fen)} is not a FEN") from None
-            game = loading.set_up(duplicate(self._start), _mended(fen))
+            game = set_up(duplicate(self._start), _mended(fen))
         assert isinstance(game, Chess)
         return game
 

@@ -8,22 +8,14 @@ from typing import TYPE_CHECKING
 
 from outplay.core.notation import quoted
 from outplay.errors import IllegalMoveError, NotationError
-from outplay.games.chess import boards
 
 if TYPE_CHECKING:
     import chess
-
-    from outplay.games.chess import Chess
 
 _FIGURES = str.maketrans("♔♕♖♗♘♚♛♜♝♞:\xd7\u2013", "KQRBNKQRBNxx-", "♙♟")
 _REMARKS = re.compile(r"\s*e\.?p\.?(?=[+#!?]*$)|(?<![1-8]=)[-+#!?=/±∓∞⩲⩱†‡²³µƒ÷]+$")
 _PARTS = re.compile(r"([NBRQK]?)([a-h]?)([1-8]?)[-x]?([a-h][1-8])=?([NBRQKnbrqk]?)")
 _NAMES = {"": "pawn", "N": "knight", "B": "bishop", "R": "rook", "Q": "queen", "K": "king"}
-
-
-def read(game: Chess, text: str) -> int:
-    need = f"{quoted(text)} is not a UCI move such as g1f3, and SAN needs"
-    return boards.packed(parse(boards.board_at(game, need), text))
 
 
 def parse(board: chess.Board, text: str) -> chess.Move:

@@ -7,7 +7,8 @@ import re
 from fractions import Fraction
 
 from outplay.core.notation import quoted
-from outplay.errors import NotationError, OutplayError
+from outplay.errors import OutplayError
+from outplay.formats.places import PlacedError, PlacedNotationError
 
 Number = float | Fraction
 
@@ -87,14 +88,16 @@ class Scanner:
         except ValueError:
             raise self.unexpected(wanted) from None
 
+    def _line_and_column(self, offset: int) -> tuple[int, int]:
+        return self.text.count("\n", 0, offset) + 1, offset - self.text.rfind("\n", 0, offset)
+
     def place(self, offset: int) -> str:
-        line, column = self.text.count("\n", 0, offset) + 1, offset - self.text.rfind("\n", 0, offset)
-        return f"line {line}, column {column}"
+        return "line {}, column {}".format(*self._line_and_column(offset))
 
     def error(
-        self, message: str, offset: int | None = None, kind: type[OutplayError] = NotationError
+        self, message: str, offset: int | None = None, kind: type[PlacedError] = PlacedNotationError
     ) -> OutplayError:
-        return kind(f"{self.place(self.start if offset is None else offset)}: {message}")
+        return kind.at(*self._line_and_column(self.start if offset is None else offset), message)
 
     def unexpected(self, wanted: str) -> OutplayError:
         if self.kind == "end":

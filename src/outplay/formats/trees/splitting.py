@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from outplay.games.tree.nested import STRING
-from outplay.games.tree.scanner import normalised
+from outplay.formats.trees.nested import STRING
+from outplay.formats.trees.scanner import normalised
 
 _EFG_HEADER = re.compile(r"\s*EFG(?:\s+\d|\s*$)")
 _WHOLE_EFG_HEADER = re.compile(r'\s*EFG\s+\d\s+[RD]\s*"')

@@ -17,10 +17,10 @@ from fractions import Fraction
 import numpy as np
 
 from outplay.core.notation import quoted
+from outplay.formats.trees import shape
+from outplay.formats.trees.labels import printable
+from outplay.formats.trees.scanner import Number, Scanner, tokens
 from outplay.game import CHANCE
-from outplay.games.tree import shape
-from outplay.games.tree.labels import printable
-from outplay.games.tree.scanner import Number, Scanner, tokens
 
 _TOKENS = tokens(r'"[^"\\]*(?:\\[\s\S][^"\\]*)*"')
 _NODE_LINE = re.compile(r'\n[ \t]*([pct]) "')

@@ -15,10 +15,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from outplay.core.notation import quoted
+from outplay.formats.trees import shape
+from outplay.formats.trees.labels import word_for
+from outplay.formats.trees.scanner import Number, Scanner, tokens
 from outplay.game import CHANCE
-from outplay.games.tree import shape
-from outplay.games.tree.labels import word_for
-from outplay.games.tree.scanner import Number, Scanner, tokens
 
 STRING = (
     r""""[^"\\\n]*(?:\\.[^"\\\n]*)*"|'[^'\\\n]*(?:\\.[^'\\\n]*)*\'"""

@@ -11,8 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from outplay.errors import LimitError
-from outplay.games.tree.labels import distinct_words
-from outplay.games.tree.scanner import Number, Scanner
+from outplay.formats.places import PlacedLimitError
+from outplay.formats.trees.labels import distinct_words
+from outplay.formats.trees.scanner import Number, Scanner
 from outplay.rules.contract import PROBABILITY_TOLERANCE
 
 MAX_CHARACTERS = 200_000_000
@@ -105,7 +106,7 @@ class Builder:
             raise too_many_nodes()
         if depth > MAX_DEPTH:
             message = f"the tree is nested deeper than the limit of {MAX_DEPTH:,} levels"
-            raise self._scanner.error(message, kind=LimitError)
+            raise self._scanner.error(message, kind=PlacedLimitError)
         self._parents.append(parent)
         self._labels.append(label)
         return node

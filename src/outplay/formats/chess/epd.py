@@ -4,17 +4,18 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from typing import Any, TextIO
+from typing import Any
 
-from outplay import loading
 from outplay.core import notation
 from outplay.core.copying import duplicate
 from outplay.core.notation import quoted
 from outplay.errors import NotationError, OutplayError
 from outplay.formats import portable
-from outplay.formats.records import Record, Table
+from outplay.formats.chess.library import MissingExtraError
+from outplay.formats.positions import set_up
+from outplay.formats.protocol import Record
+from outplay.formats.tables import Table
 from outplay.game import Game
-from outplay.games.chess.boards import MissingExtraError
 
 FEN = re.compile(r"(?<!\S)[^\s/]{1,20}(?:/[^\s/]{1,20}){7}")
 _LINE = re.compile(
@@ -33,8 +34,8 @@ _COMMENT = re.compile(r"//|#(?!-?\d)")
 class Suite(Table):
     """A table of FENs in which a line may have EPD's operations."""
 
-    def lines(self, file: TextIO) -> Iterator[tuple[int, str]]:
-        return ((number, line) for number, line in super().lines(file) if not line.startswith("%"))
+    def lines(self) -> Iterator[tuple[int, str]]:
+        return ((number, line) for number, line in super().lines() if not line.startswith("%"))
 
     def _is_special(self, line: str) -> bool:
         return _LINE.match(line) is not None
@@ -47,7 +48,7 @@ class Suite(Table):
             _read_operations(parts["operations"], tags)
             halfmoves, move_number = [*parts["counters"].split(), None, None][:2]
             counters = halfmoves or tags.get("hmvc", "0"), move_number or tags.get("fmvn", "1")
-            game = loading.set_up(duplicate(self._start), " ".join([parts["fields"], *counters]))
+            game = set_up(duplicate(self._start), " ".join([parts["fields"], *counters]))
             return Record(number, tags.get("id") or parts["fields"], game, tags=tags, **_answers(game, tags))
         except MissingExtraError:
             raise

@@ -1,0 +1,1 @@
+"""PGN, EPD and SAN."""

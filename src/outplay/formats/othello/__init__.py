@@ -1,0 +1,1 @@
+"""OBF, GGF and transcripts."""

@@ -1,0 +1,1 @@
+"""Game trees, as nested lists and as Gambit's EFG."""
