@@ -81,7 +81,7 @@ class Format:
     def write_review(
         self, start: Any, record: Record, moves: Sequence[Any], verdicts: Sequence[Verdict]
     ) -> str:
-        """A record with a review's verdicts, which stop short of the moves if it was interrupted."""
+        """A record with a review's verdicts, one for each move of a player that it reached."""
         raise ArgumentError("--out writes PGN for chess and PDN for checkers; for other games, use --json")
 
     def origin(self, game: Any) -> str | None:
