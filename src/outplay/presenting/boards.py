@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable
 from typing import Any
 
 from outplay import loading
@@ -15,7 +15,7 @@ from outplay.game import CHANCE, Game
 from outplay.games.chess import boards as python_chess
 from outplay.games.go import handicap
 from outplay.games.go import text as go_text
-from outplay.games.hex import EMPTY, LETTERS, LINKED, LOOSE
+from outplay.games.hex import LETTERS
 from outplay.presenting import pictures
 from outplay.presenting.pictures import Picture
 
@@ -23,8 +23,9 @@ WIDEST_TREE = 32
 DEEPEST_TREE = 8
 
 
-def _rows(marks: Iterable[Sequence[str]], name: Callable[[int, int], str]) -> list[list[tuple[str, str]]]:
-    return [[(name(x, y), mark.strip(".-")) for x, mark in enumerate(row)] for y, row in enumerate(marks)]
+def _rows(game: Game, name: Callable[[int, int], str]) -> list[list[tuple[str, str]]]:
+    marks = game.hint_grid() or ()
+    return [[(name(x, y), mark) for x, mark in enumerate(row)] for y, row in enumerate(marks)]
 
 
 def _one_click(game: Game) -> Callable[[Any], list[str]]:
@@ -32,13 +33,12 @@ def _one_click(game: Game) -> Callable[[Any], list[str]]:
 
 
 def _tictactoe(game: Any) -> Picture:
-    marks = [re.sub(r"\d", ".", line).split() for line in str(game).splitlines()]
-    rows = _rows(marks, lambda x, y: str(3 * y + x + 1))
+    rows = _rows(game, lambda x, y: str(3 * y + x + 1))
     return Picture({"kind": "tictactoe", "rows": rows}, _one_click(game), sides=("X", "O"), unit=1)
 
 
 def _connect4(game: Any) -> Picture:
-    rows = _rows([line.split() for line in str(game).splitlines()[:-1]], lambda x, y: str(x + 1))
+    rows = _rows(game, lambda x, y: str(x + 1))
     return Picture({"kind": "connect4", "rows": rows}, _one_click(game), sides=("Red", "Yellow"), unit=0.3)
 
 
@@ -48,26 +48,18 @@ def _kalah(game: Any) -> Picture:
 
 
 def _othello(game: Any) -> Picture:
-    marks = re.findall("." * game.size, game.format_position().split()[0])
-    rows = _rows(marks, lambda x, y: f"{LETTERS[x]}{y + 1}")
+    rows = _rows(game, lambda x, y: f"{LETTERS[x]}{y + 1}")
     return Picture({"kind": "othello", "rows": rows}, _one_click(game), unit=20)
 
 
 def _checkers(game: Any) -> Picture:
-    marks = {
-        int(square): side[0] if king else side[0].lower()
-        for side in game.format_position().split(":")[1:]
-        for king, square in re.findall(r"(K?)(\d+)", side)
-    }
-    squares = [[4 * y + x // 2 + 1 if (x + y) % 2 else 0 for x in range(8)] for y in range(8)]
-    rows = [[(str(square or ""), marks.get(square, "")) for square in row] for row in squares]
+    rows = _rows(game, lambda x, y: str(4 * y + x // 2 + 1) if (x + y) % 2 else "")
     board = {"kind": "checkers", "rows": rows}
     return Picture(board, lambda move: re.split("[-x]", game.format_move(move)), unit=250)
 
 
 def _chess(game: Any) -> Picture:
-    ranks = re.sub(r"\d", lambda gap: "." * int(gap[0]), game.format_position().split()[0]).split("/")
-    rows = _rows(ranks, lambda x, y: f"{LETTERS[x]}{8 - y}")
+    rows = _rows(game, lambda x, y: f"{LETTERS[x]}{8 - y}")
     board = {"kind": "chess", "rows": rows, "checked": "Kk"[game.player] if game.hint_threatened() else None}
     picture = Picture(board, lambda move: re.findall(r"[a-h]\d", game.format_move(move)), unit=300)
     with contextlib.suppress(library.MissingExtraError):
@@ -77,17 +69,14 @@ def _chess(game: Any) -> Picture:
 
 
 def _go(game: Any) -> Picture:
-    rows = _rows(go_text.diagram(game).split("/"), lambda x, y: f"{go_text.COLUMNS[x]}{game.size - y}")
+    rows = _rows(game, lambda x, y: f"{go_text.COLUMNS[x]}{game.size - y}")
     stars = handicap.fixed(game, min(handicap.most_fixed(game.size), 9 if game.size > 13 else 5))
     board = {"kind": "go", "rows": rows, "stars": list(map(game.format_move, stars)), "komi": game.komi}
     return Picture(board, _one_click(game), unit=2 * game.size)
 
 
 def _hex(game: Any) -> Picture:
-    span = range(1, game.size + 1)
-    flags = [[game.cells[y * game.stride + x] for x in span] for y in span]
-    marks = [["." if f == EMPTY else "X" if f & (LOOSE | LINKED) else "O" for f in row] for row in flags]
-    rows = _rows(marks, lambda x, y: f"{LETTERS[x]}{y + 1}")
+    rows = _rows(game, lambda x, y: f"{LETTERS[x]}{y + 1}")
     return Picture({"kind": "hex", "rows": rows}, _one_click(game), sides=("Red", "Blue"), unit=0.8)
 
 
@@ -139,16 +128,16 @@ _DRAWERS = {
 _RULES = ("moves", "play", "format_move", "format_position", "__str__")
 
 
-def built_in(game: Game) -> Picture | None:
+def _own_picture(game: Game) -> Picture | None:
     """A subclass that keeps the rules, perhaps to try its own `evaluate`, keeps the board too."""
     for base, draw in _DRAWERS.items():
-        if isinstance(game, base) and all(getattr(type(game), n) is getattr(base, n) for n in _RULES):
-            return draw(game)
-    return None
+        if isinstance(game, base) and type(game).hint_grid is base.hint_grid:
+            return draw(game) if all(getattr(type(game), n) is getattr(base, n) for n in _RULES) else None
+    return pictures.grid(game)
 
 
 def picture_of(game: Game) -> Picture:
-    picture = pictures.grid(game) or built_in(game) or pictures.text(game)
+    picture = _own_picture(game) or pictures.text(game)
     numbered = tuple(f"Player {player}" for player in range(game.players))
     picture.sides = picture.sides or side_names(game) or numbered
     return picture
