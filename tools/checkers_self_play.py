@@ -53,7 +53,7 @@ def favourite(node: NativeNode) -> int:
 
 
 def value(node: NativeNode, depth: int, alpha: float, beta: float) -> float:
-    if depth <= 0 and not node.is_threatened():
+    if depth <= 0 and not node.holds("hint_threatened"):
         return -WON if node.is_over() else node.evaluate(node.player)
     best, count = -WON, node.generate()
     first = favourite(node)
@@ -102,7 +102,7 @@ def play_game(diary: Diary, node: NativeNode) -> float:
         move = roll(diary, node.count)
         if node.count > 1 and node.ply >= random_plies:
             move, estimate = choose(diary, node)
-            if not node.is_threatened():
+            if not node.holds("hint_threatened"):
                 note(diary, node, estimate)
                 if abs(lead) > 3 and abs(estimate) > 8 * UNITS_PER_LOGIT:
                     return diary.targets[diary.count - 1]

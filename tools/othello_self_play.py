@@ -64,7 +64,7 @@ def play_game(state: SelfPlay, node: NativeNode) -> None:
     start, opening = state.count, SHORTEST_OPENING + roll(state, LONGEST_OPENING - SHORTEST_OPENING + 1)
     while node.generate() > 0:
         game, sample = node._game(), state.samples[state.count]
-        is_solved = node.remaining() <= SOLVED_EMPTIES
+        is_solved = node.number("hint_remaining") <= SOLVED_EMPTIES
         move, sample.value = best_move(state, node, SOLVED_EMPTIES + 2 if is_solved else state.depth)
         is_random = node.ply < opening or roll(state, PLIES_PER_BLUNDER) == 0
         played = roll(state, node.count) if is_random else move

@@ -46,10 +46,11 @@ class Game:
     hint_rave: bool = False
     """Whether a move's worth hardly depends on when it is played, so that `mcts` may pool what it sees."""
     hint_playout_limit: int | None = None
-    """After this many moves a playout of `mcts` stops, and `evaluate` stands in for the payoff.
-
-    It also tells `solve` that lines can go on and on, so that it deepens step by step.
-    """
+    """After this many moves a playout of `mcts` stops, and `evaluate` stands in for the payoff."""
+    hint_mcts: bool | None = None
+    """Whether `auto` chooses `mcts` from the start. None: if the game has `hint_rave` or `hint_prior`."""
+    hint_endless: bool | None = None
+    """Whether lines go on and on, so that `solve` must deepen step by step. None: with a playout limit."""
     hint_compile: bool = True
     """False runs the rules as Python, where `print` and a debugger work."""
     hint_sides: tuple[str, ...] = ()

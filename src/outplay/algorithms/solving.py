@@ -16,6 +16,7 @@ from outplay.algorithms.retrograde.graph import GraphFull
 from outplay.algorithms.solver import driver as solver
 from outplay.errors import LimitError
 from outplay.result import Result
+from outplay.rules import hints
 from outplay.rules.node import TooDeep
 
 SHORT_PROOF_NODES = 300_000
@@ -36,7 +37,7 @@ def _solve(job: Job) -> Result:
 
 def _solve_duel(job: Job) -> Result:
     """Depth first if the game allows it; else over the graph of positions; else by deepening."""
-    if job.game.hint_playout_limit is not None:  # its lines go on and on, and depth first would get lost
+    if hints.is_endless(job.game):  # depth first would get lost
         return pvs.prove(job)
     try:
         return solver.solve(job)

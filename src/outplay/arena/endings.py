@@ -8,6 +8,7 @@ from typing import Literal
 from outplay.core import notation
 from outplay.core.fingerprints import value_fingerprint
 from outplay.game import Game
+from outplay.rules import hints
 from outplay.rules.shape import shape_of
 
 Ending = Literal["finished", "rule", "repetition"]
@@ -16,7 +17,7 @@ Ending = Literal["finished", "rule", "repetition"]
 class Endings:
     def __init__(self, start: Game) -> None:
         self.repetition_draws = bool(start.hint_repetition) and not shape_of(start).chance
-        self._occurrences = max(int(start.hint_repetition), 2)
+        self._occurrences = hints.drawing_occurrence(start)
 
     def key(self, game: Game) -> bytes:
         """Equal for positions that count as a repetition of each other."""

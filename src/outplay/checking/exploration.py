@@ -74,6 +74,13 @@ class Explorer:
             self._note("exception", laws.describe(error), line)
             return []
 
+    def _is_drawn(self, line: Line, game: Game) -> bool:
+        try:
+            return bool(game.hint_drawn())
+        except Exception as error:
+            self._note("exception", laws.describe(error), line)
+            return False
+
     def _after(self, line: Line, game: Game, move: Any) -> Game | None:
         try:
             return notation.after(game, move)
@@ -85,8 +92,8 @@ class Explorer:
         self.examined += 1
         moves = self._moves(line, game)
         move = self._dice.choice(moves) if moves else None
+        self._met_end |= not moves or self._is_drawn(line, game)
         with contextlib.suppress(Exception):  # already noted
-            self._met_end |= not moves or game.hint_drawn()
             for kind, message in self._laws.breaches(game, move, thorough):
                 played = kind in laws.CORRUPTING and message.startswith("playing")
                 if kind != "exception" or "in play" not in message:  # `_after` notes that with its move
@@ -125,7 +132,7 @@ class Explorer:
                 if self.examined < budget and examining < SECONDS_PER_STAGE:
                     self._examine(line, game, thorough=len(line) < 60 and self._dice.random() < 0.3)
                     examining += time.monotonic() - now
-                if not (moves := self._moves(line, game)) or game.hint_drawn():
+                if not (moves := self._moves(line, game)) or self._is_drawn(line, game):
                     self._met_end = True
                     break
                 has_chance |= game.player == CHANCE

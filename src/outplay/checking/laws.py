@@ -18,7 +18,8 @@ from outplay.core.move_objects import is_value, place_among
 from outplay.errors import GameError
 from outplay.formats.positions import set_up
 from outplay.game import CHANCE, Game
-from outplay.rules import contract, surroundings
+from outplay.rules import contract, hints, surroundings
+from outplay.rules.hints import Kind
 
 Breach = tuple[str, str]
 """A kind of fault, and what was seen."""
@@ -150,27 +151,27 @@ class Laws:
             )
 
     def _hints(self, game: Game, moves: list[Any], move: Any) -> Iterator[Breach]:
-        for method in ("hint_candidates", "hint_noisy_moves"):
-            if contract.overrides(game, method) and game.player != CHANCE:
-                for extra in (
-                    m for m in notation.legal_moves(duplicate(game), method) if place_among(m, moves) is None
-                ):
-                    yield "bad hint", f"{method}() gives {extra!r}, which is not legal"
-        if contract.overrides(game, "hint_playout_move") and moves and game.player != CHANCE:
+        for hint in hints.asked_of(game, Kind.MOVES):
+            for extra in (m for m in hints.ask(duplicate(game), hint) if place_among(m, moves) is None):
+                yield "bad hint", f"{hint.name}() gives {extra!r}, which is not legal"
+        for hint in hints.asked_of(game, Kind.BOUNDS):
+            low, high = hints.ask(game, hint, 0)
+            if not moves and not low <= (payoff := contract.payoff(game, 0)) <= high:
+                yield "bad hint", f"{hint.name}(0) gives {low:g} to {high:g}, but the payoff is {payoff:g}"
+        if not moves:
+            return
+        for hint in hints.asked_of(game, Kind.SUGGESTION):
             luck = int.from_bytes(hashlib.blake2b(position_fingerprint(game), digest_size=8).digest()) >> 1
-            if place_among(drawn := duplicate(game).hint_playout_move(luck), moves) is None:
-                yield "bad hint", f"hint_playout_move({luck}) gives {drawn!r}, which is not legal"
-        if contract.overrides(game, "hint_null_move") and moves:
-            passed = duplicate(game)
-            if passed.hint_null_move() and passed.player == game.player:
-                yield "bad hint", "hint_null_move() returns True, but the same player is to move"
-        if contract.overrides(game, "hint_bounds"):
-            low, high = contract.bounds(game, 0)
-            if not moves and not low <= contract.payoff(game, 0) <= high:
-                yield (
-                    "bad hint",
-                    f"hint_bounds(0) gives {low:g} to {high:g}, but the payoff is {game.payoff(0):g}",
-                )
+            if place_among(drawn := hints.ask(duplicate(game), hint, luck), moves) is None:
+                yield "bad hint", f"{hint.name}({luck}) gives {drawn!r}, which is not legal"
+        for hint in hints.asked_of(game, Kind.PASS):
+            if hints.ask(passed := duplicate(game), hint) and passed.player == game.player:
+                yield "bad hint", f"{hint.name}() returns True, but the same player is to move"
+        # Of the rest, nothing is known but that they must answer.
+        if others := hints.asked_of(game, Kind.NUMBER, Kind.TRUTH, Kind.RATING):
+            asked, own = notation.copy_for(game, move)
+            for hint in others:
+                hints.ask(asked, hint, *[own] * (hint.kind is Kind.RATING))
 
     def _key(self, game: Game, moves: list[Any], move: Any) -> Iterator[Breach]:
         """Positions may share a key, as mirror images do, if they pay the same and lead to the same keys."""

@@ -24,6 +24,7 @@ from outplay.game import Game
 from outplay.models import blas
 from outplay.models.encodings import Encoding
 from outplay.models.networks import Guide, Weights
+from outplay.rules import hints
 
 FEWEST_LANES, MOST_LANES = 8, 128
 SHORTEST_CAP, LONGEST_CAP = 100, 1000
@@ -104,14 +105,14 @@ class Station:
 class _Field:
     def __init__(self, job: Job, search: PuctSearch, setting: Setting, order: Order) -> None:
         self._job, self._encoding, self._order = job, setting.encoding, order
-        is_match, repetition = order.challenger is not None, job.game.hint_repetition
+        is_match = order.challenger is not None
         self._field = field = kernel.Field(
             seed=order.seed,
             simulations=setting.simulations,
             longest_opening=int(setting.typical_length),
             early_moves=int(0.5 * setting.typical_length),
             longest_game=min(max(4 * setting.longest, SHORTEST_CAP), LONGEST_CAP),
-            repetitions=max(int(repetition), 2),
+            repetitions=hints.drawing_occurrence(job.game),
             is_match=is_match,
             games_wanted=2 * order.pairs if is_match else 4 * order.positions,
             samples_wanted=1 if is_match else order.positions,

@@ -8,15 +8,15 @@ import operator
 from dataclasses import dataclass
 from typing import Any
 
-from outplay.core import history, move_objects, notation
+from outplay.core import move_objects, notation
 from outplay.core.copying import Copier, duplicate
 from outplay.core.fingerprints import plain_fingerprint, value_fingerprint
 from outplay.game import Game
-from outplay.rules import contract
+from outplay.rules import contract, hints
 from outplay.rules.caution import Caution
 from outplay.rules.constants import Constants
 from outplay.rules.habits import Habits
-from outplay.rules.node import ACTION, FEATURES, METHODS, NOBODY, SETTINGS, SOURCES
+from outplay.rules.node import ACTION, FEATURES, HINTS, NOBODY, SOURCES
 from outplay.rules.orders import Key, Watch
 
 _METHODS = [source.value for source in SOURCES]
@@ -56,9 +56,7 @@ class Bridge:
         self.has_whole_keys = not self._has_key
         self._codes: dict[Any, int] = {}
         self._bounds = (0.0, 0.0)
-        given = [getattr(root, hint) for hint in SETTINGS]
-        given += [contract.overrides(root, hint) for hint in METHODS]
-        self.hints = sum(1 << bit for bit, present in enumerate(given) if present)
+        self.hints = sum(1 << bit for bit, name in enumerate(HINTS) if hints.is_given(root, name))
 
     def latest(self) -> Game:
         """The position whose moves were last listed."""
@@ -85,7 +83,7 @@ class Bridge:
         return player_number(child)
 
     def suggest(self, ply: int, luck: int) -> int:
-        self._moves[ply] = [playout_move(self._positions[ply], luck)]
+        self._moves[ply] = [hints.playout_move(self._positions[ply], luck)]
         return 1
 
     def copy(self, ply: int) -> int:
@@ -116,29 +114,16 @@ class Bridge:
     def evaluate(self, ply: int, player: int) -> float:
         return contract.evaluate(self._positions[ply], player)
 
-    def priority(self, ply: int, move: int) -> float:
-        game = self._positions[ply]
-        return contract.as_number(game, "hint_priority", game.hint_priority(self._moves[ply][move]))
+    def number(self, ply: int, hint: int) -> float:
+        game, name = self._positions[ply], HINTS[hint]
+        return contract.as_number(game, name, getattr(game, name)())
 
-    def prior(self, ply: int, move: int) -> float:
-        game = self._positions[ply]
-        return contract.as_number(game, "hint_prior", game.hint_prior(self._moves[ply][move]))
+    def rate(self, ply: int, hint: int, move: int) -> float:
+        game, name = self._positions[ply], HINTS[hint]
+        return contract.as_number(game, name, getattr(game, name)(self._moves[ply][move]))
 
-    def gain(self, ply: int, move: int) -> float:
-        game = self._positions[ply]
-        return contract.as_number(game, "hint_gain", game.hint_gain(self._moves[ply][move]))
-
-    def remaining(self, ply: int) -> float:
-        game = self._positions[ply]
-        return contract.as_number(game, "hint_remaining", game.hint_remaining())
-
-    def undrawn_plies(self, ply: int) -> float:
-        game: Any = self._positions[ply]
-        return contract.as_number(game, "hint_undrawn_plies", game.hint_undrawn_plies())
-
-    def probability(self, ply: int, move: int) -> float:
-        game = self._positions[ply]
-        return contract.as_number(game, "probability", game.probability(self._moves[ply][move]))
+    def holds(self, ply: int, hint: int) -> int:
+        return 1 if getattr(self._positions[ply], HINTS[hint])() else 0
 
     def bound(self, ply: int, player: int, upper: int) -> float:
         if not upper:
@@ -147,12 +132,6 @@ class Bridge:
 
     def _bounds_of(self, ply: int, player: int) -> tuple[float, float]:
         return contract.bounds(self._positions[ply], player)
-
-    def is_drawn(self, ply: int) -> int:
-        return 1 if self._positions[ply].hint_drawn() else 0
-
-    def is_threatened(self, ply: int) -> int:
-        return 1 if self._positions[ply].hint_threatened() else 0
 
     def key(self, ply: int) -> int:
         # Python's own hash will not do: hash(-1) == hash(-2), and it changes from run to run.
@@ -229,14 +208,6 @@ class Bridge:
 
 def _digest(data: bytes) -> int:
     return int.from_bytes(hashlib.blake2b(data, digest_size=8).digest(), "little", signed=True)
-
-
-def playout_move(game: Game, luck: int) -> Any:
-    """What `hint_playout_move` gives. A move that it tries and takes back must not stay in the history."""
-    played = history.history_of(game)
-    move = game.hint_playout_move(luck & (1 << 63) - 1)
-    history.set_history(game, played)
-    return move
 
 
 def player_number(game: Game) -> int:

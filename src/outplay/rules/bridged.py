@@ -16,15 +16,10 @@ FUNCTIONS = (
     "advance",
     "payoff",
     "evaluate",
-    "priority",
-    "prior",
-    "probability",
     "bound",
-    "gain",
-    "remaining",
-    "undrawn_plies",
-    "is_drawn",
-    "is_threatened",
+    "number",
+    "rate",
+    "holds",
     "give_turn",
     "key",
     "whole_key",
@@ -91,42 +86,24 @@ class BridgedNode(Node):
     def suggest(self, luck: int) -> None:
         self.count = ask_int(_python("suggest"), self.ply, luck)
 
-    def prior(self, move: int) -> float:
-        return ask_float(_python("prior"), self.ply, move) if self.has("hint_prior") else 0.0
-
     def _payoff(self, player: int) -> float:
         return ask_float(_python("payoff"), self.ply, player)
 
     def _evaluate(self, player: int) -> float:
         return ask_float(_python("evaluate"), self.ply, player)
 
-    def priority(self, move: int) -> float:
-        return ask_float(_python("priority"), self.ply, move)
-
-    def probability(self, move: int) -> float:
-        return (
-            ask_float(_python("probability"), self.ply, move) if self.has("probability") else 1 / self.count
-        )
-
     def _bounds(self, player: int) -> tuple[float, float]:
-        return ask_float(_python("bound"), self.ply, player, 0), ask_float(
-            _python("bound"), self.ply, player, 1
-        )
+        low = ask_float(_python("bound"), self.ply, player, 0)
+        return low, ask_float(_python("bound"), self.ply, player, 1)
 
-    def is_drawn(self) -> bool:
-        return self.has("hint_drawn") and ask_int(_python("is_drawn"), self.ply) != 0
+    def _number(self, hint: str) -> float:
+        return ask_float(_python("number"), self.ply, HINTS.index(hint))
 
-    def is_threatened(self) -> bool:
-        return self.has("hint_threatened") and ask_int(_python("is_threatened"), self.ply) != 0
+    def _rate(self, hint: str, move: int) -> float:
+        return ask_float(_python("rate"), self.ply, HINTS.index(hint), move)
 
-    def gain(self, move: int) -> float:
-        return ask_float(_python("gain"), self.ply, move) if self.has("hint_gain") else 0.0
-
-    def remaining(self) -> float:
-        return ask_float(_python("remaining"), self.ply)
-
-    def undrawn_plies(self) -> float:
-        return ask_float(_python("undrawn_plies"), self.ply)
+    def _holds(self, hint: str) -> bool:
+        return ask_int(_python("holds"), self.ply, HINTS.index(hint)) != 0
 
     def _give_turn(self, child: Self) -> int:
         return ask_int(_python("give_turn"), self.ply)

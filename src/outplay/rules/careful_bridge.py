@@ -11,7 +11,9 @@ from outplay.core import move_objects
 from outplay.core.copying import anatomy
 from outplay.core.fingerprints import position_fingerprint, value_fingerprint
 from outplay.game import Game
+from outplay.rules import hints
 from outplay.rules.bridge import Bridge, Setting
+from outplay.rules.node import HINTS
 from outplay.rules.orders import Unwatcher, Watch, Watcher
 
 THOROUGH_CALLS = 256
@@ -41,6 +43,12 @@ def _in_any_order(question: Callable[..., Any]) -> Any:
         return answer
 
     return ask
+
+
+def _in_any_order_if_it_decides(question: Callable[..., Any]) -> Any:
+    """For a question whose second argument is the number of a hint."""
+    ways = [_in_any_order(question) if hints.BY_NAME[name].decides else question for name in HINTS]
+    return lambda self, *arguments: ways[arguments[1]](self, *arguments)
 
 
 class CarefulBridge(Bridge):
@@ -166,10 +174,9 @@ class CarefulBridge(Bridge):
 
     payoff = _in_any_order(Bridge.payoff)
     evaluate = _in_any_order(Bridge.evaluate)
-    probability = _in_any_order(Bridge.probability)
-    undrawn_plies = _in_any_order(Bridge.undrawn_plies)
-    is_drawn = _in_any_order(Bridge.is_drawn)
-    is_threatened = _in_any_order(Bridge.is_threatened)
+    number = _in_any_order_if_it_decides(Bridge.number)
+    rate = _in_any_order_if_it_decides(Bridge.rate)
+    holds = _in_any_order_if_it_decides(Bridge.holds)
     _bounds_of = _in_any_order(Bridge._bounds_of)
 
 

@@ -7,10 +7,10 @@ import types
 from collections.abc import Iterable
 
 from outplay.core.bytecode import codes_in
-from outplay.rules.node import METHODS
+from outplay.rules.hints import LISTS, METHODS
 
-_LISTING = ("moves", "hint_candidates", "hint_noisy_moves")
-_RULES = (*_LISTING, *METHODS, "play", "payoff", "evaluate", "hint_planes", "<lambda>")
+_LISTING = ("moves", *LISTS)
+_RULES = ("moves", *METHODS, "play", "payoff", "evaluate", "hint_planes", "<lambda>")
 _NOT_RULES = ("__init__", "__post_init__", "__str__", "__repr__")
 _LUCK = frozenset({"shuffle", "sample", "permutation", "random", "choice", "choices", "randrange", "randint"})
 _LAYOUT = frozenset({"vars", "__dict__", "flags", "strides", "ravel", "reshape"})

@@ -6,6 +6,7 @@ from outplay.compiler.intrinsics import positions
 from outplay.compiler.intrinsics.primitives import address_of, inline, machine, move_bytes, view
 from outplay.compiler.types.structs import Buffer, RawWord, Short
 from outplay.rules.contract import LEARNED_VALUE
+from outplay.rules.hints import SWITCHES
 from outplay.rules.node import (
     ACTION,
     FEATURES,
@@ -14,7 +15,6 @@ from outplay.rules.node import (
     NOBODY,
     NODE_SIZE,
     QUESTIONS,
-    SETTINGS,
     Node,
     Source,
     TooManyMoves,
@@ -50,14 +50,8 @@ class NativeNode(Node):
         return self._game()
 
     @inline
-    def _number(self, question: str, argument: Any) -> float:
-        answer = positions.as_float(positions.rule(self._begin(question), question, argument))
-        self.size = positions.repack(self._game(), self.size)
-        return answer
-
-    @inline
     def has(self, hint: str) -> bool:
-        return bool(getattr(self._game(), hint)) if hint in SETTINGS else positions.overrides(hint)
+        return bool(getattr(self._game(), hint)) if hint in SWITCHES else positions.overrides(hint)
 
     @inline
     def _stride(self) -> int:
@@ -128,7 +122,7 @@ class NativeNode(Node):
 
     @inline
     def _make(self, move: Any) -> int:
-        positions.rule(self._begin("play"), "play", move)
+        positions.rule_for_move(self._begin("play"), "play", move)
         self.size = positions.repack(self._game(), self.size)
         return positions.as_player(self._game().player, NOBODY)
 
@@ -139,7 +133,9 @@ class NativeNode(Node):
 
     @inline
     def _payoff(self, player: int) -> float:
-        return self._number("payoff", player)
+        answer = positions.as_float(positions.rule(self._begin("payoff"), "payoff", player))
+        self.size = positions.repack(self._game(), self.size)
+        return answer
 
     @inline
     def _evaluate(self, player: int) -> float:
@@ -149,54 +145,29 @@ class NativeNode(Node):
         return answer
 
     @inline
-    def priority(self, move: int) -> float:
-        return self._number("hint_priority", self._move(move))
-
-    @inline
-    def prior(self, move: int) -> float:
-        return self._number("hint_prior", self._move(move)) if self.has("hint_prior") else 0.0
-
-    @inline
-    def probability(self, move: int) -> float:
-        return self._number("probability", self._move(move)) if self.has("probability") else 1 / self.count
-
-    @inline
     def _bounds(self, player: int) -> tuple[float, float]:
         low, high = positions.rule(self._begin("hint_bounds"), "hint_bounds", player)
         self.size = positions.repack(self._game(), self.size)
         return positions.as_float(low), positions.as_float(high)
 
     @inline
-    def gain(self, move: int) -> float:
-        return self._number("hint_gain", self._move(move)) if self.has("hint_gain") else 0.0
-
-    @inline
-    def _plies(self, hint: str) -> float:
+    def _number(self, hint: str) -> float:
         answer = positions.as_float(positions.rule(self._begin(hint), hint))
         self.size = positions.repack(self._game(), self.size)
         return answer
 
     @inline
-    def remaining(self) -> float:
-        return self._plies("hint_remaining")
-
-    @inline
-    def undrawn_plies(self) -> float:
-        return self._plies("hint_undrawn_plies")
-
-    @inline
-    def _holds(self, hint: str) -> bool:
-        if not self.has(hint):
-            return False
-        answer = bool(positions.rule(self._begin(hint), hint))
+    def _rate(self, hint: str, move: int) -> float:
+        listed = self._move(move)
+        answer = positions.as_float(positions.rule_for_move(self._begin(hint), hint, listed))
         self.size = positions.repack(self._game(), self.size)
         return answer
 
-    def is_drawn(self) -> bool:
-        return self._holds("hint_drawn")
-
-    def is_threatened(self) -> bool:
-        return self._holds("hint_threatened")
+    @inline
+    def _holds(self, hint: str) -> bool:
+        answer = bool(positions.rule(self._begin(hint), hint))
+        self.size = positions.repack(self._game(), self.size)
+        return answer
 
     @inline
     def save(self, address: int) -> None:

@@ -13,6 +13,7 @@ from outplay.compiler.types.structs import Machine, Struct, struct
 from outplay.core import notation
 from outplay.game import CHANCE
 from outplay.rules.contract import PROBABILITY_TOLERANCE
+from outplay.rules.hints import DEFAULTS, METHODS, NUMERIC, SWITCHES
 
 __kernel__ = True
 
@@ -83,25 +84,8 @@ class Walk(Machine):
     """For the bridge, a bit for each of `HINTS` that the game gives."""
 
 
-SETTINGS = ("hint_repetition", "hint_reductions", "hint_margin", "hint_rave")
-"""The hints that are attributes, and count as given when they are true."""
-METHODS = (
-    "hint_key",
-    "hint_priority",
-    "hint_noisy_moves",
-    "hint_candidates",
-    "hint_bounds",
-    "hint_drawn",
-    "hint_undrawn_plies",
-    "hint_gain",
-    "hint_threatened",
-    "hint_null_move",
-    "hint_remaining",
-    "hint_playout_move",
-    "hint_prior",
-    "probability",
-)
-HINTS = (*SETTINGS, *METHODS)
+HINTS = (*SWITCHES, *METHODS)
+"""Those that `Node.has` knows."""
 FEATURES, ACTION = "_outplay_features", "_outplay_action"
 """The methods that a game gains when a network is to see it."""
 QUESTIONS = ("moves", "play", "payoff", "evaluate", *METHODS, FEATURES)
@@ -192,6 +176,22 @@ class Node(Struct):
         return _checked(self._evaluate(player)) + machine(Walk).blind_estimate
 
     @inline
+    def number(self, hint: str) -> float:
+        """A hint's answer, or its default. Here and below, the hint's name must be a constant."""
+        return self._number(hint) if self.has(hint) else DEFAULTS[NUMERIC.index(hint)]
+
+    @inline
+    def rate(self, hint: str, move: int) -> float:
+        return self._rate(hint, move) if self.has(hint) else DEFAULTS[NUMERIC.index(hint)]
+
+    def holds(self, hint: str) -> bool:
+        return self.has(hint) and self._holds(hint)
+
+    @inline
+    def is_drawn(self) -> bool:
+        return self.holds("hint_drawn")
+
+    @inline
     def bounds(self, player: int) -> tuple[float, float]:
         low, high = self._bounds(player)
         if not low <= high:
@@ -201,7 +201,7 @@ class Node(Struct):
     @inline
     def weight(self, move: int) -> float:
         """A chance move's share of `total_weight`. Equal ones weigh 1, which keeps a die's mean exact."""
-        weight = self.probability(move) if self.has("probability") else 1.0
+        weight = self._rate("probability", move) if self.has("probability") else 1.0
         if not weight >= 0:
             raise BadChances
         return weight
@@ -264,9 +264,6 @@ class Node(Struct):
     def has(self, hint: str) -> bool:
         raise NotImplementedError
 
-    def priority(self, move: int) -> float:
-        raise NotImplementedError
-
     def can_keep_moves(self) -> bool:
         """Whether a move is a few plain bytes, which can be played without listing the moves first."""
         return False
@@ -274,29 +271,8 @@ class Node(Struct):
     def keep(self, move: int, address: int) -> None:
         raise NotImplementedError
 
-    def prior(self, move: int) -> float:
-        raise NotImplementedError
-
     def suggest(self, luck: int) -> None:
         """List only the move that `hint_playout_move` gives."""
-        raise NotImplementedError
-
-    def probability(self, move: int) -> float:
-        raise NotImplementedError
-
-    def gain(self, move: int) -> float:
-        raise NotImplementedError
-
-    def remaining(self) -> float:
-        raise NotImplementedError
-
-    def undrawn_plies(self) -> float:
-        raise NotImplementedError
-
-    def is_drawn(self) -> bool:
-        raise NotImplementedError
-
-    def is_threatened(self) -> bool:
         raise NotImplementedError
 
     def move_code(self, move: int) -> int:
@@ -331,6 +307,15 @@ class Node(Struct):
         raise NotImplementedError
 
     def _evaluate(self, player: int) -> float:
+        raise NotImplementedError
+
+    def _number(self, hint: str) -> float:
+        raise NotImplementedError
+
+    def _rate(self, hint: str, move: int) -> float:
+        raise NotImplementedError
+
+    def _holds(self, hint: str) -> bool:
         raise NotImplementedError
 
     def _bounds(self, player: int) -> tuple[float, float]:

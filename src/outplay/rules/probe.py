@@ -1,9 +1,13 @@
-"""A kernel that asks one question of one position, so that compiled rules can be compared with Python."""
+"""A kernel that asks one question of one position, so that compiled rules can be compared with Python.
+
+It holds every call that a search can make, so the types that it settles serve for all the other kernels.
+"""
 
 from outplay.compiler.intrinsics import leaves, positions
 from outplay.compiler.types.structs import struct
+from outplay.rules.hints import LISTS, METHODS, NUMBERS, RATINGS, SWITCHES, TRUTHS
 from outplay.rules.native import NativeNode
-from outplay.rules.node import FEATURES, QUESTIONS, Source, Walk
+from outplay.rules.node import FEATURES, QUESTIONS, SOURCES, Walk
 
 __kernel__ = True
 
@@ -19,6 +23,7 @@ class Probe(Walk):
     """The address for features."""
     whole: int
     whole_key: int
+    switches: int
     number: float
     second_number: float
 
@@ -33,41 +38,42 @@ def ask(probe: Probe, node: NativeNode) -> None:
         probe.number = node._payoff(argument)
     elif question == "evaluate":
         probe.number = node._evaluate(argument)
-    elif question == "hint_key" and argument == KEY_VALUE and node.has("hint_key"):
-        probe.whole = leaves.code(positions.rule(node._begin("hint_key"), "hint_key"))
-        node.size = positions.repack(node._game(), node.size)
-    elif question == "hint_key":
-        probe.whole = node.key() + node.has("hint_repetition")
-        probe.whole += node.has("hint_reductions") + node.has("hint_margin") + node.has("hint_rave")
-    elif question == "hint_drawn":
-        probe.whole = node.is_drawn()
-        if node.has("hint_key") and node.has("hint_drawn"):
-            probe.whole_key = node._whole_key()
-    elif question == "hint_threatened":
-        probe.whole = node.is_threatened()
-    elif question == "hint_gain":
-        probe.number = node.gain(argument)
-    elif question == "hint_null_move" and node.has("hint_null_move"):
-        probe.whole = node.after_null_move() is not None
-    elif question == "hint_remaining" and node.has("hint_remaining"):
-        probe.number = node.remaining()
-    elif question == "hint_undrawn_plies" and node.has("hint_undrawn_plies"):
-        probe.number = node.undrawn_plies()
-    elif question == "hint_prior":
-        probe.number = node.prior(argument)
-    elif question == "hint_playout_move" and node.has("hint_playout_move"):
-        node.suggest(argument)
-        probe.whole = node.count
-    elif question == "probability":
-        probe.number = node.probability(argument)
-    elif question == "hint_priority" and node.has("hint_priority"):
-        probe.number, probe.whole = node.priority(argument), node.move_code(argument)
-    elif question == "hint_bounds" and node.has("hint_bounds"):
-        probe.number, probe.second_number = node._bounds(argument)
-    elif question == "hint_candidates" and node.has("hint_candidates"):
-        probe.whole = node.generate(Source.CANDIDATES)
     elif question == FEATURES and node.is_observed():
         node.observe(probe.row)
         probe.whole = node.action(argument)
-    elif question == "hint_noisy_moves" and node.has("hint_noisy_moves"):
-        probe.whole = node.generate(Source.NOISY)
+    elif question == "hint_key" and argument != KEY_VALUE:
+        probe.whole = node.key()
+        if node.has("hint_key") and node.has("hint_drawn"):
+            probe.whole_key = node._whole_key()
+    else:
+        for hint in positions.unrolled(METHODS):
+            if node.has(hint) and question == hint:
+                _ask_hint(probe, node, hint)
+    for switch in positions.unrolled(SWITCHES):
+        probe.switches += node.has(switch)
+
+
+def _ask_hint(probe: Probe, node: NativeNode, hint: str) -> None:
+    argument = probe.argument
+    if hint in NUMBERS:
+        probe.number = node.number(hint)
+    elif hint in TRUTHS:
+        probe.whole = node.holds(hint)
+    elif hint in RATINGS:
+        probe.number, probe.whole = node.rate(hint, argument), node.move_code(argument)
+    elif hint in LISTS:
+        for source in positions.unrolled(SOURCES):
+            if source.value == hint:
+                probe.whole = node.generate(source)
+    elif hint == "probability":
+        probe.number = node._rate(hint, argument)
+    elif hint == "hint_playout_move":
+        node.suggest(argument)
+        probe.whole = node.count
+    elif hint == "hint_null_move":
+        probe.whole = node.after_null_move() is not None
+    elif hint == "hint_bounds":
+        probe.number, probe.second_number = node._bounds(argument)
+    elif hint == "hint_key":
+        probe.whole = leaves.code(positions.rule(node._begin(hint), hint))
+        node.size = positions.repack(node._game(), node.size)

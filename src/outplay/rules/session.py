@@ -14,11 +14,12 @@ from outplay.core.copying import Copier, anatomy, duplicate
 from outplay.core.fingerprints import Exact
 from outplay.errors import GameError
 from outplay.game import Game
-from outplay.rules import catalogue, contract
-from outplay.rules.bridge import player_number, playout_move
+from outplay.rules import catalogue, contract, hints
+from outplay.rules.bridge import player_number
 from outplay.rules.bridged import FUNCTIONS
 from outplay.rules.caution import Caution, Restart
 from outplay.rules.crossing import Crossing
+from outplay.rules.hints import Kind
 from outplay.rules.node import (
     NO_STEP,
     NULL_MOVE,
@@ -33,7 +34,7 @@ from outplay.rules.workspace import Steps, Workspace
 Answer = TypeVar("Answer")
 _UNWARY = Caution()
 """That of compiled rules, which never changes."""
-_REPLAYED = ("play", "hint_null_move", "hint_playout_move")
+_REPLAYED = ("play", *hints.named(Kind.PASS, Kind.SUGGESTION))
 """The questions that replaying the line has already put to Python."""
 
 
@@ -194,7 +195,7 @@ class Session:
             if line and deadline is not None and time.perf_counter_ns() > deadline:
                 break
             if source is Source.PLAYOUT:  # this and the next are only on the way to a fault
-                line.append(playout_move(position, index))
+                line.append(hints.playout_move(position, index))
                 contract.play(position, line[-1])
                 continue
             if index == NULL_MOVE:
@@ -251,28 +252,30 @@ class Session:
         if fault.error not in (None, BadPlayer, BadNumber, BadChances):
             raise fault.error
         if not self.compiled:
-            self._question(self.asked_position(), "moves")
+            _ask_again(self.asked_position(), "moves")
             raise GameError(f"{name} answered the search in a way that it cannot use ({fault.reason})")
         question = QUESTIONS[self._workspaces[thread].last_question()[1]]
-        self._question(self.asked_position(), "moves" if fault.error is BadPlayer else question)
+        _ask_again(self.asked_position(), "moves" if fault.error is BadPlayer else question)
         raise Faulted(fault)
 
-    def _question(self, position: Game, method: str) -> None:
-        """Ask Python what the kernel asked. If the fault is the game's own, this raises it."""
-        if method in ("payoff", "evaluate", "hint_bounds"):
-            for player in range(position.players):
-                if method != "hint_bounds":
-                    notation.legal_moves(position)
-                getattr(contract, method.removeprefix("hint_"))(position, player)
-        elif method in ("hint_priority", "hint_gain", "hint_prior", "probability"):
-            for move in notation.legal_moves(position):
-                contract.as_number(position, method, getattr(position, method)(move))
-        elif method == "hint_remaining":
-            contract.as_number(position, method, position.hint_remaining())
-        elif method in ("hint_key", "hint_drawn", "hint_threatened"):
-            getattr(position, method)()
-        elif method not in _REPLAYED and notation.legal_moves(position, method):
+
+def _ask_again(position: Game, method: str) -> None:
+    """Ask Python what the kernel asked. If the fault is the game's own, this raises it."""
+    hint, players = hints.BY_NAME.get(method), range(position.players)
+    if method in _REPLAYED:
+        return
+    if method in ("payoff", "evaluate"):
+        for player in players:
+            notation.legal_moves(position)
+            getattr(contract, method)(position, player)
+    elif hint is None or hint.kind is Kind.MOVES:
+        if notation.legal_moves(position, method):
             contract.mover(position)
+    elif hint.kind in (Kind.BOUNDS, Kind.RATING, Kind.ODDS):
+        for argument in players if hint.kind is Kind.BOUNDS else notation.legal_moves(position):
+            hints.ask(position, hint, argument)
+    else:
+        hints.ask(position, hint)
 
 
 def _played(position: Game, move: Any, originals: dict[int, Any]) -> Any:

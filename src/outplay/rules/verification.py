@@ -18,8 +18,9 @@ from outplay.core.copying import duplicate
 from outplay.core.history import unrecorded
 from outplay.errors import GameError
 from outplay.game import CHANCE, Game
-from outplay.rules import contract
-from outplay.rules.bridge import player_number, playout_move
+from outplay.rules import contract, hints
+from outplay.rules.bridge import player_number
+from outplay.rules.hints import Hint, Kind
 from outplay.rules.layout import Layout
 from outplay.rules.node import FEATURES, NODE_SIZE, QUESTIONS
 from outplay.rules.probe import KEY_VALUE, Probe
@@ -96,60 +97,62 @@ class Verifier:
         if compiled != python:
             raise self._difference(f"{compiled!r:.80} for {python!r:.80}")
 
-    def _compare_list(self, game: Game, method: str) -> list[Any]:
-        return self._compare_moves(self._ask(method, lambda: notation.legal_moves(game, method)))
+    def _list_moves(self, game: Game) -> list[Any]:
+        return self._compare_moves(self._ask("moves", lambda: notation.legal_moves(game)))
 
     def _compare_moves(self, moves: list[Any]) -> list[Any]:
         kind = self._layout.move
         self._expect(decode_all(kind, self._probe.moves, self._probe.whole), as_decoded(kind, moves))
         return list(moves)
 
-    def _compare_number(self, game: Game, method: str, argument: Any, number: int) -> None:
-        rule = getattr(game, contract.estimator(game) if method == "evaluate" else method)
-        answer = self._ask(method, lambda: contract.as_number(game, method, rule(argument)), number)
+    def _compare_value(self, game: Game, method: str, player: int) -> None:
+        answer = self._ask(method, lambda: getattr(contract, method)(game, player), player)
         self._expect(self._probe.number, answer)
 
     def _compare(self, game: Game, record: bytes) -> bool:
         """Compare everything about one position, and play a move in it. False if the game is over."""
-        layout, probe = self._layout, self._probe
+        layout = self._layout
         self._workspace.begin(record, layout.capacity, layout.move_size, player_number(game))
         player = self._random.randrange(game.players)
         if contract.overrides(game, "hint_key"):
             self._compare_key(game)
-        if contract.overrides(game, "hint_bounds"):
-            bounds = self._ask("hint_bounds", lambda: contract.bounds(game, player), player)
-            self._expect((probe.number, probe.second_number), bounds)
-        if not self._compare_list(game, "moves"):
-            self._compare_number(game, "payoff", player, player)
+        for hint in hints.asked_of(game, Kind.BOUNDS):
+            bounds = self._ask_hint(game, hint, player, number=player)
+            self._expect((self._probe.number, self._probe.second_number), bounds)
+        if not self._list_moves(game):
+            self._compare_value(game, "payoff", player)
             return False
-        self._compare_number(game, "evaluate", player, player)
-        for method in ("hint_remaining", "hint_undrawn_plies"):
-            if contract.overrides(game, method):
-                self._compare_plies(game, method)
-        self._compare_truth(game, "hint_drawn")
-        self._compare_truth(game, "hint_threatened")
-        if contract.overrides(game, "hint_null_move"):
-            passed = duplicate(game)
-            if self._compare_truth(passed, "hint_null_move"):
-                self._compare_child(passed)
-        for method in ("hint_candidates", "hint_noisy_moves"):
-            if contract.overrides(game, method) and game.player != CHANCE:
-                self._compare_list(game, method)
-        if contract.overrides(game, "hint_playout_move") and game.player != CHANCE:
-            luck = self._random.getrandbits(63)
-            self._compare_moves([self._ask("hint_playout_move", lambda: playout_move(game, luck), luck)])
-        moves = self._compare_list(game, "moves")
+        self._compare_value(game, "evaluate", player)
+        for hint in hints.asked_of(game, Kind.NUMBER, Kind.TRUTH, Kind.PASS, Kind.MOVES, Kind.SUGGESTION):
+            self._compare_hint(game, hint)
+        moves = self._list_moves(game)
         choice = self._random.randrange(len(moves))
-        for method in (
-            ("probability",) if game.player == CHANCE else ("hint_priority", "hint_gain", "hint_prior")
-        ):
-            if contract.overrides(game, method):
-                self._compare_number(game, method, moves[choice], choice)
+        for hint in hints.asked_of(game, Kind.RATING, Kind.ODDS):
+            rating = self._ask_hint(game, hint, moves[choice], number=choice)
+            self._expect(self._probe.number, rating)
         if hasattr(game, FEATURES) and game.player != CHANCE:
             self._compare_features(game, moves[choice], choice)
         self._ask("play", lambda: game.play(moves[choice]), choice)
         self._compare_child(game)
         return True
+
+    def _ask_hint(self, game: Game, hint: Hint, *arguments: Any, number: int = 0) -> Any:
+        """`number` is how the probe knows the argument."""
+        return self._ask(hint.name, lambda: hints.ask(game, hint, *arguments), number)
+
+    def _compare_hint(self, game: Game, hint: Hint) -> None:
+        if hint.kind is Kind.SUGGESTION:
+            luck = self._random.getrandbits(63)
+            self._compare_moves([self._ask_hint(game, hint, luck, number=luck)])
+            return
+        asked = duplicate(game) if hint.kind is Kind.PASS else game
+        answer = self._ask_hint(asked, hint)
+        if hint.kind is Kind.MOVES:
+            self._compare_moves(answer)
+        else:
+            self._expect(self._probe.number if hint.kind is Kind.NUMBER else bool(self._probe.whole), answer)
+        if hint.kind is Kind.PASS and answer:
+            self._compare_child(asked)
 
     def _compare_key(self, game: Game) -> None:
         value = self._ask("hint_key", game.hint_key, KEY_VALUE)
@@ -159,21 +162,12 @@ class Verifier:
         if self._keys.setdefault(self._probe.whole, code) != code:
             raise self._difference(f"{value!r:.80} is taken for another key")
 
-    def _compare_plies(self, game: Game, method: str) -> None:
-        answer = self._ask(method, lambda: contract.as_number(game, method, getattr(game, method)()))
-        self._expect(self._probe.number, answer)
-
     def _compare_features(self, game: Any, move: Any, number: int) -> None:
         row = (ctypes.c_int16 * game._outplay_size)()
         self._probe.row = ctypes.addressof(row)
         features = self._ask(FEATURES, lambda: {pair for pair in game._outplay_features() if pair[1]}, number)
         self._expect({pair for pair in enumerate(row) if pair[1]} ^ features, set())
         self._expect(self._probe.whole, game._outplay_action(move))
-
-    def _compare_truth(self, game: Game, method: str) -> bool:
-        answer: bool = self._ask(method, lambda: bool(getattr(game, method)()))
-        self._expect(bool(self._probe.whole), answer)
-        return answer
 
     def _compare_child(self, game: Game) -> None:
         layout = self._layout

@@ -23,7 +23,7 @@ def _history_slot(node: Node, code: int) -> int:
 
 @inline
 def static_rank(node: Node, move: int) -> int:
-    priority = rank_of(node.priority(move)) >> 32 if node.has("hint_priority") else 0
+    priority = rank_of(node.rate("hint_priority", move)) >> 32 if node.has("hint_priority") else 0
     return priority << 32 | max(_PLACES - move, 0)
 
 

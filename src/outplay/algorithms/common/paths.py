@@ -57,4 +57,4 @@ def outlasts_draws(search: TableSearch, node: Node, entry: table.Entry, is_lower
     # The length is that of every line only if the loser cannot last longer by losing more.
     low, high = node.bounds(search.viewpoint)
     value = search.sign(node) * value_of(entry.rank)
-    return (value <= low or value >= high) and abs(entry.ending) - 1 <= node.undrawn_plies()
+    return (value <= low or value >= high) and abs(entry.ending) - 1 <= node.number("hint_undrawn_plies")

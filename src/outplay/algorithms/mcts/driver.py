@@ -21,16 +21,13 @@ from outplay.errors import GameError
 from outplay.game import CHANCE, Game
 from outplay.result import Result, RootMove
 from outplay.rules import contract
+from outplay.rules.hints import asks_for_mcts, is_guided
 from outplay.rules.node import MAX_PLIES, SOURCES
 
 KERNEL = Kernel(growing.run, MctsSearch)
 DEFAULT_PLAYOUT = 2048
 TRIMMED_PER_SECOND = 1 << 30
 """Bytes. A tree that would take much of the time allowed to trim is dropped."""
-
-
-def is_guided(game: Game) -> bool:
-    return bool(game.hint_rave) or contract.overrides(game, "hint_prior")
 
 
 def search(job: Job) -> Result:
@@ -60,7 +57,7 @@ def search(job: Job) -> Result:
 
 
 ALGORITHM = Algorithm(
-    "mcts", search, any_shape, is_asked_for_by=is_guided, takes_model=False, borrows_table=True
+    "mcts", search, any_shape, is_asked_for_by=asks_for_mcts, takes_model=False, borrows_table=True
 )
 
 

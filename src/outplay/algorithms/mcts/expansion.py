@@ -65,7 +65,7 @@ def expand(search: Search, tree: Tree, node: Node, parent: Edge) -> bool:
 
 @inline
 def _advise(tree: Tree, node: Node, move: int, edge: Edge) -> None:
-    advice, prior = advice_of(edge), node.prior(move)
+    advice, prior = advice_of(edge), node.rate("hint_prior", move)
     if prior != prior:
         raise BadNumber
     advice.prior = LEFT_OUT if prior == -math.inf else round(max(min(prior, LARGEST_PRIOR), -LARGEST_PRIOR))

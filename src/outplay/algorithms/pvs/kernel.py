@@ -116,7 +116,7 @@ def search_moves(
         child = node.after(move)
         child_depth, reduction = depth - 1, 0
         if selectivity.is_on(search, node):
-            forcing, singular = child.is_threatened(), move == favourite and extension > 0
+            forcing, singular = child.holds("hint_threatened"), move == favourite and extension > 0
             staged_moves.note_move(search, node, choice)
             child_depth += selectivity.extension(search, node, move, forcing, singular)
             reduction = selectivity.reduction(

@@ -37,7 +37,7 @@ def quiesce(search: PvsSearch, node: Node, depth: int, alpha: Wide, beta: Wide) 
 
     # The mover may stay quiet and take the estimate, unless a threat has to be met.
     best, estimate = -INFINITE, 0.0
-    threatened = depth > -QUIESCENCE_PLIES and node.is_threatened()
+    threatened = depth > -QUIESCENCE_PLIES and node.holds("hint_threatened")
     if not threatened:
         search.estimates += 1
         estimate = search.sign(node) * node.evaluate(search.viewpoint)

@@ -38,7 +38,7 @@ def is_on(search: PvsSearch, node: Node) -> bool:
 def size_up(search: PvsSearch, node: Node) -> None:
     """Note the node's estimate: minus infinity under a threat, when no bet is placed on it."""
     frame = search.frames[node.ply]
-    if node.is_threatened() or not (node.has("hint_margin") or node.has("hint_null_move")):
+    if node.holds("hint_threatened") or not (node.has("hint_margin") or node.has("hint_null_move")):
         frame.estimate, frame.improving = -math.inf, not node.has("hint_margin")
     else:
         frame.estimate = search.sign(node) * node.evaluate(search.viewpoint)
@@ -89,7 +89,7 @@ def extension(search: PvsSearch, node: Node, move: int, forcing: bool, singular:
     """A threat is answered at no cost in depth, unless making it gives something away."""
     if singular:
         return 1
-    return 1 if forcing and node.ply < 2 * search.depth and node.gain(move) >= 0 else 0
+    return 1 if forcing and node.ply < 2 * search.depth and node.rate("hint_gain", move) >= 0 else 0
 
 
 @inline
@@ -131,10 +131,12 @@ def is_futile(search: PvsSearch, node: Node, choice: Choice, depth: int, tried: 
         return False
     is_hopeless = _is_hopeless(search, node, depth, tried, alpha)
     if not node.has("hint_gain"):  # so nothing says what a threat may be worth
-        return is_hopeless and not (node.has("hint_threatened") and node.after(choice.move).is_threatened())
+        return is_hopeless and not (
+            node.has("hint_threatened") and node.after(choice.move).holds("hint_threatened")
+        )
     left = _depth_left(node, depth, tried)
     affordable = depth if choice.rank < 0 else 0.3 * left * left
-    return is_hopeless or node.gain(choice.move) < -search.margin * affordable
+    return is_hopeless or node.rate("hint_gain", choice.move) < -search.margin * affordable
 
 
 @inline
@@ -168,5 +170,5 @@ def noisy_hope(search: PvsSearch, node: Node, choice: Choice, estimate: float, t
         return INFINITE
     if threatened:
         return INFINITE if staged_moves.is_tactical(node, choice) else -INFINITE
-    gain = -1.0 if choice.rank < 0 else node.gain(choice.move)
+    gain = -1.0 if choice.rank < 0 else node.rate("hint_gain", choice.move)
     return -INFINITE if gain < 0 else estimate_score(estimate + gain + 2 * search.margin)

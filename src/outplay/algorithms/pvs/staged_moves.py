@@ -100,7 +100,7 @@ def is_tactical(node: Node, choice: Choice) -> bool:
     """In a game that weighs exchanges, a positive priority marks a move that starts a sound one."""
     if not node.has("hint_gain") or not node.has("hint_priority"):
         return False
-    return node.priority(choice.move) > 0 if choice.rank == FIRST else choice.rank >> 32 > 0
+    return node.rate("hint_priority", choice.move) > 0 if choice.rank == FIRST else choice.rank >> 32 > 0
 
 
 @inline

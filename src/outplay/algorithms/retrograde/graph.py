@@ -127,7 +127,7 @@ def expand(search: Search, graph: Graph, number: int, node: Node) -> None:
     if 2 * (graph.count + node.count) > graph.index_size:
         raise IndexFull
     if node.count > 0 and not goes_on:
-        graph.rests_on_past |= not (node.has("hint_undrawn_plies") and node.undrawn_plies() >= 1)
+        graph.rests_on_past |= not node.number("hint_undrawn_plies") >= 1
     for player in range(search.players):
         start = (
             node.payoff(player)

@@ -134,13 +134,17 @@ def finish(search: SolverSearch, node: Node) -> float:
 @inline
 def ends_within(node: Node, moves: int) -> bool:
     """Never where positions can repeat, since their keys are then needed to the end."""
-    return node.has("hint_remaining") and not node.has("hint_repetition") and node.remaining() <= moves
+    return (
+        node.has("hint_remaining")
+        and not node.has("hint_repetition")
+        and node.number("hint_remaining") <= moves
+    )
 
 
 @inline
 def look_ahead(search: SolverSearch, node: Node, waiting: int) -> None:
     """Rank the moves again by a short search, if the work ahead repays one."""
-    beyond = node.remaining() - FAR_FROM_THE_END
+    beyond = node.number("hint_remaining") - FAR_FROM_THE_END
     if beyond >= 0:
         depth = int(min(beyond / REMAINING_PER_PLY, DEEPEST_LOOKAHEAD))
         for index in range(waiting):

@@ -46,7 +46,7 @@ def after(search: TableSearch, node: Node, move: int, depth: int, alpha: float, 
 @inline
 def rank(search: TableSearch, node: Node, move: int, depth: int) -> int:
     """By the move's priority, plus its estimate unless the depth is negative."""
-    promise = node.priority(move) if node.has("hint_priority") else 0.0
+    promise = node.rate("hint_priority", move)
     if depth >= 0:
         promise += after(search, node, move, depth, -math.inf, math.inf)
     return rank_of(promise) >> 32 << 32 | max(_PLACES - move, 0)

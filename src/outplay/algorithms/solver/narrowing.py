@@ -64,7 +64,7 @@ def _guesses(search: SolverSearch, root: Node) -> bool:
     """For a game that says how far its end is, a short search leaves its estimate in `bound`."""
     if not root.has("hint_remaining"):
         return False
-    search.guess_depth = int(max(1.0, min(root.remaining() / 2 - 2, DEEPEST_GUESS)))
+    search.guess_depth = int(max(1.0, min(root.number("hint_remaining") / 2 - 2, DEEPEST_GUESS)))
     is_finished = search.try_alone(root, search_root)
     search.guess_depth = 0
     return is_finished

@@ -31,7 +31,6 @@ from outplay.game import Game
 ELASTIC_CAPACITY = 16 << 10
 LARGEST_POSITION = 256 << 10
 MOVE = "move"
-_TAKING_A_MOVE = ("play", "probability", "hint_priority", "hint_prior", "hint_gain")
 
 
 def _subject(b: Builder) -> Subject:
@@ -63,18 +62,32 @@ def game_at(b: Builder, record: Value) -> Value:
 
 
 @untyped_intrinsic
-def rule(b: Builder, game: Value, name: Value, *arguments: Value) -> Value:
-    """Call one of the game's methods. What goes wrong from here on is put down to that method."""
+def unrolled(b: Builder, constants: Value) -> Value:
+    """For a loop whose body is compiled once for each item of a tuple, as a rule's name must be known."""
+    assert isinstance(constants, Const)
+    return iteration.chain(b, [Const((item,)) for item in constants.obj])
+
+
+def _method(b: Builder, game: Value, name: Value) -> Value:
     assert isinstance(name, Const)
     method = attributes.read(b, game, name.obj)
     b.location = location_of(unrecorded(class_attribute(_subject(b).cls, name.obj))) or b.location
-    if name.obj in _TAKING_A_MOVE and any(t.references(move_type(b.facts))):
-        return _call_with_move(b, method, name.obj, *arguments)
-    return calls.call(b, method, list(arguments))
+    return method
 
 
-def _call_with_move(b: Builder, method: Value, name: str, move: Value) -> Value:
+@untyped_intrinsic
+def rule(b: Builder, game: Value, name: Value, *arguments: Value) -> Value:
+    """Call one of the game's methods. What goes wrong from here on is put down to that method."""
+    return calls.call(b, _method(b, game, name), list(arguments))
+
+
+@untyped_intrinsic
+def rule_for_move(b: Builder, game: Value, rule_name: Value, move: Value) -> Value:
     """A listed move is used many times, so a method that may change a list in it is given a copy."""
+    assert isinstance(rule_name, Const)
+    method, name = _method(b, game, rule_name), rule_name.obj
+    if not any(t.references(move_type(b.facts))):
+        return calls.call(b, method, [move])
     since = len(b.accesses)
     if b.facts.has(Flag.CHANGES_ITS_MOVE, name):
         if any(held.usage.existing and held.usage.mutated_at for held in t.reachable(move_type(b.facts))):
