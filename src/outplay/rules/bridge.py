@@ -39,7 +39,7 @@ class Bridge:
         self._setting, self._caution = setting, setting.caution
         self._positions = [root]
         self._listed = self._root = root
-        self._stashed: list[Game] = []
+        self._packed: list[Game] = []
         self._saved: dict[int, Game] = {}
         self._moves: list[list[Any]] = [[]]
         self._sources: dict[int, int] = {}
@@ -166,12 +166,12 @@ class Bridge:
             return
         caution.restart()
 
-    def stash(self, ply: int) -> int:
-        self._stashed.append(self._positions[ply])
+    def pack(self, ply: int) -> int:
+        self._packed.append(self._positions[ply])
         return 0
 
-    def restore(self, number: int) -> int:
-        self._positions[0] = self._stashed[number]
+    def unpack(self, ply: int, number: int) -> int:
+        self._positions[ply] = self._packed[number]
         return 0
 
     def save(self, ply: int, address: int) -> int:

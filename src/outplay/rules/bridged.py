@@ -24,8 +24,8 @@ FUNCTIONS = (
     "key",
     "whole_key",
     "move_code",
-    "stash",
-    "restore",
+    "pack",
+    "unpack",
     "save",
     "load",
     "observe",
@@ -44,11 +44,15 @@ class BridgedNode(Node):
     def has(self, hint: str) -> bool:
         return machine(Walk).hints >> HINTS.index(hint) & 1 == 1
 
-    def stash(self) -> None:
-        ask_int(_python("stash"), self.ply)
+    def packed_size(self) -> int:
+        return 0
 
-    def restore(self, number: int) -> None:
-        ask_int(_python("restore"), number)
+    def pack(self, address: int) -> None:
+        ask_int(_python("pack"), self.ply)
+
+    def unpack(self, number: int, address: int, size: int, player: int) -> None:
+        self.player = player
+        ask_int(_python("unpack"), self.ply, number)
 
     def save(self, address: int) -> None:
         ask_int(_python("save"), self.ply, address)

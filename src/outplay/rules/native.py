@@ -170,16 +170,28 @@ class NativeNode(Node):
         return answer
 
     @inline
+    def packed_size(self) -> int:
+        return positions.record_size(self.size)
+
+    @inline
+    def pack(self, address: int) -> None:
+        move_bytes(address, self._record(), self.packed_size())
+
+    @inline
+    def unpack(self, number: int, address: int, size: int, player: int) -> None:
+        self.player, self.size = player, size
+        move_bytes(self._record(), address, self.packed_size())
+
+    @inline
     def save(self, address: int) -> None:
         saved = view(Node, address)
         saved.player, saved.size = self.player, self.size
-        move_bytes(address + NODE_SIZE, self._record(), positions.record_size(self.size))
+        self.pack(address + NODE_SIZE)
 
     @inline
     def load(self, address: int) -> None:
         saved = view(Node, address)
-        self.player, self.size = saved.player, saved.size
-        move_bytes(self._record(), address + NODE_SIZE, positions.record_size(self.size))
+        self.unpack(0, address + NODE_SIZE, saved.size, saved.player)
 
     @inline
     def is_observed(self) -> bool:

@@ -1,6 +1,7 @@
 """The interface between a kernel and a game.
 
 A kernel walks a stack of nodes, one for each ply, and names a move by its place in its node's list.
+Only the nodes know how a position is stored: all copying, keys, saving and loading go through them.
 """
 
 import ctypes
@@ -104,6 +105,7 @@ class Node(Struct):
     """Where this node's moves start on the stack of moves."""
     count: int
     size: int
+    """This and the next two are the native node's own."""
     arena_start: int
     arena_kept: int
     """The arena is free from here on; below lie the long moves of this node and its ancestors."""
@@ -241,14 +243,22 @@ class Node(Struct):
             if not walk.allows_chance:
                 raise FoundChance
 
-    def stash(self) -> None:
-        """Keep whatever of the position is not in its record, under the next number."""
+    def packed_size(self) -> int:
+        """The bytes that `pack` writes: a whole number of words."""
+        raise NotImplementedError
 
-    def restore(self, number: int) -> None:
-        """Make the root the position that was stashed under this number."""
+    def pack(self, address: int) -> None:
+        """Keep the position but not its mover, in little room, for the rest of the search.
+
+        Positions are numbered from 0 as they are packed. None that is packed or unpacked may `advance`.
+        """
+        raise NotImplementedError
+
+    def unpack(self, number: int, address: int, size: int, player: int) -> None:
+        raise NotImplementedError
 
     def save(self, address: int) -> None:
-        """Keep the position where there is room for a whole node."""
+        """Keep a copy of the position in a slot of `Session.slot_size` bytes, which can be used again."""
         raise NotImplementedError
 
     def load(self, address: int) -> None:

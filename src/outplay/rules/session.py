@@ -87,6 +87,11 @@ class Session:
             self._shared_parts = {id(value): value for value in self.kernel.layout.unchanged_parts(self.game)}
         return self._shared_parts
 
+    @property
+    def slot_size(self) -> int:
+        """The bytes that `Node.save` needs."""
+        return self.workspace.stride
+
     def enlist(self, workspace: Workspace) -> None:
         """Set up the position for the next thread. The bridge can serve only one."""
         walk, layout = workspace.walk, self.kernel.layout

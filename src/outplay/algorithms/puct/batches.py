@@ -55,7 +55,7 @@ class Batches:
     def equip(self, tree: Tree, size: int, longest_game: int = 0) -> None:
         parts = {
             "sums": 8 * self._job.game.players,
-            "position": self._job.memory.workspace.stride,
+            "position": self._job.session.slot_size,
             "line": 4 * (longest_game + MAX_PLIES + 2),
             "start": size,
         }

@@ -4,15 +4,14 @@ import ctypes
 
 from outplay.algorithms.common import leaves, paths
 from outplay.algorithms.common.state import Search
-from outplay.compiler.intrinsics.primitives import inline, multiply_high, view
+from outplay.compiler.intrinsics.primitives import address_of, inline, multiply_high
 from outplay.compiler.types.problems import Signal
-from outplay.compiler.types.structs import Buffer, Half, RawWord, Struct, struct
+from outplay.compiler.types.structs import Buffer, Half, Struct, struct
 from outplay.game import CHANCE
-from outplay.rules.node import NODE_SIZE, Node
+from outplay.rules.node import Node
 
 __kernel__ = True
 
-Words = Buffer[RawWord]
 ABSENT = -1
 
 
@@ -27,8 +26,8 @@ class IndexFull(Signal):
 @struct
 class Vertex(Struct):
     key: int
-    record: Half
-    """Where its words start. They end where the next vertex's start, and so do its edges."""
+    packed: Half
+    """Where the words of its packed position start. They and its edges end where the next vertex's start."""
     first_edge: Half
     player: Half
     parent: Half
@@ -83,22 +82,19 @@ class Graph(Struct):
             raise GraphFull
 
     def add(self, node: Node, key: int, parent: int) -> int:
-        self.spend(self.vertex_cost + node.size)
-        number, vertex, record = self.count, self.vertices[self.count], view(Words, node, NODE_SIZE)
+        size = node.packed_size()
+        self.spend(self.vertex_cost + size)
+        number, vertex = self.count, self.vertices[self.count]
         vertex.key, vertex.player, vertex.parent, vertex.step = key, node.player, parent, node.step
-        for word in range(node.size >> 3):
-            self.words[vertex.record + word] = record[word]
-        self.vertices[number + 1].record = vertex.record + (node.size >> 3)
-        node.stash()
+        node.pack(address_of(self.words) + 8 * vertex.packed)
+        self.vertices[number + 1].packed = vertex.packed + (size >> 3)
         self.index[self.slot_of(key)] = self.indexed = self.count = number + 1
         return number
 
     def load(self, number: int, root: Node) -> None:
-        vertex, record = self.vertices[number], view(Words, root, NODE_SIZE)
-        root.player, root.size = vertex.player, 8 * (self.vertices[number + 1].record - vertex.record)
-        for word in range(root.size >> 3):
-            record[word] = self.words[vertex.record + word]
-        root.restore(number)
+        vertex = self.vertices[number]
+        size = 8 * (self.vertices[number + 1].packed - vertex.packed)
+        root.unpack(number, address_of(self.words) + 8 * vertex.packed, size, vertex.player)
 
 
 EDGE_SIZE = ctypes.sizeof(Edge)
