@@ -8,8 +8,8 @@ from outplay.core import (
     forking,  # noqa: F401 (it must be ready before any thread imports the rest)
     painters,
 )
-from outplay.core.keys import zobrist
 from outplay.core.stacks import roomy
+from outplay.core.zobrist import zobrist
 from outplay.errors import (
     ArgumentError,
     BridgeWarning,

@@ -4,7 +4,7 @@ import math
 import random
 from dataclasses import dataclass
 
-from outplay.arena.identities import Identity
+from outplay.arena.game_digests import GameDigests
 from outplay.arena.schedule import Schedule
 from outplay.arena.standings import Tally
 
@@ -48,7 +48,7 @@ class World:
                 line = line if self.jitter else usual_line
             game = hash((opening, seating, tuple(places), line))
             record = {"number": number, "players": [names[player] for player in seating], "places": places}
-            tally.add(record, Identity(opening, opening, game, game))
+            tally.add(record, GameDigests(opening, opening, game, game))
             if tally.is_settled:
                 break
         return tally.result()

@@ -14,12 +14,12 @@ from commands import run
 from match_helpers import wait_until
 
 import outplay
-from outplay.arena import endings, thinker
+from outplay.arena import clocked_calls, endings
 
 
 @pytest.fixture(autouse=True)
 def no_warm_up(monkeypatch):
-    monkeypatch.setattr(thinker, "WARM_UP_SECONDS", 0)
+    monkeypatch.setattr(clocked_calls, "WARM_UP_SECONDS", 0)
 
 
 def played(game, *players, **options):
@@ -85,7 +85,7 @@ def test_a_stopped_function_cleans_up_and_plays_the_next_game():
 
 
 def test_a_slow_first_call_is_left_to_finish(monkeypatch):
-    monkeypatch.setattr(thinker, "WARM_UP_SECONDS", 60)
+    monkeypatch.setattr(clocked_calls, "WARM_UP_SECONDS", 60)
     table = []
 
     def prepares(game):

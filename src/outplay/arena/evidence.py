@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from outplay.arena.identities import Identity
+from outplay.arena.game_digests import GameDigests
 from outplay.arena.statistics import Sets
 
 Flags = NDArray[np.bool_]
@@ -103,12 +103,16 @@ class SetLog:
         return len(self._rows) // self._width
 
     def add(
-        self, number: int, round_: int, order: Sequence[int], games: Sequence[tuple[Identity, Sequence[int]]]
+        self,
+        number: int,
+        round_: int,
+        order: Sequence[int],
+        games: Sequence[tuple[GameDigests, Sequence[int]]],
     ) -> None:
-        """`games` has the identity and the places by seat of each game, in the schedule's order."""
+        """`games` has the digests and the places by seat of each game, in the schedule's order."""
         row = [number, round_, games[0][0].opening, games[0][0].position, *order]
-        for turn, (identity, places) in enumerate(games):
-            row += [identity.play, identity.whole, *places[-turn:], *places[:-turn]]
+        for turn, (digests, places) in enumerate(games):
+            row += [digests.play, digests.whole, *places[-turn:], *places[:-turn]]
         self._rows.fromlist(row)  # at once, as Ctrl-C must not leave half a row
 
     def weighed(self) -> Evidence:

@@ -17,7 +17,7 @@ from outplay.arena import entrants, match_file, models
 from outplay.arena import openings as opening_book
 from outplay.arena.clocks import Clock
 from outplay.arena.export import Export, exporting
-from outplay.arena.identities import Identifier
+from outplay.arena.game_digests import Digester
 from outplay.arena.openings import Opening
 from outplay.arena.referee import Fixture, Referee
 from outplay.arena.schedule import Schedule
@@ -28,6 +28,7 @@ from outplay.cluster import Cluster
 from outplay.core import notation
 from outplay.core.interrupts import interruptible
 from outplay.core.limits import whole_number
+from outplay.core.safe_files import FilePath
 from outplay.core.stacks import roomy
 from outplay.errors import ArgumentError, OutplayError
 from outplay.game import Game
@@ -41,8 +42,6 @@ NOTHING_NEW = (
     "the match has nothing new to play, as its players only repeat their games; "
     "give it more openings, or more random moves with opening_plies (--opening-plies)"
 )
-
-FilePath = str | os.PathLike[str]
 
 
 @interruptible
@@ -160,8 +159,8 @@ class Contest:
             "sprt": self.test and list(dataclasses.astuple(self.test)),
             "code": match_file.code_setting([type(self._start), *(each.code for each in self._entrants)]),
         }
-        if any(identities := [models.identity(entrant.model) for entrant in self._entrants]):
-            self._settings["models"] = identities
+        if any(digests := [models.digest(entrant.model) for entrant in self._entrants]):
+            self._settings["models"] = digests
         self._seat_players(random.SystemRandom().getrandbits(31) if seed is None else self._given_seed)
 
     def _load(
@@ -202,7 +201,7 @@ class Contest:
         self._settings["seed"] = seed
         self._names = [entrant.name for entrant in self._entrants]
         self._schedule = Schedule(len(self._names), self._start.players, seed, old_rounds)
-        self._identifier = Identifier(self._start, self._settings["opening_plies"] > 0)
+        self._digester = Digester(self._start, self._settings["opening_plies"] > 0)
         has_dice = shape_of(self._start).chance
         draws_lots = [has_dice or entrant.kind in ("random", "function") for entrant in self._entrants]
         self.tally = Tally(self._names, self._schedule, self.test, draws_lots, len(self._openings))
@@ -256,7 +255,7 @@ class Contest:
         return [self._opening_file, self._model_folder, *words]
 
     def _count(self, record: GameRecord, exported: Export | None) -> None:
-        self.tally.add(record, self._identifier.of(record))
+        self.tally.add(record, self._digester.of(record))
         if exported is not None:
             exported.add(record)
 

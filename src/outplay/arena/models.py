@@ -26,6 +26,6 @@ class Shelf:
         return self._read[path]
 
 
-def identity(model: Any) -> str | None:
+def digest(model: Any) -> str | None:
     """What a resumed match must find again. A callable is compared as a function player is."""
     return None if model is None else str(getattr(model, "digest", "callable"))

@@ -10,8 +10,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from outplay.arena import uci_options
+from outplay.arena.engine_process import Process
 from outplay.arena.players import LIMITS, Board, Forfeit, Player, Unready, read_answer
-from outplay.arena.process import Process
 from outplay.core.limits import DEFAULT_SECONDS
 from outplay.core.notation import quoted
 

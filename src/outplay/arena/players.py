@@ -9,8 +9,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from outplay import loading
+from outplay.arena.clocked_calls import ClockedCaller
 from outplay.arena.clocks import Clock
-from outplay.arena.thinker import Thinker
 from outplay.core import exits, notation
 from outplay.core.copying import duplicate
 from outplay.core.limits import DEFAULT_SECONDS
@@ -85,11 +85,11 @@ class RandomPlayer(Player):
 
 class FunctionPlayer(Player):
     def __init__(self, function: Callable[[Game], Any]) -> None:
-        self._function, self._thinker = function, Thinker()
+        self._function, self._caller = function, ClockedCaller()
         self._helpers = helpers.of(getattr(getattr(function, "func", function), "__globals__", {}))
 
     def close(self) -> None:
-        self._thinker.close()
+        self._caller.close()
 
     def choose(self, board: Board, dice: random.Random) -> tuple[Any, float]:
         if self._helpers is not None:
@@ -98,7 +98,7 @@ class FunctionPlayer(Player):
         if board.clock is None:
             answer, seconds = work(), 0.0
         else:
-            answer, seconds = self._thinker.call(work, board.seconds_left[board.game.player])
+            answer, seconds = self._caller.call(work, board.seconds_left[board.game.player])
         if board.is_too_long(seconds):
             return None, seconds
         move = answer.move if isinstance(answer, Result) else answer

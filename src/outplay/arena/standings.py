@@ -8,7 +8,7 @@ from fractions import Fraction
 from typing import Any, NamedTuple
 
 from outplay.arena.evidence import Evidence, SetLog
-from outplay.arena.identities import Identity
+from outplay.arena.game_digests import GameDigests
 from outplay.arena.ratings import fitted
 from outplay.arena.schedule import Schedule
 from outplay.arena.statistics import Rating, Sprt, elo_interval
@@ -96,7 +96,7 @@ class Tally:
         self._names, self._schedule, self._test, self._openings = names, schedule, test, openings
         self._accounts = {name: _Account() for name in names}
         self._all_up_to, self._beyond = 0, set[int]()
-        self._open_sets: dict[int, dict[int, tuple[Identity, list[int]]]] = {}
+        self._open_sets: dict[int, dict[int, tuple[GameDigests, list[int]]]] = {}
         self._log = SetLog(schedule.seats, draws_lots)
         self._rated, self._next_test = self._rate(), 0.0
         self._llr, self._gives_up = 0.0, False
@@ -110,7 +110,7 @@ class Tally:
         """Whether the sequential test has decided, or has nothing more to learn."""
         return self.verdict is not None or self._gives_up
 
-    def add(self, record: GameRecord, identity: Identity) -> None:
+    def add(self, record: GameRecord, digests: GameDigests) -> None:
         self._beyond.add(record["number"])
         while self._all_up_to + 1 in self._beyond:
             self._all_up_to += 1
@@ -126,12 +126,12 @@ class Tally:
             halves = [2 * (mine < theirs) + (mine == theirs) for mine in own for theirs in others]
             account.points += Fraction(sum(halves), 2 * len(halves))
         ranks = [sorted(record["places"]).index(place) for place in record["places"]]
-        self._add_to_set(record["number"], identity, ranks)
+        self._add_to_set(record["number"], digests, ranks)
 
-    def _add_to_set(self, number: int, identity: Identity, places: list[int]) -> None:
+    def _add_to_set(self, number: int, digests: GameDigests, places: list[int]) -> None:
         schedule, set_number = self._schedule, self._schedule.set_of(number)
         games = self._open_sets.setdefault(set_number, {})
-        games[number] = identity, places
+        games[number] = digests, places
         if len(games) == schedule.seats:
             del self._open_sets[set_number]
             in_turn = [games[each] for each in sorted(games)]

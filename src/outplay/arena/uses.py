@@ -21,7 +21,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path, PurePath
 from typing import Any
 
-from outplay.arena import luck
+from outplay.arena import unrepeatable
 from outplay.arena.entrants import Entrant
 from outplay.core import bytecode, owners
 from outplay.core.copying import anatomy
@@ -86,7 +86,7 @@ class _Used:
         held = [start, *parts, *(value for _, value in self._values())]
         self._reached.add(code for value in held for code in _code_in(value))
         files_of_code = {code.co_filename for code in self._reached.codes}
-        self._drawn = dict(pair for file in sorted(files_of_code) for pair in luck.drawn_in(file))
+        self._drawn = dict(pair for file in sorted(files_of_code) for pair in unrepeatable.drawn_in(file))
         self._add_files()
 
     def _add_files(self) -> None:

@@ -18,7 +18,7 @@ from pathlib import Path, PurePath
 from types import ModuleType
 from typing import Any
 
-from outplay.cluster.user_code import Bundle
+from outplay.cluster.bundles import Bundle
 from outplay.core import owners
 from outplay.core.user_files import game_files
 

@@ -16,8 +16,8 @@ from typing import Any
 
 import cloudpickle
 
-from outplay.cluster import guests, user_code
-from outplay.cluster.user_code import Bundle
+from outplay.cluster import guests
+from outplay.cluster.bundles import Bundle, bundles_imported, bundles_of
 from outplay.core import owners
 from outplay.core.user_files import from_file, helpers, imports
 
@@ -75,8 +75,8 @@ class Packer:
 
     def __init__(self) -> None:
         self._name = uuid.uuid4().hex
-        self._of_module = functools.cache(user_code.bundles_of)
-        self._of_import = functools.cache(user_code.bundles_imported)
+        self._of_module = functools.cache(bundles_of)
+        self._of_import = functools.cache(bundles_imported)
         self._plain: dict[str, dict[str, bytes]] = {}
 
     def pack(self, obj: Any) -> Parcel:

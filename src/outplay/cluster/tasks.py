@@ -12,9 +12,8 @@ from typing import Any
 
 from outplay.cluster import Station
 from outplay.cluster.parcels import Parcel
-from outplay.core import exits
+from outplay.core import exits, own_source
 from outplay.errors import OutplayError
-from outplay.rules import archive
 
 LONGEST_SECONDS = 0.2
 """After this long a task hands back the jobs that it has not begun, for any worker to take."""
@@ -27,12 +26,11 @@ _idle: dict[threading.Timer, tuple[str, Station[Any, Any]]] = {}
 
 @functools.cache
 def version() -> str:
-    """With a digest of the source, since two checkouts can have one number."""
     try:
         number = importlib.metadata.version("outplay")
     except importlib.metadata.PackageNotFoundError:
         number = "of no number"
-    digest, python = (archive.SOURCES_DIGEST or "zipped")[:8], sysconfig.get_python_version()
+    digest, python = (own_source.DIGEST or "zipped")[:8], sysconfig.get_python_version()
     return f"Outplay {number} ({digest}) on Python {python}"
 
 

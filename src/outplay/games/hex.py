@@ -10,7 +10,7 @@ On a board of size 3, as here, a1 is cell 6. A cell holds flags, each with playe
 from collections.abc import Iterator
 
 from outplay.core import history
-from outplay.core.keys import zobrist
+from outplay.core.zobrist import zobrist
 from outplay.game import Game
 from outplay.games import planes
 from outplay.games.parameters import switch, within

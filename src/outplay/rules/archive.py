@@ -6,13 +6,10 @@ whatever cannot be put in a trail, means translating again, which still finds un
 
 from __future__ import annotations
 
-import hashlib
 import logging
 import marshal
-import os
 import sys
 from collections.abc import Callable, Iterator
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from outplay.compiler.caching.guards import Guards, Reading, class_attribute
@@ -23,7 +20,7 @@ from outplay.compiler.types.encode import MISSING
 from outplay.compiler.types.holdings import never_changes, parts_of
 from outplay.compiler.types.problems import Fault
 from outplay.compiler.types.subject import Shared
-from outplay.core import cache, owners
+from outplay.core import cache, own_source
 from outplay.core.copying import attributes
 from outplay.game import Game
 from outplay.rules.layout import Layout, Plan
@@ -45,23 +42,6 @@ class Keys(NamedTuple):
     probe: str = ""
 
 
-def _digest_of_sources() -> str | None:
-    """None where Outplay's own files cannot be read, as in a zip archive."""
-    digest, walk = hashlib.sha256(), os.walk(owners.PACKAGE, followlinks=True)
-    paths = sorted(
-        os.path.join(folder, name) for folder, _, names in walk for name in names if name[-3:] == ".py"
-    )
-    try:
-        for path in paths:
-            digest.update(hashlib.sha256(Path(path).read_bytes()).digest())
-    except OSError:
-        return None
-    return digest.hexdigest() if paths else None
-
-
-SOURCES_DIGEST = _digest_of_sources()
-
-
 def _begin(game: Game | None) -> Trail:
     return Trail(type(game), (Shared, attributes(game)))
 
@@ -69,7 +49,7 @@ def _begin(game: Game | None) -> Trail:
 def _key(trail: Trail, entry: Callable[..., None]) -> str:
     python = sys.version, sys.flags.optimize
     return backend.key_of(
-        repr((SOURCES_DIGEST, python, entry.__module__, entry.__qualname__, trail.beginning))
+        repr((own_source.DIGEST, python, entry.__module__, entry.__qualname__, trail.beginning))
     )
 
 
@@ -113,11 +93,11 @@ def store(entry: Callable[..., None], program: Program, layout: Layout | None, k
         outcome = trail.dump((plan and tuple(plan), list(program.faults)))
         made = (trail.steps, outcome, _sharing(game, plan, trail), tuple(keys))
         holds = layout is None or (game is not None and layout.differences(game) == [])
-        unchanged = holds and _digest_of_sources() == SOURCES_DIGEST
+        unchanged = holds and own_source.is_unedited()
     except Exception as error:  # constants are the user's own objects, and may do anything when asked
         log.debug("The translation cannot be kept: %r", error)
         return
-    if unchanged and SOURCES_DIGEST is not None:
+    if unchanged:
         key = _key(trail, entry)
         others = [other for other in _entries(key) if other != made]
         cache.write(key, _KIND, marshal.dumps([made, *others[: TRAILS_KEPT - 1]]))

@@ -1,6 +1,6 @@
 """The random numbers whose XOR is a position's key."""
 
-from outplay.core.keys import zobrist
+from outplay.core.zobrist import zobrist
 
 PIECES: tuple[int, ...] = zobrist(2 * 8 * 64)
 PASSANT: tuple[int, ...] = (0, *zobrist(63))

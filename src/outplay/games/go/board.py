@@ -13,7 +13,7 @@ A chain is named by one of its stones, and keeps its liberties as a set of bits.
 
 from collections.abc import Iterator
 
-from outplay.core.keys import zobrist
+from outplay.core.zobrist import zobrist
 from outplay.game import Game
 
 BLACK, WHITE, EMPTY, EDGE = range(4)

@@ -13,7 +13,7 @@ from outplay.game import Game
 from outplay.rules.shape import shape_of
 
 
-class Identity(NamedTuple):
+class GameDigests(NamedTuple):
     """Digests of 64 bits."""
 
     opening: int
@@ -26,20 +26,20 @@ class Identity(NamedTuple):
     """The seating and every move, wherever the opening ended."""
 
 
-class Identifier:
+class Digester:
     def __init__(self, start: Game, has_random_openings: bool) -> None:
         self._start = start
         self._latest: tuple[Opening | None, int] = None, 0
         # Dice that are rolled in a random opening are dice like any others: their odds must count.
         self._openings_are_dealt = has_random_openings and shape_of(start).chance
 
-    def of(self, record: Mapping[str, Any]) -> Identity:
+    def of(self, record: Mapping[str, Any]) -> GameDigests:
         moves, plies = record["moves"], record["opening_plies"]
         opening = Opening(record["position"], tuple(moves[:plies]))
         if opening != self._latest[0]:
             self._latest = opening, self._key(opening)
         outcome = *record["players"], *record["places"]
-        return Identity(
+        return GameDigests(
             _digest(opening.position, *(() if self._openings_are_dealt else opening.moves)),
             self._latest[1],
             _digest(*outcome, *moves[plies:]),

@@ -25,7 +25,7 @@ PREPARING_SECONDS = 60.0
 UNWINDING_SECONDS = 0.25
 
 
-class Thinker:
+class ClockedCaller:
     def __init__(self) -> None:
         self._thread: _Thread | None = None
         self._grace = WARM_UP_SECONDS
