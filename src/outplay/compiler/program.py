@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from outplay.compiler.caching import purity
+from outplay.compiler.emit import unoptimised
 from outplay.compiler.emit.translation import Translation
 from outplay.compiler.frontend import entry
 from outplay.compiler.frontend.source import location_of
@@ -65,7 +66,7 @@ class Program(Translation):
                 if self._refusal is not None:
                     raise self._refusal
                 self._review_caches()
-                return self._render(exports)
+                return unoptimised.mark_for(self.subject and self.subject.game) + self._render(exports)
         raise self._refusal or Unsupported("the types of its values never settle", "keep each to one kind")
 
     def _review_objects(self, subject: Subject) -> None:

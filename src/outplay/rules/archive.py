@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from outplay.compiler.caching.guards import Guards, Reading, class_attribute
 from outplay.compiler.caching.portrait import Undrawable
 from outplay.compiler.caching.trail import Trail
-from outplay.compiler.emit import backend
+from outplay.compiler.emit import backend, unoptimised
 from outplay.compiler.types.encode import MISSING
 from outplay.compiler.types.holdings import never_changes, parts_of
 from outplay.compiler.types.problems import Fault
@@ -46,10 +46,10 @@ def _begin(game: Game | None) -> Trail:
     return Trail(type(game), (Shared, attributes(game)))
 
 
-def _key(trail: Trail, entry: Callable[..., None]) -> str:
-    python = sys.version, sys.flags.optimize
+def _key(game: Game | None, trail: Trail, entry: Callable[..., None]) -> str:
+    settings = sys.version, sys.flags.optimize, unoptimised.mark_for(game)
     return backend.key_of(
-        repr((own_source.DIGEST, python, entry.__module__, entry.__qualname__, trail.beginning))
+        repr((own_source.DIGEST, settings, entry.__module__, entry.__qualname__, trail.beginning))
     )
 
 
@@ -98,7 +98,7 @@ def store(entry: Callable[..., None], program: Program, layout: Layout | None, k
         log.debug("The translation cannot be kept: %r", error)
         return
     if unchanged:
-        key = _key(trail, entry)
+        key = _key(game, trail, entry)
         others = [other for other in _entries(key) if other != made]
         cache.write(key, _KIND, marshal.dumps([made, *others[: TRAILS_KEPT - 1]]))
 
@@ -108,7 +108,7 @@ def recall(
 ) -> Iterator[tuple[Plan | None, Guards, list[Fault], Keys]]:
     """The kept kernels whose assumptions hold, the latest first."""
     try:
-        entries = _entries(_key(_begin(game), entry))
+        entries = _entries(_key(game, _begin(game), entry))
     except Exception:
         return
     found: dict[tuple[bytes, bytes], bytes] = {}

@@ -10,7 +10,7 @@ import threading
 from collections.abc import Callable
 from typing import Any
 
-from outplay.compiler.emit import frames, python_host
+from outplay.compiler.emit import frames, python_host, unoptimised
 from outplay.compiler.types.problems import Unsupported
 from outplay.core import cache, stacks
 
@@ -124,7 +124,7 @@ def load(assembly: str, announce: Callable[[], None], quick: bool = False) -> Co
     with _lock:
         if find(key) is None:
             announce()
-            module, machine = optimised(assembly, quick)
+            module, machine = optimised(assembly, quick or assembly.startswith(unoptimised.MARK))
             object_file = machine.emit_object(module)
             if _RUNTIME_HELPER.search(object_file):  # calling one that is not linked would crash
                 raise Unsupported("its arithmetic on huge integers needs a C library", "keep to 64 bits")
