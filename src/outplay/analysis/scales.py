@@ -10,11 +10,11 @@ import math
 import random
 import statistics
 from collections.abc import Iterator
+from typing import Any
 
-from outplay.core import notation
 from outplay.core.copying import duplicate
 from outplay.game import CHANCE, Game
-from outplay.rules import contract
+from outplay.rules import contract, playouts
 
 PLAYOUTS = 12
 ESTIMATED_PLIES = 80
@@ -60,15 +60,14 @@ class Scale:
 
     def _playouts(self, plies: int) -> Iterator[tuple[int, Game, bool]]:
         dice = random.Random(0)
+
+        def pick(game: Game, moves: list[Any]) -> Any:
+            weights = contract.check_probabilities(game) if game.player == CHANCE else None
+            return dice.choices(moves, weights)[0]
+
         for _ in range(PLAYOUTS):
-            game = duplicate(self._start)
-            for ply in range(plies):
-                moves = notation.legal_moves(game)
+            for ply, (game, moves) in enumerate(playouts.playout(duplicate(self._start), pick, plies)):
                 yield ply, game, not moves
-                if not moves:
-                    break
-                weights = contract.check_probabilities(game) if game.player == CHANCE else None
-                game.play(dice.choices(moves, weights)[0])
 
 
 def _spread(values: list[float]) -> float:

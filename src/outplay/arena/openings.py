@@ -19,7 +19,7 @@ from outplay.formats import records
 from outplay.formats.positions import set_up
 from outplay.formats.protocol import PLAIN, Record, format_of
 from outplay.game import CHANCE, Game
-from outplay.rules import contract
+from outplay.rules import contract, playouts
 from outplay.rules.shape import shape_of
 
 ENOUGH_OPENINGS = 10_000
@@ -114,12 +114,9 @@ def usual_plies(game: Game) -> int:
     """Enough random moves for many different openings, but too few to settle a short game."""
     if shape_of(game).chance:
         return 0
-    dice, lengths, widths = random.Random(0), [], []
+    pick, lengths, widths = playouts.evenly(random.Random(0)), [], []
     for _ in range(SAMPLE_GAMES):
-        position, counts = duplicate(game), list[int]()
-        while len(counts) < SAMPLE_PLIES and (moves := notation.legal_moves(position)):
-            counts.append(len(moves))
-            position.play(dice.choice(moves))
+        counts = [len(moves) for _, moves in playouts.playout(duplicate(game), pick, SAMPLE_PLIES) if moves]
         lengths.append(len(counts))
         widths += counts[:4]
     width = max(statistics.geometric_mean(widths), 2)

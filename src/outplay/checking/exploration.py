@@ -16,6 +16,7 @@ from outplay.core.copying import duplicate
 from outplay.core.fingerprints import position_fingerprint
 from outplay.core.move_objects import place_among
 from outplay.game import CHANCE, Game
+from outplay.rules import playouts
 from outplay.rules.node import MAX_PLIES
 
 NEAREST = 1500
@@ -48,6 +49,8 @@ class Explorer:
         self._tally: Counter[tuple[str, float]] = Counter()
         self._met_end = False
         self._seen_all = False
+        self._examining = 0.0
+        """The seconds spent on examining the positions of random games."""
         self.examined = 0
 
     def run(self) -> tuple[Fault, ...]:
@@ -122,35 +125,44 @@ class Explorer:
     def _play_out(self) -> None:
         """Examining is far slower than playing. It has a clock of its own, so games still reach their end."""
         deadline, budget = time.monotonic() + SECONDS_PER_STAGE, self.examined + PLAYOUT_POSITIONS
-        examining = 0.0
-        endless: Line | None = None
         for _ in range(0 if self._seen_all and self._start.hint_repetition else PLAYOUTS):
-            line: Line = ()
-            game: Game | None = self._start
-            seen, has_chance = set(), False
-            while game is not None and (now := time.monotonic()) - examining < deadline:
-                if self.examined < budget and examining < SECONDS_PER_STAGE:
-                    self._examine(line, game, thorough=len(line) < 60 and self._dice.random() < 0.3)
-                    examining += time.monotonic() - now
-                if not (moves := self._moves(line, game)) or self._is_drawn(line, game):
-                    self._met_end = True
-                    break
-                has_chance |= game.player == CHANCE
-                if (mark := position_fingerprint(game)) in seen and not has_chance:
-                    if not game.hint_repetition:
-                        self._note(
-                            "never ends", "a position repeats, although hint_repetition is False", line
-                        )
-                    break
-                if len(line) == MAX_PLIES:
-                    endless = line
-                    break
-                seen.add(mark)
-                move = self._dice.choice(moves)
-                line, game = (*line, move), self._after(line, game, move)
-            if endless is not None and not (has_chance and self._met_end):
-                self._note("never ends", f"random play is not over after {MAX_PLIES:,} moves", endless)
+            if self._play_one(deadline, budget):
                 return
+
+    def _play_one(self, deadline: float, budget: int) -> bool:
+        """True if it shows that the game does not end."""
+        line: Line = ()
+        seen, has_chance = set(), False
+
+        def play(game: Game, move: Any) -> Game | None:
+            nonlocal line
+            line, after = (*line, move), self._after(line, game, move)
+            return after
+
+        pick = playouts.evenly(self._dice)
+        for game, moves in playouts.playout(
+            self._start, pick, MAX_PLIES + 1, list_moves=lambda game: self._moves(line, game), play=play
+        ):
+            if (now := time.monotonic()) - self._examining >= deadline:
+                break
+            if self.examined < budget and self._examining < SECONDS_PER_STAGE:
+                self._examine(line, game, thorough=len(line) < 60 and self._dice.random() < 0.3)
+                self._examining += time.monotonic() - now
+            if not moves or self._is_drawn(line, game):
+                self._met_end = True
+                break
+            has_chance |= game.player == CHANCE
+            if (mark := position_fingerprint(game)) in seen and not has_chance:
+                if not game.hint_repetition:
+                    self._note("never ends", "a position repeats, although hint_repetition is False", line)
+                break
+            if len(line) == MAX_PLIES:
+                if has_chance and self._met_end:
+                    break
+                self._note("never ends", f"random play is not over after {MAX_PLIES:,} moves", line)
+                return True
+            seen.add(mark)
+        return False
 
     def _judge_sums(self) -> None:
         fair = self._start.players * self._start.draw_payoff

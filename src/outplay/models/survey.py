@@ -26,7 +26,7 @@ from outplay.models import identity, slots
 from outplay.models.behaviour import Behaviour, Line
 from outplay.models.encodings import Encoding, Slot
 from outplay.models.starts import Start
-from outplay.rules import board_hints, contract
+from outplay.rules import board_hints, contract, playouts
 from outplay.rules.constants import Constants
 from outplay.rules.shape import shape_of
 
@@ -79,30 +79,20 @@ class Survey:
         return survey
 
     def _play(self, game: Game, dice: random.Random, shared: dict[int, Any] | None) -> None:
-        kept, line, length, moves_read = [], [], 0, 0
-        while (moves := notation.legal_moves(game)) and length < LONGEST_PLAYOUT:
-            if length and game.hint_drawn():
+        kept, line, moves_read, draw = list[Game](), list[int](), 0, playouts.by_the_odds(dice)
+
+        def pick(game: Game, moves: list[Any]) -> Any:
+            line.append(code(move := draw(game, moves)))
+            return move
+
+        for _, moves in playouts.playout(game, pick, LONGEST_PLAYOUT + 1):
+            if not moves or len(line) == LONGEST_PLAYOUT or (line and game.hint_drawn()):
                 break
             if shared is not None:
                 kept.append(duplicate(game, shared))
-            self.widest, length = max(self.widest, len(moves)), length + 1
             moves_read += len(moves)
-            if contract.mover(game) == CHANCE:
-                self.has_chance = True
-                line.append(code(move := dice.choices(moves, contract.check_probabilities(game))[0]))
-                contract.play(game, move)
-                continue
-            if self.planes is None and contract.overrides(game, "hint_planes"):
-                self.planes = board_hints.planes(game).shape
-            try:
-                self.moves.update(moves)
-            except TypeError:
-                raise GameError(
-                    f"{type(game).__name__}'s moves must be hashable to be learnt: use tuples, not lists"
-                ) from None
-            line.append(code(move := dice.choice(moves)))
-            contract.play(game, move)
-        self.lengths.append(length)
+            self._note_turn(game, moves)
+        self.lengths.append(len(line))
         own = attributes(self.start)
         changed = {n for n, v in attributes(game).items() if type(v) in SCALARS and v is not own.get(n)}
         if kept or changed - self.changed:
@@ -111,6 +101,20 @@ class Survey:
         if not moves:
             self.payoffs.append([contract.payoff(game, player) for player in range(game.players)])
         self.lines.append(Line(line, [] if moves else self.payoffs[-1], moves_read))
+
+    def _note_turn(self, game: Game, moves: list[Any]) -> None:
+        self.widest = max(self.widest, len(moves))
+        if contract.mover(game) == CHANCE:
+            self.has_chance = True
+            return
+        if self.planes is None and contract.overrides(game, "hint_planes"):
+            self.planes = board_hints.planes(game).shape
+        try:
+            self.moves.update(moves)
+        except TypeError:
+            raise GameError(
+                f"{type(game).__name__}'s moves must be hashable to be learnt: use tuples, not lists"
+            ) from None
 
     @property
     def typical_length(self) -> float:

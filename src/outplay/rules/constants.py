@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import random
-import time
 from collections.abc import Callable
 from typing import Any
 
-from outplay.core import notation, owners
+from outplay.core import owners
 from outplay.core.copying import Copier, anatomy, attributes, duplicate, views
 from outplay.core.fingerprints import fingerprint
 from outplay.game import Game
+from outplay.rules import playouts
 
 LARGEST_COPIED = 1000
 LARGEST_COPIED_DESPITE_A_HOOK = 20
@@ -72,12 +72,9 @@ class Constants:
         return {name: value for name, value in values.items() if changing.isdisjoint(_changeable(value))}
 
     def _changed_by_a_trial(self) -> set[str]:
-        trial, choices = duplicate(self.root, self.shared), random.Random(0)
-        deadline = time.perf_counter() + TRIAL_SECONDS
-        for _ in range(TRIAL_MOVES):
-            if time.perf_counter() > deadline or not (moves := notation.legal_moves(trial)):
-                break
-            trial.play(choices.choice(moves))
+        trial, pick = duplicate(self.root, self.shared), playouts.evenly(random.Random(0))
+        for _ in playouts.playout(trial, pick, TRIAL_MOVES, playouts.after_seconds(TRIAL_SECONDS)):
+            pass
         replaced = {name for name, value in self.values.items() if getattr(trial, name, None) is not value}
         return replaced | self.changed()
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import functools
 import math
 import random
@@ -10,10 +11,10 @@ import types
 from typing import NamedTuple
 
 from outplay.compiler.types.describe import is_array
-from outplay.core import notation
 from outplay.core.copying import attributes, duplicate, per_class
 from outplay.core.history import unrecorded
 from outplay.game import CHANCE, Game
+from outplay.rules import playouts
 
 PLAYOUTS = 6
 PLAYOUT_MOVES = 40
@@ -59,19 +60,13 @@ def _mentions_chance(cls: type[Game]) -> bool:
 
 
 def _meets_chance(game: Game, deadline: float) -> bool:
-    dice = random.Random(0)
+    pick = playouts.evenly(random.Random(0))
     frozen = {id(v): v for v in attributes(game).values() if is_array(v) and not v.flags.writeable}
     for _ in range(PLAYOUTS):
-        position = duplicate(game, frozen.copy())
-        try:
-            for _ in range(PLAYOUT_MOVES):
-                if time.perf_counter_ns() >= deadline:
-                    return False
-                if not (moves := notation.legal_moves(position)):
-                    break
-                if position.player == CHANCE:
-                    return True
-                position.play(dice.choice(moves))
-        except Exception:  # the search reports it, if it comes this way
-            continue
+        if time.perf_counter_ns() >= deadline:
+            break
+        line = playouts.playout(duplicate(game, frozen.copy()), pick, PLAYOUT_MOVES, deadline)
+        with contextlib.suppress(Exception):  # the search reports it, if it comes this way
+            if any(moves and position.player == CHANCE for position, moves in line):
+                return True
     return False

@@ -5,7 +5,6 @@ from __future__ import annotations
 import contextlib
 import math
 import random
-import time
 from collections.abc import Iterator
 from typing import Any, NoReturn
 
@@ -14,7 +13,7 @@ from outplay.core.copying import Copier, duplicate
 from outplay.core.fingerprints import fingerprint, value_fingerprint
 from outplay.errors import GameError
 from outplay.game import Game
-from outplay.rules import contract, surroundings
+from outplay.rules import contract, playouts, surroundings
 from outplay.rules.surroundings import Reading, Surroundings
 
 PLAYOUT_MOVES = 200
@@ -103,15 +102,20 @@ def _pay_the_same(payoffs: Payoffs) -> bool:
     return all(math.isclose(contract.payoff(end, player), value) for end, player, value in payoffs)
 
 
+def _sorted_moves(position: Game) -> list[Any]:
+    return move_objects.in_fixed_order(notation.legal_moves(position), position)
+
+
 def _playout(position: Game) -> list[Any]:
     """What the rules say along one line, as far as there is time to follow it."""
-    dice, seen, deadline = random.Random(0), list[Any](), time.perf_counter() + PLAYOUT_SECONDS
+    pick, deadline = playouts.evenly(random.Random(0)), playouts.after_seconds(PLAYOUT_SECONDS)
+    seen: list[Any] = []
     try:
-        while len(seen) < PLAYOUT_MOVES and not (seen and time.perf_counter() > deadline):
-            if not (moves := move_objects.in_fixed_order(notation.legal_moves(position), position)):
-                return [*seen, [f"{contract.payoff(position, p):.9g}" for p in range(position.players)]]
-            seen.append((position.player, list(map(value_fingerprint, moves))))
-            position.play(dice.choice(moves))
+        for _, moves in playouts.playout(position, pick, PLAYOUT_MOVES, deadline, list_moves=_sorted_moves):
+            if moves:
+                seen.append((position.player, list(map(value_fingerprint, moves))))
+            else:
+                seen.append([f"{contract.payoff(position, p):.9g}" for p in range(position.players)])
     except Exception as error:
         seen.append(type(error))
     return seen

@@ -18,7 +18,7 @@ from outplay.core.copying import duplicate
 from outplay.core.history import unrecorded
 from outplay.errors import GameError
 from outplay.game import CHANCE, Game
-from outplay.rules import contract, hints
+from outplay.rules import contract, hints, playouts
 from outplay.rules.bridge import player_number
 from outplay.rules.hints import Hint, Kind
 from outplay.rules.layout import Layout
@@ -27,7 +27,7 @@ from outplay.rules.probe import KEY_VALUE, Probe
 from outplay.rules.verdict import Check
 from outplay.rules.workspace import Workspace
 
-LONGEST_PLAYOUT = 150
+LONGEST_PLAYOUT = 151
 
 
 class _PythonFailed(Exception):
@@ -43,29 +43,33 @@ class Verifier:
         self._probe.shared = ctypes.addressof(self._shared)
         self._random = random.Random()
         self._method = "play"
+        self._records: list[bytes] = []
         self._keys: dict[int, int] = {}
         """The code of the key hint's value, for each key that the table would be given."""
 
     def run(self, check: Check) -> list[bytes]:
         """The record of each position compared before the deadline. Raises `Faulted` at a difference."""
         self._random.seed(check.seed)
-        game, length, deadline = self._fresh(), 0, time.monotonic() + check.seconds
-        records: list[bytes] = []
-        while len(records) < check.positions:
+        deadline, self._records = playouts.after_seconds(check.seconds), []
+        while left := check.positions - len(self._records):
+            line = playouts.playout(
+                self._layout.copy_in_order(self._start),
+                lambda game, moves: self._random.choice(list(enumerate(moves))),
+                min(left, LONGEST_PLAYOUT),
+                deadline,
+                list_moves=self._compare_position,
+                play=self._compare_move,
+            )
             try:
-                records.append(self._layout.record(game))
-                going_on = self._compare(game, records[-1]) and length < LONGEST_PLAYOUT
+                for _ in line:
+                    pass
             except _PythonFailed:
-                going_on = False
+                pass
             except Misfit as misfit:
                 raise self._difference(str(misfit)) from None
-            game, length = (game, length + 1) if going_on else (self._fresh(), 0)
-            if time.monotonic() > deadline:
+            if time.perf_counter_ns() > deadline:
                 break
-        return records
-
-    def _fresh(self) -> Game:
-        return self._layout.copy_in_order(self._start)
+        return self._records
 
     def _difference(self, detail: str) -> Faulted:
         method = unrecorded(class_attribute(type(self._start), self._method))
@@ -109,9 +113,10 @@ class Verifier:
         answer = self._ask(method, lambda: getattr(contract, method)(game, player), player)
         self._expect(self._probe.number, answer)
 
-    def _compare(self, game: Game, record: bytes) -> bool:
-        """Compare everything about one position, and play a move in it. False if the game is over."""
+    def _compare_position(self, game: Game) -> list[Any]:
+        """Compare all that needs no move. Gives the moves, which the probe's node then holds too."""
         layout = self._layout
+        self._records.append(record := layout.record(game))
         self._workspace.begin(record, layout.capacity, layout.move_size, player_number(game))
         player = self._random.randrange(game.players)
         if contract.overrides(game, "hint_key"):
@@ -121,20 +126,23 @@ class Verifier:
             self._expect((self._probe.number, self._probe.second_number), bounds)
         if not self._list_moves(game):
             self._compare_value(game, "payoff", player)
-            return False
+            return []
         self._compare_value(game, "evaluate", player)
         for hint in hints.asked_of(game, Kind.NUMBER, Kind.TRUTH, Kind.PASS, Kind.MOVES, Kind.SUGGESTION):
             self._compare_hint(game, hint)
-        moves = self._list_moves(game)
-        choice = self._random.randrange(len(moves))
+        return self._list_moves(game)
+
+    def _compare_move(self, game: Game, numbered: tuple[int, Any]) -> Game:
+        """Compare all that is asked about a move, and play it."""
+        choice, move = numbered
         for hint in hints.asked_of(game, Kind.RATING, Kind.ODDS):
-            rating = self._ask_hint(game, hint, moves[choice], number=choice)
+            rating = self._ask_hint(game, hint, move, number=choice)
             self._expect(self._probe.number, rating)
         if hasattr(game, FEATURES) and game.player != CHANCE:
-            self._compare_features(game, moves[choice], choice)
-        self._ask("play", lambda: game.play(moves[choice]), choice)
+            self._compare_features(game, move, choice)
+        self._ask("play", lambda: game.play(move), choice)
         self._compare_child(game)
-        return True
+        return game
 
     def _ask_hint(self, game: Game, hint: Hint, *arguments: Any, number: int = 0) -> Any:
         """`number` is how the probe knows the argument."""
