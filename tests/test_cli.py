@@ -51,6 +51,11 @@ def test_help_does_not_load_the_compiler():
     assert not any(name in imported for name in ("llvmlite", "numpy", "outplay.compiler"))
 
 
+def test_a_search_does_not_load_numpy():
+    imported = run("best", "tictactoe", "--depth", 1, env={"PYTHONPROFILEIMPORTTIME": "1"}).stderr
+    assert "outplay.engine" in imported and "numpy\n" not in imported
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [

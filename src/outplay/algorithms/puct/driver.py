@@ -6,13 +6,13 @@ import ctypes
 import dataclasses
 import functools
 import random
+from typing import TYPE_CHECKING
 
 from outplay.algorithms.declaration import Algorithm, any_shape
 from outplay.algorithms.hosting import levels
 from outplay.algorithms.hosting.findings import Finding, proof_length
 from outplay.algorithms.hosting.job import Job, Kernel
 from outplay.algorithms.puct import single
-from outplay.algorithms.puct.batches import Batches
 from outplay.algorithms.puct.forest import (
     BRANCH_SIZE,
     EDGE_SIZE,
@@ -28,9 +28,11 @@ from outplay.algorithms.puct.forest import (
 )
 from outplay.compiler.types.structs import address_in
 from outplay.core import notation, stacks
-from outplay.models.encodings import Encoding
 from outplay.result import Outcome, Result, RootMove
 from outplay.rules import contract
+
+if TYPE_CHECKING:
+    from outplay.models.encodings import Encoding
 
 KERNEL = Kernel(single.run, PuctSearch)
 MOST_SIMULATIONS = (1 << 31) - 64
@@ -41,6 +43,8 @@ _OUTCOMES: dict[int, Outcome] = {LOST: "loss", EVEN: "draw", WON: "win"}
 
 
 def search(job: Job) -> Result:
+    from outplay.algorithms.puct.batches import Batches  # NumPy is imported only for those who have a model
+
     encoding, evaluator = job.guide
     job.limits = levels.as_simulations(job.limits, job.level).tightened(None, MOST_SIMULATIONS)
 
