@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import hashlib
 import os
-from pathlib import Path
 
 from outplay.core import owners
 
@@ -16,7 +15,8 @@ def _digest() -> str | None:
     )
     try:
         for path in paths:
-            digest.update(hashlib.sha256(Path(path).read_bytes()).digest())
+            with open(path, "rb", buffering=0) as file:
+                digest.update(hashlib.sha256(file.read()).digest())
     except OSError:
         return None
     return digest.hexdigest() if paths else None
