@@ -2,19 +2,22 @@
 
 import copy
 import dataclasses
+import re
 import threading
+import typing
 
 import pytest
 
 import outplay
 from outplay.algorithms import choice
 from outplay.algorithms.declaration import Algorithm
+from outplay.cli import options
 from outplay.core import stacks
 from outplay.rules.session import Session
 
 
 @pytest.mark.parametrize(
-    ("name", "method", "options"),
+    ("name", "method", "limits"),
     [
         ("connect4", "search", {"depth": 8}),
         ("connect4", "search", {"level": 4}),
@@ -24,10 +27,10 @@ from outplay.rules.session import Session
         ("pig:target=20", "search", {"nodes": 5000}),
     ],
 )
-def test_a_search_with_reports_enters_its_kernel_once(monkeypatch, name, method, options):
+def test_a_search_with_reports_enters_its_kernel_once(monkeypatch, name, method, limits):
     calls, reports, attempt = [], [], Session.attempt
     monkeypatch.setattr(Session, "attempt", lambda *arguments: calls.append(1) or attempt(*arguments))
-    result = getattr(outplay, method)(outplay.load(name), on_progress=reports.append, **options)
+    result = getattr(outplay, method)(outplay.load(name), on_progress=reports.append, **limits)
     assert result.compiled and reports and len(calls) == 1
 
 
@@ -42,6 +45,11 @@ def test_auto_and_the_errors_follow_the_declarations(monkeypatch):
     assert outplay.search(outplay.load("tictactoe"), nodes=100).algorithm == "new"
     with pytest.raises(outplay.ArgumentError, match=r"new is unsound for Pig.*use expectiminimax"):
         outplay.search(outplay.load("pig"), algorithm="new")
+
+
+def test_the_help_names_every_algorithm():
+    words = re.findall(r"\w+", typing.get_args(options.Algorithm)[1].help)
+    assert set(choice.ALGORITHMS) <= set(words)
 
 
 def bonus(move, extra=0):

@@ -60,9 +60,10 @@ class Defaults:
     shelf: models.Shelf = field(default_factory=models.Shelf)
 
     def has_model_for(self, algorithm: str) -> bool:
+        named = choice.BY_NAME.get(algorithm)
         if callable(self.model):
-            return algorithm in ("puct", "auto")  # Python cannot run inside alpha-beta
-        return self.model is not None and algorithm != "mcts"
+            return named is None or named.needs_model  # Python cannot run inside alpha-beta
+        return self.model is not None and (named is None or named.takes_model)
 
     def pick(self, names: Sequence[str], own: dict[str, Any]) -> dict[str, Any]:
         merged = {**self.options, **own}
