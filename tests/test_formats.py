@@ -157,6 +157,11 @@ def test_usual_encodings_are_found(tmp_path, text, encoding):
     assert text_of(tmp_path, text.encode(encoding)) == text
 
 
+def test_a_stray_null_or_a_lone_mark_is_not_misread(tmp_path):
+    assert text_of(tmp_path, b"44\0 1\n45 2\n") == "44\0 1\n45 2\n"
+    assert text_of(tmp_path, "".encode("utf-16")) == ""
+
+
 def test_no_character_is_cut_in_a_very_long_line(tmp_path):
     text = "李世 " * (decoding.LONGEST_BLOCK // 3)
     assert text_of(tmp_path, text.encode()) == text

@@ -69,9 +69,9 @@ def _detected(
 
 def _wide_encoding(first: bytes) -> str | None:
     """These hold for a whole file, since a block may end inside one of their characters."""
-    if b"\0" not in first[:4] and not first.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+    if b"\0" not in first[:2] and not first.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         return None
-    sample = first[: min(len(first), HEAD) // 4 * 4]
+    sample = first[: min(len(first), HEAD) // 4 * 4] or first
     return _detected(sample, _WIDE, _plainness) or _detected(sample[:-2], _WIDE, _plainness)
 
 
