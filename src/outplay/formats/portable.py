@@ -73,6 +73,11 @@ class Transcript:
     def tag(self, name: str) -> str | None:
         return next((value for key, value in self.tags.items() if key.lower() == name.lower()), None)
 
+    def label(self, sides: Sequence[str]) -> str:
+        """`sides` are the tags that name the players."""
+        names = [name for side in sides if (name := self.tag(side)) not in (None, "", "?")]
+        return f"game {self.number}" + (f": {names[0]} v {names[1]}" if len(names) == 2 else "")
+
 
 @dataclasses.dataclass(frozen=True)
 class Annotated:

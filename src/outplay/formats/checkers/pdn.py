@@ -59,8 +59,7 @@ class Pdn(Format, abc.ABC):
         return (self._record(start, transcript) for transcript in portable.scan(file, _RESULTS, is_pdn=True))
 
     def _record(self, start: Game, transcript: portable.Transcript) -> Record:
-        names = [name for side in _COLOURS if (name := transcript.tag(side)) not in (None, "", "?")]
-        label = f"game {transcript.number}" + (f": {names[0]} v {names[1]}" if len(names) == 2 else "")
+        label = transcript.label(_COLOURS)
         if transcript.result and transcript.tag("Result") is None:
             transcript.tags["Result"] = transcript.result
         replay = _Replay(self, duplicate(start), transcript)

@@ -53,8 +53,7 @@ class ChessFiles(Format, abc.ABC):
         return (self._replayed(start, transcript) for transcript in portable.scan(file))
 
     def _replayed(self, start: Game, transcript: portable.Transcript) -> Record:
-        names = [name for side in ("White", "Black") if (name := transcript.tag(side)) not in (None, "", "?")]
-        label = f"game {transcript.number}" + (f": {names[0]} v {names[1]}" if len(names) == 2 else "")
+        label = transcript.label(("White", "Black"))
         if transcript.result in ("1-0", "0-1", "1/2-1/2") and transcript.tag("Result") is None:
             transcript.tags["Result"] = transcript.result
         known: dict[str, Any] = {"number": transcript.number, "tags": transcript.tags}
