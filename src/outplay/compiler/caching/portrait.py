@@ -64,12 +64,13 @@ def _named_globals(function: types.FunctionType) -> list[tuple[str, Any]]:
 
 
 def _code_data(outermost: types.CodeType) -> Any:
-    if "@pytest_ar" in bytecode.names_in(outermost):
-        raise Undrawable("rewritten code, which cannot be checked against its source")
-    places = [  # since faults name lines
-        (code.co_flags, code.co_filename, code.co_qualname, code.co_firstlineno, code.co_linetable)
-        for code in bytecode.codes_in(outermost)
-    ]
+    places = []  # since faults name lines
+    for code in bytecode.codes_in(outermost):
+        if "@pytest_ar" in code.co_names:
+            raise Undrawable("rewritten code, which cannot be checked against its source")
+        places.append(
+            (code.co_flags, code.co_filename, code.co_qualname, code.co_firstlineno, code.co_linetable)
+        )
     return bytecode.content(outermost, lambda each: repr(each) if isinstance(each, slice) else each), places
 
 
