@@ -12,8 +12,7 @@ PAGE_TOOLS := @biomejs/biome@2.6.12 typescript@7.1.2
 QUICK := tests/test_node_counts.py tests/test_contract.py tests/test_tree_search.py \
 	tests/compiler/test_language.py tests/bridge/test_table_entries.py
 # What leans on the interpreter's syntax trees, bytecode, arithmetic and prompt.
-BY_VERSION := $(addprefix tests/compiler/test_,language.py refusals.py sources.py) \
-	tests/test_warm_starts.py tests/test_loading.py
+BY_VERSION := tests/compiler/test_language.py tests/compiler/test_sources.py tests/test_warm_starts.py
 
 .PHONY: run test quick durations optimised fuzz lowest newest lint bench clean
 

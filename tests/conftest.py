@@ -9,16 +9,11 @@ import pytest
 
 pytest_plugins = ["scheduling"]
 
-OPTIMISED = (
-    "compiler",
-    "fuzz",
-    "parallel",
-    "solver",
-    "test_docs.py",
-    "test_process.py",
-    "test_mcts_threads.py",
-)
-"""The folders and files that judge what the optimiser can change: the rules' meaning, races and stacks."""
+OPTIMISED = {
+    *("compiler", "fuzz", "parallel", "solver", "test_mcts_threads.py", "test_process.py"),
+    *("test_docs.py", "test_long_runs.py"),
+}
+"""Folders and files that judge what the optimiser can change, and others that search too long without it."""
 
 # Every run starts with a cold cache of its own, which its workers and subprocesses share.
 if "OUTPLAY_TEST_CACHE" not in os.environ:
@@ -45,7 +40,7 @@ def _unoptimised_games(request, tmp_path_factory):
 
     Built-in games, examples and the games in helper modules are always optimised.
     """
-    is_optimised = request.config.getoption("optimise_all") or not set(OPTIMISED).isdisjoint(
+    is_optimised = request.config.getoption("optimise_all") or not OPTIMISED.isdisjoint(
         request.path.parts[-2:]
     )
     places = () if is_optimised else (request.path, tmp_path_factory.getbasetemp())

@@ -2,6 +2,7 @@
 
 import json
 import lzma
+import os
 import re
 import subprocess
 import sys
@@ -10,6 +11,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from outplay import games
 from outplay.games.checkers import evaluation as checkers
 from outplay.games.chess import evaluation as chess
 from outplay.games.othello import patterns
@@ -19,7 +21,9 @@ TOOLS = Path(__file__).resolve().parents[1] / "tools"
 
 def run(tool, *arguments):
     command = [sys.executable, "-W", "error", TOOLS / tool, *map(str, arguments)]
-    done = subprocess.run(command, capture_output=True, text=True)
+    # No other test could share these kernels, and so few games do not repay optimising them.
+    environment = os.environ | {"OUTPLAY_UNOPTIMISED": str(Path(games.__file__).parent)}
+    done = subprocess.run(command, env=environment, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     return done.stdout
 
@@ -47,12 +51,12 @@ def test_othello_is_fitted(tmp_path):
 
 def test_chess_is_fitted(tmp_path):
     pytest.importorskip("scipy")
-    games, guessed, fitted = (tmp_path / name for name in ("games.jsonl", "guessed.json", "fitted.json"))
+    played, guessed, fitted = (tmp_path / name for name in ("games.jsonl", "guessed.json", "fitted.json"))
     run("fit_chess.py", "start", "--out", guessed)
-    run("fit_chess.py", "play", games, "--games", 6, "--nodes", 200)
-    records = [json.loads(line) for line in games.read_text().splitlines()]
+    run("fit_chess.py", "play", played, "--games", 6, "--nodes", 200)
+    records = [json.loads(line) for line in played.read_text().splitlines()]
     assert len(records) == 6 and any(any(record["scores"]) for record in records)
-    said = run("fit_chess.py", "fit", games, "--out", fitted)
+    said = run("fit_chess.py", "fit", played, "--out", fitted)
     assert 0 < float(re.search(r"the error is (\S+)% of the guesses'", said)[1]) < 100
     assert shapes(guessed) == shapes(fitted) == shapes(chess.WEIGHTS_FILE)
     assert guessed.read_text() != fitted.read_text()
