@@ -98,8 +98,9 @@ def forked(moment, folder):
         sys.addaudithook(lambda event, about: event == "import" and about[0].endswith(".job") and pause())
     else:
         engines.append(outplay.Engine(1))
-    if moment == "compiling":
+    if moment in ("compiling", "in_a_cached_property"):
         os.environ["OUTPLAY_CACHE"] = folder
+    if moment == "compiling":
         logging.getLogger("outplay").setLevel(logging.INFO)
         logging.getLogger("outplay").addFilter(pause)
     if moment == "in_a_cached_property":

@@ -53,7 +53,7 @@ def test_help_does_not_load_the_compiler():
 
 def test_a_search_does_not_load_numpy():
     imported = run("best", "tictactoe", "--depth", 1, env={"PYTHONPROFILEIMPORTTIME": "1"}).stderr
-    assert "outplay.engine" in imported and "numpy\n" not in imported
+    assert "outplay.compiler" in imported and "numpy\n" not in imported
 
 
 @pytest.mark.parametrize(

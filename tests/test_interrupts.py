@@ -54,6 +54,7 @@ CALLS = {
 @pytest.mark.parametrize("name", CALLS)
 def test_a_ctrl_c_during_a_finaliser_still_interrupts(name):
     hook = sys.unraisablehook
+    outplay.perft(Wander(), 1)  # the first look at a class keeps whatever it holds then
     Wander.litter.append(Unlucky())
     with pytest.raises(KeyboardInterrupt):
         CALLS[name](Wander())

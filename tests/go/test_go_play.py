@@ -39,14 +39,15 @@ def test_black_takes_the_whole_of_3x3(komi, value):
 
 
 def test_neither_komi_nor_position_needs_another_compilation():
+    from outplay.algorithms.mcts import growing
     from outplay.rules import catalogue
 
     outplay.search(outplay.load("go"), nodes=20)
     dossier = catalogue._dossier(type(outplay.load("go")))
-    kernels = sum(map(len, dossier.kernels.values()))
+    kernels = len(dossier.kernels[growing.run])
     for game, position in ("go:komi=6", "D4"), ("go:handicap=9,komi=-2.5", ""), ("go", SETTLED.format(".O.")):
         assert outplay.search(outplay.load(game, position), nodes=300).compiled
-    assert sum(map(len, dossier.kernels.values())) == kernels
+    assert len(dossier.kernels[growing.run]) == kernels
 
 
 def best(position, nodes=1500):

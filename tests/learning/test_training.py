@@ -10,7 +10,6 @@ from untrained import save_untrained
 import outplay
 from outplay.learning import checkpoint
 from outplay.learning.checkpoint import Checkpoint
-from outplay.models import storage
 from outplay.models.model import load_model
 
 pytest.importorskip("jax")
@@ -105,7 +104,7 @@ def test_dying_in_any_write_leaves_whole_files(bonus, tmp_path, monkeypatch, wri
             raise Killed
 
     with monkeypatch.context() as patch:
-        patch.setattr(storage.os, "fsync", die_half_way)
+        patch.setattr(os, "fsync", die_half_way)
         with pytest.raises(Killed):
             outplay.train(Bonus(), folder, rounds=3, threads=1)
     load_model(folder).check(Bonus())

@@ -16,7 +16,7 @@ from graphs import Graph
 from sampled_games import Tug, Walk, in_python
 
 import outplay
-from outplay.presenting.wording import result_json
+from outplay.formats.as_json import result_json
 
 
 def mcts(game, engine=outplay, seed=1, **limits):

@@ -86,4 +86,4 @@ def test_the_bridge_gets_one_thread():
     game = Doubling(3)
     game.hint_compile = False
     finished, job, errand = together(crew_kernels.LAST_WINS, game)
-    assert finished and job.threads == errand.arrived == 1
+    assert finished and job.search.most_threads == errand.arrived == 1

@@ -112,6 +112,7 @@ class _Abandoned(BaseException):
 class _StandIn:
     def __init__(self, size: int) -> None:
         self._size, self._caller = STACK_BYTES + (size >> 20 << 20), caller()
+        self._waiting = threading.get_ident()
         self._errands: queue.SimpleQueue[Callable[[], object] | None] = queue.SimpleQueue()
         self._is_abandoned = self._is_working = False
         self._outcome: _Outcome | None = None
@@ -150,6 +151,8 @@ class _StandIn:
         self._errands.put(None)
 
     def _relay(self, callback: Callable[..., Any], *args: Any) -> Any:
+        if threading.get_ident() == self._waiting:  # a keyword's callback may be relayed a second time
+            return callback(*args)
         replies: queue.SimpleQueue[_Outcome] = queue.SimpleQueue()
         self._errands.put(lambda: replies.put(_attempt(functools.partial(callback, *args))))
         while not self._is_abandoned:
