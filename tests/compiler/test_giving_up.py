@@ -150,14 +150,8 @@ def changes_what_groupby_is_fed(a, b, xs):
         xs[-1] = label
 
 
-def copies_one_list_in_two_places(a, b, xs):
-    first, second = copy.deepcopy((xs, xs if a > 0 else [b]))
-    first.append(1)
-    return len(second)
-
-
-def copies_one_array_in_two_places(a, b, xs):
-    first, second = copy.deepcopy([grid(a)] * 2)
+def copies_an_array_beside_a_view_of_it(a, b, xs):
+    first, second = copy.deepcopy([(whole := grid(a)), whole[:]])
     first[0] = b
     return second.tolist()
 
@@ -249,7 +243,6 @@ def assigns_what_a_recursive_generator_reads(a, b, xs):
 
 GIVEN_UP = [
     (changes_a_list_under_groupby, "groupby"),
-    (copies_one_list_in_two_places, "two places"),
     (lambda a, b, xs: np.array(xs).dtype == np.int64, "empty list"),
     (rekeys_a_dict_in_a_loop, "changes in a loop"),
     (writes_through_a_ravel_that_copies, "row by row"),
@@ -276,7 +269,7 @@ REFUSED = [
     (lambda a, b, xs: copy.deepcopy([Shifting(a)])[0].cell, "__deepcopy__"),
     (lambda a, b, xs: copy.deepcopy([SHELF, a])[0] is SHELF, "constant object"),
     (changes_what_groupby_is_fed, "generator"),
-    (copies_one_array_in_two_places, "several arrays"),
+    (copies_an_array_beside_a_view_of_it, "several views"),
     (lambda a, b, xs: np.array([a, "x"]).size, "array of"),
     (lambda a, b, xs: np.array([a > 0 or b]).tolist(), "an int or a bool"),
     (lambda a, b, xs: np.sqrt(np.int8(a * a)), "short float"),

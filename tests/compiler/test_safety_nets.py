@@ -277,10 +277,6 @@ class DividesByNumPyZero(Corridor):
     "cls",
     [
         OutgrowsEveryWidth,
-        AliasesItsRows,
-        AliasesItsArrays,
-        StartsAliased,
-        AliasesAConstant,
         DividesByNumPyZero,
     ],
 )
@@ -289,6 +285,11 @@ def test_falls_to_the_bridge(cls):
     count, categories = counted(cls())
     assert count == python_width(cls())
     assert categories.count(outplay.BridgeWarning) == 1
+
+
+@pytest.mark.parametrize("cls", [AliasesItsRows, AliasesItsArrays, StartsAliased, AliasesAConstant])
+def test_one_object_in_two_places_compiles(cls):
+    assert counted(cls()) == (python_width(cls()), [])
 
 
 class WatchesARow(OutgrowsAByte):
@@ -313,7 +314,7 @@ class WatchesAnArray(WatchesARow):
 @pytest.mark.parametrize("cls", [WatchesARow, WatchesAnArray])
 def test_an_attribute_that_is_only_read_sees_changes_made_through_another(cls):
     assert counted(cls(aliased=False)) == (1, [])
-    assert counted(cls(aliased=True)) == (5, [outplay.BridgeWarning])
+    assert counted(cls(aliased=True)) == (5, [])
 
 
 class IndexesPastTheEnd(OutgrowsAByte):

@@ -257,6 +257,11 @@ _OBJECTS = {
         Bag($int, $list); Sack($int, $list); Sack.holding($int); copy.copy($bag); copy.deepcopy($bag)
         $bag if $bool else $bag; same($bag)
     """,
+    "link": """
+        Link($int % 50, $link); along($link, $int); copy.copy($link); copy.deepcopy($link); ring($int % 3 + 1)
+        $link if $link is $link else $link; $links.get($int % 3, $link); Link(a, $link, self)
+    """,
+    "links": "{a: $link, 1: $link}; dict.fromkeys((0, 1), $link); $links.copy(); copy.deepcopy($links)",
     "pieces": """
         [Piece($int, $bool) for n in $list[:3]]; $pieces[::-1]
         [each for each in $pieces if each.place != $int]; sorted($pieces, key=operator.attrgetter('place'))

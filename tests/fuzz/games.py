@@ -16,12 +16,12 @@ from hypothesis import strategies as st
 
 from fuzz.expressions import EXPRESSIONS, LEAVES
 from fuzz.statements import CHANGES, COMPOUNDS, LOOP_EXITS, REBINDINGS
-from fuzz.variables import ENTANGLEMENTS, KINDS
+from fuzz.variables import ALIASES, ENTANGLEMENTS, KINDS
 
 _HOLE = re.compile(r"([$@])([a-z]+)")
 _BARE = ("compare", "sign", "bitwise", "extreme", "bound")
 """Holes for what is no expression, and so takes no brackets."""
-_DICTS = ("self.d", "self.e", "self.board", "self.shelves")
+_DICTS = ("self.d", "self.e", "self.board", "self.shelves", "self.links")
 _EVERYDAY = {"int", "bool", "list"}
 _STARTS = {name: (kind, start) for kind in KINDS.values() for name, start in kind.starts.items()}
 
@@ -52,6 +52,7 @@ _MOVES = (
     ("[frozenset((each, 99)) for each in self.options()]", "min(move)"),
     ("[Card(each) for each in self.options()]", "move.rank"),
     ("{(each, 1) for each in self.options()}", "move[0]"),
+    ("[each for each in self.options() if self.tries(self.undo, self.xs, each)]", "move"),
 )
 """How the arguments are offered as moves, and read back."""
 
@@ -99,6 +100,14 @@ class Game(outplay.Game):
         total = self.tally
 {digests}
         return total % PRIME
+
+    def tries(self, undo, items, move):
+        self.xs = remembered(undo, items, self.count)
+        self.xs.append(move)
+        self.count = move
+        is_legal = self.xs[-1] == self.count
+        self.xs, self.count = undo.pop()
+        return is_legal
 
     def peek(self, n):
         return self.count + n
@@ -241,10 +250,12 @@ def games(draw, size):
     writer = _Writer(draw)
     tricks = [writer.trick(number) for number in range(size)]
     ties = ["self.bump = abs", writer.choose(ENTANGLEMENTS)] if writer.wild else []
-    names = [name for name in _variables_in("\n".join([*tricks, *ties, "self.count"])) if "." in name]
+    ties += [writer.choose(ALIASES)] if writer.one_in(3) else []
+    ties += ["self.notes, self.noted = [], 0"] if "self.note" in "".join(tricks) else []
+    (pool, use), (offer, argument) = writer.choose(_POOLS), writer.choose(_MOVES)
+    names = [name for name in _variables_in("\n".join([*tricks, *ties, offer, "self.count"])) if "." in name]
     # Transpositions are at stake only where the payoff does not already tell every order apart.
     sorting = {"self.d": "fold(flatten(sorted(_.items())))"} if writer.one_in(2) else {}
-    (pool, use), (offer, argument) = writer.choose(_POOLS), writer.choose(_MOVES)
     left = "sorted(self.left)" if pool.startswith("set") and not writer.wild else "list(self.left)"
     first, gap = writer.choose(range(-3, 2)), writer.choose((1, 1, 2, 3, 8))
     calls = [f"if self.trick == {n}: self.tally += self.trick{n}(a, b) % PRIME" for n in range(size)]

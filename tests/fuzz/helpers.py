@@ -296,3 +296,35 @@ class Piece:
     @functools.cached_property
     def origin(self):
         return self.place
+
+
+class Link:
+    def __init__(self, value, after=None, game=None):
+        self.value, self.after, self.game, self.items = value, after, game, [value]
+
+
+def ring(size):
+    first = last = Link(0)
+    for value in range(1, size):
+        first = Link(value, first)
+    last.after = first
+    return first
+
+
+def along(link, steps):
+    for _ in range(steps % 4):
+        link = link.after or link
+    return link
+
+
+def fold_links(link):
+    total, first = 0, link
+    for _ in range(4):
+        seen = fold(link.items) + (link is first) + (0 if link.game is None else link.game.count)
+        total, link = fold([total, link.value, seen]), along(link, 1)
+    return total
+
+
+def remembered(undo, items, count):
+    undo.append((items, count))
+    return items[:]

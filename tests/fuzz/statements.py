@@ -48,9 +48,16 @@ CHANGES = """
     @grid[@grid > $int] = $int % 50; ?@vector.sort(); $grid.ravel()[$int % 9] = $int % 50
     @grid[0], @grid[1] = @grid[1], @grid[0]; @vector[$index] = $float % 9; @reals[$index] = $number
     $reals[$index] *= $float; @bytes[$index] += $int % 99; $bytes[$index] = $int % 99; @list[$int] = 0
-    @set.remove($int); del @dict[$int]; assert $bool or $bool or $bool; ?self.rows.append(@list)
-    ?self.xs = $list; ?self.u = $vector; ?self.e = $dict; ?self.bag.items = $list
-    ?self.ys = self.xs if $bool else self.xs[:]; ?if @set: @list.append(@set.pop())
+    @set.remove($int); del @dict[$int]; assert $bool or $bool or $bool; self.rows.append(@list)
+    self.xs = $list; ?self.u = $vector; self.e = $dict; self.bag.items = $list
+    @link.after = $link; $link.value = $int % 50; @link.items = @list; $link.items.append($int % 50)
+    $link.game = self; @link.after = None; @links[$int % 3] = $link; @links.pop($int % 3, None)
+    $link.value += @link.value % 5; @links.get(a % 3, @link).after = @link
+    @undo.append((@list, $int % 9)); self.xs = remembered(@undo, self.xs, self.count)
+    if @undo: self.xs, self.count = @undo.pop()
+    if @undo: @undo[0][0].append($int % 50)
+    self.notes.append($int % 50); self.noted += $int % 50; self.notes = self.notes[:]
+    self.ys = self.xs if $bool else self.xs[:]; ?if @set: @list.append(@set.pop())
 """
 
 REBINDINGS = """

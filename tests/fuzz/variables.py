@@ -67,7 +67,8 @@ KINDS = {
     "pairs": Kind({"pairs": "[(a, 1), (b, 0), (1, a)]", "self.pairs": "[]"}, "fold(flatten(_))", "_[:6]"),
     "deque": Kind({"queue": "deque([a, b])", "self.queue": "deque([1, 2])"}, "fold(_)", "deque(_)"),
     "dict": Kind(
-        {"d": "{a: 1, 2: b}", "e": "{0: a, 1: 5}", "self.d": "{}", "self.e": "{0: 0, 1: 2}"},
+        {"d": "{a: 1, 2: b}", "e": "{0: a, 1: 5}", "self.d": "{}", "self.e": "{0: 0, 1: 2}"}
+        | {"many": "{n: a for n in range(b, b + 16)}", "self.many": "{n: 1 for n in range(-12, 5)}"},
         "fold(flatten(_.items()))",
         "dict(_)",
     ),
@@ -78,7 +79,11 @@ KINDS = {
         {"groups": "defaultdict(list)", "self.groups": "defaultdict(list)"},
         "fold(key + fold(each) for key, each in _.items())",
     ),
-    "set": Kind({"s": "{a, b, 8}", "t": "{0, a}", "self.s": "{1, 9}"}, "fold(sorted(_))", "set(_)"),
+    "set": Kind(
+        {"s": "{a, b, 8}", "t": "{0, a}", "self.s": "{1, 9}", "self.crowd": "set(range(-9, 7))"},
+        "fold(sorted(_))",
+        "set(_)",
+    ),
     "frozen": Kind({"frozen": "frozenset((a, 1))", "self.frozen": "frozenset()"}, "fold(sorted(_))"),
     "bag": Kind(
         {"bag": "Bag(a, [b])", "sack": "Sack(1, [a, 2])", "self.bag": "Bag(0, [1])"},
@@ -90,6 +95,16 @@ KINDS = {
         "fold(each.place * 2 + each.alive for each in _)",
         "copy.deepcopy(_[:4])",
     ),
+    "link": Kind(
+        {"link": "Link(a, Link(b))", "self.link": "ring(3)", "self.end": "Link(1, None, self)"},
+        "fold_links(_)",
+    ),
+    "links": Kind(
+        {"links": "{a: Link(1), 1: ring(2)}", "self.links": "dict.fromkeys((0, 2), Link(4))"},
+        "fold(key + fold_links(_[key]) for key in sorted(_))",
+        "dict(_)",
+    ),
+    "undo": Kind({"self.undo": "[]"}, "fold(fold(each) + count for each, count in _)"),
     "vector": Kind(
         {"u": "np.array([a, b, 1])", "w": "np.arange(3)", "self.u": "np.array([1, 0, 2])"},
         "fold(_)",
@@ -112,21 +127,29 @@ KINDS = {
     ),
 }
 
-ENTANGLEMENTS = (
+ALIASES = (
     "self.ys = self.xs",
     "self.rows = [self.xs, self.xs]",
     "self.rows = [[0, 1]] * 2",
     "self.bag = Bag(0, self.xs)",
     "self.e = self.d",
+    "self.pieces = [Piece(0)] * 2",
+    "self.link.items = self.xs",
+    "self.links[1] = self.link.after",
+    "self.end.after = self.link",
+    "self.undo = [(self.xs, 1)]",
+)
+"""Ways for `__init__` to tie a position's parts together, which a copy must keep."""
+
+ENTANGLEMENTS = (
     "self.u = self.grid[1]",
     "self.u = self.grid[:, 0]",
     "self.u = self.u[::-1]",
     "self.grid = self.grid.T",
-    "self.pieces = [Piece(0)] * 2",
     "self.bump = lambda n: push(self.xs, n)",
     "self.bump = self.bag.bump",
     "self.bump = self.xs.count",
     "self.bump = functools.partial(push, self.xs)",
     "self.bump = ticker(0)",
 )
-"""Ways for `__init__` to tie a position's parts together, which a copy must keep."""
+"""Others, most of which only the bridge can follow."""

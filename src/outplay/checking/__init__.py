@@ -6,6 +6,7 @@ import warnings
 from dataclasses import dataclass
 
 from outplay import engine
+from outplay.checking import history
 from outplay.checking.exploration import Explorer, Fault
 from outplay.core.interrupts import interruptible
 from outplay.core.stacks import roomy
@@ -27,6 +28,8 @@ class Report:
     """Why the game does not compile."""
     nodes_per_second: float | None
     """In a short search; None if a fault prevented one."""
+    advice: tuple[str, ...] = ()
+    """What is no fault, but makes searches slower than they need be."""
 
     @property
     def ok(self) -> bool:
@@ -41,11 +44,13 @@ def check(game: Game, *, seed: int = 0) -> Report:
     explorer = Explorer(game, seed)
     faults = explorer.run()
     speed = None
+    advice: tuple[str, ...] = ()
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", BridgeWarning)  # the report says it
         try:
             result = engine.search(game, time=SPEED_SECONDS)
             speed = result.nodes / result.seconds if result.seconds else None
+            advice = () if faults else history.advice_on(game, seed)
         except Exception as error:
             faults = faults or (Fault("exception", f"a search raised {type(error).__name__}: {error}", ()),)
     refusal = catalogue.refusal_of(game)
@@ -55,4 +60,5 @@ def check(game: Game, *, seed: int = 0) -> Report:
         compiled=refusal is None,
         reason=None if refusal is None else catalogue.explain(game, refusal),
         nodes_per_second=speed,
+        advice=advice,
     )

@@ -13,6 +13,7 @@ from outplay.compiler.emit.translation import Translation
 from outplay.compiler.frontend import entry
 from outplay.compiler.frontend.source import location_of
 from outplay.compiler.types import kinds as t
+from outplay.compiler.types import sharing
 from outplay.compiler.types.problems import Unsupported
 from outplay.compiler.types.subject import Subject
 
@@ -46,6 +47,7 @@ _in_one_chunk.__code__ = _in_one_chunk.__code__.replace(co_stacksize=1 << 16)
 class Program(Translation):
     def translate(self, entries: Sequence[Callable[..., Any]], node_class: type) -> str:
         """Assembly that exports each entry as `entry0`, `entry1` ... Raises `Unsupported`."""
+        self.kernel = tuple(entries)
         with _without_collections():
             return _in_one_chunk(lambda: self._settle(entries, node_class))
 
@@ -70,13 +72,14 @@ class Program(Translation):
         raise self._refusal or Unsupported("the types of its values never settle", "keep each to one kind")
 
     def _review_objects(self, subject: Subject) -> None:
+        sharing.prepare(self.facts, subject.position)
+        for kind in sharing.shared_views(subject.position):
+            reason = "a view of an array that it changes may be in the position beside that array"
+            self.refuse(Unsupported(reason, "store a .copy() of it"), kind.usage.mutated_at)
         for kind in t.reachable(subject.position):
             self.facts.note(kind, "in_position", True)
             if kind.usage.mutated_at is not None:  # another attribute that holds it changes too
                 subject.changing |= kind.usage.co_owners & subject.read
-            if isinstance(kind, t.Array) and kind.marked and t.slots_for(kind.usage, [subject.position]) > 1:
-                reason = "an array that it changes may be in two places in the position"
-                self.refuse(Unsupported(reason, "store a .copy() of it"), kind.usage.mutated_at)
         for usage in self.facts.usages.values():
             if usage.merged_into is None and usage.mutated_at is not None and usage.owners:
                 if usage.owners == {t.GLOBAL_OWNER} and usage.built and not usage.compared:

@@ -93,6 +93,7 @@ def report_lines(game: Game, report: Report) -> list[str]:
         lines.append(
             f"It is searched at about {float(f'{report.nodes_per_second:.2g}'):,.0f} nodes a second."
         )
+    lines += report.advice
     for fault in report.faults:
         words = spelt_safely(game, fault.moves)
         shown = " ".join(words[:MOVES_SHOWN]) + (

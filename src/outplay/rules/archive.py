@@ -16,6 +16,7 @@ from outplay.compiler.caching.guards import Guards, Reading, class_attribute
 from outplay.compiler.caching.portrait import Undrawable
 from outplay.compiler.caching.trail import Trail
 from outplay.compiler.emit import backend, unoptimised
+from outplay.compiler.types import portable
 from outplay.compiler.types.encode import MISSING
 from outplay.compiler.types.holdings import never_changes, parts_of
 from outplay.compiler.types.problems import Fault
@@ -64,7 +65,7 @@ def _sharing(game: Game | None, plan: Plan | None, trail: Trail) -> list[tuple[s
         return []
     own = attributes(game)
     parts = {
-        name: {id(part) for part in parts_of(own.get(name)) if not never_changes(part)}
+        name: {id(part) for part in parts_of(own.get(name), closed=game) if not never_changes(part)}
         for name in (*plan.position.usage.fields, *plan.shared.usage.fields)
     }
     return [
@@ -119,7 +120,8 @@ def recall(
                 continue
             fields, faults = trail.load(outcome)
             plan = fields and Plan(*fields)
-            if _sharing(game, plan, trail) != sharing:
+            is_renamed = plan and plan.vocabulary and plan.vocabulary != portable.vocabulary(plan.position)
+            if is_renamed or _sharing(game, plan, trail) != sharing:
                 continue
         except Exception:  # a reading that fails now is one more difference
             continue

@@ -2,7 +2,7 @@
 
 from typing import Self
 
-from outplay.compiler.intrinsics.primitives import ask_float, ask_int, inline, machine, view
+from outplay.compiler.intrinsics.primitives import address_of, ask_float, ask_int, inline, machine, view
 from outplay.compiler.types.structs import Buffer
 from outplay.rules.node import HINTS, MAX_MOVES, NODE_SIZE, SOURCES, Node, Source, TooManyMoves, Walk
 
@@ -44,13 +44,11 @@ class BridgedNode(Node):
     def has(self, hint: str) -> bool:
         return machine(Walk).hints >> HINTS.index(hint) & 1 == 1
 
-    def packed_size(self) -> int:
-        return 0
-
-    def pack(self, address: int) -> None:
+    def pack(self) -> tuple[int, int]:
         ask_int(_python("pack"), self.ply)
+        return address_of(self), 0
 
-    def unpack(self, number: int, address: int, size: int, player: int) -> None:
+    def unpack(self, number: int, address: int, player: int) -> None:
         self.player = player
         ask_int(_python("unpack"), self.ply, number)
 

@@ -11,12 +11,14 @@ from typing import Any, NamedTuple
 
 from outplay.compiler.caching.guards import Guards
 from outplay.compiler.caching.reach import can_change, reached_from, sharing
+from outplay.compiler.emit.translation import Storage
 from outplay.compiler.intrinsics import positions
 from outplay.compiler.program import Program
 from outplay.compiler.types import kinds as t
+from outplay.compiler.types import portable
 from outplay.compiler.types.encode import MISSING, Constants, body_encoder
 from outplay.compiler.types.flags import Flag
-from outplay.compiler.types.holdings import never_changes
+from outplay.compiler.types.holdings import never_changes, parts_of
 from outplay.compiler.types.problems import (
     Fault,
     Misfit,
@@ -25,6 +27,7 @@ from outplay.compiler.types.problems import (
 from outplay.core.copying import ATOMS, anatomy, attributes, duplicate
 from outplay.core.fingerprints import SCALARS, fingerprint
 from outplay.game import Game
+from outplay.rules.workspace import Workspace
 
 _NOTHING = object()
 _ALWAYS_MISSING = itertools.repeat(MISSING)
@@ -37,6 +40,9 @@ class Plan(NamedTuple):
     shared: t.Instance
     move: t.Type
     capacity: int
+    is_journalled: bool
+    vocabulary: list[Any] | None
+    """The codes of its portable form. None for a flat position, which is handed over as it is laid out."""
     constants: list[str]
     """The attributes that are compiled in, or that must stay absent."""
     follows_sets: bool
@@ -99,7 +105,7 @@ class Layout:
         read = [reading.value for reading in guards.readings if reading.is_guard]
         self._global_sets = [x for x in _sets_in(read) if isinstance(x, set)] if plan.follows_sets else []
         self._global_orders = _orders(self._global_sets)
-        self._encode_position = body_encoder(plan.position)
+        self._encode_position = (body_encoder if plan.vocabulary is None else portable.Writer)(plan.position)
         self._encode_shared = body_encoder(plan.shared)
         self._shared_names = sorted(plan.shared.usage.fields)
         self._shared_image: tuple[list[_Held], Any] | None = None
@@ -127,7 +133,9 @@ class Layout:
             subject.position,
             subject.shared,
             positions.move_type(program.facts),
-            positions.capacity(subject, program.widened),
+            positions.capacity(program),
+            program.storage is not Storage.COPIED,
+            portable.vocabulary(subject.position) if program.storage is Storage.HEAP else None,
             sorted(subject.constants - subject.changing),
             program.facts.has(Flag.CONSTANT_ORDER_READ),
             program.facts.has(Flag.CONSTANTS_IDENTIFIED),
@@ -167,22 +175,34 @@ class Layout:
 
     def unchanged_parts(self, game: Game) -> list[Any]:
         """The attributes that the rules never change, which a copy of the game can therefore share."""
-        changing = self.position.usage.fields
-        return [
-            value
-            for name, value in attributes(game).items()
-            if name not in changing and type(value) not in ATOMS
-        ]
+        changing, own = self.position.usage.fields, attributes(game)
+        kept = {
+            name: value for name, value in own.items() if name not in changing and type(value) not in ATOMS
+        }
+        if any(can_change(kept[name]) for name in kept.keys() - {*self.plan.constants, *self._shared_names}):
+            # An attribute that no rule reads may be another name for a part of the position.
+            held = set(map(id, parts_of([own.get(name) for name in changing], closed=game)))
+            return [value for value in kept.values() if id(value) not in held]
+        return list(kept.values())
 
     def copy_in_order(self, game: Game) -> Game:
         """A copy of a set can come out in another order, so constant sets that moves follow are shared."""
         constants = self.unchanged_parts(game) if self.plan.follows_sets else []
         return duplicate(game, {id(members): members for members in _sets_in(constants)})
 
+    def begin(self, workspace: Workspace, record: bytes, player: int) -> None:
+        workspace.begin(record, self.capacity, self.move_size, player, self.plan.is_journalled)
+
+    @property
+    def largest_packed(self) -> int:
+        return (
+            self.position.body_size + 8 & -8 if self.plan.vocabulary is None else positions.LARGEST_POSITION
+        )
+
     def record(self, game: Game) -> bytes:
         """Raises `Misfit`."""
         record = self._encode_position(game, self._constant_parts(game))
-        if len(record) > min(self.capacity, positions.LARGEST_POSITION):
+        if len(record) > positions.LARGEST_POSITION:
             raise Misfit(f"the position takes {len(record):,} bytes")
         return record
 

@@ -1,10 +1,11 @@
-"""A node whose position is a flat record, with the game's rules compiled in."""
+"""A node with the game's rules compiled in. Its position is a flat record after it, or else in `journal`."""
 
 from typing import Any, Self
 
 from outplay.compiler.intrinsics import positions
-from outplay.compiler.intrinsics.primitives import address_of, inline, machine, move_bytes, view
+from outplay.compiler.intrinsics.primitives import address_of, apart, inline, machine, move_bytes, view
 from outplay.compiler.types.structs import Buffer, RawWord, Short
+from outplay.rules import journal
 from outplay.rules.contract import LEARNED_VALUE
 from outplay.rules.hints import SWITCHES
 from outplay.rules.node import (
@@ -35,7 +36,7 @@ class NativeNode(Node):
 
     @inline
     def _game(self) -> Any:
-        return positions.game_at(self._record())
+        return positions.game_at(journal.mark_of(self).game if positions.is_journalled() else self._record())
 
     @inline
     def _move(self, move: int) -> Any:
@@ -45,9 +46,23 @@ class NativeNode(Node):
     def _begin(self, question: str, listing: bool = False) -> Any:
         """Only `listing` the moves afresh may reuse the part of the arena that holds this node's."""
         machine(Walk).asking = address_of(self) + QUESTIONS.index(question)
+        if positions.is_journalled():
+            journal.return_to(self)
         if positions.uses_arena():
             positions.reset_arena(self.arena_start if listing else self.arena_kept)
+        if positions.is_journalled():
+            journal.begin_call()
         return self._game()
+
+    @inline
+    def _end(self) -> None:
+        if positions.is_journalled():
+            journal.end_call(self)
+
+    @inline
+    def open(self) -> None:
+        if positions.is_journalled() and journal.mark_of(self).game == 0:
+            journal.unpack(self, machine(Walk).journal_start)
 
     @inline
     def has(self, hint: str) -> bool:
@@ -69,7 +84,7 @@ class NativeNode(Node):
         positions.moves_have_effects()
         if positions.moves_use_arena():
             self.arena_kept = positions.arena_top()
-        self.size = positions.repack(self._game(), self.size)
+        self._end()
         return count
 
     @inline
@@ -79,7 +94,8 @@ class NativeNode(Node):
         positions.put_move(machine(Walk).moves, self.first, move)
         if positions.moves_use_arena():
             self.arena_kept = positions.arena_top()
-        self.count, self.size = 1, positions.repack(self._game(), self.size)
+        self.count = 1
+        self._end()
 
     def _has_moves(self) -> bool:
         if positions.moves_have_effects():
@@ -93,9 +109,20 @@ class NativeNode(Node):
     def _copy_to(self, child: Self) -> None:
         if positions.uses_arena():
             child.arena_start = child.arena_kept = self.arena_kept
-        size = positions.record_size(self.size)
-        positions.copy_record(child._record(), self._record(), size)
-        child.size = size
+        if positions.is_journalled():
+            journal.descend(self, child)
+        else:
+            positions.copy_record(child._record(), self._record(), positions.record_size())
+
+    @inline
+    def again(self, child: Self) -> Self:
+        if positions.is_journalled() and machine(Walk).live != child.ply:
+            self._replay(child.step)
+        return child
+
+    @apart
+    def _replay(self, move: int) -> None:
+        self.after(move)
 
     @inline
     def _play(self, move: int, child: Self) -> int:
@@ -104,6 +131,7 @@ class NativeNode(Node):
 
     @inline
     def _advance(self, move: int) -> int:
+        positions.note_playing_in_place()
         return self._make(self._move(move))
 
     @inline
@@ -123,75 +151,83 @@ class NativeNode(Node):
     @inline
     def _make(self, move: Any) -> int:
         positions.rule_for_move(self._begin("play"), "play", move)
-        self.size = positions.repack(self._game(), self.size)
-        return positions.as_player(self._game().player, NOBODY)
+        player = positions.as_player(self._game().player, NOBODY)
+        self._end()
+        if positions.has_heap() and journal.is_bloated(self):
+            journal.compact(self)
+        return player
 
     @inline
     def _give_turn(self, child: Self) -> int:
         self._copy_to(child)
-        return positions.as_player(child._game().player, NOBODY) if child._holds("hint_null_move") else NOBODY
+        if not positions.rule(child._begin("hint_null_move"), "hint_null_move"):
+            return NOBODY
+        player = positions.as_player(child._game().player, NOBODY)
+        child._end()
+        return player
 
     @inline
     def _payoff(self, player: int) -> float:
         answer = positions.as_float(positions.rule(self._begin("payoff"), "payoff", player))
-        self.size = positions.repack(self._game(), self.size)
+        self._end()
         return answer
 
     @inline
     def _evaluate(self, player: int) -> float:
         method = LEARNED_VALUE if hasattr(self._game(), LEARNED_VALUE) else "evaluate"
         answer = positions.as_float(positions.rule(self._begin("evaluate"), method, player))
-        self.size = positions.repack(self._game(), self.size)
+        self._end()
         return answer
 
     @inline
     def _bounds(self, player: int) -> tuple[float, float]:
         low, high = positions.rule(self._begin("hint_bounds"), "hint_bounds", player)
-        self.size = positions.repack(self._game(), self.size)
+        self._end()
         return positions.as_float(low), positions.as_float(high)
 
     @inline
     def _number(self, hint: str) -> float:
         answer = positions.as_float(positions.rule(self._begin(hint), hint))
-        self.size = positions.repack(self._game(), self.size)
+        self._end()
         return answer
 
     @inline
     def _rate(self, hint: str, move: int) -> float:
         listed = self._move(move)
         answer = positions.as_float(positions.rule_for_move(self._begin(hint), hint, listed))
-        self.size = positions.repack(self._game(), self.size)
+        self._end()
         return answer
 
     @inline
     def _holds(self, hint: str) -> bool:
         answer = bool(positions.rule(self._begin(hint), hint))
-        self.size = positions.repack(self._game(), self.size)
+        self._end()
         return answer
 
     @inline
-    def packed_size(self) -> int:
-        return positions.record_size(self.size)
+    def pack(self) -> tuple[int, int]:
+        if positions.is_journalled():
+            return journal.pack(self)
+        return address_of(self._record()), positions.record_size()
 
     @inline
-    def pack(self, address: int) -> None:
-        move_bytes(address, self._record(), self.packed_size())
-
-    @inline
-    def unpack(self, number: int, address: int, size: int, player: int) -> None:
-        self.player, self.size = player, size
-        move_bytes(self._record(), address, self.packed_size())
+    def unpack(self, number: int, address: int, player: int) -> None:
+        self.player = player
+        if positions.is_journalled():
+            journal.unpack(self, address)
+        else:
+            move_bytes(self._record(), address, positions.record_size())
 
     @inline
     def save(self, address: int) -> None:
-        saved = view(Node, address)
-        saved.player, saved.size = self.player, self.size
-        self.pack(address + NODE_SIZE)
+        packed, size = self.pack()
+        positions.require_room(size)
+        view(Node, address).player = self.player
+        move_bytes(address + NODE_SIZE, packed, size)
 
     @inline
     def load(self, address: int) -> None:
-        saved = view(Node, address)
-        self.unpack(0, address + NODE_SIZE, saved.size, saved.player)
+        self.unpack(0, address + NODE_SIZE, view(Node, address).player)
 
     @inline
     def is_observed(self) -> bool:
@@ -200,28 +236,44 @@ class NativeNode(Node):
     def observe(self, address: int) -> None:
         for index, amount in positions.rule(self._begin(FEATURES), FEATURES):
             view(Amounts, address)[index] = amount
-        self.size = positions.repack(self._game(), self.size)
+        self._end()
 
     def action(self, move: int) -> int:
-        column: int = positions.rule(self._game(), ACTION, self._move(move))
+        column: int = positions.rule(self._begin(FEATURES), ACTION, self._move(move))
+        self._end()
         return column
 
     @inline
     def _key(self) -> int:
         if self.has("hint_key"):
             key = positions.digest(positions.rule(self._begin("hint_key"), "hint_key"), absorb)
-            self.size = positions.repack(self._game(), self.size)
+            self._end()
             return key
         return self._whole_key()
 
     @inline
     def _whole_key(self) -> int:
-        if not positions.equal_positions_have_equal_bytes():
-            return positions.digest(self._game(), absorb)
-        record, key = self._record(), 0
-        for index in range(positions.record_size(self.size) >> 3):
-            key = absorb(key, record[index])
+        positions.note_keyed()
+        game, key = self._begin("moves") if positions.is_journalled() else self._game(), 0
+        if positions.tallies_record():
+            key = machine(Walk).tally if positions.is_journalled() else positions.record_tally(game)
+        else:
+            record, words = positions.seen_record(game)
+            for index in range(words):
+                key = absorb(key, record[index])
+        if positions.has_heap() or positions.tallies_record():
+            key += positions.key_of_objects(game)
+            self._end()
         return key
+
+    @inline
+    def keep_key(self) -> None:
+        if positions.is_journalled():
+            journal.mark_of(self).key = self.key()
+
+    @inline
+    def kept_key(self) -> int:
+        return journal.mark_of(self).key if positions.is_journalled() else self.key()
 
     @inline
     def move_code(self, move: int) -> int:

@@ -74,6 +74,9 @@ class Walk(Machine):
     """The address of the node whose rules were last called, plus the question's number."""
     moves: int
     """The address of the stack of moves."""
+    live: int
+    journal_start: int
+    """These two are `journal`'s. Past its start lies the root, as Python packed it."""
     players: int
     allows_chance: int
     """A truth, as wide as a word so that the fields which other threads write stay aligned."""
@@ -110,6 +113,10 @@ class Node(Struct):
     arena_kept: int
     """The arena is free from here on; below lie the long moves of this node and its ancestors."""
     padding: int
+    """A record may be taken to have a mark before it."""
+
+    def open(self) -> None:
+        """Called on the root before each call of a kernel."""
 
     @inline
     def generate(self, source: Source = Source.LEGAL) -> int:
@@ -129,12 +136,17 @@ class Node(Struct):
 
     @inline
     def after(self, move: int) -> Self:
-        """The position after a move. It lasts until the next call on this node."""
+        """The position after a move. It lasts until this node, or one before it, is asked anything."""
         if self.ply == MAX_PLIES:
             raise TooDeep
         child = self.offset(1)
         child.ply, child.step, child.first = self.ply + 1, move, self.first + self.count
         child.player = self._play(move, child)
+        return child
+
+    @inline
+    def again(self, child: Self) -> Self:
+        """The child that `after` gave, though this node has been asked something since."""
         return child
 
     @inline
@@ -231,6 +243,14 @@ class Node(Struct):
         return self._with_mover(self._whole_key())
 
     @inline
+    def keep_key(self) -> None:
+        """For `kept_key`, which can be asked while a later node is in use."""
+
+    @inline
+    def kept_key(self) -> int:
+        return self.key()
+
+    @inline
     def _with_mover(self, key: int) -> int:
         return mix(key + self.player * 0x9E3779B97F4A7C15)
 
@@ -243,18 +263,14 @@ class Node(Struct):
             if not walk.allows_chance:
                 raise FoundChance
 
-    def packed_size(self) -> int:
-        """The bytes that `pack` writes: a whole number of words."""
-        raise NotImplementedError
-
-    def pack(self, address: int) -> None:
-        """Keep the position but not its mover, in little room, for the rest of the search.
+    def pack(self) -> tuple[int, int]:
+        """The position but not its mover, as a run of words to be copied at once: its address and size.
 
         Positions are numbered from 0 as they are packed. None that is packed or unpacked may `advance`.
         """
         raise NotImplementedError
 
-    def unpack(self, number: int, address: int, size: int, player: int) -> None:
+    def unpack(self, number: int, address: int, player: int) -> None:
         raise NotImplementedError
 
     def save(self, address: int) -> None:

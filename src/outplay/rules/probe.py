@@ -5,12 +5,15 @@ It holds every call that a search can make, so the types that it settles serve f
 
 from outplay.compiler.intrinsics import leaves, positions
 from outplay.compiler.types.structs import struct
+from outplay.rules import journal
 from outplay.rules.hints import LISTS, METHODS, NUMBERS, RATINGS, SWITCHES, TRUTHS
 from outplay.rules.native import NativeNode
 from outplay.rules.node import FEATURES, QUESTIONS, SOURCES, Walk
 
 __kernel__ = True
 
+NOTHING = -1
+"""The question that only has the position unpacked."""
 KEY_VALUE = 1
 """The argument that asks for a code of what `hint_key` returns, which Python can work out too."""
 
@@ -26,14 +29,19 @@ class Probe(Walk):
     switches: int
     number: float
     second_number: float
+    is_steady: bool
 
 
 def ask(probe: Probe, node: NativeNode) -> None:
+    if probe.question == NOTHING:
+        return
     question, argument = QUESTIONS[probe.question], probe.argument
     if question == "moves":
         probe.whole = node.generate()
     elif question == "play":
-        probe.whole = node.after(argument).player
+        probe.whole = (child := node.after(argument)).player
+        if positions.is_journalled():
+            probe.is_steady = _survives_packing(child)
     elif question == "payoff":
         probe.number = node._payoff(argument)
     elif question == "evaluate":
@@ -51,6 +59,16 @@ def ask(probe: Probe, node: NativeNode) -> None:
                 _ask_hint(probe, node, hint)
     for switch in positions.unrolled(SWITCHES):
         probe.switches += node.has(switch)
+
+
+def _survives_packing(node: NativeNode) -> bool:
+    """Whether the key that was kept up to date is the one that is worked out afresh."""
+    key = node._whole_key() if positions.is_keyed() else 0
+    if positions.has_heap():
+        journal.compact(node)
+    elif positions.tallies_record():
+        return positions.record_tally(node._game()) == journal.mark_of(node).tally
+    return not positions.is_keyed() or node._whole_key() == key
 
 
 def _ask_hint(probe: Probe, node: NativeNode, hint: str) -> None:
@@ -76,4 +94,4 @@ def _ask_hint(probe: Probe, node: NativeNode, hint: str) -> None:
         probe.number, probe.second_number = node._bounds(argument)
     elif hint == "hint_key":
         probe.whole = leaves.code(positions.rule(node._begin(hint), hint))
-        node.size = positions.repack(node._game(), node.size)
+        node._end()

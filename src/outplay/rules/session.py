@@ -22,6 +22,7 @@ from outplay.rules.crossing import Crossing
 from outplay.rules.hints import Kind
 from outplay.rules.node import (
     NO_STEP,
+    NODE_SIZE,
     NULL_MOVE,
     QUESTIONS,
     BadChances,
@@ -90,7 +91,7 @@ class Session:
     @property
     def slot_size(self) -> int:
         """The bytes that `Node.save` needs."""
-        return self.workspace.stride
+        return NODE_SIZE + (0 if self.kernel.layout is None else self.kernel.layout.largest_packed)
 
     def enlist(self, workspace: Workspace) -> None:
         """Set up the position for the next thread. The bridge can serve only one."""
@@ -98,10 +99,10 @@ class Session:
         walk.players = self.game.players
         if layout is None:
             walk.bridge, walk.hints = ctypes.addressof(self._addresses), self._bridge.hints
+            workspace.begin(b"", 0, 0, player_number(self.game))
         else:
             walk.shared = ctypes.addressof(self._shared)
-        capacity = 0 if layout is None else layout.capacity
-        workspace.begin(self._record, capacity, self.move_size, player_number(self.game))
+            layout.begin(workspace, self._record, player_number(self.game))
         self._workspaces.append(workspace)
 
     def identity(self, keyed: bool = True) -> object:

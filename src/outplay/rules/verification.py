@@ -11,7 +11,7 @@ from typing import Any
 from outplay.compiler.caching.guards import class_attribute
 from outplay.compiler.frontend.source import location_of
 from outplay.compiler.intrinsics.leaves import code_in_python
-from outplay.compiler.types.decode import as_decoded, decode_all, decode_body
+from outplay.compiler.types.decode import as_decoded, decode_all, decode_position
 from outplay.compiler.types.problems import Fault, Faulted, Misfit
 from outplay.core import notation
 from outplay.core.copying import duplicate
@@ -22,8 +22,8 @@ from outplay.rules import contract, hints, playouts
 from outplay.rules.bridge import player_number
 from outplay.rules.hints import Hint, Kind
 from outplay.rules.layout import Layout
-from outplay.rules.node import FEATURES, NODE_SIZE, QUESTIONS
-from outplay.rules.probe import KEY_VALUE, Probe
+from outplay.rules.node import FEATURES, QUESTIONS
+from outplay.rules.probe import KEY_VALUE, NOTHING, Probe
 from outplay.rules.verdict import Check
 from outplay.rules.workspace import Workspace
 
@@ -37,10 +37,12 @@ class _PythonFailed(Exception):
 class Verifier:
     def __init__(self, layout: Layout, entry: Callable[[int, int], int], game: Game) -> None:
         self._layout, self._entry, self._start = layout, entry, game
-        self._probe = Probe(players=game.players, allows_chance=True)
+        self._probe = Probe(players=game.players, allows_chance=True, is_steady=True)
         self._workspace = Workspace(self._probe)
         self._shared = layout.shared(game)
         self._probe.shared = ctypes.addressof(self._shared)
+        self._spare = Workspace(Probe(question=NOTHING, shared=self._probe.shared))
+        """Where Python's position after a move is laid out."""
         self._random = random.Random()
         self._method = "play"
         self._records: list[bytes] = []
@@ -117,7 +119,7 @@ class Verifier:
         """Compare all that needs no move. Gives the moves, which the probe's node then holds too."""
         layout = self._layout
         self._records.append(record := layout.record(game))
-        self._workspace.begin(record, layout.capacity, layout.move_size, player_number(game))
+        layout.begin(self._workspace, record, player_number(game))
         player = self._random.randrange(game.players)
         if contract.overrides(game, "hint_key"):
             self._compare_key(game)
@@ -178,8 +180,13 @@ class Verifier:
         self._expect(self._probe.whole, game._outplay_action(move))
 
     def _compare_child(self, game: Game) -> None:
-        layout = self._layout
-        record = ctypes.create_string_buffer(layout.record(game))
-        compiled = decode_body(layout.position, self._workspace.root + self._workspace.stride + NODE_SIZE)
-        for name, value in decode_body(layout.position, ctypes.addressof(record)).items():
-            self._expect({name: compiled[name]}, {name: value})
+        layout, spare = self._layout, self._spare
+        is_journalled = layout.plan.is_journalled
+        layout.begin(spare, layout.record(game), 0)
+        if is_journalled and self._entry(ctypes.addressof(spare.walk), spare.root):
+            raise Faulted(layout.faults[spare.walk.fault - 1])
+        compiled = decode_position(layout.position, self._workspace.game_at(1, is_journalled))
+        for name, value in decode_position(layout.position, spare.game_at(0, is_journalled)).items():
+            self._expect({name: compiled.get(name)}, {name: value})
+        if not self._probe.is_steady:
+            raise self._difference("its key is not that of the same position set up afresh")

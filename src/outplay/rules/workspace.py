@@ -7,10 +7,16 @@ import mmap
 import sys
 
 from outplay.errors import LimitError
+from outplay.rules.journal import Mark
 from outplay.rules.node import MAX_MOVES, MAX_PLIES, NODE_SIZE, SOURCES, Node, Source, Walk
 
 ARENA_SIZE = 64 << 20
-THREAD_FIELDS = ("fault", "arena_top", "arena_end", "calls", "host_state", "asking", "moves")
+_MARGIN = 4096
+"""Reading every member of a union can reach a little past the last object."""
+THREAD_FIELDS = (
+    *("fault", "calls", "host_state", "asking", "moves"),
+    *("arena_start", "arena_top", "arena_end", "settled", "game", "tally", "live", "journal_start"),
+)
 """Those of a `Walk` that no two threads have in common."""
 
 Steps = list[tuple[Source, int]]
@@ -39,18 +45,23 @@ class Workspace:
         self._sizes = (-1, -1)
         self._arena = Region(ARENA_SIZE)
         self._nodes = self._moves = Region(mmap.PAGESIZE)
-        walk.arena_end = self._arena.address + ARENA_SIZE
+        walk.arena_start = self._arena.address
 
-    def begin(self, record: bytes, capacity: int, move_size: int, player: int) -> None:
-        """Make the root hold this position."""
+    def begin(
+        self, record: bytes, capacity: int, move_size: int, player: int, is_journalled: bool = False
+    ) -> None:
+        """Make the root hold this position. One that is journalled waits for `Node.open`."""
         if self._sizes != (capacity, move_size):
             self._make_room(capacity, move_size)
-        self.walk.calls, self.walk.asking = 0, self.root
+        walk, root, end = self.walk, self._root, ARENA_SIZE - _MARGIN
         padded = record + bytes(-len(record) % 8)
+        if is_journalled:
+            self._arena.memory[end - len(padded) : end] = padded
+            end, padded = end - len(padded), bytes(capacity)
         self._nodes.memory[: NODE_SIZE + len(padded)] = bytes(NODE_SIZE) + padded
-        root = self._root
-        root.player, root.size = player, len(padded)
-        root.arena_start = root.arena_kept = self.walk.arena_top = self._arena.address
+        walk.calls, walk.asking, root.player = 0, self.root, player
+        root.arena_start = root.arena_kept = walk.arena_top = self._arena.address
+        walk.arena_end = walk.journal_start = self._arena.address + end
 
     def _make_room(self, capacity: int, move_size: int) -> None:
         # Reading every member of a union can reach a little past the last node or move.
@@ -67,6 +78,11 @@ class Workspace:
 
     def node(self, ply: int) -> Node:
         return Node.from_address(self.root + ply * self.stride)
+
+    def game_at(self, ply: int, is_journalled: bool) -> int:
+        """The address of a node's position. One that is journalled must be live."""
+        record = self.root + ply * self.stride + NODE_SIZE
+        return Mark.from_address(record).game if is_journalled else record
 
     def integer_moves(self, steps: Steps, size: int, signed: bool) -> list[int]:
         stack = self._moves.memory

@@ -246,3 +246,15 @@ def a_chosen_generator_is_left_alone(a, b, xs):
     total = sum(parts)
     scale = 0
     return total, scale
+
+
+def copies_one_list_in_two_places(a, b, xs):
+    first, second = copy.deepcopy((xs, xs if a > 0 else [b]))
+    first.append(1)
+    return len(second)
+
+
+def copies_one_array_in_two_places(a, b, xs):
+    first, second = copy.deepcopy([np.array([a, 1])] * 2)
+    first[0] = b
+    return second.tolist()

@@ -42,10 +42,12 @@ def table_key(search: ExpectationSearch, node: Node, key: int, depth: int) -> in
 
 def depth_after_chance(search: ExpectationSearch, node: Node, depth: int) -> int:
     """Chance moves cost no depth, unless they go round in a circle or on and on, as rerolls can."""
+    if not search.refuses_cycles:
+        node.keep_key()
     for back in range(1, 0 if search.refuses_cycles else node.ply + 1):
         earlier = node.offset(-back)
         if earlier.player != CHANCE:
             break
-        if back >= LONGEST_FREE_RUN or earlier.key() == node.key():
+        if back >= LONGEST_FREE_RUN or earlier.kept_key() == node.kept_key():
             return depth - 1
     return depth

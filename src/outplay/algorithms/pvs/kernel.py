@@ -122,6 +122,7 @@ def search_moves(
             reduction = selectivity.reduction(
                 search, node, choice, depth, turns.tried, principal, expects_cut, forcing
             )
+            child = node.again(child)
 
         # Later moves are probably worse, which a null window shows cheaply, and a shallower one more so.
         score = beta

@@ -4,7 +4,7 @@ import ctypes
 
 from outplay.algorithms.common import leaves, paths
 from outplay.algorithms.common.state import Search
-from outplay.compiler.intrinsics.primitives import address_of, inline, multiply_high
+from outplay.compiler.intrinsics.primitives import address_of, inline, move_bytes, multiply_high
 from outplay.compiler.types.problems import Signal
 from outplay.compiler.types.structs import Buffer, Half, Struct, struct
 from outplay.game import CHANCE
@@ -82,19 +82,18 @@ class Graph(Struct):
             raise GraphFull
 
     def add(self, node: Node, key: int, parent: int) -> int:
-        size = node.packed_size()
+        packed, size = node.pack()
         self.spend(self.vertex_cost + size)
         number, vertex = self.count, self.vertices[self.count]
         vertex.key, vertex.player, vertex.parent, vertex.step = key, node.player, parent, node.step
-        node.pack(address_of(self.words) + 8 * vertex.packed)
+        move_bytes(address_of(self.words) + 8 * vertex.packed, packed, size)
         self.vertices[number + 1].packed = vertex.packed + (size >> 3)
         self.index[self.slot_of(key)] = self.indexed = self.count = number + 1
         return number
 
     def load(self, number: int, root: Node) -> None:
         vertex = self.vertices[number]
-        size = 8 * (self.vertices[number + 1].packed - vertex.packed)
-        root.unpack(number, address_of(self.words) + 8 * vertex.packed, size, vertex.player)
+        root.unpack(number, address_of(self.words) + 8 * vertex.packed, vertex.player)
 
 
 EDGE_SIZE = ctypes.sizeof(Edge)

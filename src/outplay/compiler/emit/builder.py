@@ -89,6 +89,8 @@ class Builder:
         """What holds on some path to here: generators that were started, and fields not yet assigned."""
         self.constructing: list[str] = []
         """The addresses of the new objects being filled in, which is not a change that anything can see."""
+        self.fresh: set[str] = set()
+        """The addresses of all that this function has made, which no journal need hear of."""
         self.filled: list[t.Mutable] = []
         """The type of such an object, for each write to one."""
         self.shuffled: list[type] = []

@@ -147,6 +147,11 @@ def choose(b: Builder, condition: Value, if_true: Action, if_false: Action = lam
     return join.finish()
 
 
+def when(b: Builder, condition: str, if_true: Action, if_false: Action = lambda: None) -> Value:
+    """Likewise on a plain operand."""
+    return choose(b, Runtime(t.BOOL, (condition,)), if_true, if_false)
+
+
 def switch(b: Builder, selector: str, cases: Mapping[int, Action]) -> Value:
     """Run the case that `selector` (a type, a space and an operand) is known to be one of."""
     join, variables, maybe = Join(b), b.variables, b.maybe

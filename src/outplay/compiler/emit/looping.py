@@ -107,3 +107,12 @@ def count_up(b: Builder, length: Callable[[], Value], body: Consumer, unroll: bo
 
     repeat(b, turn, unroll)
     done.finish()
+
+
+def count_words(b: Builder, limit: int | str, body: Callable[[str], None]) -> None:
+    """Likewise on plain operands, for a body that assigns no variable."""
+    variables, assigned, b.assigned_in_loop = dict(b.variables), b.assigned_in_loop, ()
+    try:
+        count_up(b, lambda: Runtime(t.NATURAL, (str(limit),)), lambda i: body(convert.lower(b, i).ref))
+    finally:
+        b.variables, b.assigned_in_loop = variables, assigned

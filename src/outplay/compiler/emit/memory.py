@@ -1,7 +1,8 @@
 """Addresses, loads and allocation.
 
 Objects that rules make live on the stack if they cannot outlive the code that made them, and otherwise
-in an arena that is emptied between calls. Nothing is freed, and nothing is reference counted.
+in an arena. What a call leaves there is dropped at once, or if it changed the position when its node is
+left. Nothing is freed singly, and nothing is reference counted.
 """
 
 from __future__ import annotations
@@ -19,10 +20,11 @@ LARGEST_STACK_OBJECT = 256
 
 Alias = Hashable
 """Accesses under different aliases never touch the same bytes. None may touch any."""
+TALLY: Alias = "tally"
 
 
-def offset(b: Builder, address: str, distance: int | str) -> str:
-    return address if distance == 0 else b.op(f"getelementptr i8, ptr {address}, i64 {distance}")
+def offset(b: Builder, address: str, size: int | str) -> str:
+    return address if size == 0 else b.op(f"getelementptr i8, ptr {address}, i64 {size}")
 
 
 def read(b: Builder, part: str, address: str, alias: Alias) -> str:
@@ -37,6 +39,11 @@ def copy_bytes(b: Builder, target: str, source: str, size: int | str) -> None:
     b.external("void", "llvm.memcpy.p0.p0.i64", f"ptr {target}", f"ptr {source}", f"i64 {size}", "i1 false")
 
 
+def move_bytes(b: Builder, target: str, source: str, size: int | str) -> None:
+    """The two places may overlap."""
+    b.external("void", "llvm.memmove.p0.p0.i64", f"ptr {target}", f"ptr {source}", f"i64 {size}", "i1 false")
+
+
 def zero_bytes(b: Builder, target: str, size: int | str) -> None:
     b.external("void", "llvm.memset.p0.i64", f"ptr {target}", "i8 0", f"i64 {size}", "i1 false")
 
@@ -47,13 +54,12 @@ def machine_field(b: Builder, name: str) -> tuple[str, Alias]:
 
 def follow(b: Builder, slot: str, alias: Alias) -> str:
     """The address that a slot refers to. It goes through an integer because it may be another object's."""
-    target = b.op(f"add i64 {b.op(f'ptrtoint ptr {slot} to i64')}, {read(b, 'i64', slot, alias)}")
+    target = b.op(f"add i64 {as_word(b, slot)}, {read(b, 'i64', slot, alias)}")
     return b.op(f"inttoptr i64 {target} to ptr")
 
 
 def refer(b: Builder, slot: str, target: str, alias: Alias) -> None:
-    here, there = (b.op(f"ptrtoint ptr {address} to i64") for address in (slot, target))
-    write(b, "i64", b.op(f"sub i64 {there}, {here}"), slot, alias)
+    write(b, "i64", distance(b, slot, target), slot, alias)
 
 
 def load(b: Builder, kind: t.Type, address: str, alias: Alias) -> Value:
@@ -109,10 +115,29 @@ def allocate(b: Builder, size: int | str) -> str:
 
 
 def new_object(b: Builder, kind: t.Mutable, size: int | str) -> str:
-    if not kind.usage.escapes and isinstance(size, int) and size <= LARGEST_STACK_OBJECT:
-        return b.stack_slot(size)
-    if not kind.marked:
+    is_passing = not kind.usage.escapes and isinstance(size, int) and size <= LARGEST_STACK_OBJECT
+    made = b.stack_slot(int(size)) if is_passing else new_lasting_object(b, kind, size)
+    b.fresh.add(made)
+    return made
+
+
+def new_lasting_object(b: Builder, kind: t.Mutable, size: int | str) -> str:
+    prefix = kind.prefix_size
+    if not prefix:
         return allocate(b, size)
-    mark = allocate(b, size + 1 if isinstance(size, int) else b.op(f"add i64 {size}, 1"))
-    write(b, "i8", "0", mark, None)
-    return offset(b, mark, 1)
+    start = allocate(b, size + prefix if isinstance(size, int) else b.op(f"add i64 {size}, {prefix}"))
+    if prefix > t.MARK_SIZE:
+        write(b, "i64", "0", start, TALLY)
+    return offset(b, start, prefix)
+
+
+def as_word(b: Builder, address: str) -> str:
+    return b.op(f"ptrtoint ptr {address} to i64")
+
+
+def distance(b: Builder, start: str, end: str) -> str:
+    return b.op(f"sub i64 {as_word(b, end)}, {as_word(b, start)}")
+
+
+def is_within(b: Builder, address: str, start: str, size: int | str) -> str:
+    return b.op(f"icmp ult i64 {distance(b, start, address)}, {size}")

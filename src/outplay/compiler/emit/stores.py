@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from functools import partial
 
-from outplay.compiler.emit import convert, flow, integers, memory, tracking, values
+from outplay.compiler.emit import convert, flow, integers, memory, values
 from outplay.compiler.emit.builder import Builder
 from outplay.compiler.emit.memory import Alias
 from outplay.compiler.emit.values import Runtime, Value
@@ -64,8 +64,6 @@ def admit(b: Builder, holder: t.Mutable, slot: t.Type, value: Value) -> tuple[Ru
         if isinstance(reference, t.Sequence) and reference.cls in (t.KeptGenerator, t.KeptView):
             raise Unsupported(f"it stores a {reference.family}", "make a list of it")
         b.facts.note_escape(reference, stored=True)
-    if held:
-        tracking.note_reshape(b, holder)
     if holder.usage.narrow:
         return lowered, b.facts.join_all(map(_narrowed, kinds))
     return lowered, widen(lowered.type)

@@ -47,9 +47,9 @@ def require_not_constant(b: Builder, target: Runtime) -> None:
     """A module's list can share its type with lists that the rules make and change."""
     assert isinstance(target.type, t.Mutable)
     for constant in b.program.constants.among(target.type.usage):
-        here, start = (b.op(f"ptrtoint ptr {address} to i64") for address in (target.ref, constant))
         size = memory.read(b, "i64", f"{constant}.size", None)
-        b.require(b.op(f"icmp ugt i64 {b.op(f'sub i64 {here}, {start}')}, {size}"), SHARED_STATE)
+        is_outside = b.op(f"icmp ugt i64 {memory.distance(b, constant, target.ref)}, {size}")
+        b.require(is_outside, SHARED_STATE)
 
 
 def note_read(b: Builder, kind: t.Mutable, field: str | None = None) -> None:
@@ -85,6 +85,8 @@ def changing_accesses(b: Builder, since: int, holders: Iterable[Value]) -> list[
     ]
 
 
-def note_reshape(b: Builder, kind: t.Mutable) -> None:
-    if kind.usage.in_position:
-        b.effects.append(Effect.RESHAPE)
+def note_seen(b: Builder, kind: t.Mutable, part: str) -> None:
+    """Something may come to depend on this part, so it belongs in keys."""
+    b.facts.note_seen(kind, part)
+    if isinstance(kind, t.Sequence) and kind.is_keyed:  # whether an entry adds to it depends on the others
+        b.facts.note_seen(kind, t.ELEMENTS)

@@ -12,7 +12,9 @@ from outplay.compiler.emit import python_host
 from outplay.compiler.emit.constants import ConstantPool
 from outplay.compiler.emit.values import Value
 from outplay.compiler.types import kinds as t
+from outplay.compiler.types import visibility
 from outplay.compiler.types.facts import Access, Facts
+from outplay.compiler.types.flags import Flag
 from outplay.compiler.types.problems import Fault, Location, Unsupported, Widening
 from outplay.compiler.types.subject import Subject
 
@@ -22,8 +24,21 @@ class Effect(enum.Enum):
     """A change to any object."""
     TOUCH = enum.auto()
     """A change to the position."""
-    RESHAPE = enum.auto()
-    """A change to the position's structure."""
+
+
+class Storage(enum.Enum):
+    """How a kernel keeps the positions of its line."""
+
+    COPIED = enum.auto()
+    """Each node has its own flat record."""
+    JOURNALLED = enum.auto()
+    """One flat record is changed, and changed back."""
+    HEAP = enum.auto()
+    """Likewise, but it refers to objects that are shared, replaced or growing."""
+
+
+LARGEST_COPIED, LARGEST_HASHED = 2048, 256
+"""Beyond these sizes it is quicker to journal a record's changes than to copy it, or to hash it too."""
 
 
 @dataclass(eq=False)
@@ -48,6 +63,8 @@ class Translation:
     def __init__(self, game: Any = None, widened: frozenset[Widening] = frozenset()) -> None:
         self.widened = widened
         """What overflowed before, and so is compiled wider now."""
+        self.kernel: Hashable = None
+        """What is being translated. The facts outlast it, and serve for further kernels."""
         self.subject = None if game is None else Subject(game, widened)
         self._restart()
 
@@ -62,6 +79,9 @@ class Translation:
 
     def _begin_pass(self) -> None:
         self.facts.changed = False
+        self.is_keyed = self.facts.has(Flag.KEYED, self.kernel)
+        self.storage = self._storage()
+        self.tallies_record = self.is_keyed and self._sees_much()
         self.functions: dict[Hashable, Function] = {}
         self.definitions: list[str] = []
         self.declarations: dict[str, str] = {}
@@ -81,6 +101,29 @@ class Translation:
             '!{!"memory"}',
             '!{!"llvm.loop.unroll.full"}',
         ]
+
+    def _storage(self) -> Storage:
+        if self.subject is None:
+            return Storage.COPIED
+        position = self.subject.position
+        if any(map(t.has_references, position.usage.fields.values())):
+            return Storage.HEAP
+        is_large = position.body_size > (LARGEST_HASHED if self.is_keyed else LARGEST_COPIED)
+        is_copied_often = not self.facts.has(Flag.PLAYS_IN_PLACE, self.kernel)
+        return Storage.JOURNALLED if is_large and is_copied_often else Storage.COPIED
+
+    def _sees_much(self) -> bool:
+        """Whether the record is better tallied than hashed. One that is copied whole is hashed as it lies."""
+        assert self.subject is not None
+        seen = sum(size for _, size in visibility.seen_runs(self.subject.position))
+        is_whole = self.storage is Storage.COPIED and seen == self.subject.position.body_size
+        return seen > LARGEST_HASHED and not is_whole
+
+    def note_of_kernel(self, flag: Flag) -> None:
+        """No further pass is spent on a position that is copied whatever the kernel does."""
+        assert self.subject is not None
+        if self.storage is Storage.HEAP or self.subject.position.body_size > LARGEST_HASHED:
+            self.facts.flag(flag, self.kernel)
 
     def refuse(self, refusal: Unsupported, location: Location | None) -> None:
         """Remember the first refusal. It counts only if a pass with settled facts meets it too."""

@@ -10,6 +10,7 @@ from typing import Any
 from outplay.compiler.caching.guards import class_attribute
 from outplay.compiler.emit import convert, flow, memory, stores, tracking, values
 from outplay.compiler.emit.builder import Builder
+from outplay.compiler.emit.heap import barrier
 from outplay.compiler.emit.values import Const, Intrinsic, Method, Runtime, Super, Value
 from outplay.compiler.frontend import calls, containers, iteration, memoising, names, objects, symbols
 from outplay.compiler.library import registry
@@ -27,9 +28,7 @@ from outplay.core.copying import attributes as own_attributes
 def _subject_of(b: Builder, holder: Value) -> Subject | None:
     subject = b.program.subject
     if subject is not None and isinstance(holder, Const) and holder.obj is subject.game:
-        raise Unsupported(
-            "a helper object or closure refers back to the game", "pass the game as an argument"
-        )
+        raise Unsupported("a closure or a global refers back to the game", "pass the game as an argument")
     return subject if subject is not None and values.type_of(holder) == subject.position else None
 
 
@@ -50,7 +49,7 @@ def read(b: Builder, holder: Value, name: str) -> Value:
     )
 
 
-def read_or_unset(b: Builder, holder: Value, name: str) -> Value:
+def read_or_unset(b: Builder, holder: Value, name: str, is_seen: bool = True) -> Value:
     if isinstance(holder, Super):
         return _read_inherited(b, holder, name)
     subject = _subject_of(b, holder)
@@ -77,6 +76,8 @@ def read_or_unset(b: Builder, holder: Value, name: str) -> Value:
             if (holder.ref, name) in b.maybe:
                 b.facts.note_field(kind, name, t.UNSET)
         if (field := _field(b, holder, name)) is not None:
+            if isinstance(kind, t.Instance) and is_seen:
+                tracking.note_seen(b, kind, name)
             held = memory.load(b, *field)
             if not isinstance(member, functools.cached_property):
                 return held
@@ -123,6 +124,9 @@ def _read_game_constant(b: Builder, subject: Subject, name: str) -> Value | None
     if name not in own_attributes(subject.game):
         return None
     subject.read.add(name)
+    if subject.leads_to_the_game(name):
+        subject.changing.add(name)
+        b.fail(f"{name} is part of the position")  # only until the next pass
     if not subject.is_shared(name):
         return Const(getattr(subject.game, name))
     subject.constants.discard(name)
@@ -221,7 +225,8 @@ def _assign(b: Builder, holder: Value, name: str, value: Value) -> None:
         b.facts.note_field(kind, name, needed)
         field = _field(b, holder, name)
         assert field is not None
-        stores.store(b, field[0], field[1], value, field[2])
+        with barrier.replacing(b, holder, field[0], field[1], name):
+            stores.store(b, field[0], field[1], value, field[2])
     elif values.is_none(holder) or isinstance(member, property) or containers.container_class(holder):
         b.fail(f"it cannot assign to {name}")
     elif symbols.possibilities(holder) and b.program.subject is not None:

@@ -7,7 +7,7 @@ from collections import Counter, OrderedDict
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from outplay.compiler.emit import convert, flow, integers, tracking, values
+from outplay.compiler.emit import convert, flow, integers, routines, tracking, values
 from outplay.compiler.emit.builder import Builder
 from outplay.compiler.emit.values import FALSE, TRUE, Const, DictView, FunctionTable, Pack, Runtime, Value
 from outplay.compiler.frontend import (
@@ -15,6 +15,7 @@ from outplay.compiler.frontend import (
     calls,
     containers,
     equality,
+    functions,
     iteration,
     numbers,
     objects,
@@ -186,8 +187,23 @@ def _has_foreign_equality(cls: type) -> bool:
     return is_foreign(owner)
 
 
+def _is_recursive(value: Runtime) -> bool:
+    return isinstance(value.type, t.Instance) and value.type.usage.recursive
+
+
+def _equal_linked_objects(b: Builder, x: Runtime, y: Runtime) -> Value:
+    """Python gets out of a circle by finding one object on both sides."""
+    fields = _compared_fields(b, x, y, "__eq__")
+    assert fields is not None
+    return flow.choose(b, _identical(b, x, y), lambda: TRUE, lambda: truth(b, _equal_structures(b, *fields)))
+
+
 def _equal_structures(b: Builder, x: Value, y: Value) -> Value:
-    x, y = _compared_fields(b, x, y, "__eq__") or (x, y)
+    fields = _compared_fields(b, x, y, "__eq__")
+    if fields and isinstance(x, Runtime) and isinstance(y, Runtime) and _is_recursive(x) and _is_recursive(y):
+        with functions.one_call_deeper(b):
+            return routines.call(b, _equal_linked_objects, x, y, returns=t.BOOL)
+    x, y = fields or (x, y)
     for side in (x, y):
         for option in (symbols.possibilities(side) or ()) if _is_symbolic(side) else ():
             if _has_foreign_equality(type(option)):

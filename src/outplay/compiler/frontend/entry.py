@@ -11,7 +11,7 @@ from outplay.compiler.emit import python_host, sequences
 from outplay.compiler.emit.builder import Builder, Conversions, Unreachable
 from outplay.compiler.emit.translation import Function, Translation
 from outplay.compiler.emit.values import Runtime, Scope
-from outplay.compiler.frontend import calls, generators, text
+from outplay.compiler.frontend import attributes, calls, generators, text
 from outplay.compiler.types import kinds as t
 
 
@@ -22,12 +22,9 @@ def export(program: Translation, function: Callable[..., Any], name: str, node_c
     b = Builder(program, Function(f"{name}.body", t.NONE), None, conversions)
     b.scope = Scope(function, frozenset(), None, name, 0)  # type: ignore[arg-type]
     with contextlib.suppress(Unreachable):
-        calls.call_python(
-            b,
-            function,
-            Runtime(t.Pointer(machine_class), ("%runtime",)),
-            Runtime(t.Pointer(node_class), ("%node",)),
-        )
+        node = Runtime(t.Pointer(node_class), ("%node",))
+        calls.call(b, attributes.read(b, node, "open"), [])
+        calls.call_python(b, function, Runtime(t.Pointer(machine_class), ("%runtime",)), node)
         b.leave()
     b.close_abandoned_paths()
     return "\n".join([b.render(["ptr %node"]), python_host.door(name, program.subject is not None)])

@@ -1,6 +1,6 @@
 """How containers know their members: by identity first, then by hash if they hash them, then by `==`.
 
-Compiled containers use `==` alone. That is the same for most types, and is checked for the others.
+Short compiled containers use `==` alone. That is the same for most types, and is checked for the others.
 """
 
 from __future__ import annotations
@@ -16,14 +16,16 @@ from outplay.compiler.emit import convert, flow, tracking, values
 from outplay.compiler.emit.builder import Builder
 from outplay.compiler.emit.values import FALSE, TRUE, Const, Pack, Runtime, Value
 from outplay.compiler.frontend import attributes, calls, comparisons, containers, numbers, objects, symbols
-from outplay.compiler.library import digests
+from outplay.compiler.library import digests, key_hashes
 from outplay.compiler.types import kinds as t
 from outplay.compiler.types.describe import field_names, tuple_items
 from outplay.compiler.types.origins import is_written_by_user
 from outplay.compiler.types.problems import Unsupported
+from outplay.core.copying import anatomy
 
 _STAND_IN = t.Int(0, (1 << 40) - 1)
 """Small enough for a `__hash__` to multiply."""
+_HIGH_FACTOR = 0x2545F4914F6CDD1D
 _ORDERINGS = ("__lt__", "__gt__", "__le__", "__ge__", "__eq__")
 
 
@@ -158,7 +160,7 @@ def same_key(b: Builder, held: Value, wanted: Value) -> Value:
         return equal
 
     def check() -> Value:
-        agree = numbers.compare(b, "==", _hash(b, held), _hash(b, wanted))
+        agree = numbers.compare(b, "==", hash_of(b, held), hash_of(b, wanted))
         b.require(convert.lower(b, agree).ref, "two equal keys may have different hashes")
         return TRUE
 
@@ -167,10 +169,10 @@ def same_key(b: Builder, held: Value, wanted: Value) -> Value:
 
 def require_hashable(b: Builder, key: Value) -> None:
     if not has_plain_hash(key):
-        _hash(b, key)
+        hash_of(b, key)
 
 
-def _hash(b: Builder, key: Value) -> Value:
+def hash_of(b: Builder, key: Value) -> Value:
     since, outer, b.hashing = len(b.accesses), b.hashing, True
     try:
         code = stand_in_hash(b, key)
@@ -184,7 +186,7 @@ def _hash(b: Builder, key: Value) -> Value:
 
 
 def stand_in_hash(b: Builder, value: Value, /) -> Value:
-    """`hash`, for a `__hash__` to call: equal for two values only where Python's is, but another number."""
+    """`hash`, for a `__hash__` to call: equal where the values are, as Python's is, but another number."""
     if not b.hashing:
         raise Unsupported("it calls hash", "use the value itself")
 
@@ -202,13 +204,39 @@ def stand_in_hash(b: Builder, value: Value, /) -> Value:
             and not values.is_none(member)
         ):
             return stand_in_id(b, member)
-        if numbers.is_number(member) and not t.is_float(numbers.number(b, member).type):
-            return numbers.integer(b, member)
+        if numbers.is_number(member):
+            number = numbers.number(b, member)
+            return _float_hash(b, number.ref) if t.is_float(number.type) else numbers.integer(b, member)
         if containers.container_class(member) in (tuple, frozenset):
-            return _shortened(b, digests.of_members(b, member, lambda item: stand_in_hash(b, item)))
-        return _shortened(b, digests.digest(b, member))
+            return _shortened(b, digests.of_members(b, member, word))
+        if t.is_text(values.type_of(member)):
+            return calls.call_python(b, key_hashes.of_text, member)
+        if symbols.possibilities(member) and cls is not None and not anatomy.inherits(cls, "__eq__"):
+            return symbols.tabulate(b, key_hashes.of_constant, [member])
+        return Const(0) if cls is range else _shortened(b, digests.digest(b, member))
+
+    def word(item: Value) -> Value:
+        return Runtime(t.INT, (word_of(b, stand_in_hash(b, item)),))
 
     return objects.for_each_class(b, value, code)
+
+
+def _float_hash(b: Builder, real: str) -> Value:
+    """As `key_hashes.of_constant`."""
+    whole = b.external("i64", "llvm.fptosi.sat.i64.f64", f"double {real}")
+    size = b.external("double", "llvm.fabs.f64", f"double {real}")
+    is_usual = [b.op(f"fcmp {test}") for test in (f"ult double {size}, 9.0e18", f"ogt double {size}, 1.0e39")]
+    b.require(b.op(f"or i1 {', '.join(is_usual)}"), "a key is a float that may equal a huge integer")
+    is_whole = b.op(f"fcmp oeq double {b.op(f'sitofp i64 {whole} to double')}, {real}")
+    bits = b.op(f"lshr i64 {b.op(f'bitcast double {real} to i64')}, {key_hashes.BITS_DROPPED}")
+    return Runtime(t.INT, (b.op(f"select i1 {is_whole}, i64 {whole}, i64 {bits}"),))
+
+
+def word_of(b: Builder, code: Value) -> str:
+    """A hash as 64 bits, whatever the width of its type."""
+    whole = convert.resize(b, numbers.integer(b, code), 128)
+    low, high = (b.op(f"trunc i128 {part} to i64") for part in (whole, b.op(f"lshr i128 {whole}, 64")))
+    return b.op(f"add i64 {low}, {b.op(f'mul i64 {high}, {_HIGH_FACTOR}')}")
 
 
 def stand_in_id(b: Builder, value: Value, /) -> Value:

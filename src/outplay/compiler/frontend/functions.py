@@ -9,7 +9,7 @@ from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 from types import FunctionType
 
-from outplay.compiler.emit import convert, flow, inlining, liveness, memory, values
+from outplay.compiler.emit import convert, flow, inlining, liveness, memory, routines, values
 from outplay.compiler.emit.builder import Builder, Unreachable
 from outplay.compiler.emit.flow import Join
 from outplay.compiler.emit.translation import Effect, Function
@@ -170,17 +170,23 @@ def _call_recursive(b: Builder, callee: Callee, arguments: dict[str, Value]) -> 
                 parameters[scope, name] = value
             else:
                 admit((scope, name), (scope.path, name), value)
-    depth = memory.machine_field(b, "calls")
-    before = memory.read(b, "i64", *depth)
-    b.require(b.op(f"icmp slt i64 {before}, {MAX_RECURSION}"), "it recurses too deeply")
-    memory.write(b, "i64", b.op(f"add i64 {before}, 1"), *depth)
-    result = _call_compiled(b, callee, parameters, b.facts.types.get((callee.node, "return"), t.NEVER))
-    memory.write(b, "i64", before, *depth)
+    with one_call_deeper(b):
+        result = _call_compiled(b, callee, parameters, b.facts.types.get((callee.node, "return"), t.NEVER))
     generators.note_variables(b, values.type_of(result), _captured_variables(b, callee))
     if rebound:
         result, *changed = convert.unpack(convert.lower(b, result))
         b.variables.update(zip(rebound, changed, strict=True))
     return result
+
+
+@contextlib.contextmanager
+def one_call_deeper(b: Builder) -> Iterator[None]:
+    depth = memory.machine_field(b, "calls")
+    before = memory.read(b, "i64", *depth)
+    b.require(b.op(f"icmp slt i64 {before}, {MAX_RECURSION}"), "it recurses too deeply")
+    memory.write(b, "i64", b.op(f"add i64 {before}, 1"), *depth)
+    yield
+    memory.write(b, "i64", before, *depth)
 
 
 def _enclosing_scopes(callee: Callee) -> Iterator[Scope]:
@@ -224,21 +230,7 @@ def _call_compiled(
     key = (callee.function, callee.node, *map(signature, parameters.values()))
     function = b.program.functions.get(key) or _compile(b, callee, parameters, key, returns)
     assert returns is not None or function.finished, f"{function.name} recurses, so must annotate its result"
-    operands = ["ptr %runtime"]
-    for value in parameters.values():
-        if isinstance(value, Runtime):
-            operands += [f"{kind} {part}" for kind, part in zip(value.type.parts, value.parts, strict=True)]
-    result = b.op(f"call fastcc {function.signature} @{function.name}({', '.join(operands)})")
-    if function.can_fault:
-        b.unwind_if(b.op(f"extractvalue {function.signature} {result}, 0"))
-    b.effects += function.effects
-    b.accesses += function.accesses
-    if function.returns is t.NEVER:
-        b.emit("unreachable")
-        raise Unreachable
-    count = len(function.returns.parts)
-    parts = [b.op(f"extractvalue {function.signature} {result}, {index + 1}") for index in range(count)]
-    returned = function.constant or values.typed(function.returns, *parts)
+    returned = routines.invoke(b, function, [v for v in parameters.values() if isinstance(v, Runtime)])
     generators.note_made(b, returned)
     return returned
 
@@ -256,12 +248,11 @@ def _compile(
     program.functions[key] = function
     b = Builder(program, function, caller.location, caller.conversions)
     b.scope, b.site = caller.scope, key
-    declarations, arguments = [], {}
+    declarations: list[str] = []
+    arguments = {}
     for name, value in parameters.items():
         if isinstance(value, Runtime):
-            parts = [b.name() for _ in value.parts]
-            declarations += [f"{kind} {part}" for kind, part in zip(value.type.parts, parts, strict=True)]
-            value = values.typed(value.type, *parts)
+            value = values.typed(value.type, *routines.declare(b, value.type, declarations))
         if isinstance(name, str):
             arguments[name] = value
         else:
@@ -276,17 +267,11 @@ def _compile(
         if rebound := _rebound_variables(callee):
             result = convert.pack(b, [result, *(b.variables.get(name, values.UNSET) for name in rebound)])
         _return(b, node, result, returns, recursive)
-    b.close_abandoned_paths()
-    for check in b.last_checks:
-        check()
-    function.accesses = frozenset(b.accesses)
+    routines.finish(b, declarations, inlining.attributes_of(callee.function), recursive)
     if recursive:
         b.facts.note_accesses(node, function.accesses)
-    function.can_fault, function.effects = b.can_fault or recursive, frozenset(b.effects)
-    function.finished = True
-    for effect in function.effects if recursive else ():
-        b.facts.flag(Flag.HAS_EFFECT, (node, effect))
-    program.definitions.append(b.render(declarations, inlining.attributes_of(callee.function)))
+        for effect in function.effects:
+            b.facts.flag(Flag.HAS_EFFECT, (node, effect))
     return function
 
 

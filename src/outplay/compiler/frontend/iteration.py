@@ -96,11 +96,13 @@ def length(b: Builder, value: Value) -> Value:
 
 
 def entries_of(b: Builder, sequence: Runtime, in_order: bool = True) -> Indexed:
-    fixed = sequences.sequence_type(sequence).length
+    kind = sequences.sequence_type(sequence)
+    if issubclass(kind.cls, dict):
+        b.facts.note(kind, "looped", True)
     return Indexed(
         lambda: sequences.length(b, sequence),
         lambda i: sequences.get_element(b, sequence, i, in_order),
-        fixed,
+        kind.length,
     )
 
 

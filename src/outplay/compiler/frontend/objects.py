@@ -12,7 +12,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from outplay.compiler.caching.guards import class_attribute
-from outplay.compiler.emit import convert, flow, memory, stores, values
+from outplay.compiler.emit import convert, flow, memory, stores, tracking, values
 from outplay.compiler.emit.builder import Builder
 from outplay.compiler.emit.values import Const, DictView, Method, Pack, Runtime, Stream, Value
 from outplay.compiler.frontend import attributes, calls, containers, numbers, subscripts, symbols
@@ -206,6 +206,7 @@ def _new_instance(b: Builder, kind: t.Instance, initialise: Callable[[Value], No
     memory.zero_bytes(b, made.ref, kind.body_size)
     unassigned = {(made.ref, name) for name in kind.usage.fields}
     b.maybe |= unassigned
+    since = len(b.accesses)
     with b.filling(made.ref):
         for name, field, offset in kind.layout():
             default = class_default(b, kind.cls, name)
@@ -218,7 +219,17 @@ def _new_instance(b: Builder, kind: t.Instance, initialise: Callable[[Value], No
         if (made.ref, name) in b.maybe:
             b.facts.note_field(kind, name, t.UNSET)
     b.maybe -= unassigned
+    if _may_have_been_stored(b, kind, since):  # a tally may then have seen it half made
+        tracking.note_changed(b, kind)
     return made
+
+
+def _may_have_been_stored(b: Builder, kind: t.Instance, since: int) -> bool:
+    written = {number for writes, (number, _) in b.accesses[since:] if writes}
+    if not written or b.program.subject is None:
+        return False
+    holders = (held for held in t.reachable(b.program.subject.position) if held.usage.number in written)
+    return any(kind in t.reachable(held) for held in holders)
 
 
 def class_default(b: Builder, cls: type, name: str) -> Value:

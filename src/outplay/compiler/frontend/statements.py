@@ -11,21 +11,19 @@ from typing import NoReturn
 from outplay.compiler.emit import convert, liveness, looping
 from outplay.compiler.emit.builder import Builder, Unreachable
 from outplay.compiler.emit.flow import Join
-from outplay.compiler.emit.values import NONE, UNSET, Const, Slice, Stream, Value, Variable
+from outplay.compiler.emit.values import NONE, UNSET, Const, Stream, Value, Variable
 from outplay.compiler.frontend import (
     attributes,
     calls,
     commuting,
     conditions,
-    containers,
     exceptions,
     expressions,
     iteration,
     names,
-    objects,
-    operators,
     patterns,
     subscripts,
+    updates,
 )
 from outplay.compiler.types.flags import Flag
 from outplay.compiler.types.problems import Location, Unsupported
@@ -77,6 +75,8 @@ def _run(b: Builder, node: ast.stmt) -> None:
             commuting.iterate(b, b.site, source, () if b.handlers else b.scope.any_order, b.scope.on_yield)
         case ast.Expr():
             expressions.evaluate(b, node.value)
+        case ast.Assign() if updates.ran_spelled_out(b, node):
+            pass
         case ast.Assign():
             unpacked = len(node.targets) == 1 and isinstance(node.targets[0], ast.Tuple | ast.List)
             value = (
@@ -94,7 +94,7 @@ def _run(b: Builder, node: ast.stmt) -> None:
             if node.value is not None:
                 assign(b, node.target, expressions.evaluate(b, node.value))
         case ast.AugAssign():
-            _update(b, node)
+            updates.run_augmented(b, node, assign)
         case ast.If():
             conditions.branch(
                 b, node.test, lambda: _branch(b, node, node.body), lambda: _branch(b, node, node.orelse)
@@ -162,30 +162,6 @@ def assign(b: Builder, target: ast.expr, value: Value) -> None:
                 target.elts, iteration.unpack(b, value, len(target.elts), star), strict=True
             ):
                 assign(b, part.value if isinstance(part, ast.Starred) else part, item)
-
-
-def _update(b: Builder, node: ast.AugAssign) -> None:
-    def updated(old: Value) -> Value:
-        change = expressions.evaluate(b, node.value)
-        return operators.in_place(b, expressions.OPERATORS[type(node.op)], old, change)
-
-    target = node.target
-    if isinstance(target, ast.Name):
-        assign(b, target, updated(names.read(b, target.id)))
-    elif isinstance(target, ast.Attribute):
-        holder, name = expressions.evaluate(b, target.value), expressions.mangled(b, target.attr)
-        old = attributes.read(b, holder, name)
-        is_property = isinstance(getattr(objects.class_of(holder), name, None), property)
-        if (new := updated(old)) is not old or is_property:
-            attributes.assign(b, holder, name, new)
-    else:
-        holder, index = expressions.evaluate(b, target.value), expressions.evaluate_index(b, target.slice)
-        old = subscripts.read(b, holder, index)
-        # Only a list's item or a dict's value is certainly the very object that was changed in place.
-        is_slice = isinstance(index, Slice) or objects.class_of(index) is slice
-        is_held = containers.container_class(holder) in (list, dict) and not is_slice
-        if (new := updated(old)) is not old or not is_held:
-            subscripts.assign(b, holder, index, new)
 
 
 def _loop(b: Builder, node: ast.For | ast.While) -> None:

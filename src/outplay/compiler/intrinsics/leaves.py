@@ -10,7 +10,7 @@ import enum
 import numbers
 import zlib
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -96,8 +96,8 @@ def leaves_in_python(holder: Any, names: tuple[str, ...]) -> Iterator[Leaf]:
 class _Walker:
     """Emits what `_walk` does, for a value whose type is known."""
 
-    def __init__(self, b: Builder, consume: Consumer) -> None:
-        self._b, self._consume = b, consume
+    def __init__(self, b: Builder, consume: Consumer, inside: Sequence[Runtime] = ()) -> None:
+        self._b, self._consume, self._inside = b, consume, inside
 
     def walk(self, value: Value, path: Value) -> None:
         objects.for_each_class(self._b, value, lambda member: self._member(member, path) or values.NONE)
@@ -124,9 +124,19 @@ class _Walker:
             lowered = convert.lower(b, value)
             if isinstance(lowered.type, t.Symbol):
                 self._symbol(value, path)
+            elif isinstance(lowered.type, t.Instance | t.Sequence):
+                self._object(lowered, path)
             else:
                 self._runtime(lowered, path)
         return None
+
+    def _object(self, value: Runtime, path: Value) -> None:
+        """A way back to an object that holds it adds nothing. A chain is left to Python."""
+        b = self._b
+        if (outer := next((each for each in self._inside if each.type == value.type), None)) is None:
+            _Walker(b, self._consume, (*self._inside, value))._runtime(value, path)
+        else:
+            b.require(b.op(f"icmp eq ptr {outer.ref}, {value.ref}"), "a model looks along a chain of objects")
 
     def _symbol(self, value: Value, path: Value) -> None:
         b = self._b
@@ -183,7 +193,8 @@ def _leaves(b: Builder, holder: Value, names: Value) -> Value:
 
     def run(consume: Consumer) -> None:
         for name in names.obj:
-            _Walker(b, consume).walk(attributes.read_or_unset(b, holder, name), Const(name_code(name)))
+            walker = _Walker(b, consume, [holder] if isinstance(holder, Runtime) else [])
+            walker.walk(attributes.read_or_unset(b, holder, name), Const(name_code(name)))
 
     return Stream(run, b.loop_depth)
 

@@ -5,11 +5,13 @@ from __future__ import annotations
 from outplay.compiler.caching.guards import class_attribute
 from outplay.compiler.emit import convert, flow, memory, stores, tracking
 from outplay.compiler.emit.builder import Builder
-from outplay.compiler.emit.translation import Effect
+from outplay.compiler.emit.heap import keys
+from outplay.compiler.emit.translation import Effect, Storage, Translation
 from outplay.compiler.emit.values import (
     KNOWN_ORDERS,
     Const,
     Consumer,
+    Pack,
     Runtime,
     Stream,
     Value,
@@ -23,13 +25,15 @@ from outplay.compiler.library import deep_copy, digests
 from outplay.compiler.types import kinds as t
 from outplay.compiler.types.facts import Facts, is_fraction
 from outplay.compiler.types.flags import Flag
-from outplay.compiler.types.problems import LARGE_POSITION, Unsupported, Widening
+from outplay.compiler.types.problems import Unsupported
+from outplay.compiler.types.structs import RawWord
 from outplay.compiler.types.subject import Subject
 from outplay.core.history import unrecorded
 from outplay.game import Game
 
-ELASTIC_CAPACITY = 16 << 10
 LARGEST_POSITION = 256 << 10
+MARK_ROOM = 32
+"""What a node has in place of a record, if the position is journalled."""
 MOVE = "move"
 
 
@@ -38,18 +42,12 @@ def _subject(b: Builder) -> Subject:
     return b.program.subject
 
 
-def is_elastic(subject: Subject) -> bool:
-    """Whether the position's size varies, because it has growing or replaceable parts."""
-    return any(deep_copy.has_references(field) for field in subject.position.usage.fields.values())
-
-
-def capacity(subject: Subject, widened: frozenset[Widening]) -> int:
-    """The bytes set aside for one position."""
-    if is_elastic(subject):
-        return (
-            LARGEST_POSITION if LARGE_POSITION in widened else ELASTIC_CAPACITY
-        ) + 64  # spreads them over the cache
-    return -(-subject.position.body_size // 16) * 16
+def capacity(program: Translation) -> int:
+    """The bytes set aside after each node."""
+    assert program.subject is not None
+    return (
+        -(-program.subject.position.body_size // 16) * 16 if program.storage is Storage.COPIED else MARK_ROOM
+    )
 
 
 def move_type(facts: Facts) -> t.Type:
@@ -83,14 +81,20 @@ def rule(b: Builder, game: Value, name: Value, *arguments: Value) -> Value:
 
 @untyped_intrinsic
 def rule_for_move(b: Builder, game: Value, rule_name: Value, move: Value) -> Value:
-    """A listed move is used many times, so a method that may change a list in it is given a copy."""
+    """A listed move is used many times, so a method that may change a list in it is given a copy.
+
+    The journal does that for `play`, where the list is of a type that the position holds.
+    """
     assert isinstance(rule_name, Const)
     method, name = _method(b, game, rule_name), rule_name.obj
     if not any(t.references(move_type(b.facts))):
         return calls.call(b, method, [move])
     since = len(b.accesses)
-    if b.facts.has(Flag.CHANGES_ITS_MOVE, name):
-        if any(held.usage.existing and held.usage.mutated_at for held in t.reachable(move_type(b.facts))):
+    changed = [held.usage for held in t.reachable(move_type(b.facts)) if held.usage.mutated_at]
+    if b.facts.has(Flag.CHANGES_ITS_MOVE, name) and not (
+        name == "play" and all(u.in_position for u in changed)
+    ):
+        if any(usage.existing or usage.in_position for usage in changed):
             raise Unsupported(
                 f"{name} may change a list that a move shares with the game", "use tuples in moves"
             )
@@ -140,14 +144,72 @@ def overrides(b: Builder, name: Value) -> Value:
 
 @intrinsic(int)
 def record_capacity(b: Builder) -> Value:
-    return Const(capacity(_subject(b), b.program.widened))
+    return Const(capacity(b.program))
 
 
 @intrinsic(int)
-def record_size(b: Builder, packed_size: Value) -> Value:
+def record_size(b: Builder) -> Value:
     """The bytes to copy or hash: a whole number of words."""
-    subject = _subject(b)
-    return packed_size if is_elastic(subject) else Const(-(-subject.position.body_size // 8) * 8)
+    return Const(-(-_subject(b).position.body_size // 8) * 8)
+
+
+@intrinsic(bool)
+def is_journalled(b: Builder) -> Value:
+    return Const(b.program.storage is not Storage.COPIED)
+
+
+@intrinsic(bool)
+def has_heap(b: Builder) -> Value:
+    return Const(b.program.storage is Storage.HEAP)
+
+
+@intrinsic(bool)
+def is_keyed(b: Builder) -> Value:
+    return Const(b.program.is_keyed)
+
+
+@procedure
+def note_keyed(b: Builder) -> None:
+    b.program.note_of_kernel(Flag.KEYED)
+
+
+@procedure
+def note_playing_in_place(b: Builder) -> None:
+    b.program.note_of_kernel(Flag.PLAYS_IN_PLACE)
+
+
+@procedure
+def require_room(b: Builder, size: Value) -> None:
+    b.require(b.op(f"icmp ule i64 {word(b, size)}, {LARGEST_POSITION}"), "the position grows too large")
+
+
+@intrinsic(int)
+def new_record(b: Builder, size: Value) -> Value:
+    return Runtime(
+        t.INT, (memory.as_word(b, memory.new_lasting_object(b, _subject(b).position, word(b, size))),)
+    )
+
+
+@untyped_intrinsic
+def seen_record(b: Builder, game: Value) -> Value:
+    """Its address, and the number of its words."""
+    address, words = keys.seen_record(b, convert.lower(b, game))
+    return Pack([Runtime(t.Pointer(RawWord, many=True), (address,)), Const(words)])
+
+
+@intrinsic(bool)
+def tallies_record(b: Builder) -> Value:
+    return Const(b.program.tallies_record)
+
+
+@intrinsic(int)
+def record_tally(b: Builder, game: Value) -> Value:
+    return Runtime(t.INT, (keys.record_tally(b, convert.lower(b, game)),))
+
+
+@intrinsic(int)
+def key_of_objects(b: Builder, game: Value) -> Value:
+    return Runtime(t.INT, (keys.of_objects(b, convert.lower(b, game)),))
 
 
 @procedure
@@ -157,7 +219,7 @@ def copy_record(b: Builder, target: Value, source: Value, size: Value) -> None:
 
 @intrinsic(bool)
 def uses_arena(b: Builder) -> Value:
-    return Const(b.facts.has(Flag.USES_ARENA))
+    return Const(b.facts.has(Flag.USES_ARENA) or b.program.storage is not Storage.COPIED)
 
 
 @procedure
@@ -172,23 +234,6 @@ def arena_top(b: Builder) -> Value:
     return Runtime(
         t.INT, (b.op(f"ptrtoint ptr {memory.read(b, 'ptr', *memory.machine_field(b, 'arena_top'))} to i64"),)
     )
-
-
-@intrinsic(int)
-def repack(b: Builder, game: Value, old_size: Value) -> Value:
-    """Give the position's size, after gathering back any part that this function left in the arena."""
-    if Effect.RESHAPE not in b.effects:
-        return old_size
-    record, subject = convert.lower(b, game), _subject(b)
-    start = memory.allocate(b, subject.position.body_size)
-    deep_copy.copy_body(b, record, start)
-    ends = [b.op(f"ptrtoint ptr {address} to i64") for address in (memory.allocate(b, 0), start)]
-    size = b.op(f"sub i64 {ends[0]}, {ends[1]}")
-    room = capacity(subject, b.program.widened) - 8
-    b.require(b.op(f"icmp ule i64 {size}, {room}"), "the position grows too large", LARGE_POSITION)
-    memory.copy_bytes(b, record.ref, start, size)
-    memory.zero_bytes(b, memory.offset(b, record.ref, size), 8)
-    return Runtime(t.INT, (b.op(f"and i64 {b.op(f'add i64 {size}, 7')}, -8"),))
 
 
 @intrinsic(bool)
@@ -221,8 +266,6 @@ def put_move(b: Builder, stack: Value, index: Value, move: Value) -> None:
             raise Unsupported(f"a move holds a {held.family}", "use numbers, tuples or a frozen dataclass")
     kind = b.facts.learn(MOVE, lowered.type)
     b.facts.note_escape(kind, stored=True)
-    if any(held.usage.in_position for held in t.reachable(kind)):  # the position may be repacked under it
-        move = deep_copy.deep_copy(b, lowered)
     stores.store(b, kind, _move_slot(b, stack, index), move, MOVE)
 
 
@@ -269,8 +312,3 @@ def digest(b: Builder, value: Value, absorb: Value) -> Value:
     if isinstance(lowered.type, t.Int) and lowered.type.bits == 64:
         return Runtime(t.INT, (lowered.ref,))
     return Runtime(t.INT, (digests.digest(b, lowered, absorb),))
-
-
-@intrinsic(bool)
-def equal_positions_have_equal_bytes(b: Builder) -> Value:
-    return Const(not any(map(t.is_unordered, t.reachable(_subject(b).position))))

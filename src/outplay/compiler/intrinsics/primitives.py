@@ -73,6 +73,12 @@ def address_of(b: Builder, value: Value) -> Value:
 
 
 @intrinsic(int)
+def allocate(b: Builder, size: Value) -> Value:
+    """The address of so many bytes of the arena."""
+    return Runtime(t.INT, (memory.as_word(b, memory.allocate(b, word(b, size))),))
+
+
+@intrinsic(int)
 def wide(b: Builder, value: Value) -> Value:
     return Runtime(t.WIDE, (convert.resize(b, convert.lower(b, value), 128),))
 
@@ -103,8 +109,7 @@ def bits_float(b: Builder, value: Value) -> Value:
 @procedure
 def move_bytes(b: Builder, target: Value, source: Value, size: Value) -> None:
     """The two places may overlap."""
-    operands = f"ptr {pointer(b, target)}", f"ptr {pointer(b, source)}", f"i64 {word(b, size)}"
-    b.external("void", "llvm.memmove.p0.p0.i64", *operands, "i1 false")
+    memory.move_bytes(b, pointer(b, target), pointer(b, source), word(b, size))
 
 
 @procedure

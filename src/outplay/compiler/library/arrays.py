@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 from outplay.compiler.emit import convert, flow, looping, memory, stores, tracking, values
 from outplay.compiler.emit.builder import Builder
+from outplay.compiler.emit.heap import barrier
 from outplay.compiler.emit.values import Const, Consumer, Pack, Runtime, Slice, Stream, Value
 from outplay.compiler.frontend import calls, containers, iteration, numbers, objects, operators, subscripts
 from outplay.compiler.library import array_order
@@ -26,9 +27,10 @@ class View:
     data: str
     shape: list[str]
     strides: list[str]
+    is_new: bool = False
 
     def value(self) -> Runtime:
-        kind = t.Array(self.kind.usage, self.kind.dtype, len(self.shape))
+        kind = t.Array(self.kind.usage, self.kind.dtype, len(self.shape), self.is_new)
         return Runtime(kind, (self.data, *self.shape, *self.strides))
 
     def address(self, b: Builder, indexes: Sequence[str]) -> str:
@@ -39,15 +41,16 @@ class View:
 
     def load(self, b: Builder, indexes: Sequence[str]) -> Value:
         tracking.note_read(b, self.kind)
+        tracking.note_seen(b, self.kind, t.ELEMENTS)
         return memory.load(b, self.kind.element, self.address(b, indexes), ("array", self.kind.dtype))
 
     def store(self, b: Builder, indexes: Sequence[str], item: Value) -> None:
         def put(member: Value) -> None:
             number = numbers.number(b, member)
             converted = numbers.cast(b, number, self.kind.dtype, wrap=False)
-            stores.store(
-                b, self.kind.element, self.address(b, indexes), converted, ("array", self.kind.dtype)
-            )
+            element, address = self.kind.element, self.address(b, indexes)
+            with barrier.replacing(b, self.value(), element, address, t.ELEMENTS):
+                stores.store(b, element, address, converted, ("array", self.kind.dtype))
 
         flow.split(b, item, put)
 
@@ -91,7 +94,8 @@ def empty(b: Builder, dtype: str, shape: list[str], kind: t.Array | None = None)
         if not length.isdigit():
             b.require(b.op(f"icmp ule i64 {length}, {1 << 20}"), "an array's extent is negative or huge")
     size, *strides = packed_strides(b, shape, kind.element.size)
-    return View(kind, memory.new_object(b, kind, int(size) if size.isdigit() else size), shape, strides)
+    data = memory.new_object(b, kind, int(size) if size.isdigit() else size)
+    return View(kind, data, shape, strides, is_new=True)
 
 
 def packed_strides(b: Builder, shape: list[str], itemsize: int) -> list[str]:

@@ -1,141 +1,130 @@
-"""Deep copies in compiled code.
-
-A copy is laid out in one run of the arena, in an order fixed by its contents. That makes it the packed
-form of a position too: equal positions come out as equal bytes.
-"""
+"""`copy.deepcopy` in compiled code. One object in two places stays one, and circles stay closed."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable
-from functools import partial
+from collections.abc import Hashable
 from typing import Any
 
 from outplay.compiler.caching.guards import class_attribute
-from outplay.compiler.emit import convert, flow, looping, memory, sequences, stores, tracking
+from outplay.compiler.emit import convert, flow, headers, memory, routines, stores, tracking
 from outplay.compiler.emit.builder import Builder
+from outplay.compiler.emit.heap import slots
+from outplay.compiler.emit.heap.worklist import Worklist
 from outplay.compiler.emit.values import Const, Runtime, Value
 from outplay.compiler.types import kinds as t
+from outplay.compiler.types import sharing
 from outplay.compiler.types.flags import Flag
 from outplay.compiler.types.holdings import never_changes
 from outplay.compiler.types.origins import is_written_by_user
 from outplay.compiler.types.problems import Unsupported
 
-MAX_DEPTH = 24
 _HOOKS = ("__reduce__", "__reduce_ex__", "__getstate__", "__setstate__", "__getnewargs__")
-ALIASED = "one list or object is in two places at once"
 
 
-def copy_body(b: Builder, source: Runtime, target: str, depth: int = 0) -> None:
-    """Copy an object's own bytes to `target`, and all that it refers to into the arena."""
-    kind = source.type
-    assert isinstance(kind, t.Mutable)
-    if depth > MAX_DEPTH:
-        raise Unsupported("its objects refer to each other in a circle", "use indexes into a list")
-    tracking.note_read(b, kind)
-    if isinstance(kind, t.Instance):
-        memory.copy_bytes(b, target, source.ref, kind.body_size)
-        for _, field, offset in kind.layout():
-            _copy_slot(
-                b, field, memory.offset(b, source.ref, offset), memory.offset(b, target, offset), depth
-            )
-        return
-    assert isinstance(kind, t.Sequence)
-    if kind.cls in (set, frozenset):
-        b.facts.note(kind, "order_lost", True)
-    count = sequences.length(b, source)
-    size = b.op(f"mul i64 {convert.lower(b, count).ref}, {kind.element.size}")
-    elements = target
-    if kind.length is None:
-        elements = memory.allocate(b, size)
-        for offset in (0, 4):
-            stores.store(b, t.LENGTH, memory.offset(b, target, offset), count, None)
-        memory.refer(b, memory.offset(b, target, 8), elements, None)
-    memory.copy_bytes(b, elements, sequences.element_address(b, source, Const(0)), size)
+class _Copier:
+    def __init__(self, b: Builder, kind: t.Type) -> None:
+        self._b, self._shared = b, sharing.shared_kinds(kind)
+        self._met = Worklist(b, self._shared, "arena_end") if self._shared else None
+        """Its words are the addresses of the copies, whose bodies are put off."""
 
-    def copy_element(index: Value) -> None:
-        distance = b.op(f"mul i64 {convert.lower(b, index).ref}, {kind.element.size}")
-        origin = sequences.element_address(b, source, index)
-        _copy_slot(b, kind.element, origin, memory.offset(b, elements, distance), depth)
+    def whole(self, value: Value) -> Value:
+        made = flow.split(self._b, value, self._value)
+        if self._met is not None:
+            self._met.each(self._fill_in)
+            self._met.close()
+        return made
 
-    if has_references(kind.element):
-        looping.count_up(b, lambda: count, copy_element)
+    def _value(self, member: Value) -> Value:
+        b, lowered = self._b, convert.lower(self._b, member)
+        if slots.is_plain(lowered.type):
+            return member
+        if isinstance(lowered.type, t.Tuple):
+            copies = [flow.split(b, item, self._value) for item in convert.unpack(lowered)]
+            return convert.pack(b, copies, lowered.type.cls)
+        return self._object(lowered)
 
+    def _copy_at(self, number: str) -> str:
+        assert self._met is not None
+        return self._b.op(f"inttoptr i64 {self._met.word(number)} to ptr")
 
-def has_references(kind: t.Type) -> bool:
-    return any(not inner.inline for inner in t.reachable(kind))
+    def _fill_in(self, source: Runtime, number: str) -> None:
+        if not isinstance(source.type, t.Array):
+            self._body(source, self._copy_at(number))
 
+    def _object(self, source: Runtime) -> Value:
+        b, kind, met = self._b, source.type, self._met
+        assert isinstance(kind, t.Mutable)
+        b.facts.note(kind, "escapes", True)
+        if kind.usage.mutated_at is not None:  # a copy of it would hide a later change to it
+            tracking.require_not_constant(b, source)
+        if met is None or kind not in self._shared:
+            made = self._shell(source)
+            if not isinstance(kind, t.Array):
+                self._body(source, made.ref)
+            return made
 
-def _each_object(
-    b: Builder, kind: t.Type, slot: str, action: Callable[[t.Mutable, int], None], at: int = 0
-) -> None:
-    """Call `action` with the type and offset of each object that a slot holds."""
-    if not has_references(kind):
-        return
-    if isinstance(kind, t.Tuple):
-        for item in kind.items:
-            _each_object(b, item, slot, action, at)
-            at += item.size
-    elif isinstance(kind, t.Union):
-        tag = memory.read(b, "i8", memory.offset(b, slot, at), None)
-        cases = {n: partial(_each_object, b, m, slot, action, at + 1) for n, m in enumerate(kind.members)}
-        flow.switch(b, f"i8 {tag}", cases)
-    elif isinstance(kind, t.Mutable):
-        action(kind, at)
+        def put_off() -> Value:
+            met.add(source, memory.as_word(b, (made := self._shell(source)).ref))
+            return made
 
+        return met.meet(source, put_off, lambda n: Runtime(kind, (self._copy_at(n), *source.parts[1:])))
 
-def _copy_slot(b: Builder, kind: t.Type, source: str, target: str, depth: int) -> None:
-    def copy_object(inner: t.Mutable, at: int) -> None:
-        original = memory.load_parts(b, inner, memory.offset(b, source, at), None)
-        slot = memory.offset(b, target, at)
-        if inner.inline:
-            copy_body(b, original, slot, depth + 1)
-        else:
-            stores.store(b, inner, slot, copy_of(b, original, depth + 1), None)
-
-    _each_object(b, kind, source, copy_object)
-
-
-def copy_of(b: Builder, source: Runtime, depth: int = 0) -> Runtime:
-    kind = source.type
-    assert isinstance(kind, t.Mutable)
-    if isinstance(kind, t.Array):
+    def _shell(self, source: Runtime) -> Runtime:
         from outplay.compiler.library import arrays
 
-        return arrays.copy_as(b, source, kind)
-    b.facts.note(kind, "escapes", True)
-    if kind.usage.mutated_at is not None:  # a copy of it would hide a later change to it
-        tracking.require_not_constant(b, source)
-    if kind.marked:
-        mark = memory.offset(b, source.ref, -1)
-        b.require(b.op(f"icmp eq i8 {memory.read(b, 'i8', mark, None)}, 0"), ALIASED)
-        memory.write(b, "i8", "1", mark, None)
-    made = memory.new_object(b, kind, kind.body_size)
-    copy_body(b, source, made, depth)
-    return Runtime(kind, (made,))
+        kind = source.type
+        if isinstance(kind, t.Array):
+            return arrays.copy_as(self._b, source, kind)
+        assert isinstance(kind, t.Mutable)
+        return Runtime(kind, (memory.new_object(self._b, kind, kind.body_size),))
 
+    def _body(self, source: Runtime, target: str) -> None:
+        b, kind = self._b, source.type
+        assert isinstance(kind, t.Mutable)
+        tracking.note_read(b, kind)
+        if isinstance(kind, t.Instance):
+            memory.copy_bytes(b, target, source.ref, kind.body_size)
+            for _, field, offset in kind.layout():
+                self._slot(field, source.ref, target, memory.offset(b, source.ref, offset))
+            return
+        assert isinstance(kind, t.Sequence)
+        if kind.cls in (set, frozenset):
+            b.facts.note(kind, "order_lost", True)
+        count, elements = headers.count(b, source), headers.elements(b, source)
+        copies, size = target, headers.size_of(b, source, count)
+        if kind.length is None:
+            headers.begin(
+                b, made := Runtime(kind, (target,)), count, count, copies := memory.allocate(b, size)
+            )
+            self._index(source, made)
+        memory.copy_bytes(b, copies, elements, size)
+        if t.has_references(kind.element):
+            slots.each_element(b, source, lambda slot, _: self._slot(kind.element, elements, copies, slot))
 
-def clear_marks(b: Builder, value: Runtime) -> None:
-    """Undo what copying did to an original that lives on."""
-    kind = value.type
-    if not isinstance(kind, t.Instance | t.Sequence) or not any(inner.marked for inner in t.reachable(kind)):
-        return
-    if kind.marked:
-        memory.write(b, "i8", "0", memory.offset(b, value.ref, -1), None)
+    def _index(self, source: Runtime, made: Runtime) -> None:
+        """Objects may be hashed by their addresses. Then the copy does without until it next grows."""
+        from outplay.compiler.library import links
 
-    def clear_slot(held: t.Type, slot: str) -> None:
-        def clear(inner: t.Mutable, at: int) -> None:
-            clear_marks(b, memory.load_parts(b, inner, memory.offset(b, slot, at), None))
+        b, kind = self._b, headers.sequence_type(source)
+        is_pair = issubclass(kind.cls, dict) and isinstance(kind.element, t.Tuple)
+        key = kind.element.items[0] if is_pair and isinstance(kind.element, t.Tuple) else kind.element
+        if links.is_indexable(kind) and not any(isinstance(held, t.Instance) for held in t.reachable(key)):
+            flow.when(b, links.has_index(b, source), lambda: links.copy_table(b, source, made))
 
-        _each_object(b, held, slot, clear)
+    def _slot(self, kind: t.Type, source: str, target: str, slot: str) -> None:
+        """Its bytes are copied already. What it refers to is not."""
+        b = self._b
 
-    if isinstance(kind, t.Instance):
-        for _, field, offset in kind.layout():
-            clear_slot(field, memory.offset(b, value.ref, offset))
-    else:
-        count = sequences.length(b, value)
-        looping.count_up(
-            b, lambda: count, lambda i: clear_slot(kind.element, sequences.element_address(b, value, i))
-        )
+        def copy(inner: t.Mutable, place: str) -> None:
+            original = memory.load_parts(b, inner, place, None)
+            own = memory.offset(b, target, memory.distance(b, source, place))
+            if not inner.inline:
+                stores.store(b, inner, own, self._object(original), None)
+            elif t.has_references(inner):
+                self._body(original, own)
+
+        if t.has_references(kind):
+            slots.each_object(b, kind, slot, copy)
 
 
 def _is_tree_of_lists(obj: object) -> bool:
@@ -181,45 +170,24 @@ def copy_as_python_does(b: Builder, value: Value, /) -> Value:
 
 def deep_copy(b: Builder, value: Value) -> Value:
     """A copy of all that can change, with no hook run."""
-
-    def copy_member(member: Value) -> Value:
-        if isinstance(member, Const) and _is_tree_of_lists(member.obj):
-            return _rebuild(b, member.obj, b.site)
-        lowered = convert.lower(b, member)
-        kind = lowered.type
-        if not any(t.references(kind)):
-            return member
-        if isinstance(kind, t.Tuple):
-            return convert.pack(
-                b, [flow.split(b, item, copy_member) for item in convert.unpack(lowered)], kind.cls
-            )
-        return copy_of(b, lowered)
-
-    def clear(member: Value) -> None:
-        if isinstance(member, Runtime) and isinstance(member.type, t.Tuple):
-            for item in convert.unpack(member):
-                flow.split(b, item, clear)
-        elif isinstance(member, Runtime):
-            clear_marks(b, member)
-
-    if not (isinstance(value, Const) and _is_tree_of_lists(value.obj)) and any(
-        t.references(convert.lower(b, value).type)
-    ):
-        value = convert.lower(b, value)
-        _prepare_for_sharing(b, value.type)
-    made = flow.split(b, value, copy_member)
-    flow.split(b, value, clear)
-    return made
+    if isinstance(value, Const) and _is_tree_of_lists(value.obj):
+        return _rebuild(b, value.obj, b.site)
+    lowered = convert.lower(b, value)
+    if slots.is_plain(lowered.type):
+        return value
+    _prepare_for_sharing(b, lowered.type)
+    if not sharing.shared_kinds(lowered.type):
+        return _Copier(b, lowered.type).whole(lowered)
+    return routines.call(b, lambda b, held: _Copier(b, held.type).whole(held), lowered, returns=lowered.type)
 
 
 def _prepare_for_sharing(b: Builder, kind: t.Type) -> None:
-    """Python's copy keeps one object in two places as one. Marks notice that, but arrays have none."""
+    """What the value holds directly may lie inside another part of it too."""
     for member in t.members(kind):
-        held = list(t.references(member))
-        for inner in t.reachable(member):
-            if inner.usage.mutated_at is None or t.slots_for(inner.usage, held) < 2:
-                continue
-            if isinstance(inner, t.Array) and (inner.usage.stored or len(held) > 1):
-                raise Unsupported("it deep-copies several arrays at once", "copy each of them")
-            if inner in held and len(held) > 1:
-                b.facts.note_escape(inner, stored=True)
+        twice = t.met_twice(member)
+        for held in t.references(member):
+            if held.usage in twice and t.changes_within(held):
+                b.facts.note_escape(held, stored=True)
+    sharing.prepare(b.facts, kind)
+    if sharing.shared_views(kind):
+        raise Unsupported("it deep-copies several views of arrays at once", "copy each of them")

@@ -74,7 +74,7 @@ class _Digest:
             self._add_word(str(len(kind.items) + (0 if issubclass(kind.cls, tuple) else _class_code(kind))))
             for field in convert.unpack(lowered):
                 self.add(field)
-        elif isinstance(kind, t.Instance):
+        elif isinstance(kind, t.Instance) and not kind.usage.recursive:
             self._add_word(str(_class_code(kind)))
             for name in sorted(kind.usage.fields):
                 self.add(attributes.read_or_unset(b, lowered, name))

@@ -1,22 +1,61 @@
 """The methods of lists, sets and dicts, written in Python for the compiler to inline.
 
-Sets and dicts that rules build are small, so they are kept as lists and searched from the front.
+A set or a dict is a list of its entries. A short one is searched from the front, a long one by `lookup`.
 """
 
 import operator
 from collections import Counter, OrderedDict, defaultdict, deque
 from typing import Any
 
-from outplay.compiler.library import ordering, prelude, storage
+from outplay.compiler.library import links, lookup, ordering, prelude, storage
 from outplay.compiler.types.encode import MISSING
 
 __prelude__ = True
 
 
 def _remove_at(items: Any, index: int) -> None:
-    for place in range(index, len(items) - 1):
-        storage.set_entry(items, place, storage.entry(items, place + 1))
-    storage.shorten(items, len(items) - 1)
+    last = storage.size(items) - 1
+    storage.shift(items, index, index + 1, last - index)
+    storage.shorten(items, last)
+
+
+def _remove_entry(entries: Any, place: int) -> None:
+    """Where nothing can tell, the last entry takes the place."""
+    count = storage.size(entries)
+    moved = place + 1 if storage.order_shows(entries) else max(count - 1, place + 1)
+    if links.exist(entries):
+        links.unlink(entries, moved, count)
+        links.unlink(entries, place, place + 1)
+    if storage.order_shows(entries):
+        storage.shift(entries, place, moved, count - moved)
+    elif moved < count:
+        storage.set_entry(entries, place, storage.peek(entries, moved))
+    storage.shorten(entries, count - 1)
+    if links.exist(entries):
+        links.link(entries, place, place + count - moved)
+
+
+def _clear(entries: Any) -> None:
+    storage.shorten(entries, 0)
+    links.drop_table(entries)
+
+
+def _place_of(entries: Any, key: Any) -> Any:
+    """Or -1."""
+    if links.exist(entries):
+        place = lookup.first(links.table(entries), links.code_of(key))
+        while place >= 0 and not _is_at(entries, place, key):
+            place = lookup.after(links.table(entries), place)
+        return place
+    for place in range(storage.size(entries)):
+        if _is_at(entries, place, key):
+            return place
+    return -1
+
+
+def _is_at(entries: Any, place: int, key: Any) -> Any:
+    entry = storage.peek(entries, place)
+    return storage.same_key(entry[0] if links.is_dict(entries) else entry, key)
 
 
 def _ranks(items: Any, key: Any) -> Any:
@@ -61,16 +100,19 @@ class ListMethods(TupleMethods):
 
     def insert(self: Any, index: int, item: Any) -> None:
         index = operator.index(index)
-        index = max(index + len(self), 0) if index < 0 else min(index, len(self))
+        count = storage.size(self)
+        index = max(index + count, 0) if index < 0 else min(index, count)
         storage.push(self, item)
-        for place in range(len(self) - 1, index, -1):
-            storage.set_entry(self, place, storage.entry(self, place - 1))
+        storage.shift(self, index + 1, index, count - index)
         storage.set_entry(self, index, item)
 
     def pop(self: Any, index: int = -1) -> Any:
         index = operator.index(index)
         item = self[index]
-        _remove_at(self, index + len(self) if index < 0 else index)
+        if storage.is_constant(index) and index == 0:
+            storage.drop_first(self)
+        else:
+            _remove_at(self, index + len(self) if index < 0 else index)
         return item
 
     def remove(self: Any, item: Any) -> None:
@@ -124,7 +166,7 @@ class DequeMethods(ListMethods):
         return ListMethods.pop(self, 0)
 
     def appendleft(self: Any, item: Any) -> None:
-        ListMethods.insert(self, 0, item)
+        storage.push_first(self, item)
 
     def extendleft(self: Any, items: Any) -> None:
         for item in list(items):
@@ -196,13 +238,11 @@ def _add_where(target: Any, items: Any, tested: Any, wanted: bool) -> None:
             storage.push(target, item)
 
 
-def place_in_set(members: Any, wanted: Any) -> int:
+def place_in_set(members: Any, wanted: Any) -> Any:
     key = frozenset(wanted) if isinstance(wanted, set) else wanted
     storage.require_hashable(key)
-    for place in range(len(members)):
-        if storage.same_key(storage.entry(members, place), key):
-            return place
-    return -1
+    storage.look(members)
+    return _place_of(members, key)
 
 
 def _as_set(items: Any) -> Any:
@@ -212,7 +252,7 @@ def _as_set(items: Any) -> Any:
 class SetMethods(FrozensetMethods):
     def add(self: Any, item: Any) -> None:
         storage.require_hashable(item)
-        if item not in self:
+        if _place_of(self, item) < 0:
             storage.push(self, item)
 
     def update(self: Any, *groups: Any) -> None:
@@ -224,7 +264,7 @@ class SetMethods(FrozensetMethods):
     def discard(self: Any, item: Any) -> None:
         place = place_in_set(self, item)
         if place >= 0:
-            _remove_at(self, place)
+            _remove_entry(self, place)
 
     def remove(self: Any, item: Any) -> None:
         if item not in self:
@@ -237,11 +277,11 @@ class SetMethods(FrozensetMethods):
         if len(self) > 1:
             raise NotImplementedError("it pops from a set, whose order only Python knows")
         item = storage.entry(self, 0)
-        storage.shorten(self, 0)
+        _clear(self)
         return item
 
     def clear(self: Any) -> None:
-        storage.shorten(self, 0)
+        _clear(self)
 
     def difference_update(self: Any, other: Any) -> None:
         is_set = isinstance(other, (set, frozenset))  # which may be this one
@@ -260,14 +300,15 @@ class SetMethods(FrozensetMethods):
 
 
 def place_in_dict(pairs: Any, key: Any) -> Any:
+    place = _place_to_write(pairs, key)
+    storage.look(pairs)
+    return place
+
+
+def _place_to_write(pairs: Any, key: Any) -> Any:
     storage.require_hashable(key)
     known = storage.place_in_constant(pairs, key)
-    if known is not None:
-        return known + 0
-    for place in range(len(pairs)):
-        if storage.same_key(storage.entry(pairs, place)[0], key):
-            return place
-    return -1
+    return _place_of(pairs, key) if known is None else known + 0
 
 
 class DictMethods:
@@ -289,9 +330,9 @@ class DictMethods:
         return default if place < 0 else storage.entry(self, place)[1]
 
     def set_item(self: Any, key: Any, value: Any) -> None:
-        place = place_in_dict(self, key)
+        place = _place_to_write(self, key)
         if place >= 0:
-            storage.set_entry(self, place, (storage.entry(self, place)[0], value))
+            storage.set_entry(self, place, (storage.peek(self, place)[0], value))
         else:
             storage.may_resize(self)
             storage.push(self, (key, value))
@@ -308,7 +349,7 @@ class DictMethods:
                 raise KeyError
             return default
         value = storage.entry(self, place)[1]
-        _remove_at(self, place)
+        _remove_entry(self, place)
         return value
 
     def update(self: Any, other: Any) -> None:
@@ -316,7 +357,7 @@ class DictMethods:
             self[key] = value
 
     def clear(self: Any) -> None:
-        storage.shorten(self, 0)
+        _clear(self)
 
     def copy(self: Any) -> Any:
         return storage.like(self, storage.entries(self))
@@ -326,7 +367,7 @@ class DictMethods:
             raise KeyError
         ordering.note_read(self)
         pair = storage.entry(self, len(self) - 1)
-        storage.shorten(self, len(self) - 1)
+        _remove_entry(self, len(self) - 1)
         return pair
 
     def items(self: Any) -> Any:

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from collections import deque
-
 from outplay.compiler.emit import convert, flow, sequences, tracking, values
 from outplay.compiler.emit.builder import Builder
 from outplay.compiler.emit.values import NONE, Const, DictView, Runtime, Stream, Value, untyped_intrinsic
@@ -18,7 +16,7 @@ from outplay.compiler.frontend import (
     objects,
     symbols,
 )
-from outplay.compiler.library import ordering
+from outplay.compiler.library import links, ordering
 from outplay.compiler.types import kinds as t
 from outplay.compiler.types.problems import Guess, Unsupported, Widening
 
@@ -36,6 +34,27 @@ def entry(b: Builder, container: Value, index: Value) -> Value:
 
 
 @untyped_intrinsic
+def peek(b: Builder, container: Value, index: Value) -> Value:
+    """Likewise, for the container's own upkeep. It does not bring the entries into the position's key."""
+    return sequences.get_element(b, convert.lower(b, container), numbers.integer(b, index), is_seen=False)
+
+
+@untyped_intrinsic
+def size(b: Builder, container: Value) -> Value:
+    """`len`, for the same."""
+    if not isinstance(container, Runtime):
+        return iteration.length(b, container)
+    return sequences.length(b, container, is_seen=False)
+
+
+@untyped_intrinsic
+def look(b: Builder, container: Value) -> None:
+    """Say that something depends on the entries."""
+    if isinstance(container, Runtime):
+        tracking.note_seen(b, sequences.sequence_type(container), t.ELEMENTS)
+
+
+@untyped_intrinsic
 def set_entry(b: Builder, container: Value, index: Value, item: Value) -> None:
     sequences.put_element(b, _changing(b, container), numbers.integer(b, index), item)
 
@@ -45,6 +64,22 @@ def push(b: Builder, container: Value, item: Value) -> None:
     sequence = convert.lower(b, container)
     tracking.note_write(b, sequence, appends=True)
     sequences.push(b, sequence, item)
+    links.cover_last(b, sequence)
+
+
+@untyped_intrinsic
+def push_first(b: Builder, queue: Value, item: Value) -> None:
+    sequences.push_first(b, _changing(b, queue), item)
+
+
+@untyped_intrinsic
+def drop_first(b: Builder, container: Value) -> None:
+    sequences.drop_first(b, _changing(b, container))
+
+
+@untyped_intrinsic
+def shift(b: Builder, container: Value, target: Value, source: Value, count: Value) -> None:
+    sequences.shift(b, _changing(b, container), *(numbers.integer(b, n) for n in (target, source, count)))
 
 
 @untyped_intrinsic
@@ -56,12 +91,14 @@ def may_be_one(b: Builder, container: Value, other: Value) -> Value:
 @untyped_intrinsic
 def shorten(b: Builder, container: Value, length: Value) -> None:
     sequence = _changing(b, container)
-    b.facts.note_length(sequences.sequence_type(sequence), None)
     b.facts.note(sequences.sequence_type(sequence), "order_lost", True)
-    tracking.note_reshape(b, sequences.sequence_type(sequence))
-    if containers.container_class(sequence) in (dict, deque):  # a loop over it must notice
-        sequences.spend_room(b, sequence)
-    sequences.set_length(b, sequence, Runtime(t.LENGTH, numbers.integer(b, length).parts))
+    sequences.shorten(b, sequence, length if isinstance(length, Const) else numbers.integer(b, length))
+
+
+@untyped_intrinsic
+def order_shows(b: Builder, container: Value) -> Value:
+    kind = sequences.sequence_type(convert.lower(b, container))
+    return Const(issubclass(kind.cls, dict) and (kind.usage.looped or not t.is_unordered(kind)))
 
 
 @untyped_intrinsic
@@ -79,6 +116,7 @@ def like(b: Builder, container: Value, items: Value) -> Value:
     if issubclass(kind.cls, dict):
         ordering.inherit(b, kind, original)
     b.facts.note_factory(kind, original.usage.factory)
+    links.cover_all(b, convert.lower(b, made))
     return made
 
 

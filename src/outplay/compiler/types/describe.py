@@ -22,6 +22,8 @@ DICTS = (dict, defaultdict, Counter, OrderedDict)
 CONTAINERS = (list, tuple, set, frozenset, deque, *DICTS)
 LONGEST_VALUE_TUPLE = 8
 MAX_NESTING = 16
+LONGEST_SCANNED = 16
+"""A dict or a set with more entries than this has an index."""
 _NAMED_CONSTANTS = (str, bytes, enum.Enum, type, types.FunctionType, types.BuiltinFunctionType)
 
 
@@ -99,10 +101,22 @@ class Describer:
     """Constants are compiled in. Shared values are constant too, but are supplied with each search."""
     owners: dict[int, frozenset[str]]
     narrow: str = ""
+    met: dict[int, t.Mutable] = dataclasses.field(default_factory=dict)
+    """By their ids, the parts of a position that can change. It is shared by all of its attributes."""
+    _waiting: list[tuple[t.Instance, list[Any]]] = dataclasses.field(default_factory=list)
+    """Objects whose fields are put off, so that a long chain needs no long recursion."""
+    always_set: dict[t.Instance, set[str]] = dataclasses.field(default_factory=dict)
+    """The fields that every object of a class has. It is shared likewise."""
 
-    def describe(self, objects: Iterable[Any], key: Hashable, depth: int = 0) -> t.Type:
+    def describe(self, objects: Iterable[Any], key: Hashable) -> t.Type:
+        kind = self._describe(objects, key, 0)
+        while self._waiting:
+            dataclasses.replace(self, narrow="")._fields(*self._waiting.pop())
+        return kind
+
+    def _describe(self, objects: Iterable[Any], key: Hashable, depth: int) -> t.Type:
         if depth > MAX_NESTING:
-            raise Unsupported("its data is nested too deeply, or contains itself", "use indexes into a list")
+            raise Unsupported("its data is nested too deeply, or contains itself", "link objects of a class")
         groups: dict[type, list[Any]] = {}
         for obj in objects:
             groups.setdefault(type(obj), []).append(obj)
@@ -120,16 +134,33 @@ class Describer:
         scalar = scalar_type(group[0])
         if scalar is not None:
             return scalar
-        if is_array(group[0]):
-            return self.facts.join_all(self._array(array, key) for array in group)
         if field_names(cls) is not None or (cls is tuple and self._are_short(group)):
             return self._tuples(cls, group, key, depth)
-        if cls in CONTAINERS:
-            return self._sequences(cls, group, key, depth)
-        if self.role == "constant" or issubclass(cls, _NAMED_CONSTANTS):
+        is_plain = cls in CONTAINERS or is_array(group[0])
+        if not is_plain and (self.role == "constant" or issubclass(cls, _NAMED_CONSTANTS)):
             atoms = {self.facts.atom(obj) for obj in group}
             return t.Symbol(tuple(sorted(atoms, key=lambda atom: atom.number)))
-        return self._instances(cls, group, depth)
+        if self.role != "position" or cls in (tuple, frozenset):
+            return self._objects(cls, group, key, depth)
+        new, again = {}, []
+        for obj in group:
+            if id(obj) in self.met or id(obj) in new:
+                again.append(id(obj))
+            else:
+                new[id(obj)] = obj
+        kinds = [self._objects(cls, list(new.values()), key, depth)] if new else []
+        for identity in again:
+            self.met[identity].usage.aliased = True
+        return self.facts.join_all([*kinds, *map(self.met.__getitem__, again)])
+
+    def _objects(self, cls: type, group: list[Any], key: Hashable, depth: int) -> t.Type:
+        if is_array(group[0]):
+            return self.facts.join_all(self._array(array, key) for array in group)
+        if cls in CONTAINERS:
+            return self._sequences(cls, group, key, depth)
+        kind = instance_type(self.facts, cls)
+        self._waiting.append((kind, group))
+        return self._owned(kind, group)
 
     def _integers(self, group: list[int]) -> t.Type:
         low, high = min(group), max(group)
@@ -147,7 +178,7 @@ class Describer:
 
     def _tuples(self, cls: type, group: list[Any], key: Hashable, depth: int) -> t.Type:
         columns = zip(*map(tuple_items, group), strict=True)
-        return t.Tuple(tuple(self.describe(items, (key, i), depth) for i, items in enumerate(columns)), cls)
+        return t.Tuple(tuple(self._describe(items, (key, i), depth) for i, items in enumerate(columns)), cls)
 
     def _sequences(self, cls: type, group: list[Any], key: Hashable, depth: int) -> t.Type:
         if cls is deque and any(obj.maxlen is not None for obj in group):
@@ -157,12 +188,15 @@ class Describer:
             self.facts.note_factory(kind, obj.default_factory)
         if cls in (set, frozenset) and not all(map(_has_fixed_order, group)):
             kind.usage.order_lost = True
+        self._owned(kind, group)
         for length in {len(obj) for obj in group}:
-            self.facts.note_length(kind, None if self.role == "shared" and depth == 1 else length)
-        self.facts.note_element(kind, self.describe((e for obj in group for e in entries(obj)), key, depth))
+            is_indexed = self.role == "position" and kind.is_keyed and length > LONGEST_SCANNED
+            is_free = is_indexed or (self.role == "shared" and depth == 1)
+            self.facts.note_length(kind, None if is_free else length)
+        self.facts.note_element(kind, self._describe((e for obj in group for e in entries(obj)), key, depth))
         if self.narrow and all(m.within(-128, 127) for m in t.members(kind.element) if isinstance(m, t.Int)):
             kind.usage.narrow = self.narrow
-        return self._owned(kind, group)
+        return kind
 
     def _array(self, array: Any, key: Hashable) -> t.Type:
         t.numpy_scalar(array.dtype.name)
@@ -170,27 +204,27 @@ class Describer:
             raise Unsupported(
                 "it uses an unusual NumPy array", "use an ordinary one with a dimension or more"
             )
-        kind = t.Array(self.facts.usage((key, array.dtype.name, array.ndim)), array.dtype.name, array.ndim)
+        usage = self.facts.usage((key, array.dtype.name, array.ndim))
+        kind = t.Array(usage, array.dtype.name, array.ndim, is_whole=True)
         kind.usage.order_lost |= not array.flags.c_contiguous
         self.facts.note_shape(kind, None if self.role == "shared" else array.shape)
         return self._owned(kind, [array])
 
-    def _instances(self, cls: type, group: list[Any], depth: int) -> t.Type:
-        kind = instance_type(self.facts, cls)
-        self._owned(kind, group)
+    def _fields(self, kind: t.Instance, group: list[Any]) -> None:
         known = [attributes(obj) for obj in group]
-        inner = dataclasses.replace(self, narrow="")
         for name in sorted({name for fields in known for name in fields}):
             values = [fields[name] for fields in known if name in fields]
-            self.facts.note_field(kind, name, inner.describe(values, (cls, name), depth))
-            if len(values) < len(known):
-                self.facts.note_field(kind, name, t.UNSET)
-        return kind
+            self.facts.note_field(kind, name, self._describe(values, (kind.cls, name), 0))
+        always = self.always_set.setdefault(kind, set(known[0]))
+        always.intersection_update(*known)
+        for name in sorted(kind.usage.fields.keys() - always):
+            self.facts.note_field(kind, name, t.UNSET)
 
     def _owned(self, kind: t.Mutable, group: list[Any]) -> t.Type:
         kind.usage.existing = True
         for obj in group:
             if self.role == "position":
+                self.met[id(obj)] = kind
                 kind.usage.co_owners |= self.owners.get(id(obj), frozenset())
             else:
                 kind.usage.owners |= self.owners.get(id(obj), frozenset([t.GLOBAL_OWNER]))

@@ -1,6 +1,6 @@
 """Python objects as the bytes that compiled code reads.
 
-A position is encoded for every search, so each type is first turned into a function that writes it.
+A flat position is encoded for every search, so each type is first turned into a function that writes it.
 """
 
 from __future__ import annotations
@@ -29,7 +29,7 @@ class Constants:
         self.arrays = list(filter(is_array, parts.values()))
 
 
-_NO_CONSTANTS = Constants({})
+NO_CONSTANTS = Constants({})
 
 
 class Image:
@@ -61,10 +61,10 @@ class Image:
             raise Misfit("an array that the rules change is read-only, or repeats its memory")
         self._arrays.append((array, changed))
 
-    def refer(self, slot: int, size: int, marked: bool = False) -> int:
+    def refer(self, slot: int, size: int, prefix_size: int = 0) -> int:
         """Add room at the end, and point the slot at it."""
-        start = len(self.data) + marked
-        self.data.extend(bytes(marked + size))
+        start = len(self.data) + prefix_size
+        self.data.extend(bytes(prefix_size + size))
         struct.pack_into("=q", self.data, slot, start - slot)
         return start
 
@@ -73,7 +73,7 @@ Writer = Callable[[Image, Any, int], None]
 """Puts an object at an offset, or raises `Misfit`."""
 
 
-def _recogniser(kind: t.Type) -> Callable[[Any], bool]:
+def recogniser(kind: t.Type) -> Callable[[Any], bool]:
     """Says whether an object is of this type's family."""
     if dtype := t.dtype_of(kind):
         return lambda obj: is_numpy_scalar(obj) and obj.dtype.name == dtype
@@ -99,7 +99,7 @@ def _recogniser(kind: t.Type) -> Callable[[Any], bool]:
 
 def _slot_writer(kind: t.Type) -> Writer:
     tagged = isinstance(kind, t.Union)
-    members = [(tag, _recogniser(member), _writer(member)) for tag, member in enumerate(t.members(kind))]
+    members = [(tag, recogniser(member), _writer(member)) for tag, member in enumerate(t.members(kind))]
 
     def write(image: Image, obj: Any, at: int) -> None:
         for tag, recognises, write_member in members:
@@ -134,10 +134,10 @@ def _writer(kind: t.Type) -> Writer:
     if isinstance(kind, t.Array):
         return functools.partial(_write_array, kind)
     if isinstance(kind, t.Mutable):
-        write_body, size, marked = _body_writer(kind), kind.body_size, kind.marked
+        write_body, size, prefix_size = _body_writer(kind), kind.body_size, kind.prefix_size
         if kind.inline:
             return write_body
-        return lambda image, obj, at: write_body(image, obj, image.refer(at, size, marked))
+        return lambda image, obj, at: write_body(image, obj, image.refer(at, size, prefix_size))
     if t.is_float(kind) or kind is t.BOOL:
         code = "=?" if kind is t.BOOL else "=d"
         return lambda image, obj, at: struct.pack_into(code, image.data, at, obj)
@@ -179,11 +179,15 @@ def _body_writer(kind: t.Mutable) -> Writer:
     return write_contents if unchanging and not changed else write
 
 
+def field_reader(kind: t.Instance) -> Callable[[Any, str, Any], Any]:
+    members = (getattr(kind.cls, name, None) for name in kind.usage.fields)
+    return stored_attribute if any(isinstance(m, functools.cached_property) for m in members) else getattr
+
+
 def _instance_writer(kind: t.Mutable) -> Writer:
     assert isinstance(kind, t.Instance)
     fields = [(name, _slot_writer(field), offset) for name, field, offset in kind.layout()]
-    members = (getattr(kind.cls, name, None) for name, _, _ in fields)
-    read = stored_attribute if any(isinstance(m, functools.cached_property) for m in members) else getattr
+    read = field_reader(kind)
 
     def write(image: Image, obj: Any, at: int) -> None:
         for name, write_field, offset in fields:
@@ -262,16 +266,20 @@ def _bytes_of_values(kind: t.Type) -> dict[Any, int]:
     return {atom.obj: _fill(_writer(kind), 1, atom.obj)[0] for atom in atoms if type(atom.obj) is str}
 
 
-def _write_array(kind: t.Array, image: Image, array: Any, at: int) -> None:
+def admit_array(kind: t.Array, image: Image, array: Any) -> None:
     image.claim_array(array, kind.usage.mutated_at is not None)
     if kind.usage.order_read and not kind.usage.order_lost and not array.flags.c_contiguous:
         raise Misfit("an array does not lie row by row")
     if kind.inline and array.shape != kind.usage.shape:
         raise Misfit(f"an array has the shape {array.shape}")
+
+
+def _write_array(kind: t.Array, image: Image, array: Any, at: int) -> None:
+    admit_array(kind, image, array)
     if not kind.inline:
         strides = contiguous_strides(array.shape, array.itemsize)
         struct.pack_into(f"={2 * kind.ndim}q", image.data, at + 8, *array.shape, *strides)
-        at = image.refer(at, array.nbytes, kind.marked)
+        at = image.refer(at, array.nbytes, kind.prefix_size)
     image.data[at : at + array.nbytes] = array.tobytes()
 
 
@@ -282,7 +290,7 @@ def contiguous_strides(shape: tuple[int, ...], itemsize: int) -> list[int]:
     return strides
 
 
-def _fill(write: Writer, size: int, obj: Any, constants: Constants = _NO_CONSTANTS) -> bytes:
+def _fill(write: Writer, size: int, obj: Any, constants: Constants = NO_CONSTANTS) -> bytes:
     image = Image(size, constants)
     write(image, obj, 0)
     return bytes(image.data)
@@ -301,7 +309,7 @@ def body_encoder(kind: t.Mutable) -> Callable[..., bytes]:
     write, size = _body_writer(kind), kind.body_size
     pack = _packer(kind) if isinstance(kind, t.Instance) else None
 
-    def encode_body(obj: Any, constants: Constants = _NO_CONSTANTS) -> bytes:
+    def encode_body(obj: Any, constants: Constants = NO_CONSTANTS) -> bytes:
         packed = pack(obj) if pack and id(obj) not in constants.parts else None
         return packed or _fill(write, size, obj, constants)
 

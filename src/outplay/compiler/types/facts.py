@@ -19,7 +19,7 @@ Access = tuple[bool, tuple[int, str | None]]
 """Whether it is a write, then the number of the objects' usage, and the field if they have fields."""
 Trait = Literal[
     "element", "length", "shape", "fields", "stored", "escapes", "mutated_at", "compared", "in_position",
-    "built", "order_read", "order_lost", "shuffled", "factory",
+    "built", "order_read", "order_lost", "shuffled", "looped", "recursive", "marked", "factory",
 ]  # fmt: skip
 """The fields of a `Usage` that a pass can add to."""
 
@@ -101,18 +101,35 @@ class Facts:
             self.note(kind, "shape", shape if kind.usage.shape in ((), shape) else None)
 
     def note_element(self, kind: t.Mutable, element: t.Type) -> None:
-        self.note(kind, "element", self.join(kind.usage.element, element))
-        self._refuse_self_containing(kind, element)
+        known = kind.usage.element
+        joined = self.join(known, element)
+        if kind.usage.element is not known:  # the join came round a circle, and added to it
+            joined = self.join(joined, kind.usage.element)
+        self.note(kind, "element", joined)
+        self._note_circles(kind, element)
 
     def note_field(self, kind: t.Mutable, name: str, value: t.Type) -> None:
         joined = self.join(kind.usage.fields.get(name, t.NEVER), value)
         self.note(kind, "fields", {**kind.usage.fields, name: joined})
-        self._refuse_self_containing(kind, value)
+        self._note_circles(kind, value)
 
-    def _refuse_self_containing(self, kind: t.Mutable, inner: t.Type) -> None:
-        if kind in t.reachable(inner):
+    def _note_circles(self, kind: t.Mutable, inner: t.Type) -> None:
+        """Every circle of types passes through objects of a class, which are then only referred to."""
+        if kind not in (under := t.reachable(inner)):
+            return
+        if t.leads_back(kind, lambda held: () if isinstance(held, t.Instance) else t.contents(held)):
             kind.usage.stored = True  # keeps its size finite for the rest of the pass
-            raise Unsupported(f"a {kind.family} contains others like itself", "use indexes into a list")
+            raise Unsupported(f"a {kind.family} contains others like itself", "link objects of a class")
+        for held in under:
+            if isinstance(held, t.Instance) and not held.usage.recursive and kind in t.reachable(held):
+                self.note(held, "recursive", True)
+                self.note(held, "marked", True)
+                self.note_escape(held, stored=True)
+
+    def note_seen(self, kind: t.Mutable, part: str) -> None:
+        if part not in kind.usage.seen:
+            kind.usage.seen |= {part}
+            self.changed |= kind.usage.in_position
 
     def note_escape(self, kind: t.Type, stored: bool = False) -> None:
         for reference in t.references(kind):
@@ -164,8 +181,9 @@ class Facts:
         if isinstance(one, t.Tuple) and isinstance(other, t.Tuple):
             return t.Tuple(tuple(map(self.join, one.items, other.items)), one.cls)
         assert isinstance(one, t.Mutable) and isinstance(other, t.Mutable)
-        self._merge(one, other.usage)
-        return one
+        if one.usage is not other.usage:
+            self._merge(one, other.usage)
+        return other if isinstance(other, t.Array) and not other.is_whole else one
 
     def _merge(self, kind: t.Mutable, gone: t.Usage) -> None:
         kept = kind.usage
@@ -182,6 +200,9 @@ class Facts:
         kept.order_read |= gone.order_read
         kept.order_lost |= gone.order_lost
         kept.shuffled |= gone.shuffled
+        kept.looped |= gone.looped
+        kept.seen |= gone.seen
+        kept.aliased |= gone.aliased
         self.note_factory(kind, gone.factory)
         self.note_accesses(kept.number, self.accesses.get(gone.number, frozenset()))
         kept.mutated_at = kept.mutated_at or gone.mutated_at

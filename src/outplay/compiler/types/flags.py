@@ -12,6 +12,10 @@ class Flag(enum.Enum):
     MOVES_HAVE_EFFECTS = enum.auto()
     """Listing the moves changes the position."""
     MOVE_ORDER_MATTERS = enum.auto()
+    KEYED = enum.auto()
+    """About a kernel, which asks for the keys of whole positions."""
+    PLAYS_IN_PLACE = enum.auto()
+    """About a kernel, which makes many moves on one copy of a position."""
     CHANGES_ITS_MOVE = enum.auto()
     """About a rule's name."""
 

@@ -37,15 +37,15 @@ def walk(root: Any) -> Iterator[Any]:
             pending.extend(_held_by(obj))
 
 
-def parts_of(root: Any) -> Iterator[Any]:
-    """Like `walk`, but quickly and without the numbers, strings and other atoms."""
+def parts_of(root: Any, closed: Any = None) -> Iterator[Any]:
+    """Like `walk`, but quickly and without the atoms, such as numbers. It does not look inside `closed`."""
     pending, seen = [root], set()
     while pending:
         obj = pending.pop()
         if type(obj) not in ATOMS and id(obj) not in seen:
             seen.add(id(obj))
             yield obj
-            if not ATOMS.issuperset(map(type, held := _held_by(obj))):
+            if obj is not closed and not ATOMS.issuperset(map(type, held := _held_by(obj))):
                 pending.extend(held)
 
 

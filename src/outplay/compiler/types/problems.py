@@ -44,7 +44,6 @@ class Guess(enum.Enum):
     WORD_ARITHMETIC = enum.auto()
     """Sums and products fit in 64 bits."""
     WORD_SHIFTS = enum.auto()
-    SMALL_POSITION = enum.auto()
     BYTE_ELEMENTS = enum.auto()
     """The integers in an attribute fit in a byte each."""
     ONE_VALUE = enum.auto()
@@ -68,7 +67,6 @@ class Widening(NamedTuple):
 
 WIDE_ARITHMETIC = Widening(Guess.WORD_ARITHMETIC)
 WIDE_SHIFTS = Widening(Guess.WORD_SHIFTS)
-LARGE_POSITION = Widening(Guess.SMALL_POSITION)
 
 
 @dataclass(frozen=True)

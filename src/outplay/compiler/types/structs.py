@@ -110,6 +110,13 @@ class Machine(Struct):
     """The number of the fault that is unwinding. It must stay the first field."""
     arena_top: int
     arena_end: int
+    """Objects are made from the bottom of the arena upwards. The journal grows down from its end."""
+    arena_start: int
+    settled: int
+    """How many bytes of the arena were in use before this call to a rule. Writes to them are journalled."""
+    game: int
+    tally: int
+    """Where a journalled position is, and the hash of the plain values in its own record."""
     shared: int
     """The address of the game's large constants."""
     calls: int

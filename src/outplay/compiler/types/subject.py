@@ -48,10 +48,16 @@ class Subject:
 
     def _find_owners(self) -> None:
         self.owners: dict[int, frozenset[str]] = {}
+        self._other_games: dict[str, set[str]] = {}
+        """For an attribute that holds other games of this class, such as earlier copies, their attributes."""
         for name, value in attributes(self.game).items():
-            for obj in parts_of(value):
-                if obj is not self.game:
-                    self.owners[id(obj)] = self.owners.get(id(obj), frozenset()) | {name}
+            for obj in parts_of(value, closed=self.game):
+                self.owners[id(obj)] = self.owners.get(id(obj), frozenset()) | {name}
+                if type(obj) is self.cls and obj is not self.game:
+                    self._other_games.setdefault(name, set()).update(attributes(obj))
+
+    def leads_to_the_game(self, name: str) -> bool:
+        return name in self.owners.get(id(self.game), ())
 
     def move_to(self, game: Any) -> bool:
         """Go on with another position of this game. False if its attributes share objects in another way."""
@@ -66,9 +72,12 @@ class Subject:
         self.constants = set()
         self.read: set[str] = set()
         """The attributes read as constants, whether compiled in or shared."""
+        for name in self.changing & self._other_games.keys():  # which need not have this one's constants
+            self.changing |= self._other_games[name] | attributes(self.game).keys()
         self._in_position = frozenset(self.changing)
         self.position = instance_type(facts, self.cls)
         self.shared = t.Instance(facts.usage(Shared), Shared)
+        describer = Describer(facts, "position", self.owners, met={id(self.game): self.position})
         for name in sorted(self.changing):
             value = stored_attribute(self.game, name, MISSING)
             if value is MISSING:
@@ -79,7 +88,7 @@ class Subject:
             many = isinstance(value, CONTAINERS) and weight(value) > SMALLEST_NARROWED
             overflowed = Widening(Guess.BYTE_ELEMENTS, name) in self._widened
             narrow = many and not isinstance(value, tuple) and not overflowed
-            describer = Describer(facts, "position", self.owners, name if narrow else "")
+            describer.narrow = name if narrow else ""
             facts.note_field(self.position, name, describer.describe([value], ("position", name)))
 
     def is_shared(self, name: str) -> bool:

@@ -1,8 +1,8 @@
 """The types that the compiler gives to values.
 
 A type says how a value is held in registers (`parts`, as LLVM types) and how many bytes it takes in
-memory (`size`). Memory is packed, and references in it are offsets from their own address, so a
-position can be copied, hashed and compared as plain bytes.
+memory (`size`). Memory is packed, and references in it are offsets from their own address, of eight
+bytes on every target. Equal values that hold no references have equal bytes.
 """
 
 from outplay.compiler.types.kinds.immutable import (
@@ -36,9 +36,13 @@ from outplay.compiler.types.kinds.immutable import (
     numpy_scalar,
 )
 from outplay.compiler.types.kinds.mutable import (
+    ELEMENTS,
     GLOBAL_OWNER,
     HEADER_SIZE,
+    LENGTH_SEEN,
+    MARK_SIZE,
     REFERENCE_SIZE,
+    TALLY_SIZE,
     UNKNOWN_LENGTH,
     Array,
     Instance,
@@ -50,11 +54,22 @@ from outplay.compiler.types.kinds.mutable import (
     is_text,
     is_unordered,
 )
-from outplay.compiler.types.kinds.nesting import nested, reachable, references, slots_for
+from outplay.compiler.types.kinds.nesting import (
+    changes_within,
+    contents,
+    has_references,
+    leads_back,
+    met_twice,
+    nested,
+    reachable,
+    references,
+    seen_contents,
+)
 
 __all__ = [
     "BOOL",
     "BYTE",
+    "ELEMENTS",
     "FLOAT",
     "GLOBAL_OWNER",
     "HEADER_SIZE",
@@ -64,11 +79,14 @@ __all__ = [
     "I128_MIN",
     "INT",
     "LENGTH",
+    "LENGTH_SEEN",
+    "MARK_SIZE",
     "NATURAL",
     "NEVER",
     "NONE",
     "NUMPY_FLOAT",
     "REFERENCE_SIZE",
+    "TALLY_SIZE",
     "U64_MAX",
     "UNKNOWN_LENGTH",
     "UNSET",
@@ -87,15 +105,20 @@ __all__ = [
     "Type",
     "Union",
     "Usage",
+    "changes_within",
+    "contents",
     "dtype_of",
+    "has_references",
     "is_float",
     "is_int_or_bool",
     "is_text",
     "is_unordered",
+    "leads_back",
     "members",
+    "met_twice",
     "nested",
     "numpy_scalar",
     "reachable",
     "references",
-    "slots_for",
+    "seen_contents",
 ]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import OrderedDict
+from collections import OrderedDict, deque
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -15,7 +15,12 @@ GLOBAL_OWNER = ""
 """Among the names of attributes, it stands for a module or a class."""
 
 #  A growable sequence:  | length: i32 | capacity: i32 | offset to the elements: i64 |
+#  A dict or a set then has the offset to its index, or 0. A deque has the places free before its first.
 HEADER_SIZE = 16
+#  Before an object that can be in two places:  | a sequence's tally: i64 | mark: i32 |
+MARK_SIZE, TALLY_SIZE = 4, 8
+ELEMENTS, LENGTH_SEEN = "[]", "len()"
+"""What can be seen of a sequence or an array, as a field is of an object."""
 
 
 @dataclass(eq=False)
@@ -54,6 +59,16 @@ class Usage:
     """For sets and arrays: something was done to them after which only Python knows that order."""
     shuffled: bool = False
     """For lists: some are filled in the order of a dict, which is left out of keys if theirs is not read."""
+    looped: bool = False
+    """For dicts: their order may show, if only in that of the moves."""
+    seen: frozenset[str] = frozenset()
+    """The parts on which something can depend. The others are only written, and stay out of keys."""
+    aliased: bool = False
+    """Python made a position that holds one of them in two places."""
+    recursive: bool = False
+    """For objects: they can lead to others of their class."""
+    marked: bool = False
+    """It can matter whether two are one, so a walk over them must notice."""
     factory: Any = None
     """For a `defaultdict`."""
 
@@ -99,8 +114,12 @@ class Mutable(Type):
 
     @property
     def marked(self) -> bool:
-        """Whether a byte before each object lets a deep copy notice that it has met it twice."""
-        return not self.inline and self.usage.mutated_at is not None
+        """Whether each object has a mark, by which a walk notices that it has met it before."""
+        return not self.inline and self.usage.marked
+
+    @property
+    def prefix_size(self) -> int:
+        return MARK_SIZE if self.marked else 0
 
     @property
     def body_size(self) -> int:
@@ -132,7 +151,17 @@ class Sequence(Mutable):
 
     @property
     def body_size(self) -> int:
-        return HEADER_SIZE if self.length is None else self.length * self.element.size
+        if self.length is not None:
+            return self.length * self.element.size
+        return HEADER_SIZE + (8 if self.is_keyed or self.cls is deque else 0)
+
+    @property
+    def prefix_size(self) -> int:
+        return MARK_SIZE + TALLY_SIZE * self.usage.in_position if self.marked else 0
+
+    @property
+    def is_keyed(self) -> bool:
+        return issubclass(self.cls, dict | set | frozenset)
 
     @property
     def family(self) -> str:
@@ -166,10 +195,18 @@ class Instance(Mutable):
 class Array(Mutable):
     """A NumPy array or a view of one: a pointer, then its extents, then its strides in bytes."""
 
-    def __init__(self, usage: Usage, dtype: str, ndim: int) -> None:
+    def __init__(self, usage: Usage, dtype: str, ndim: int, is_whole: bool = False) -> None:
         super().__init__(usage)
         self.dtype = dtype
         self.ndim = ndim
+        self.is_whole = is_whole
+        """It is certainly no view, so its address says which array it is."""
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Array) and super().__eq__(other) and self.is_whole == other.is_whole
+
+    def __hash__(self) -> int:
+        return hash(self.family)
 
     @property
     def element(self) -> Type:

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from outplay.compiler.types.kinds.immutable import Tuple, Type, Union, members
-from outplay.compiler.types.kinds.mutable import Mutable, Sequence, Usage
+from outplay.compiler.types.kinds.mutable import ELEMENTS, Mutable, Sequence, Usage
+
+Contents = Callable[[Mutable], Iterable[Mutable]]
 
 
 def references(kind: Type) -> Iterator[Mutable]:
@@ -32,16 +34,42 @@ def nested(kind: Type) -> list[Type]:
     return found
 
 
-def slots_for(usage: Usage, held: Iterable[Mutable]) -> int:
-    """Roughly how many places among these objects and under them can hold one of this usage."""
-    return sum(
-        1 if kind.usage is usage else slots_for(usage, contents(kind)) * (1 + isinstance(kind, Sequence))
-        for kind in held
-    )
+def seen_contents(kind: Mutable) -> Iterator[Mutable]:
+    """Those that the rules can get at through it."""
+    for name, inner in ((ELEMENTS, kind.usage.element), *kind.usage.fields.items()):
+        if name in kind.usage.seen:
+            yield from references(inner)
 
 
-def reachable(kind: Type) -> list[Mutable]:
+def reachable(kind: Type, inside: Contents = contents) -> list[Mutable]:
     found = list(dict.fromkeys(references(kind)))
     for outer in found:
-        found.extend(inner for inner in contents(outer) if inner not in found)
+        found.extend(inner for inner in inside(outer) if inner not in found)
     return found
+
+
+def leads_back(kind: Mutable, inside: Contents = contents) -> bool:
+    return any(kind in reachable(inner, inside) for inner in inside(kind))
+
+
+def met_twice(kind: Type, inside: Contents = contents) -> set[Usage]:
+    """The usages of the objects that a walk from a value of this type may come to more than once."""
+    once: set[Usage] = set()
+    twice: set[Usage] = set()
+    pending = [(held, False) for held in references(kind)]
+    while pending:
+        held, is_repeated = pending.pop()
+        if held.usage not in twice:
+            is_repeated |= held.usage in once
+            (twice if is_repeated else once).add(held.usage)
+            pending += [(inner, is_repeated or isinstance(held, Sequence)) for inner in inside(held)]
+    return twice
+
+
+def changes_within(kind: Type, inside: Contents = contents) -> bool:
+    return any(held.usage.mutated_at is not None for held in reachable(kind, inside))
+
+
+def has_references(kind: Type) -> bool:
+    """Whether a value has parts that lie outside its slot."""
+    return any(not inner.inline for inner in reachable(kind))

@@ -1,0 +1,32 @@
+"""Stand-ins for the hashes of strings and other constants. They run as Python, and can be compiled too."""
+
+import numbers
+import struct
+import zlib
+from typing import Any
+
+from outplay.compiler.library.mixing import step
+
+__prelude__ = True
+
+BITS_DROPPED = 24
+"""So that a `__hash__` can multiply the rest."""
+
+
+def of_text(text: str) -> int:
+    code = 0
+    for letter in text:
+        code = step(code, ord(letter))
+    return code >> BITS_DROPPED & (1 << 64 - BITS_DROPPED) - 1
+
+
+def of_constant(obj: Any) -> int:
+    """For a class with an equality of its own. Where that is not known, all its objects get one hash."""
+    if isinstance(obj, str):
+        return of_text(obj)
+    if isinstance(obj, numbers.Rational):
+        whole = obj.denominator == 1
+        return (
+            int(obj.numerator) if whole else int.from_bytes(struct.pack("<d", obj), "little") >> BITS_DROPPED
+        )
+    return zlib.crc32(obj) if isinstance(obj, bytes) else 0
