@@ -1,5 +1,6 @@
 # ruff: noqa: B905, C408, C416, C420, SIM118
-from collections import Counter, OrderedDict, defaultdict
+import copy
+from collections import Counter, OrderedDict, defaultdict, deque
 
 VALUES = {"pawn": 1, "rook": 5, "queen": 9}
 NAMES = ("pawn", "rook", "queen", "king")
@@ -110,3 +111,44 @@ def flood_fill(a, b, xs):
                 group.add(cell)
                 frontier.append(cell)
     return [row * 8 + column for row, column in group]
+
+
+SPARSE = {(-3) ** power: power for power in range(60)}
+SPARSE_PAIRS = frozenset((x * 1000, str(y)) for x in range(-3, 4) for y in range(5))
+WORDS = frozenset(first + second for first in "abcde" for second in ("a", "bc", "cab", ""))
+
+
+def looks_in_long_constants(a, b, xs):
+    word = "".join("abc"[x % 3] for x in xs[:3])
+    pairs = [(x * 1000, "012345"[b % 6]) in SPARSE_PAIRS for x in xs]
+    return SPARSE.get(a ** abs(b)), SPARSE.get((-3) ** (a + 20)), a / 1 in SPARSE, word in WORDS, pairs
+
+
+def keeps_the_order_of_a_long_dict(a, b, xs):
+    table = {(n * a % 31, n % 2): n for n in range(40)}
+    for x in xs:
+        table.pop((x % 31, 0), None)
+        table[b, x] = table.pop((x * a % 31, 1), -1)
+    other = copy.deepcopy(table)
+    other.popitem()
+    return list(table.items()), [(n, 0) in other for n in range(31)], table.copy().get((b, a))
+
+
+def empties_and_refills_a_long_set(a, b, xs):
+    members = set(range(a, 100, 3))
+    for x in xs:
+        members -= {x * step for step in range(30)}
+        members |= {b * step for step in range(20)}
+    found = [n / 1 in members for n in range(-9, 40)]
+    members.clear()
+    members.update(xs)
+    return found, a in members
+
+
+def uses_both_ends_of_a_deque(a, b, xs):
+    queue = deque([x] for x in xs)
+    for step in range(60):
+        queue.appendleft([step]) if step % 7 < abs(a) else queue.append([-step])
+        if step % 7 < abs(b):
+            queue.popleft().append(0)
+    return list(queue)

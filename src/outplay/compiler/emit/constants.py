@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator
-from typing import Any
+from collections.abc import Callable, Hashable, Iterator
+from typing import Any, TypeVar, cast
 
 from outplay.compiler.types import kinds as t
 from outplay.compiler.types.describe import MAX_NESTING, Describer, is_numpy_scalar
@@ -11,6 +11,8 @@ from outplay.compiler.types.encode import encode
 from outplay.compiler.types.facts import Facts, is_fraction
 from outplay.compiler.types.problems import Misfit, Unsupported
 from outplay.compiler.types.subject import Subject
+
+Derived = TypeVar("Derived")
 
 _ESCAPES = [f"\\{byte:02X}" for byte in range(256)]
 
@@ -20,6 +22,7 @@ class ConstantPool:
         self._facts, self._subject = facts, subject
         self._types: dict[Hashable, t.Type] = {}
         self._keys: dict[int, tuple[Any, Hashable]] = {}
+        self._derived: dict[Hashable, Any] = {}
         self._guarded: dict[Hashable, tuple[t.Type, Any]] = {}
         """The constants that hold objects of a type that is changed elsewhere."""
 
@@ -53,6 +56,12 @@ class ConstantPool:
                 (type(obj), *(self.key_of(part, depth + 1) for part in obj)) if by_value else id(obj),
             )
         return self._keys[id(obj)][1]
+
+    def derived(self, obj: Any, make: Callable[[], Derived]) -> Derived:
+        """A table that is worked out from a constant, once for all passes."""
+        if (key := self.key_of(obj)) not in self._derived:
+            self._derived[key] = make()
+        return cast(Derived, self._derived[key])
 
     def guard(self, usage: t.Usage) -> None:
         for key, (_, kind, obj) in self._globals.items():

@@ -23,9 +23,7 @@ from outplay.compiler.types.origins import is_written_by_user
 from outplay.compiler.types.problems import Unsupported
 from outplay.core.copying import anatomy
 
-_STAND_IN = t.Int(0, (1 << 40) - 1)
-"""Small enough for a `__hash__` to multiply."""
-_HIGH_FACTOR = 0x2545F4914F6CDD1D
+_STAND_IN = t.Int(0, key_hashes.SHORT)
 _ORDERINGS = ("__lt__", "__gt__", "__le__", "__ge__", "__eq__")
 
 
@@ -236,7 +234,7 @@ def word_of(b: Builder, code: Value) -> str:
     """A hash as 64 bits, whatever the width of its type."""
     whole = convert.resize(b, numbers.integer(b, code), 128)
     low, high = (b.op(f"trunc i128 {part} to i64") for part in (whole, b.op(f"lshr i128 {whole}, 64")))
-    return b.op(f"add i64 {low}, {b.op(f'mul i64 {high}, {_HIGH_FACTOR}')}")
+    return b.op(f"add i64 {low}, {b.op(f'mul i64 {high}, {key_hashes.HIGH_FACTOR}')}")
 
 
 def stand_in_id(b: Builder, value: Value, /) -> Value:

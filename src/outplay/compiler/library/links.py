@@ -11,8 +11,9 @@ from outplay.compiler.emit.heap import barrier
 from outplay.compiler.emit.inlining import Inlining
 from outplay.compiler.emit.values import FALSE, Const, Runtime, Value, untyped_intrinsic
 from outplay.compiler.frontend import calls, equality
+from outplay.compiler.library import key_hashes
 from outplay.compiler.types import kinds as t
-from outplay.compiler.types.describe import LONGEST_SCANNED
+from outplay.compiler.types.describe import LONGEST_SCANNED, entries
 from outplay.compiler.types.structs import Half
 
 LINK = t.Int(-(1 << 31), (1 << 31) - 1)
@@ -80,8 +81,21 @@ def cover_last(b: Builder, container: Runtime) -> None:
         flow.when(b, is_due, lambda: _apart(b, "extend", None, container))
 
 
+def _constant_table(b: Builder, container: Any) -> tuple[int, ...] | None:
+    from outplay.compiler.library import lookup
+
+    def make() -> tuple[int, ...] | None:
+        keys = list(container) if isinstance(container, dict) else entries(container)
+        codes = [code for key in keys if (code := key_hashes.word_of(key)) is not None]
+        return lookup.constant_table(codes) if len(codes) == len(keys) > LONGEST_SCANNED else None
+
+    return b.program.constants.derived(container, make)
+
+
 @untyped_intrinsic
 def exist(b: Builder, container: Value) -> Value:
+    if isinstance(container, Const):
+        return Const(_constant_table(b, container.obj) is not None)
     if not isinstance(container, Runtime) or not is_indexable(container.type):
         return FALSE
     return Runtime(t.BOOL, (has_index(b, container),))
@@ -104,6 +118,8 @@ def rebuild(b: Builder, container: Value) -> None:
 
 @untyped_intrinsic
 def table(b: Builder, container: Value) -> Value:
+    if isinstance(container, Const):
+        return Const(_constant_table(b, container.obj))
     return Runtime(TABLE, (table_of(b, convert.lower(b, container)),))
 
 

@@ -23,9 +23,10 @@ def _bucket(table: Any, code: int) -> int:
     return cell
 
 
-def _bucket_at(entries: Any, place: int) -> int:
+def _code_at(entries: Any, place: int) -> int:
     entry = storage.peek(entries, place)
-    return _bucket(links.table(entries), links.code_of(entry[0] if links.is_dict(entries) else entry))
+    code: int = links.code_of(entry[0] if links.is_dict(entries) else entry)
+    return code
 
 
 @Inlining.ALWAYS.mark
@@ -50,7 +51,7 @@ def after(table: Any, place: int) -> int:
 def link(entries: Any, start: int, stop: int) -> None:
     table = links.table(entries)
     for place in range(start, stop):
-        bucket = _bucket_at(entries, place)
+        bucket = _bucket(table, _code_at(entries, place))
         links.change(entries, table, _next(table, place), table[bucket])
         links.change(entries, table, bucket, place + 1)
 
@@ -58,23 +59,39 @@ def link(entries: Any, start: int, stop: int) -> None:
 def unlink(entries: Any, start: int, stop: int) -> None:
     table = links.table(entries)
     for place in range(stop - 1, start - 1, -1):
-        cell = _bucket_at(entries, place)
+        cell = _bucket(table, _code_at(entries, place))
         while table[cell] != place + 1:
             assert table[cell] != 0  # its hash has changed
             cell = _next(table, table[cell] - 1)
         links.change(entries, table, cell, table[_next(table, place)])
 
 
-def rebuild(entries: Any) -> None:
-    """With room to double, since every child of a node that is just full would have to do this again."""
-    count, bits = storage.size(entries), _FEWEST_BITS
+def _bits_for(count: int) -> int:
+    """With room to double, since every child of a node that is just full would have to build it again."""
+    bits = _FEWEST_BITS
     while 1 << bits < 2 * count:
         bits += 1
-    table = links.new_table(entries, 1 << bits)
+    return bits
+
+
+def _fill(table: Any, bits: int, codes: Any) -> None:
     table[SHIFT], table[BUCKETS] = 64 - bits, 1 << bits
-    for place in range(count):
-        bucket = _bucket_at(entries, place)
+    for place, code in enumerate(codes):
+        bucket = _bucket(table, code)
         table[_next(table, place)], table[bucket] = table[bucket], place + 1
+
+
+def rebuild(entries: Any) -> None:
+    count = storage.size(entries)
+    bits = _bits_for(count)
+    _fill(links.new_table(entries, 1 << bits), bits, (_code_at(entries, place) for place in range(count)))
+
+
+def constant_table(codes: list[int]) -> tuple[int, ...]:
+    """This one runs as Python, while compiling."""
+    bits = _bits_for(len(codes))
+    _fill(table := [0] * (HEAD + (1 << bits) + len(codes)), bits, codes)
+    return tuple(table)
 
 
 def extend(entries: Any) -> None:

@@ -13,10 +13,11 @@ does one object in two places stay one. `intrinsics/packing.py` and `unpacking.p
 from __future__ import annotations
 
 import enum
+import itertools
 import struct
 import zlib
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from outplay.compiler.types import kinds as t
@@ -192,12 +193,15 @@ class Writer:
 
         return write
 
-    def _values(self, kind: t.Type) -> Callable[[_Draft, Iterable[Any]], None]:
-        write, (table, classes) = self._value(kind), _table(kind)
+    def _values(self, kind: t.Type) -> Callable[[_Draft, Sequence[Any]], None]:
+        write, columns = self._value(kind), _columns(kind)
 
-        def write_all(draft: _Draft, items: Iterable[Any]) -> None:
-            if classes.issuperset(map(type, items)) and all(map(table.__contains__, items)):
-                draft.data += b"".join(map(table.__getitem__, items))
+        def write_all(draft: _Draft, items: Sequence[Any]) -> None:
+            if (found := columns(items)) is not None:
+                pieces = (
+                    found[0] if len(found) == 1 else itertools.chain.from_iterable(zip(*found, strict=True))
+                )
+                draft.data += b"".join(pieces)
                 return
             for item in items:
                 write(draft, item)
@@ -340,3 +344,27 @@ def _table(kind: t.Type) -> tuple[dict[Any, bytes], frozenset[type]]:
             table |= dict(zip(marks, map(_speller(member), marks), strict=True))
             classes.update(map(type, marks))
     return table, frozenset(classes)
+
+
+def _columns(kind: t.Type) -> Callable[[Sequence[Any]], list[Iterable[bytes]] | None]:
+    """A shortcut for many such values, or tuples of them: their bytes, column by column, or else None."""
+    if not isinstance(kind, t.Tuple) or kind.cls is not tuple:
+        table, classes = _table(kind)
+        return lambda items: (
+            [map(table.__getitem__, items)]
+            if classes.issuperset(map(type, items)) and all(map(table.__contains__, items))
+            else None
+        )
+    start, inner = _bytes(head(Tag.TUPLE, len(kind.items))), list(map(_columns, kind.items))
+
+    def columns(items: Sequence[Any]) -> list[Iterable[bytes]] | None:
+        if set(map(type, items)) != {tuple} or set(map(len, items)) != {len(inner)}:
+            return None
+        found: list[Iterable[bytes]] = [itertools.repeat(start, len(items))]
+        for take, column in zip(inner, zip(*items, strict=True), strict=True):
+            if (more := take(column)) is None:
+                return None
+            found += more
+        return found
+
+    return columns
