@@ -156,6 +156,23 @@ def copies_an_array_beside_a_view_of_it(a, b, xs):
     return second.tolist()
 
 
+def deep_sum(items, depth, then=None):
+    if then is not None:
+        then.append(1)
+    return deep_sum(items, depth - 1) if depth > 0 else sum(items)
+
+
+def changes_a_list_before_a_recursive_function_resumes_its_generator(a, b, xs):
+    lazy = (len(xs) for _ in range(3))
+    first = next(lazy)
+    xs.append(a)
+    return first + deep_sum(lazy, 2)
+
+
+def changes_a_list_in_the_recursive_function_that_has_its_generator(a, b, xs):
+    return deep_sum((len(xs) for _ in range(3)), b, xs)
+
+
 def changes_a_key(a, b, xs):
     piece = Piece(a, 0)
     pieces = {piece}
@@ -274,6 +291,8 @@ REFUSED = [
     (lambda a, b, xs: np.array([a > 0 or b]).tolist(), "an int or a bool"),
     (lambda a, b, xs: np.sqrt(np.int8(a * a)), "short float"),
     (lambda a, b, xs: (np.int64(a) == (1, 2)).any(), "NumPy number"),
+    (changes_a_list_before_a_recursive_function_resumes_its_generator, "generator"),
+    (changes_a_list_in_the_recursive_function_that_has_its_generator, "generator"),
     (changes_a_key, "hash of a key"),
     (counts_its_comparisons, "__eq__ changes"),
     (changes_a_cached_list, "cached function returned"),

@@ -170,7 +170,7 @@ def test_a_selective_search_is_the_same_as_on_flat_state():
     assert (linked.line, linked.value, linked.nodes) == (flat.line, flat.value, flat.nodes)
 
 
-class Rerolled(games.Logged):
+class FlatRerolled(games.Row):
     """One roll follows another, and may bring back the position before it."""
 
     def __init__(self):
@@ -181,7 +181,7 @@ class Rerolled(games.Logged):
         return [0, 1] if self.player == outplay.CHANCE else super().moves()
 
     def play(self, move):
-        self.log.append(move)
+        self.note(move)
         if self.player != outplay.CHANCE:
             self.cells[move], self.player, self.rolls = 1 + self.cells.count(0) % 2, outplay.CHANCE, 0
         elif move:
@@ -193,14 +193,12 @@ class Rerolled(games.Logged):
         return super().lead() + self.rolls
 
 
-class FlatRerolled(Rerolled):
-    def play(self, move):
-        if self.player != outplay.CHANCE:
-            self.cells[move], self.player, self.rolls = 1 + self.cells.count(0) % 2, outplay.CHANCE, 0
-        elif move:
-            self.rolls, self.player = 0, self.cells.count(0) % 2
-        else:
-            self.rolls = 1 - self.rolls
+class Rerolled(FlatRerolled):
+    note = games.Logged.note
+
+    def __init__(self):
+        super().__init__()
+        self.log = []
 
 
 def test_chance_that_comes_round_again_is_the_same_as_on_flat_state():

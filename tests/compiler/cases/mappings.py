@@ -121,7 +121,13 @@ WORDS = frozenset(first + second for first in "abcde" for second in ("a", "bc", 
 def looks_in_long_constants(a, b, xs):
     word = "".join("abc"[x % 3] for x in xs[:3])
     pairs = [(x * 1000, "012345"[b % 6]) in SPARSE_PAIRS for x in xs]
-    return SPARSE.get(a ** abs(b)), SPARSE.get((-3) ** (a + 20)), a / 1 in SPARSE, word in WORDS, pairs
+    return (
+        SPARSE.get(a ** abs(b)),
+        SPARSE.get((-3) ** (a + 20)),
+        (a * 1000.0, "1") in SPARSE_PAIRS,
+        word in WORDS,
+        pairs,
+    )
 
 
 def keeps_the_order_of_a_long_dict(a, b, xs):

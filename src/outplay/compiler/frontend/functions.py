@@ -155,7 +155,7 @@ def _call_recursive(b: Builder, callee: Callee, arguments: dict[str, Value]) -> 
     parameters: dict[Hashable, Value] = {}
 
     def admit(name: Hashable, label: Hashable, value: Value) -> None:
-        lowered = convert.lower(b, value)
+        generators.hand_over(b, lowered := convert.lower(b, value))
         parameters[name] = flow.coerce(b, lowered, b.facts.learn((callee.node, label), lowered.type))
 
     for name, value in arguments.items():
@@ -253,6 +253,7 @@ def _compile(
     for name, value in parameters.items():
         if isinstance(value, Runtime):
             value = values.typed(value.type, *routines.declare(b, value.type, declarations))
+            generators.note_made(b, value)
         if isinstance(name, str):
             arguments[name] = value
         else:

@@ -7,7 +7,7 @@ compiling.
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from outplay.compiler.emit import convert, looping, memory, sequences, tracking, values
@@ -122,9 +122,28 @@ def check_undisturbed(b: Builder, value: Runtime) -> None:
             raise Unsupported(_DISTURBED, _ADVICE)
 
 
+def hand_over(b: Builder, value: Runtime) -> None:
+    """To a recursive function, which can answer only for what happens from its own start."""
+    for kept in kept_types(value.type):
+        _watch(b, kept, _made_at(b, kept, value))()
+
+
+def _watch(b: Builder, kind: t.Sequence, since: Moment) -> Callable[[], None]:
+    """Gives the check, for the caller to make when its own use of the generator ends."""
+    location = b.location
+
+    def check() -> None:
+        if _is_disturbed(b, kind, since):
+            b.program.refuse(Unsupported(_DISTURBED, _ADVICE), location)
+
+    if since.loop_depth < b.loop_depth:  # the rest of this turn comes before its next item
+        b.after_loops.append((since.loop_depth, check))
+    return check
+
+
 def iterate(b: Builder, kept: Runtime, consume: Consumer) -> None:
-    kind, location = sequences.sequence_type(kept), b.location
-    since = _made_at(b, kind, kept)
+    kind = sequences.sequence_type(kept)
+    check = _watch(b, kind, _made_at(b, kind, kept))
     serial, exits, count = b.serial(), len(b.exits), convert.lower(b, sequences.length(b, kept))
     first = "0"
     if kind.cls is t.KeptGenerator:
@@ -139,12 +158,6 @@ def iterate(b: Builder, kept: Runtime, consume: Consumer) -> None:
             alone = b.op(f"icmp eq i32 {memory.read(b, 'i32', *sequences.cursor(b, kept))}, {taken}")
             b.require(alone, "a generator is advanced inside the loop over it")
 
-    def check() -> None:
-        if _is_disturbed(b, kind, since):
-            b.program.refuse(Unsupported(_DISTURBED, _ADVICE), location)
-
-    if since.loop_depth < b.loop_depth:  # the rest of this turn comes before its next item
-        b.after_loops.append((since.loop_depth, check))
     remaining = Runtime(t.LENGTH, (b.op(f"sub i64 {count.ref}, {first}"),))
     try:
         looping.count_up(b, lambda: remaining, turn)
