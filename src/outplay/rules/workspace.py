@@ -58,10 +58,11 @@ class Workspace:
         if is_journalled:
             self._arena.memory[end - len(padded) : end] = padded
             end, padded = end - len(padded), bytes(capacity)
+            walk.journal_start = self._arena.address + end
         self._nodes.memory[: NODE_SIZE + len(padded)] = bytes(NODE_SIZE) + padded
         walk.calls, walk.asking, root.player = 0, self.root, player
         root.arena_start = root.arena_kept = walk.arena_top = self._arena.address
-        walk.arena_end = walk.journal_start = self._arena.address + end
+        walk.arena_end = self._arena.address + end
 
     def _make_room(self, capacity: int, move_size: int) -> None:
         # Reading every member of a union can reach a little past the last node or move.
