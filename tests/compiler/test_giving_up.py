@@ -304,7 +304,7 @@ REFUSED = [
     (lambda a, b, xs: str(COUNTED), "Counted.__str__ may change"),
     (lambda a, b, xs: Roll.ONE.face, "Roll.face may change"),
     (lambda a, b, xs: 3 in FACES, "iterator"),
-    (lambda a, b, xs: hash(a), "hash"),
+    (lambda a, b, xs: hash(Token(a)), "hash"),
     (assigns_after_choosing_a_generator, "generator"),
     (assigns_between_two_steps, "generator"),
     (writes_between_two_steps, "generator"),

@@ -10,9 +10,11 @@ from cases import (
     control,
     idioms,
     iterators,
+    long_tail,
     mappings,
     protocols,
     sequences,
+    set_order,
     strings,
     subtleties,
 )
@@ -32,6 +34,8 @@ MODULES = (
     idioms,
     protocols,
     subtleties,
+    set_order,
+    long_tail,
 )
 
 

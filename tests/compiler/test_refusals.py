@@ -33,14 +33,12 @@ def rolls_a_die(a, b, xs):
     return random.randrange(6)
 
 
-def loops_over_a_set_of_strings(a, b, xs):
-    return list({"xo."[x % 3] for x in xs})
+class Stone:
+    pass
 
 
-def loops_over_a_set_that_lost_members(a, b, xs):
-    members = set(xs)
-    members.discard(a)
-    return list(members)
+def loops_over_a_set_ordered_by_address(a, b, xs):
+    return len(list({Stone(), Stone()}))
 
 
 def _countdown(count, xs):
@@ -103,8 +101,7 @@ CASES = {
     compares_a_fraction_with_a_number: "Fraction",
     changes_a_global: "all positions share",
     rolls_a_die: "randrange",
-    loops_over_a_set_of_strings: "order",
-    loops_over_a_set_that_lost_members: "order",
+    loops_over_a_set_ordered_by_address: "order",
     changes_what_a_recursive_generator_reads: "generator",
     stops_early_in_a_recursive_generator_that_writes: "generator",
     reads_what_a_recursive_generator_writes: "generator",
@@ -127,26 +124,26 @@ def test_changing_what_positions_share_is_refused(case):
         Compiled([case])
 
 
-class Chatty(TicTacToe):
+class Lucky(TicTacToe):
     def play(self, move):
         super().play(move)
-        print(end="")
+        random.random()
 
 
 def test_one_warning_gives_the_file_line_reason_and_advice():
-    line = inspect.getsourcelines(Chatty)[1] + 3
+    line = inspect.getsourcelines(Lucky)[1] + 3
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
-        assert outplay.perft(Chatty(), 2) == 72
-        result = outplay.solve(Chatty())
+        assert outplay.perft(Lucky(), 2) == 72
+        result = outplay.solve(Lucky())
     assert (result.compiled, result.value) == (False, 0)
     (warning,) = caught
     assert (warning.category, warning.filename, warning.lineno) == (outplay.BridgeWarning, __file__, line)
     for part in (
         f"test_refusals.py, line {line}",
-        "Chatty.play",
-        "it calls print",
-        "To compile it, remove it",
+        "Lucky.play",
+        "it calls random.random",
+        "To compile it, make the roll a move",
     ):
         assert part in str(warning.message)
 

@@ -25,7 +25,18 @@ _DICTS = ("self.d", "self.e", "self.board", "self.shelves", "self.links")
 _EVERYDAY = {"int", "bool", "list"}
 _STARTS = {name: (kind, start) for kind in KINDS.values() for name, start in kind.starts.items()}
 
-_MODULES = ("bisect", "copy", "dataclasses", "enum", "functools", "heapq", "itertools", "math", "operator")
+_MODULES = (
+    "bisect",
+    "copy",
+    "dataclasses",
+    "enum",
+    "functools",
+    "heapq",
+    "itertools",
+    "math",
+    "operator",
+    "pickle",
+)
 _IMPORTS = {name: f"import {name}" for name in (*_MODULES, "outplay")} | {
     "np": "import numpy as np",
     "Fraction": "from fractions import Fraction",

@@ -298,6 +298,18 @@ class Piece:
         return self.place
 
 
+class Trial:
+    def __init__(self, items, item):
+        self.items, self.item = items, item
+
+    def __enter__(self):
+        self.items.append(self.item)
+        return self.items
+
+    def __exit__(self, *error):
+        del self.items[-1:]
+
+
 class Link:
     def __init__(self, value, after=None, game=None):
         self.value, self.after, self.game, self.items = value, after, game, [value]

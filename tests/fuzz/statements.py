@@ -34,7 +34,7 @@ CHANGES = """
     @dict[$int % 7] = $int % 50; @dict[a] = 1; @dict.pop($int, None); @dict.update($dict)
     @dict.update($pairs); @dict[a] = @dict.pop(a, 0) + 1; @dict.clear(); $dict[$int % 7] = $int % 50
     if @dict: @dict.popitem()
-    @counter[$int % 5] += 1; @counter.update($list); ?@counter.subtract($list); ?del @counter[$int]
+    @counter[$int % 5] += 1; @counter.update($list); @counter.subtract($list); del @counter[$int]
     @groups[$int % 3].append($int % 50); @groups.pop($int % 3, None)
     @set.add($int % 20); @set.add(a * 8); @set.discard($int); @set.update($list)
     @set.difference_update($list); @bag.bump($int); @bag.count = $int % 50; @bag.total = $int % 50
@@ -57,7 +57,12 @@ CHANGES = """
     if @undo: self.xs, self.count = @undo.pop()
     if @undo: @undo[0][0].append($int % 50)
     self.notes.append($int % 50); self.noted += $int % 50; self.notes = self.notes[:]
-    self.ys = self.xs if $bool else self.xs[:]; ?if @set: @list.append(@set.pop())
+    self.ys = self.xs if $bool else self.xs[:]; @list.extend(list($set)[:2])
+    if @set: @list.append(@set.pop())
+    print($list, $int, end=''); @set.intersection_update($list); @set.symmetric_difference_update($list)
+    self.xs = pickle.loads(pickle.dumps($list)); @list.append(hash($pair) % 50)
+    @list.extend(deque($list, maxlen=2)); @grid[:] = np.vstack([$grid[1:], $vector]) % 50
+    @vector[:] = np.concatenate([$vector[1:], [$int % 50]]) % 50
 """
 
 REBINDINGS = """
@@ -137,6 +142,12 @@ for n in @dict:
     $body
     if $bool:
         @dict[$int % 7] = @dict.pop(n, 0)
+
+for n in $set:
+    $body
+
+with Trial(@list, $int % 9) as ys:
+    $block
 
 for n in @deque:
     $body

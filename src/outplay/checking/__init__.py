@@ -28,6 +28,8 @@ class Report:
     """Why the game does not compile."""
     nodes_per_second: float | None
     """In a short search; None if a fault prevented one."""
+    blockers: tuple[str, ...] = ()
+    """The other lines that do not compile. More may lie behind them."""
     advice: tuple[str, ...] = ()
     """What is no fault, but makes searches slower than they need be."""
 
@@ -60,5 +62,6 @@ def check(game: Game, *, seed: int = 0) -> Report:
         compiled=refusal is None,
         reason=None if refusal is None else catalogue.explain(game, refusal),
         nodes_per_second=speed,
+        blockers=() if refusal is None else tuple(catalogue.other_blockers(refusal)),
         advice=advice,
     )

@@ -48,7 +48,7 @@ def _transposed(start: Game, dice: random.Random) -> Iterator[tuple[Game, Game]]
     """Pairs of positions after the same moves, two of which one player has made the other way round."""
     deadline = time.monotonic() + SECONDS
     for _ in range(LINES):
-        game, line, movers = start, [], []
+        game, line, movers = start, list[Any](), []
         while len(line) < start.players + 1 + PLIES_AFTER and (
             moves := notation.legal_moves(duplicate(game))
         ):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import gc
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import Any
 
 from outplay.compiler.caching import purity
@@ -12,12 +12,13 @@ from outplay.compiler.emit import unoptimised
 from outplay.compiler.emit.translation import Translation
 from outplay.compiler.frontend import entry
 from outplay.compiler.frontend.source import location_of
+from outplay.compiler.library import links
 from outplay.compiler.types import kinds as t
 from outplay.compiler.types import sharing
-from outplay.compiler.types.problems import Unsupported
+from outplay.compiler.types.problems import Location, Unsupported
 from outplay.compiler.types.subject import Subject
 
-MAX_PASSES = 80
+MAX_PASSES = 120
 
 
 @contextlib.contextmanager
@@ -44,7 +45,14 @@ def _in_one_chunk(work: Callable[[], str]) -> str:
 _in_one_chunk.__code__ = _in_one_chunk.__code__.replace(co_stacksize=1 << 16)
 
 
+Scout = Callable[[Collection[Location]], Location | None]
+"""Gives one of these lines that play soon reaches, if there is one."""
+
+
 class Program(Translation):
+    scout: Scout | None = None
+    """Without one, every line must compile."""
+
     def translate(self, entries: Sequence[Callable[..., Any]], node_class: type) -> str:
         """Assembly that exports each entry as `entry0`, `entry1` ... Raises `Unsupported`."""
         self.kernel = tuple(entries)
@@ -59,17 +67,38 @@ class Program(Translation):
                 entry.export(self, function, f"entry{index}", node_class)
                 for index, function in enumerate(entries)
             ]
+            refused_lines = len(self._refusals)
             if self.subject is not None:
                 self._review_objects(self.subject)
                 if self.subject.changing != changing:
                     self._restart()
                     continue
-            if not self.facts.changed:
-                if self._refusal is not None:
-                    raise self._refusal
+            if self.facts.changed:
+                continue
+            if not self._refusals:
                 self._review_caches()
-                return unoptimised.mark_for(self.subject and self.subject.game) + self._render(exports)
-        raise self._refusal or Unsupported("the types of its values never settle", "keep each to one kind")
+                mark = unoptimised.mark_for(self.subject and self.subject.game)
+                return mark + self._render(exports, links.constant_table)
+            self._set_traps(may_trap=len(self._refusals) == refused_lines)
+        unsettled = Unsupported("the types of its values never settle", "keep each to one kind")
+        raise next(iter(self._refusals.values()), unsettled)
+
+    def _set_traps(self, may_trap: bool) -> None:
+        """And start again without those lines. Raises the refusal that cannot be put off."""
+        lines = [line for line in self._refusals if line is not None and line not in self.traps]
+        if self.scout is None or not may_trap or len(lines) < len(self._refusals):
+            reached = next(
+                line for line in self._refusals if not may_trap or not self.scout or line not in lines
+            )
+        elif (reached := self.scout(lines)) is None:
+            self.traps |= {line: self._refusals[line].with_traceback(None) for line in lines}
+            self._restart()
+            return
+        refusal = self._refusals[reached]
+        refusal.others = [
+            other.with_traceback(None) for other in self._refusals.values() if other is not refusal
+        ]
+        raise refusal
 
     def _review_objects(self, subject: Subject) -> None:
         sharing.prepare(self.facts, subject.position)
@@ -93,5 +122,6 @@ class Program(Translation):
     def _review_caches(self) -> None:
         for cached in self.cached_functions:
             if not self.guards.note(purity.remembers_truly, cached):
+                self.guards.unrepeatable = "the contents of a cache"
                 reason = f"the cache of {cached.__name__} holds a result that it would not give now"
                 raise Unsupported(reason, "call its cache_clear()", location_of(cached.__wrapped__))

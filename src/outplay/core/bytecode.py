@@ -15,6 +15,9 @@ WRAPPERS: dict[type, tuple[str, ...]] = {
 }
 """What a class may keep a function in, with the attributes that hold it."""
 
+LUCK = frozenset({"shuffle", "sample", "permutation", "random", "choice", "choices", "randrange", "randint"})
+"""The names by which code draws random numbers."""
+
 
 def codes_in(outermost: CodeType) -> list[CodeType]:
     """With that of the functions, lambdas and comprehensions inside it."""

@@ -5,6 +5,7 @@ from __future__ import annotations
 import enum
 import itertools
 import marshal
+import sys
 import types
 import weakref
 from collections import defaultdict
@@ -27,7 +28,12 @@ _NOTHING: Mapping[Any, Any] = {}
 
 _labels: weakref.WeakKeyDictionary[type, str] = weakref.WeakKeyDictionary()
 _namesakes: defaultdict[str, itertools.count[int]] = defaultdict(itertools.count)
+FREE_UNFOLDINGS, UNFOLDINGS_EACH = 2000, 20
 _unique = itertools.count()
+
+
+class _Tangled(Exception):
+    """It is too costly to ignore which of these objects are one."""
 
 
 def fingerprint(obj: Any) -> bytes:
@@ -103,11 +109,33 @@ class Flattener:
         """The number of each object that a later mention refers back to."""
         self._later: list[tuple[Callable[[Any, Any], Any], Any, dict[int, tuple[int, Any]]]] = []
         self._depth = self._hidden = 0
+        self._unfolded: set[int] = set()
+        self._unfoldings_left = FREE_UNFOLDINGS
 
     def of(self, obj: Any) -> bytes:
-        return self._finished(self.flat(obj))
+        try:
+            return self._finished(self.flat(obj))
+        except _Tangled:
+            return self._afresh().of(obj)
 
     def of_position(self, game: Any) -> bytes:
+        try:
+            return self._of_attributes(game)
+        except _Tangled:
+            return self._afresh().of_position(game)
+
+    def _afresh(self) -> Flattener:
+        self._met, self._later, self._depth, self.counts_sharing = {}, [], 0, True
+        return self
+
+    def _note_unfolding(self, identity: int) -> None:
+        """Without sharing, an object is written once for each path to it. Linked cells have too many."""
+        self._unfoldings_left += -1 if identity in self._unfolded else UNFOLDINGS_EACH
+        self._unfolded.add(identity)
+        if self._unfoldings_left < 0:
+            raise _Tangled
+
+    def _of_attributes(self, game: Any) -> bytes:
         self._met[id(game)] = 0, game
         own = (list if self.counts_layout else sorted)(attributes(game).items())
         fields = [(n, value if type(value) in SCALARS else self.attribute(n, value)) for n, value in own]
@@ -150,6 +178,7 @@ class Flattener:
         self._depth -= 1
         if not is_frozen and not self.counts_sharing:
             del met[identity]
+            self._note_unfolding(identity)
         return ..., label, contents
 
     def attribute(self, name: str, value: Any) -> Any:
@@ -196,6 +225,8 @@ class Flattener:
         """Each written by itself, unless the order of doing so would leave a trace."""
         if anatomy.are_flat(keys):
             return list(map(marshal.dumps, keys, _VERSIONS))
+        if self.counts_sharing and any(map(self._would_be_numbered, keys)):
+            return None
         met, later = len(self._met), len(self._later)
         written = list(map(marshal.dumps, self._items(keys), _VERSIONS))
         if len(self._met) == met and len(self._later) == later:
@@ -205,10 +236,15 @@ class Flattener:
             self._met.popitem()
         return None
 
+    def _would_be_numbered(self, obj: Any) -> bool:
+        is_known = type(obj) in SCALARS or id(obj) in self._met or id(obj) in self._constants
+        return not is_known and not _way_to_flatten(type(obj))[2]
+
     def _ranking(self, keys: list[Any]) -> list[int]:
         """An order that does not depend on how they were added, from the first few levels of each."""
         outline = Flattener(self._constants)
         outline._depth, outline._met = DEEPEST - RANKED_LEVELS, self._met.copy()
+        outline._unfoldings_left = sys.maxsize
         outline._put_off = lambda way, obj: ...  # type: ignore[method-assign]
         ranks = [_written(outline.flat(key)) for key in keys]
         return sorted(range(len(keys)), key=ranks.__getitem__)

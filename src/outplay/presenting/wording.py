@@ -88,7 +88,7 @@ def spelt_safely(game: Game, line: tuple[Any, ...]) -> list[str]:
 
 def report_lines(game: Game, report: Report) -> list[str]:
     name = type(game).__name__
-    lines = [report.reason or f"{name} compiles."]
+    lines = [report.reason or f"{name} compiles.", *report.blockers]
     if report.nodes_per_second:
         lines.append(
             f"It is searched at about {float(f'{report.nodes_per_second:.2g}'):,.0f} nodes a second."

@@ -6,10 +6,11 @@ whatever cannot be put in a trail, means translating again, which still finds un
 
 from __future__ import annotations
 
+import contextlib
 import logging
 import marshal
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from outplay.compiler.caching.guards import Guards, Reading, class_attribute
@@ -19,7 +20,7 @@ from outplay.compiler.emit import backend, unoptimised
 from outplay.compiler.types import portable
 from outplay.compiler.types.encode import MISSING
 from outplay.compiler.types.holdings import never_changes, parts_of
-from outplay.compiler.types.problems import Fault
+from outplay.compiler.types.problems import Fault, Unsupported
 from outplay.compiler.types.subject import Shared
 from outplay.core import cache, own_source
 from outplay.core.copying import attributes
@@ -59,6 +60,24 @@ def _entries(key: str) -> list[Any]:
     return [] if content is None else list(marshal.loads(content))
 
 
+def _file(key: str, made: Any) -> None:
+    others = [other for other in _entries(key) if other != made]
+    cache.write(key, _KIND, marshal.dumps([made, *others[: TRAILS_KEPT - 1]]))
+
+
+def _trail_of(program: Program, names: Iterable[str]) -> Trail:
+    """Of these attributes, and all that the translation read. Raises `Undrawable`."""
+    if program.guards.unrepeatable:
+        raise Undrawable(program.guards.unrepeatable)
+    game = program.subject.game if program.subject else None
+    trail, own = _begin(game), attributes(game)
+    for name in names:
+        trail.lay(Reading(dict.get, (own, name, MISSING), own.get(name, MISSING), is_guard=False))
+    for reading in program.guards.readings:
+        trail.lay(reading)
+    return trail
+
+
 def _sharing(game: Game | None, plan: Plan | None, trail: Trail) -> list[tuple[str, list[str], bool, bool]]:
     """For each attribute in the position, who else holds what can change in it: attributes, or constants."""
     if plan is None:
@@ -82,15 +101,9 @@ def _sharing(game: Game | None, plan: Plan | None, trail: Trail) -> list[tuple[s
 def store(entry: Callable[..., None], program: Program, layout: Layout | None, keys: Keys) -> None:
     """Keep a kernel that has just been translated, unless another process could not tell if it applies."""
     game = program.subject.game if program.subject else None
-    plan, own = layout.plan if layout else None, attributes(game)
+    plan = layout.plan if layout else None
     try:
-        if program.guards.unrepeatable:
-            raise Undrawable(program.guards.unrepeatable)
-        trail = _begin(game)
-        for name in plan.constants if plan else ():
-            trail.lay(Reading(dict.get, (own, name, MISSING), own.get(name, MISSING), is_guard=False))
-        for reading in program.guards.readings:
-            trail.lay(reading)
+        trail = _trail_of(program, plan.constants if plan else ())
         outcome = trail.dump((plan and tuple(plan), list(program.faults)))
         made = (trail.steps, outcome, _sharing(game, plan, trail), tuple(keys))
         holds = layout is None or (game is not None and layout.differences(game) == [])
@@ -99,9 +112,7 @@ def store(entry: Callable[..., None], program: Program, layout: Layout | None, k
         log.debug("The translation cannot be kept: %r", error)
         return
     if unchanged:
-        key = _key(game, trail, entry)
-        others = [other for other in _entries(key) if other != made]
-        cache.write(key, _KIND, marshal.dumps([made, *others[: TRAILS_KEPT - 1]]))
+        _file(_key(game, trail, entry), made)
 
 
 def recall(
@@ -126,3 +137,29 @@ def recall(
         except Exception:  # a reading that fails now is one more difference
             continue
         yield plan, guards, faults, Keys(*keys)
+
+
+def store_refusal(program: Program, refusal: Unsupported) -> None:
+    """It holds only for this very position, since another may hold values of other types."""
+    assert program.subject is not None
+    game = program.subject.game
+    try:
+        trail = _trail_of(program, names := sorted(attributes(game)))
+        outcome = trail.dump(
+            [(each.reason, each.advice, each.location) for each in (refusal, *refusal.others)]
+        )
+    except Exception as error:
+        log.debug("The refusal cannot be kept: %r", error)
+        return
+    if own_source.is_unedited():
+        _file(_key(game, trail, store_refusal), (trail.steps, outcome, names))
+
+
+def recall_refusal(game: Game) -> Unsupported | None:
+    found: dict[tuple[bytes, bytes], bytes] = {}
+    with contextlib.suppress(Exception):  # a reading that fails now is one more difference
+        for steps, outcome, names in _entries(_key(game, _begin(game), store_refusal)):
+            if names == sorted(attributes(game)) and (trail := _begin(game)).follow(steps, found) is not None:
+                refusal, *refusal.others = (Unsupported(*fields) for fields in trail.load(outcome))
+                return refusal
+    return None

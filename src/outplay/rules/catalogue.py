@@ -7,6 +7,7 @@ import logging
 import os
 import threading
 import warnings
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -30,7 +31,7 @@ from outplay.core.copying import attributes, per_class
 from outplay.core.history import unrecorded
 from outplay.errors import BridgeWarning
 from outplay.game import Game
-from outplay.rules import archive, probe, surroundings
+from outplay.rules import archive, probe, scouting, surroundings
 from outplay.rules.bridged import BridgedNode
 from outplay.rules.layout import Layout, Plan
 from outplay.rules.native import NativeNode
@@ -191,11 +192,21 @@ def _bridged(entry: Entry) -> Kernel:
         return Kernel(code.entry(0), list(program.faults), None, Verdict())
 
 
+def _is_table(game: Game, name: str) -> bool:
+    return isinstance(attributes(game).get(name), list | tuple)
+
+
+def _varied(game: Game, variants: list[Kernel]) -> set[Widening]:
+    """The constants not to compile in. A table that differs while all settings stay the same is just data."""
+    changes = [kernel.layout.differences(game) or [] for kernel in variants if kernel.layout]
+    counts = Counter(name for names in changes for name in names)
+    data = [name for names in changes if all(_is_table(game, each) for each in names) for name in names]
+    often = [name for name, count in counts.items() if count >= VARIANTS_BEFORE_SHARING]
+    return {Widening(Guess.ONE_VALUE, name) for name in (*data, *often)}
+
+
 def _compile(dossier: _Dossier, game: Game, entry: Entry) -> Found:
-    variants = dossier.kernels.get(entry, [])
-    differing = [name for k in variants if k.layout for name in k.layout.differences(game) or ()]
-    often = {name for name in differing if differing.count(name) >= VARIANTS_BEFORE_SHARING}
-    varied = {Widening(Guess.ONE_VALUE, name) for name in often}
+    varied = _varied(game, dossier.kernels.get(entry, []))
     announce = functools.cache(lambda: log.info("Compiling %s", type(game).__name__))
     settled, dossier.settled = dossier.settled, None  # a translation that fails leaves its facts half grown
     try:
@@ -227,8 +238,11 @@ def _compile(dossier: _Dossier, game: Game, entry: Entry) -> Found:
 
 def _keep(dossier: _Dossier, entry: Entry, kernel: Kernel, program: Program, code_key: str) -> None:
     dossier.keep(entry, kernel)
-    # Code for any value of a constant is slower, and a later process may want just one.
-    if not any(widening.guess is Guess.ONE_VALUE for widening in program.widened):
+    assert program.subject is not None
+    # Code for any value of a setting is slower, and a later process may want just one.
+    if all(
+        _is_table(program.subject.game, w.attribute) for w in program.widened if w.guess is Guess.ONE_VALUE
+    ):
         archive.store(entry, program, kernel.layout, archive.Keys(code_key, kernel.verdict.key))
 
 
@@ -236,9 +250,18 @@ def _verified(
     dossier: _Dossier, game: Game, varied: frozenset[Widening], announce: Callable[[], None]
 ) -> tuple[Program, Verdict]:
     """A program whose types have settled, and whose rules agree with Python's from this start."""
+    if refusal := archive.recall_refusal(game):
+        raise refusal
     while True:
         program = Program(game, dossier.widened(game) | varied)
-        assembly = program.translate([probe.ask], NativeNode)
+        program.scout = lambda lines: scouting.first_reached(game, lines)
+        try:
+            assembly = program.translate([probe.ask], NativeNode)
+        except Unsupported as refused:
+            archive.store_refusal(program, refused)
+            raise
+        finally:
+            program.scout = None  # the program is kept, and must not keep this game
         layout, verdict = Layout.of(program), Verdict(backend.key_of(assembly))
         # A fault that widening cures is kept by its number, since its line may have moved by the next run.
         if (number := cache.read(verdict.key, "verdict")) is not None:
@@ -260,7 +283,7 @@ def _verified(
             raise _as_refusal(fault)
         if number is None:
             cache.write(verdict.key, "verdict", b"%d" % layout.faults.index(fault))
-        dossier.widen(game, layout.plan, program.widened | {fault.widening})
+        dossier.widen(game, layout.plan, _wider(layout, fault.widening))
 
 
 def _verify(asker: Kernel, game: Game, record: bytes, verdict: Verdict) -> None:
@@ -280,8 +303,17 @@ def _vouch(dossier: _Dossier, game: Game, record: bytes, verdict: Verdict) -> bo
     return found is not None
 
 
+def _wider(layout: Layout, wrong: Widening) -> frozenset[Widening]:
+    """Each compilation takes seconds, so the second line that proves a guess wrong does so for all."""
+    known = layout.plan.widened
+    if not any(each.guess is wrong.guess and each.location != wrong.location for each in known):
+        return known | {wrong}
+    alike = (each.widening for each in layout.faults if each.widening and each.widening.guess is wrong.guess)
+    return known | {wrong, *alike}
+
+
 def _as_refusal(fault: Fault) -> Unsupported:
-    return Unsupported(fault.reason, "keep to what docs/compiling.md lists", fault.location)
+    return Unsupported(fault.reason, fault.advice or "keep to what docs/compiling.md lists", fault.location)
 
 
 def recover(game: Game, fault: Fault) -> None:
@@ -295,7 +327,7 @@ def recover(game: Game, fault: Fault) -> None:
         if at_fault is None or not fault.widening or fault.widening in at_fault.plan.widened:
             refuse(game, _as_refusal(fault))
             return
-        dossier.widen(game, at_fault.plan, at_fault.plan.widened | {fault.widening})
+        dossier.widen(game, at_fault.plan, _wider(at_fault, fault.widening))
         narrow = [at_fault, *(layout for layout in layouts if not layout.other_constants(game))]
         dossier.kernels = {
             entry: [kernel for kernel in kept if kernel.layout not in narrow]
@@ -327,3 +359,11 @@ def explain(game: Game, refusal: Unsupported) -> str:
         f"{type(game).__name__} runs as Python, which is much slower: at {Path(where.file).name}, "
         f"line {where.line} ({where.function}), {refusal.reason}. To compile it, {refusal.advice}."
     )
+
+
+def other_blockers(refusal: Unsupported) -> list[str]:
+    return [
+        f"At {Path(where.file).name}, line {where.line} ({where.function}), {other.reason}."
+        for other in refusal.others
+        if (where := other.location)
+    ]

@@ -6,13 +6,12 @@ import dis
 import types
 from collections.abc import Iterable
 
-from outplay.core.bytecode import codes_in
+from outplay.core.bytecode import LUCK, codes_in
 from outplay.rules.hints import LISTS, METHODS
 
 _LISTING = ("moves", *LISTS)
 _RULES = ("moves", *METHODS, "play", "payoff", "evaluate", "hint_planes", "<lambda>")
 _NOT_RULES = ("__init__", "__post_init__", "__str__", "__repr__")
-_LUCK = frozenset({"shuffle", "sample", "permutation", "random", "choice", "choices", "randrange", "randint"})
 _LAYOUT = frozenset({"vars", "__dict__", "flags", "strides", "ravel", "reshape"})
 _REFLECTION = frozenset({"getattr", "vars", "__dict__", "attrgetter"})
 
@@ -22,7 +21,7 @@ class Habits:
         listing = _reached(_LISTING, codes)
         words = {name for code in listing for name in code.co_names}
         words.update(dis.opname[step] for code in listing for step in code.co_code[::2])
-        self.may_shuffle = not words.isdisjoint(_LUCK)
+        self.may_shuffle = not words.isdisjoint(LUCK)
         self.lists_from_new_sets = not words.isdisjoint({"set", "frozenset", "BUILD_SET"})
         self.removes_while_listing = not words.isdisjoint({"pop", "remove", "discard", "DELETE_SUBSCR"})
         self.compares_types = any(

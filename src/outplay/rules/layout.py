@@ -5,7 +5,6 @@ from __future__ import annotations
 import ctypes
 import itertools
 import operator
-import sys
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
@@ -24,7 +23,7 @@ from outplay.compiler.types.problems import (
     Misfit,
     Widening,
 )
-from outplay.core.copying import ATOMS, anatomy, attributes, duplicate
+from outplay.core.copying import ATOMS, anatomy, attributes, duplicate, sets
 from outplay.core.fingerprints import SCALARS, fingerprint
 from outplay.game import Game
 from outplay.rules.workspace import Workspace
@@ -58,7 +57,9 @@ class _Held:
 
     def __init__(self, value: Any, describe: Callable[[Any], object]) -> None:
         self._describe, self._description = describe, describe(value)
-        self.can_change = not never_changes(value)
+        self.can_change = not never_changes(value) or any(
+            getattr(part, "__closure__", None) for part in parts_of(value)
+        )
         self.unchanging = _NOTHING if self.can_change else value
 
     def matches(self, value: Any) -> bool:
@@ -75,8 +76,8 @@ def _sets_in(values: list[Any]) -> list[Any]:
 
 
 def _orders(found: list[Any]) -> object:
-    """An equal set in another order would renumber the moves. Its size decides that of sets made from it."""
-    return [(list(members), sys.getsizeof(members)) for members in found]
+    """An equal set in another order would renumber the moves. Its table decides that of sets made from it."""
+    return [(list(members), sets.traces(members)) for members in found]
 
 
 def _with_order(value: Any) -> object:
@@ -101,6 +102,15 @@ class Layout:
         self.plan, self.faults = plan, faults
         self.position, self.move, self.capacity = plan.position, plan.move, plan.capacity
         self.move_size = self.move.size
+        self.has_plain_moves = not any(
+            kind.usage.in_position or isinstance(kind, t.Instance) for kind in t.reachable(self.move)
+        )
+        """Whether a move of one copy of the game serves for any other."""
+        held = t.reachable(self.position)
+        self._copies_may_reorder = any(kind.usage.tabled for kind in held) and any(
+            isinstance(kind, t.Instance) and not anatomy.is_plain_class(kind.cls) for kind in held
+        )
+        """A class with its own way of copying may build its sets anew, and so renumber the moves."""
         self._guards = guards
         read = [reading.value for reading in guards.readings if reading.is_guard]
         self._global_sets = [x for x in _sets_in(read) if isinstance(x, set)] if plan.follows_sets else []
@@ -204,6 +214,8 @@ class Layout:
         record = self._encode_position(game, self._constant_parts(game))
         if len(record) > positions.LARGEST_POSITION:
             raise Misfit(f"the position takes {len(record):,} bytes")
+        if self._copies_may_reorder and self._encode_position(duplicate(game)) != record:
+            raise Misfit("a copy of it has a set in another order")
         return record
 
     def _constant_parts(self, game: Game) -> Constants:

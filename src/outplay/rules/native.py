@@ -277,4 +277,4 @@ class NativeNode(Node):
 
     @inline
     def move_code(self, move: int) -> int:
-        return positions.digest(self._move(move), absorb)
+        return positions.move_digest(self._move(move), absorb)

@@ -66,6 +66,7 @@ class Session:
         layout = self.kernel.layout
         self._workspaces: list[Workspace] = []
         self.compiled = layout is not None
+        self._has_plain_moves = layout is not None and layout.has_plain_moves
         self.move_size = 0 if layout is None else layout.move_size
         self._caution = caution or _UNWARY
         if layout is not None:
@@ -161,7 +162,7 @@ class Session:
         if (
             known is not None
             and not self._renumbers
-            and (self.compiled or all(map(move_objects.is_value, known)))
+            and (self._has_plain_moves or all(map(move_objects.is_value, known)))
         ):
             return known
         copier = Copier(self._unread)
@@ -191,7 +192,7 @@ class Session:
         `spare` is a copy of the game that may be played on, with its legal moves. Past the `deadline`, in
         `perf_counter_ns`, the line is cut short, though never before its first move.
         """
-        if spare and spare[1] is not None and (self._renumbers or not self.compiled):
+        if spare and spare[1] is not None and (self._renumbers or not self._has_plain_moves):
             spare = None
         copier = Copier(self._unread)
         position, moves = spare or (copier.whole(self.game), None)

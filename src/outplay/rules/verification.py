@@ -11,6 +11,7 @@ from typing import Any
 from outplay.compiler.caching.guards import class_attribute
 from outplay.compiler.frontend.source import location_of
 from outplay.compiler.intrinsics.leaves import code_in_python
+from outplay.compiler.types import sharing
 from outplay.compiler.types.decode import as_decoded, decode_all, decode_position
 from outplay.compiler.types.problems import Fault, Faulted, Misfit
 from outplay.core import notation
@@ -108,7 +109,10 @@ class Verifier:
 
     def _compare_moves(self, moves: list[Any]) -> list[Any]:
         kind = self._layout.move
-        self._expect(decode_all(kind, self._probe.moves, self._probe.whole), as_decoded(kind, moves))
+        if sharing.shared_kinds(kind):  # such a move is judged by the position that it leads to
+            self._expect(self._probe.whole, len(moves))
+        else:
+            self._expect(decode_all(kind, self._probe.moves, self._probe.whole), as_decoded(kind, moves))
         return list(moves)
 
     def _compare_value(self, game: Game, method: str, player: int) -> None:

@@ -22,9 +22,9 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from outplay.compiler.types import origins
-from outplay.compiler.types.describe import entries, is_array
+from outplay.compiler.types.describe import entries, has_passing_order, is_array
 from outplay.core import bytecode
-from outplay.core.copying import attributes, is_native
+from outplay.core.copying import attributes, is_native, sets
 from outplay.core.fingerprints import MARSHAL_WITHOUT_IDENTITY, SCALARS
 from outplay.core.user_files import from_file
 
@@ -159,8 +159,8 @@ class Portrait:
             return cls.__name__, self._all(obj)
         if cls is dict or cls is types.MappingProxyType:
             return cls.__name__, self._pairs(obj.items())
-        if cls is set or cls is frozenset:  # the size of its table decides the order of sets made from it
-            return cls.__name__, self._all(entries(obj)), sys.getsizeof(obj)
+        if cls is set or cls is frozenset:  # its table decides the order of sets made from it
+            return cls.__name__, self._all(entries(obj)), () if has_passing_order(obj) else sets.traces(obj)
         if isinstance(obj, types.ModuleType):
             return "module", obj.__name__, self._refer(cls)
         if callable(obj) and (name := _library_name(obj)):

@@ -79,6 +79,8 @@ class Builder:
         """When a kept generator ran, by its address and by the number of its type."""
         self.kept_variables: dict[int, set[Variable]] = {}
         """What each type of kept generator has read."""
+        self.kept_calls: dict[int, Hashable] = {}
+        """For a type of kept generator, the call of a method that made it just for one loop."""
         self.after_loops: list[tuple[int, Callable[[], None]]] = []
         """Checks to make when only so many loops are left open."""
         self.last_checks: list[Callable[[], None]] = []
@@ -97,6 +99,8 @@ class Builder:
         """The class of each container that an open loop is taking in any order."""
         self.read_only: set[str] = set()
         """The addresses of the views that NumPy would not let be written to."""
+        self.caught: frozenset[Variable] = frozenset()
+        """The names that the open `except` clauses have given to their exceptions."""
         self.hashing = False
         """Whether this is inside a `__hash__` that a set or a dict has called."""
         self.handlers: tuple[Handler, ...] = ()
@@ -183,7 +187,9 @@ class Builder:
     ) -> NoReturn:
         """Stop the compiled code here."""
         is_signal = error is not None and issubclass(error, Signal)
-        fault = Fault(reason, None if is_signal else self.location, widening, error)
+        self.stop(Fault(reason, None if is_signal else self.location, widening, error))
+
+    def stop(self, fault: Fault) -> NoReturn:
         self.emit(f"store i64 {self.program.fault_number(fault)}, ptr %runtime")
         self._unwind()
         raise Unreachable

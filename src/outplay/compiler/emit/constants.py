@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterator
-from typing import Any, TypeVar, cast
+from collections.abc import Hashable, Iterator
+from typing import Any
 
 from outplay.compiler.types import kinds as t
 from outplay.compiler.types.describe import MAX_NESTING, Describer, is_numpy_scalar
-from outplay.compiler.types.encode import encode
+from outplay.compiler.types.encode import Indexer, encode
 from outplay.compiler.types.facts import Facts, is_fraction
 from outplay.compiler.types.problems import Misfit, Unsupported
 from outplay.compiler.types.subject import Subject
-
-Derived = TypeVar("Derived")
+from outplay.core.copying import sets
 
 _ESCAPES = [f"\\{byte:02X}" for byte in range(256)]
 
@@ -22,7 +21,6 @@ class ConstantPool:
         self._facts, self._subject = facts, subject
         self._types: dict[Hashable, t.Type] = {}
         self._keys: dict[int, tuple[Any, Hashable]] = {}
-        self._derived: dict[Hashable, Any] = {}
         self._guarded: dict[Hashable, tuple[t.Type, Any]] = {}
         """The constants that hold objects of a type that is changed elsewhere."""
 
@@ -51,17 +49,10 @@ class ConstantPool:
             return obj.dtype.name, repr(obj.item())
         if id(obj) not in self._keys:
             by_value = isinstance(obj, tuple | frozenset) and depth <= MAX_NESTING
-            self._keys[id(obj)] = (
-                obj,
-                (type(obj), *(self.key_of(part, depth + 1) for part in obj)) if by_value else id(obj),
-            )
+            table = isinstance(obj, frozenset) and sets.traces(obj)
+            parts = tuple(self.key_of(part, depth + 1) for part in obj) if by_value else id(obj)
+            self._keys[id(obj)] = obj, (type(obj), table, parts)
         return self._keys[id(obj)][1]
-
-    def derived(self, obj: Any, make: Callable[[], Derived]) -> Derived:
-        """A table that is worked out from a constant, once for all passes."""
-        if (key := self.key_of(obj)) not in self._derived:
-            self._derived[key] = make()
-        return cast(Derived, self._derived[key])
 
     def guard(self, usage: t.Usage) -> None:
         for key, (_, kind, obj) in self._globals.items():
@@ -78,10 +69,10 @@ class ConstantPool:
             if any(held.usage is usage for held in t.reachable(kind))
         ]
 
-    def definitions(self) -> Iterator[str]:
+    def definitions(self, indexer: Indexer) -> Iterator[str]:
         for key, (name, kind, obj) in self._globals.items():
             try:
-                data = encode(kind, obj) + bytes(8)
+                data = encode(kind, obj, indexer) + bytes(8)
             except Misfit as misfit:
                 raise Unsupported(f"a constant cannot be laid out: {misfit}") from None
             text = "".join(map(_ESCAPES.__getitem__, data))

@@ -7,6 +7,7 @@ from outplay.compiler.emit.builder import Builder
 from outplay.compiler.emit.memory import Alias
 from outplay.compiler.emit.values import Runtime
 from outplay.compiler.types import kinds as t
+from outplay.compiler.types import set_order
 
 SPARE_ROOM = 16
 _FIELDS = {"length": (0, "i32"), "room": (4, "i32"), "data": (8, "i64"), "extra": (t.HEADER_SIZE, "i64")}
@@ -78,6 +79,20 @@ def begin(b: Builder, sequence: Runtime, length: str, capacity: str, start: str)
 def roomy(b: Builder, length: str) -> str:
     """The capacity that a sequence of this length grows to."""
     return b.op(f"add i64 {b.op(f'shl i64 {length}, 1')}, {SPARE_ROOM}")
+
+
+def set_table(b: Builder, members: Runtime) -> tuple[str, str]:
+    """The address of a tabled set's table, and the number of its slots."""
+    table = memory.follow(b, *field(b, members, "extra"))
+    return table, b.op(f"add i64 {table_word(b, table, str(set_order.MASK))}, 1")
+
+
+def table_word(b: Builder, table: str, cell: str) -> str:
+    return memory.read(b, "i64", b.op(f"getelementptr i64, ptr {table}, i64 {cell}"), None)
+
+
+def slot_cell(b: Builder, slot: str, first: int) -> str:
+    return b.op(f"add i64 {b.op(f'shl i64 {slot}, 1')}, {first}")
 
 
 def tally(b: Builder, sequence: Runtime) -> str:

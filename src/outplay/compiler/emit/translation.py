@@ -13,6 +13,7 @@ from outplay.compiler.emit.constants import ConstantPool
 from outplay.compiler.emit.values import Value
 from outplay.compiler.types import kinds as t
 from outplay.compiler.types import visibility
+from outplay.compiler.types.encode import Indexer
 from outplay.compiler.types.facts import Access, Facts
 from outplay.compiler.types.flags import Flag
 from outplay.compiler.types.problems import Fault, Location, Unsupported, Widening
@@ -63,6 +64,8 @@ class Translation:
     def __init__(self, game: Any = None, widened: frozenset[Widening] = frozenset()) -> None:
         self.widened = widened
         """What overflowed before, and so is compiled wider now."""
+        self.traps: dict[Location, Unsupported] = {}
+        """Lines that do not compile and that play seldom reaches. Python takes over at one that it does."""
         self.kernel: Hashable = None
         """What is being translated. The facts outlast it, and serve for further kernels."""
         self.subject = None if game is None else Subject(game, widened)
@@ -92,7 +95,7 @@ class Translation:
         self.cached_functions: dict[Any, None] = {}
         """Those that compiled code calls without their cache."""
         self.faults: dict[Fault, int] = {}
-        self._refusal: Unsupported | None = None
+        self._refusals: dict[Location | None, Unsupported] = {}
         self.constants.begin_pass()
         self._aliases: dict[Hashable, int] = {}
         self._metadata = [
@@ -126,9 +129,9 @@ class Translation:
             self.facts.flag(flag, self.kernel)
 
     def refuse(self, refusal: Unsupported, location: Location | None) -> None:
-        """Remember the first refusal. It counts only if a pass with settled facts meets it too."""
+        """Remember the first refusal at each line. It counts only if it is met again once facts settle."""
         refusal.location = refusal.location or location
-        self._refusal = self._refusal or refusal
+        self._refusals.setdefault(refusal.location, refusal)
 
     def fault_number(self, fault: Fault) -> int:
         return self.faults.setdefault(fault, len(self.faults) + 1)
@@ -148,10 +151,10 @@ class Translation:
     def unroll_hint(self) -> str:
         return f"!{self._add_metadata(f'distinct !{{!{len(self._metadata)}, !3}}')}"
 
-    def _render(self, exports: list[str]) -> str:
+    def _render(self, exports: list[str], indexer: Indexer) -> str:
         hosted = python_host.definitions(releases_lock=self.subject is not None)
         lines = [
-            *self.constants.definitions(),
+            *self.constants.definitions(indexer),
             *(self.declarations | hosted).values(),
             *self.definitions,
             *exports,

@@ -5,13 +5,38 @@ from __future__ import annotations
 import ast
 import inspect
 import itertools
+import pickle
 from collections.abc import Callable
+from typing import Any
 
-from outplay.compiler.emit import flow, integers, values
+from outplay.compiler.emit import flow, integers, sequences, values
 from outplay.compiler.emit.builder import Builder
-from outplay.compiler.emit.values import Closure, Const, Keywords, Method, Pack, Stream, Value
-from outplay.compiler.frontend import attributes, calls, containers, expressions, iteration, numbers, objects
-from outplay.compiler.library import iterators, prelude
+from outplay.compiler.emit.values import (
+    Closure,
+    Const,
+    Consumer,
+    Keywords,
+    Method,
+    Pack,
+    Runtime,
+    Stream,
+    Value,
+)
+from outplay.compiler.frontend import (
+    attributes,
+    calls,
+    containers,
+    expressions,
+    generators,
+    iteration,
+    messages,
+    numbers,
+    objects,
+    subscripts,
+)
+from outplay.compiler.library import deep_copy, iterators, prelude
+from outplay.compiler.types import kinds as t
+from outplay.compiler.types.flags import Flag
 from outplay.compiler.types.origins import is_foreign, is_written_by_user
 from outplay.compiler.types.problems import Unsupported
 
@@ -66,8 +91,8 @@ def _count_ones(b: Builder, node: ast.Call) -> Value | None:
 
 
 def evaluate_call(b: Builder, node: ast.Call) -> Value:
-    if (ones := _count_ones(b, node)) is not None:
-        return ones
+    if (idiom := _count_ones(b, node) or _pickled_copy(b, node)) is not None:
+        return idiom
     if isinstance(node.func, ast.Attribute):
         # Each kind of receiver has a method of its own, which cannot wait in a register for the call.
         name = expressions.mangled(b, node.func.attr)
@@ -77,17 +102,73 @@ def evaluate_call(b: Builder, node: ast.Call) -> Value:
     return _call(b, node, expressions.evaluate(b, node.func))
 
 
+def looped_call(b: Builder, node: ast.Call, method: ast.Attribute) -> Value:
+    """`receiver.method()` for a loop that starts at once."""
+    if not b.facts.has(Flag.LOOPS_BY_CLASS, node):
+        result = expressions.evaluate(b, node)
+        b.kept_calls |= {kept.usage.number: node for kept in generators.kept_types(values.type_of(result))}
+        return result
+    receiver, name = expressions.evaluate(b, method.value), expressions.mangled(b, method.attr)
+    scope, variables = b.scope, {key: value for key, value in b.variables.items() if key[0] is b.scope}
+
+    def run(consume: Consumer) -> None:
+        def loop(member: Value) -> Value:
+            with b.inside(scope):
+                b.variables = variables | b.variables  # some are needed only by the arguments
+                items = _call(b, node, attributes.read(b, member, name))
+            iteration.iterate(b, items, consume)
+            return values.NONE
+
+        objects.for_each_class(b, receiver, loop)
+
+    return Stream(run, b.loop_depth)
+
+
+def _pickled_copy(b: Builder, node: ast.Call) -> Value | None:
+    """`pickle.loads(pickle.dumps(x))`."""
+    match node:
+        case ast.Call(ast.Attribute(ast.Name(), "loads") as loads, [ast.Call(dumps, [original, *_])], []):
+            pair = (
+                (expressions.evaluate(b, loads), pickle.loads),
+                (expressions.evaluate(b, dumps), pickle.dumps),
+            )
+            if all(values.same(found, Const(wanted)) for found, wanted in pair):
+                return deep_copy.copy_without_hooks(b, expressions.evaluate(b, original))
+    return None
+
+
+def _keywords_in(b: Builder, mapping: Value) -> dict[str, Value]:
+    if isinstance(mapping, Keywords):
+        return mapping.items
+    if containers.container_class(mapping) is dict:
+        count, names = iteration.fixed_length(mapping), _possible_keys(mapping)
+        if count == len(names) and all(type(name) is str for name in names):
+            return {name: subscripts.read(b, mapping, Const(name)) for name in names}
+    raise Unsupported("it calls with **keywords whose names vary", "name each argument")
+
+
+def _possible_keys(mapping: Value) -> list[Any]:
+    if isinstance(mapping, Const):
+        return list(mapping.obj)
+    pair = sequences.sequence_type(mapping).element if isinstance(mapping, Runtime) else None
+    key = pair.items[0] if isinstance(pair, t.Tuple) else None
+    return [atom.obj for atom in key.atoms] if isinstance(key, t.Symbol) else []
+
+
 def _call(b: Builder, node: ast.Call, callee: Value) -> Value:
+    if messages.is_output(b, node, callee):
+        for part in (*node.args, *node.keywords):
+            messages.run_effects(b, part)
+        return values.NONE
+
     def finish(arguments: list[Value] | Stream) -> Value:
         keywords: dict[str, Value] = {}
         for keyword in node.keywords:
             value = expressions.evaluate(b, keyword.value)
-            if keyword.arg is not None:
-                keywords[keyword.arg] = value
-            elif isinstance(value, Keywords):
-                keywords.update(value.items)
-            else:
-                raise Unsupported("it calls with **keywords", "name each argument")
+            more = _keywords_in(b, value) if keyword.arg is None else {keyword.arg: value}
+            if keywords.keys() & more.keys():
+                b.fail("it gives a keyword twice")
+            keywords.update(more)
         b.site = (b.scope.path, node)
         if not isinstance(arguments, Stream):
             return calls.call(b, callee, arguments, keywords)

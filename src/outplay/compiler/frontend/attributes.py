@@ -22,6 +22,7 @@ from outplay.compiler.types.facts import widen
 from outplay.compiler.types.origins import is_machinery, is_written_by_user
 from outplay.compiler.types.problems import Unsupported
 from outplay.compiler.types.subject import Subject
+from outplay.core.copying import anatomy
 from outplay.core.copying import attributes as own_attributes
 
 
@@ -35,6 +36,8 @@ def _subject_of(b: Builder, holder: Value) -> Subject | None:
 def _field(b: Builder, holder: Runtime, name: str) -> tuple[t.Type, str, memory.Alias] | None:
     """A field's type, address and alias."""
     kind = holder.type
+    if isinstance(kind, t.Instance) and name in kind.usage.foreign:
+        raise Unsupported(f"it uses {name}, where {kind.usage.foreign[name]}", "keep plain data there")
     if isinstance(kind, t.Pointer) and (found := structs.find_field(kind.target, name)):
         return found[1], memory.offset(b, holder.ref, found[2]), ("field", found[0], name)
     for own, field, offset in kind.layout() if isinstance(kind, t.Instance) else ():
@@ -137,6 +140,8 @@ def _read_game_constant(b: Builder, subject: Subject, name: str) -> Value | None
 
 
 def _read_namespace(b: Builder, namespace: Any, name: str) -> Value:
+    if namespace is object and name == "__setattr__":
+        return Intrinsic(assign_without_hook)
     if isinstance(namespace, type) and name == "__new__" and not is_written_by_user(namespace.__new__):
         return Intrinsic(lambda b, cls: objects.blank_instance(b, cls))
     if isinstance(namespace, type) and name == "_make" and issubclass(namespace, tuple):
@@ -169,6 +174,8 @@ def _read_inherited(b: Builder, holder: Super, name: str) -> Value:
         if name in vars(base):
             if base is object and name == "__init__":
                 return Intrinsic(lambda b: None)
+            if base is object and name == "__setattr__":
+                return Method(Intrinsic(assign_without_hook), holder.receiver)
             return _bind(b, b.program.guards.read(class_attribute, base, name), holder.receiver, cls, name)
     return values.UNSET
 
@@ -183,7 +190,7 @@ def _bind(b: Builder, member: Any, holder: Value, cls: type, name: str) -> Value
         if not isinstance(values.type_of(holder), t.Instance):
             return memoising.call_afresh(b, member.func, [holder], {})
         value = convert.lower(b, calls.call(b, Const(member.func), [holder]))
-        assign(b, holder, name, value)
+        _assign(b, holder, name, value)
         return value
     if isinstance(member, staticmethod):
         return Const(member.__func__)
@@ -197,7 +204,27 @@ def _bind(b: Builder, member: Any, holder: Value, cls: type, name: str) -> Value
 
 
 def assign(b: Builder, target: Value, name: str, value: Value) -> None:
-    flow.split(b, target, lambda holder: _assign(b, holder, name, value))
+    def take(holder: Value) -> None:
+        cls = objects.class_of(holder)
+        if hook := objects.special_method(b, holder, "__setattr__"):
+            calls.call(b, hook, [Const(name), value])
+        elif (
+            isinstance(values.type_of(holder), t.Instance)
+            and cls
+            and not anatomy.inherits(cls, "__setattr__")
+        ):
+            raise Unsupported(f"{cls.__name__} customises attribute access", "use plain attributes")
+        else:
+            _assign(b, holder, name, value)
+
+    flow.split(b, target, take)
+
+
+def assign_without_hook(b: Builder, target: Value, name: Value, value: Value) -> None:
+    """`object.__setattr__`."""
+    if not isinstance(name, Const):
+        raise Unsupported("it names an attribute with a computed string")
+    flow.split(b, target, lambda holder: _assign(b, holder, name.obj, value))
 
 
 def _assign(b: Builder, holder: Value, name: str, value: Value) -> None:
@@ -211,6 +238,7 @@ def _assign(b: Builder, holder: Value, name: str, value: Value) -> None:
         assert field is not None, name
         stores.store(b, field[0], field[1], value, field[2])
     elif isinstance(holder, Runtime) and isinstance(kind, t.Instance) and not isinstance(member, property):
+        _field(b, holder, name)
         if not kind.cls.__dictoffset__ and not isinstance(member, types.MemberDescriptorType):
             b.fail(f"{kind.cls.__name__} has no slot called {name}")
         if subject is not None:

@@ -36,7 +36,7 @@ _UNKNOWN_ARGUMENTS = (
     "write what it does as plain Python",
 )
 _ADVICE = {
-    "print": "remove it once the game works",
+    "print": "print to the terminal, or not at all",
     "random": "make the roll a move of outplay.CHANCE",
     "numpy.random": "make the roll a move of outplay.CHANCE",
 }
@@ -112,7 +112,11 @@ def _call_constant(b: Builder, function: Any, arguments: list[Value], keywords: 
         name = getattr(function, "__name__", type(function).__name__)
         advice = _ADVICE.get(name) or _ADVICE.get(owner.lstrip("_")) or "write what it does as plain Python"
         raise Unsupported(f"it calls {'' if owner == 'builtins' else owner + '.'}{name}", advice)
-    node = syntax_of(function)
+    try:
+        node = syntax_of(function)
+    except Unsupported:
+        b.program.guards.unrepeatable = "a source that is missing"
+        raise
     given, by_name = function.__defaults__ or (), function.__kwdefaults__ or {}
     if not names.is_ours(function):
         # A call that lacks a default faults, so one that is added later needs no guard.

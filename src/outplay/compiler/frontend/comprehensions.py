@@ -27,7 +27,7 @@ Comprehension = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
 
 def stream(b: Builder, node: Comprehension) -> Stream:
     outer, clauses = b.scope, node.generators
-    first = expressions.evaluate_unkept(b, clauses[0].iter)  # Python evaluates this one at once
+    first = expressions.evaluate_looped(b, clauses[0].iter)  # Python evaluates this one at once
     if isinstance(node, ast.GeneratorExp):
         first = _opened(b, first)
     length = iteration.fixed_length(first) if len(clauses) == 1 and not clauses[0].ifs else None
@@ -57,7 +57,7 @@ def stream(b: Builder, node: Comprehension) -> Stream:
                 if tests:
                     conditions.branch(b, tests[0], lambda: passing(tests[1:]), forget)
                 elif index + 1 < len(clauses):
-                    loop(index + 1, expressions.evaluate_unkept(b, clauses[index + 1].iter))
+                    loop(index + 1, expressions.evaluate_looped(b, clauses[index + 1].iter))
                 elif isinstance(node, ast.DictComp):
                     consume(Pack([expressions.evaluate(b, node.key), expressions.evaluate(b, node.value)]))
                 else:

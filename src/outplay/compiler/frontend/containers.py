@@ -22,9 +22,10 @@ from outplay.compiler.emit.values import (
     Value,
 )
 from outplay.compiler.frontend import calls, equality, iteration, objects, symbols
-from outplay.compiler.library import methods
+from outplay.compiler.library import methods, sets
 from outplay.compiler.types import kinds as t
 from outplay.compiler.types.describe import CONTAINERS, DICTS, LONGEST_VALUE_TUPLE, entries
+from outplay.compiler.types.problems import Unsupported
 
 
 def container_class(value: Value) -> type | None:
@@ -49,12 +50,18 @@ def make_tuple(b: Builder, items: list[Value]) -> Value:
     return convert.pack(b, items)
 
 
+def type_made_here(b: Builder, cls: type) -> t.Sequence:
+    return t.Sequence(b.facts.usage((b.site, cls)), cls)
+
+
 def new(b: Builder, cls: type, length: int | None) -> Runtime:
     """An empty container, whose type belongs to the expression that makes it."""
-    kind = t.Sequence(b.facts.usage((b.site, cls)), cls)
+    kind = type_made_here(b, cls)
     b.facts.note_length(kind, length)
     b.facts.note(kind, "built", True)
-    return sequences.new_sequence(b, kind, Const(sequences.FIRST_CAPACITY if length is None else length))
+    made = sequences.new_sequence(b, kind, Const(sequences.FIRST_CAPACITY if length is None else length))
+    sets.begin(b, made)
+    return made
 
 
 def from_items(b: Builder, cls: type, items: Sequence[Value]) -> Value:
@@ -75,10 +82,7 @@ def from_items(b: Builder, cls: type, items: Sequence[Value]) -> Value:
             for item in items:
                 consume(item)
 
-        filled = convert.lower(b, collect(b, cls, Stream(each, b.loop_depth)))
-        if cls is set and len(items) > 1 and all(isinstance(item, Const) for item in items):
-            b.facts.note(sequences.sequence_type(filled), "order_lost", True)  # Python copies a frozenset
-        return filled
+        return collect(b, cls, Stream(each, b.loop_depth))
     made = new(b, cls, len(items))
     for index, item in enumerate(items):
         sequences.put_element(b, made, Const(index), item)
@@ -92,13 +96,17 @@ def collect(b: Builder, cls: type, iterable: Value) -> Value:
 
 
 def _collect(b: Builder, cls: type, source: Value) -> Value:
-    if cls in (set, frozenset, dict):
-        filled = new(b, cls, None)
-        update = methods.DictMethods.update if cls is dict else methods.SetMethods.update
-        with b.filling(filled.ref):
-            calls.call_python(b, update, filled, source)
-        return filled
-    return gather(b, cls, source)
+    if cls is frozenset and objects.class_of(source) is frozenset:
+        return source
+    return filled_from(b, cls, source) if cls in (set, frozenset, dict) else gather(b, cls, source)
+
+
+def filled_from(b: Builder, cls: type, source: Value) -> Value:
+    filled = new(b, cls, None)
+    update = methods.DictMethods.update if cls is dict else methods.SetMethods.update
+    with b.filling(filled.ref):
+        calls.call_python(b, update, filled, source)
+    return filled
 
 
 def gather(b: Builder, cls: type, source: Value, fixed: bool = True) -> Value:
@@ -106,6 +114,10 @@ def gather(b: Builder, cls: type, source: Value, fixed: bool = True) -> Value:
     length = iteration.fixed_length(source) if fixed else None
     made = new(b, cls, length)
     kind, outer = sequences.sequence_type(made), len(b.shuffled)
+    if kind.usage.tabled:
+        raise Unsupported(
+            "it loops over a set whose order only Python knows", "loop over sorted(...) or a list"
+        )
     if may_shuffle(source) and tracking.can_shuffle(kind):
         source = members(b, source, KNOWN_ORDERS)
 

@@ -70,7 +70,7 @@ def _defines(cls: type, *names: str) -> bool:
     return any(is_written_by_user(class_attribute(cls, name)) for name in names)
 
 
-def _hashed_fields(cls: type) -> list[str] | None:
+def hashed_fields(cls: type) -> list[str] | None:
     """The fields that a dataclass's generated `__hash__` reads."""
     owner = next(base for base in cls.__mro__ if "__hash__" in vars(base))
     if not dataclasses.is_dataclass(owner) or not isinstance(vars(owner)["__hash__"], types.FunctionType):
@@ -185,8 +185,6 @@ def hash_of(b: Builder, key: Value) -> Value:
 
 def stand_in_hash(b: Builder, value: Value, /) -> Value:
     """`hash`, for a `__hash__` to call: equal where the values are, as Python's is, but another number."""
-    if not b.hashing:
-        raise Unsupported("it calls hash", "use the value itself")
 
     def code(member: Value) -> Value:
         cls = objects.class_of(member)
@@ -194,7 +192,7 @@ def stand_in_hash(b: Builder, value: Value, /) -> Value:
             b.fail(f"a {values.name_of(member)} is used as a key")
         if method := objects.special_method(b, member, "__hash__"):
             return numbers.index(b, calls.call(b, method, []))
-        if cls is not None and (names := _hashed_fields(cls)) is not None:
+        if cls is not None and (names := hashed_fields(cls)) is not None:
             return stand_in_hash(b, Pack([attributes.read(b, member, name) for name in names]))
         if (
             cls is not None

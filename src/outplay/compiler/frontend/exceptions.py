@@ -16,7 +16,7 @@ from outplay.compiler.emit import liveness
 from outplay.compiler.emit.builder import Builder, Handler, Unreachable
 from outplay.compiler.emit.flow import Join
 from outplay.compiler.emit.values import Const, Value
-from outplay.compiler.frontend import expressions, names, statements
+from outplay.compiler.frontend import expressions, messages, names, statements
 from outplay.compiler.types.problems import Unsupported
 
 
@@ -32,10 +32,8 @@ def run_raise(b: Builder, node: ast.Raise) -> NoReturn:
         b.fail(error.obj.__name__, error=error.obj)
     if error.obj is NotImplementedError and names.is_ours(b.scope.function):  # the library gives up
         b.fail(ast.literal_eval(arguments[0]))
-    if any(
-        isinstance(part, ast.Call | ast.NamedExpr) for argument in arguments for part in ast.walk(argument)
-    ):
-        b.fail(reason)  # making its message may change something
+    for argument in arguments:
+        messages.run_effects(b, argument)
     b.throw(error.obj, reason)
 
 
@@ -80,8 +78,8 @@ def _run_handled(b: Builder, node: ast.Try) -> None:
     handlers: list[Handler] = []
     for clause, entrance in zip(node.handlers, entrances, strict=True):
         taken = Const(BaseException) if clause.type is None else expressions.evaluate(b, clause.type)
-        if not isinstance(taken, Const) or clause.name in liveness.read_names(clause):
-            raise Unsupported("it looks at an exception that it has caught", "test for the condition with if")
+        if not isinstance(taken, Const):
+            raise Unsupported("it catches a class of exception that varies", "name the class")
         handlers.append((taken.obj, entrance.arrive))
 
     def attempt() -> None:
@@ -91,7 +89,13 @@ def _run_handled(b: Builder, node: ast.Try) -> None:
 
     def handle(clause: ast.ExceptHandler, entrance: Join) -> None:
         entrance.finish()
-        statements.run_block(b, clause.body)
+        outer = b.caught
+        b.caught |= {(b.scope, clause.name)} if clause.name else set()
+        try:
+            statements.run_block(b, clause.body)
+        finally:
+            b.caught = outer
+        b.variables.pop((b.scope, clause.name or ""), None)
 
     done.follow(attempt)
     for clause, entrance in zip(node.handlers, entrances, strict=True):

@@ -25,6 +25,7 @@ from outplay.compiler.frontend import (
 )
 from outplay.compiler.library import methods
 from outplay.compiler.types.problems import Unsupported
+from outplay.core import bytecode
 
 OPERATORS: dict[type, str] = {
     ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.FloorDiv: "//", ast.Mod: "%", ast.Pow: "**",
@@ -36,6 +37,9 @@ OPERATORS: dict[type, str] = {
 _CONTAINERS: dict[type, type] = {
     ast.Tuple: tuple, ast.List: list, ast.Set: set, ast.ListComp: list, ast.SetComp: set,
 }  # fmt: skip
+
+
+_LITERAL = (ast.Set, ast.Tuple, ast.Constant, ast.UnaryOp, ast.BinOp, ast.operator, ast.unaryop, ast.Load)
 
 
 def evaluate(b: Builder, node: ast.expr) -> Value:
@@ -136,6 +140,20 @@ def evaluate_unkept(b: Builder, node: ast.expr) -> Value:
 _literals: dict[ast.AST, object] = {}
 
 
+def evaluate_looped(b: Builder, node: ast.expr) -> Value:
+    return (isinstance(node, ast.Set) and _folded_set(b, node)) or evaluate_unkept(b, node)
+
+
+def _folded_set(b: Builder, node: ast.Set) -> Value | None:
+    """The frozenset that Python keeps in the code for a display of literals. It has an order of its own."""
+    if not all(isinstance(part, _LITERAL) for part in ast.walk(node)):
+        return None
+    items = dict.fromkeys(item.obj for each in node.elts if isinstance(item := evaluate(b, each), Const))
+    kept = (each for code in bytecode.codes_in(b.scope.function.__code__) for each in code.co_consts)
+    same = (x for x in kept if type(x) is frozenset and set(map(repr, x)) == set(map(repr, items)))
+    return next(map(Const, same), None)
+
+
 def _has_slice(node: ast.expr) -> bool:
     return isinstance(node, ast.Slice) or (isinstance(node, ast.Tuple) and any(map(_has_slice, node.elts)))
 
@@ -202,6 +220,8 @@ def _display(b: Builder, node: ast.Tuple | ast.List | ast.Set, cls: type) -> Val
             return containers.collect(b, cls, items)
         return containers.make_tuple(b, items) if cls is tuple else containers.from_items(b, cls, items)
 
+    if isinstance(node, ast.Set) and len(node.elts) > 2 and (folded := _folded_set(b, node)) is not None:
+        return containers.collect(b, set, folded)
     if cls is set and any(isinstance(item, ast.Starred) for item in node.elts):
         groups = [
             evaluate(b, x.value) if isinstance(x, ast.Starred) else Pack([evaluate(b, x)]) for x in node.elts

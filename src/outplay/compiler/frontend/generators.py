@@ -15,6 +15,7 @@ from outplay.compiler.emit.builder import Builder, Moment
 from outplay.compiler.emit.values import Consumer, DictView, Runtime, Stream, Value, Variable
 from outplay.compiler.frontend import containers, iteration
 from outplay.compiler.types import kinds as t
+from outplay.compiler.types.flags import Flag
 from outplay.compiler.types.problems import Unsupported
 
 _ADVICE = "build a list and return that"
@@ -134,6 +135,8 @@ def _watch(b: Builder, kind: t.Sequence, since: Moment) -> Callable[[], None]:
 
     def check() -> None:
         if _is_disturbed(b, kind, since):
+            if kind.usage.number in b.kept_calls:
+                b.facts.flag(Flag.LOOPS_BY_CLASS, b.kept_calls[kind.usage.number])
             b.program.refuse(Unsupported(_DISTURBED, _ADVICE), location)
 
     if since.loop_depth < b.loop_depth:  # the rest of this turn comes before its next item

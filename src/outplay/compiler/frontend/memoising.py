@@ -100,4 +100,5 @@ def _copy(b: Builder, original: Runtime, site: Hashable) -> Value:
     if isinstance(own := values.type_of(made), t.Sequence):
         ordering.inherit(b, own, kind)
         b.facts.note_factory(own, kind.usage.factory)
+        b.facts.note_maxlen(own, kind.usage.maxlen)
     return made

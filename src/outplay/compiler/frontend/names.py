@@ -13,6 +13,7 @@ from outplay.compiler.emit.liveness import Names
 from outplay.compiler.emit.values import UNSET, Const, Scope, Value
 from outplay.compiler.types import kinds as t
 from outplay.compiler.types.encode import MISSING
+from outplay.compiler.types.problems import Unsupported
 from outplay.core.bytecode import cell_contents
 
 
@@ -51,7 +52,15 @@ def peek(b: Builder, name: str) -> Value:
     return UNSET if owner is None else b.variables.get((owner, name), UNSET)
 
 
+def _is_caught(b: Builder, scope: Scope | None, name: str) -> bool:
+    while scope is not None and (scope, name) not in b.caught and name not in scope.names:
+        scope = scope.parent
+    return (scope, name) in b.caught
+
+
 def read(b: Builder, name: str) -> Value:
+    if b.caught and _is_caught(b, b.scope, name):
+        raise Unsupported("it looks at an exception that it has caught", "test for the condition with if")
     owner = _owner(b.scope, name)
     if owner is not None:
         if owner is not b.scope:

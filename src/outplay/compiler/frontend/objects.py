@@ -20,7 +20,6 @@ from outplay.compiler.library import arrays, deep_copy
 from outplay.compiler.types import kinds as t
 from outplay.compiler.types.describe import field_names, instance_type, tuple_items
 from outplay.compiler.types.encode import MISSING
-from outplay.compiler.types.holdings import never_changes
 from outplay.compiler.types.origins import is_foreign, is_written_by_user
 from outplay.compiler.types.problems import Unsupported
 from outplay.core.copying import attributes as own_attributes
@@ -211,7 +210,7 @@ def _new_instance(b: Builder, kind: t.Instance, initialise: Callable[[Value], No
         for name, field, offset in kind.layout():
             default = class_default(b, kind.cls, name)
             if default is not values.UNSET:
-                attributes.assign(b, made, name, default)
+                attributes.assign_without_hook(b, made, Const(name), default)
             elif t.UNSET in t.members(field):
                 stores.store(b, field, memory.offset(b, made.ref, offset), default, None)
         initialise(made)
@@ -291,13 +290,13 @@ def shallow_copy(b: Builder, original: Value) -> Value:
         if isinstance(kind, t.Instance | t.Tuple):
             deep_copy.refuse_hooks(kind.cls)
         if not isinstance(kind, t.Instance):
-            if isinstance(kind, t.Symbol) and not all(never_changes(atom.obj) for atom in kind.atoms):
-                raise Unsupported("it copies a constant object", "make a new one")
+            if isinstance(kind, t.Symbol):
+                deep_copy.refuse_constants(b, kind, "make a new one")
             return x
 
         def copy_fields(made: Value) -> None:
             for name in kind.usage.fields:
-                attributes.assign(b, made, name, attributes.read_or_unset(b, x, name))
+                attributes.assign_without_hook(b, made, Const(name), attributes.read_or_unset(b, x, name))
 
         return _new_instance(b, kind, copy_fields)
 

@@ -12,6 +12,7 @@ from collections.abc import Iterator
 from types import CodeType, FunctionType
 from typing import Any
 
+from outplay.compiler.frontend import withs
 from outplay.compiler.types.problems import Location, Unsupported
 from outplay.core import bytecode, owners
 
@@ -38,7 +39,7 @@ def syntax_of(function: FunctionType) -> FunctionNode:
                 "define it in a file or a notebook cell, and reload it after an edit",
                 location_of(function),
             )
-        _found[id(code)] = (code, node)
+        _found[id(code)] = (code, withs.spelled_out(node))
     return _found[id(code)][1]
 
 

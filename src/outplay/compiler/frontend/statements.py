@@ -13,6 +13,7 @@ from outplay.compiler.emit.builder import Builder, Unreachable
 from outplay.compiler.emit.flow import Join
 from outplay.compiler.emit.values import NONE, UNSET, Const, Stream, Value, Variable
 from outplay.compiler.frontend import (
+    arguments,
     attributes,
     calls,
     commuting,
@@ -26,12 +27,11 @@ from outplay.compiler.frontend import (
     updates,
 )
 from outplay.compiler.types.flags import Flag
-from outplay.compiler.types.problems import Location, Unsupported
+from outplay.compiler.types.problems import Fault, Location, Unsupported
 
 MAX_TURNS = 1 << 28
 _ADVICE = {
     ast.FunctionDef: ("it decorates a local function", "define it at the top of the module"),
-    ast.With: ("it uses with", "do without the context manager"),
     ast.ClassDef: ("it defines a class inside the rules", "define it at the top of the module"),
 }
 
@@ -51,6 +51,8 @@ def at_line(b: Builder, node: ast.stmt | ast.expr) -> contextlib.AbstractContext
     if not names.is_ours(b.scope.function):
         code = b.scope.function.__code__
         b.location = Location(code.co_filename, node.lineno, code.co_qualname)
+        if trap := b.program.traps.get(b.location):
+            b.stop(Fault(trap.reason, b.location, advice=trap.advice))
     b.site = (b.scope.path, node)
     if b.splits and "__prelude__" in b.scope.function.__globals__:
         return contextlib.nullcontext()  # `flow.split` decides, since this member may never turn up
@@ -167,7 +169,11 @@ def assign(b: Builder, target: ast.expr, value: Value) -> None:
 def _loop(b: Builder, node: ast.For | ast.While) -> None:
     scope, live = b.scope, b.scope.liveness
     assert live is not None
-    iterable = expressions.evaluate_unkept(b, node.iter) if isinstance(node, ast.For) else NONE
+    match node:
+        case ast.For(iter=ast.Call(func=ast.Attribute() as method) as call):
+            iterable = arguments.looped_call(b, call, method)
+        case _:
+            iterable = expressions.evaluate_looped(b, node.iter) if isinstance(node, ast.For) else NONE
     names.keep_only(b, live.at_head[node])
     inherited = b.assigned_in_loop if liveness.yields(node) else ()
     own = tuple((scope, name) for name in sorted(liveness.bound_names(node)))

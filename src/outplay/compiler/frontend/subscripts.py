@@ -199,7 +199,11 @@ def delete(b: Builder, container: Value, index: Value) -> None:
         if cls is list and isinstance(index, Slice):
             taken = slice_range(b, index, iteration.length(b, holder))
             calls.call_python(b, methods.ListMethods.delete_slice, holder, taken)
-        elif cls in (list, deque, dict) and objects.class_of(holder) is not Counter:
+        elif objects.class_of(holder) is Counter:
+            calls.call_python(b, methods.DictMethods.pop, holder, index, Const(0))
+        elif method := objects.special_method(b, holder, "__delitem__"):
+            calls.call(b, method, [index])
+        elif cls in (list, deque, dict):
             calls.call_python(
                 b, methods.DictMethods.pop if cls is dict else methods.ListMethods.pop, holder, index
             )

@@ -119,6 +119,15 @@ def _guess_small(b: Builder, operand: Value, guesses: Sequence[t.Int]) -> Value:
     return operand
 
 
+def is_too_large_for_text(b: Builder, value: Value) -> bool:
+    """Whether it is an integer that has outgrown every guess at this line."""
+    kind, last = (
+        values.type_of(value),
+        Widening(Guess.SMALL_TEXT, location=b.location, limit=_GUESSES[-1].high),
+    )
+    return isinstance(kind, t.Int) and not (kind.dtype or kind.maybe_bool) and last in b.program.widened
+
+
 def _position(b: Builder, value: Value) -> str:
     """Where the value comes among its possibilities."""
     if not isinstance(value, Runtime):

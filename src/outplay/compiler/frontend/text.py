@@ -6,12 +6,16 @@ other is spelled out as a sequence of one-character symbols.
 
 from __future__ import annotations
 
+import itertools
+from collections.abc import Sequence
+
 from outplay.compiler.emit import convert, flow, looping, sequences, values
 from outplay.compiler.emit.builder import Builder
 from outplay.compiler.emit.values import Const, Runtime, Value
 from outplay.compiler.frontend import calls, containers, iteration, objects, symbols
 from outplay.compiler.library import text_methods
 from outplay.compiler.types import kinds as t
+from outplay.compiler.types.facts import MAX_ATOMS, atom_key
 
 SYMBOL_LIMITS = ((1024, 8), (16, 40))
 """How many strings of up to what length may stay symbols. The limits stop a growing string soon."""
@@ -26,6 +30,13 @@ def is_string(value: Value) -> bool:
     return all(isinstance(option, str) for option in options) if options else is_spelled(value)
 
 
+def _have_room(b: Builder, parts: Sequence[Value]) -> bool:
+    """Joined strings may take half of all symbols, since they alone can be spelled out instead."""
+    words = map("".join, itertools.product(*(symbols.possibilities(part) or () for part in parts)))
+    new = sum(atom_key(word) not in b.facts.atoms for word in words)
+    return new == 0 or len(b.facts.atoms) + new <= MAX_ATOMS // 2
+
+
 def concatenate(b: Builder, parts: list[Value]) -> Value:
     def join(*known: Value) -> Value:
         if not all(map(is_string, known)):
@@ -34,7 +45,8 @@ def concatenate(b: Builder, parts: list[Value]) -> Value:
         for part in known:
             options = symbols.possibilities(part) or ()
             count, longest = count * len(options), longest + max(map(len, options), default=0)
-        if count == 1 or any(0 < count <= most and longest <= length for most, length in SYMBOL_LIMITS):
+        are_few = any(0 < count <= most and longest <= length for most, length in SYMBOL_LIMITS)
+        if count == 1 or (are_few and _have_room(b, known)):
             return symbols.tabulate(b, lambda *words: "".join(words), known)
         return containers.gather(b, str, iteration.chain(b, list(known)))
 
@@ -44,11 +56,20 @@ def concatenate(b: Builder, parts: list[Value]) -> Value:
 def formatted(b: Builder, value: Value, conversion: int, spec: Value) -> Value:
     """A field of an f-string."""
     show = {ord("r"): repr, ord("s"): str, ord("a"): ascii}.get(conversion, lambda shown: shown)
-    is_plain = conversion == -1 and values.same(spec, Const(""))
+    is_plain = values.same(spec, Const(""))
 
     def format_member(member: Value) -> Value:
-        if is_plain and is_spelled(member):
+        if is_plain and is_spelled(member) and show not in (repr, ascii):
             return member
+        if (
+            is_plain
+            and show is not ascii
+            and isinstance(member, Runtime)
+            and objects.class_of(member) in (tuple, list)
+        ):
+            return calls.call_python(b, text_methods.shown, member)
+        if is_plain and symbols.is_too_large_for_text(b, member):
+            return calls.call_python(b, text_methods.in_base, member, Const(10), Const(""))
         return symbols.tabulate(b, lambda shown, how: format(show(shown), how), [member, spec])
 
     return flow.split(b, value, format_member)

@@ -48,7 +48,8 @@ def _update_attribute(
     kind = values.type_of(holder)
     is_field = isinstance(kind, t.Instance) and name in kind.usage.fields
     member = class_attribute(objects.class_of(holder) or object, name)
-    if is_field and not hasattr(member, "__get__") and isinstance(sign, _ACCUMULATING) and not b.handlers:
+    is_plain = not hasattr(member, "__get__") and not objects.special_method(b, holder, "__setattr__")
+    if is_field and is_plain and isinstance(sign, _ACCUMULATING) and not b.handlers:
         old = names.present(
             b, attributes.read_or_unset(b, holder, name, is_seen=False), f"the attribute {name}"
         )
@@ -58,8 +59,10 @@ def _update_attribute(
     if isinstance(kind, t.Instance) and not (_is_one_of(old, classes) and _is_one_of(amount, classes)):
         tracking.note_seen(b, kind, name)
     b.site = site
-    if (new := combine(b, expressions.OPERATORS[type(sign)], old, amount)) is not old or isinstance(
-        member, property
+    if (
+        (new := combine(b, expressions.OPERATORS[type(sign)], old, amount)) is not old
+        or isinstance(member, property)
+        or objects.special_method(b, holder, "__setattr__")
     ):
         attributes.assign(b, holder, name, new)
 

@@ -15,7 +15,7 @@ from outplay.compiler.intrinsics import words
 from outplay.compiler.intrinsics.primitives import procedure
 from outplay.compiler.library import array_order, arrays
 from outplay.compiler.types import kinds as t
-from outplay.compiler.types import portable, sharing
+from outplay.compiler.types import portable, set_order, sharing
 from outplay.compiler.types.portable import Tag
 
 
@@ -83,6 +83,10 @@ class _Packer:
         elif isinstance(kind, t.Sequence):
             _put(b, headers.count(b, obj))
             slots.each_element(b, obj, lambda address, _: self._slot(kind.element, address))
+            if kind.usage.tabled:
+                table, count = headers.set_table(b, obj)
+                _put(b, cells := headers.slot_cell(b, count, set_order.HEAD))
+                looping.count_words(b, cells, lambda cell: _put(b, headers.table_word(b, table, cell)))
 
     def _slot(self, kind: t.Type, address: str) -> None:
         b = self._b

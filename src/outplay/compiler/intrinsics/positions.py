@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import itertools
+
 from outplay.compiler.caching.guards import class_attribute
 from outplay.compiler.emit import convert, flow, memory, stores, tracking
 from outplay.compiler.emit.builder import Builder
@@ -25,7 +27,7 @@ from outplay.compiler.library import deep_copy, digests
 from outplay.compiler.types import kinds as t
 from outplay.compiler.types.facts import Facts, is_fraction
 from outplay.compiler.types.flags import Flag
-from outplay.compiler.types.problems import Unsupported
+from outplay.compiler.types.problems import Guess, Unsupported, Widening
 from outplay.compiler.types.structs import RawWord
 from outplay.compiler.types.subject import Subject
 from outplay.core.history import unrecorded
@@ -35,6 +37,8 @@ LARGEST_POSITION = 256 << 10
 MARK_ROOM = 32
 """What a node has in place of a record, if the position is journalled."""
 MOVE = "move"
+SHALLOW, DEEPEST = 3, 6
+"""How deeply the tuples of a move may nest at first, and at most."""
 
 
 def _subject(b: Builder) -> Subject:
@@ -258,12 +262,38 @@ def _move_slot(b: Builder, stack: Value, index: Value) -> str:
     return b.op(f"getelementptr inbounds [{size} x i8], ptr {pointer(b, stack)}, i64 {word(b, index)}")
 
 
+def _depth(kind: t.Type) -> int:
+    inner = (1 + max(map(_depth, m.items), default=0) for m in t.members(kind) if isinstance(m, t.Tuple))
+    return max(inner, default=0)
+
+
+def _no_deeper_than_allowed(b: Builder, move: Value) -> Value:
+    """A move that is kept, and later put inside another, would have a type that nests without end."""
+    limit = next(
+        n for n in itertools.count(SHALLOW) if Widening(Guess.SHALLOW_MOVES, limit=n) not in b.program.widened
+    )
+    wider = Widening(Guess.SHALLOW_MOVES, limit=limit) if limit < DEEPEST else None
+
+    def prune(value: Value, left: int) -> Value:
+        def take(member: Value) -> Value:
+            whole = convert.lower(b, member)
+            if not isinstance(whole.type, t.Tuple):
+                return whole
+            if left == 0:
+                b.fail("its moves are tuples that nest too deeply", wider)
+            return convert.pack(b, [prune(item, left - 1) for item in convert.unpack(whole)], whole.type.cls)
+
+        return value if _depth(convert.lower(b, value).type) <= left else flow.split(b, value, take)
+
+    return prune(convert.lower(b, move), limit)
+
+
 @procedure
 def put_move(b: Builder, stack: Value, index: Value, move: Value) -> None:
-    lowered = convert.lower(b, move)
-    for held in t.reachable(lowered.type):
-        if not isinstance(held, t.Sequence) or held.cls not in (tuple, list, frozenset, str):
-            raise Unsupported(f"a move holds a {held.family}", "use numbers, tuples or a frozen dataclass")
+    lowered = move = convert.lower(b, _no_deeper_than_allowed(b, move))
+    for held in t.references(lowered.type):
+        if isinstance(held, t.Sequence) and held.cls in (t.KeptGenerator, t.KeptView):
+            raise Unsupported(f"a move holds a {held.family}", "make a tuple of it")
     kind = b.facts.learn(MOVE, lowered.type)
     b.facts.note_escape(kind, stored=True)
     stores.store(b, kind, _move_slot(b, stack, index), move, MOVE)
@@ -306,9 +336,19 @@ def as_player(b: Builder, value: Value, otherwise: Value) -> Value:
 
 
 @intrinsic(int)
+def move_digest(b: Builder, move: Value, absorb: Value) -> Value:
+    """As `digest`. An object in a move may lead to the whole position, which is left out."""
+    return _digest(b, move, absorb, is_shallow=True)
+
+
+@intrinsic(int)
 def digest(b: Builder, value: Value, absorb: Value) -> Value:
     """A word for any value: an integer itself, else its words folded by `absorb(total, word)`."""
+    return _digest(b, value, absorb, is_shallow=False)
+
+
+def _digest(b: Builder, value: Value, absorb: Value, is_shallow: bool) -> Value:
     lowered = convert.lower(b, value)
     if isinstance(lowered.type, t.Int) and lowered.type.bits == 64:
         return Runtime(t.INT, (lowered.ref,))
-    return Runtime(t.INT, (digests.digest(b, lowered, absorb),))
+    return Runtime(t.INT, (digests.digest(b, lowered, absorb, is_shallow),))

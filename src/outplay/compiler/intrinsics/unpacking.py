@@ -18,7 +18,7 @@ from outplay.compiler.frontend import calls
 from outplay.compiler.intrinsics import words
 from outplay.compiler.intrinsics.packing import numbered_kinds
 from outplay.compiler.intrinsics.primitives import word
-from outplay.compiler.library import arrays, links, mixing
+from outplay.compiler.library import arrays, links, mixing, sets
 from outplay.compiler.types import kinds as t
 from outplay.compiler.types import portable
 from outplay.compiler.types.portable import TAG_BITS, Tag
@@ -100,6 +100,17 @@ class _Unpacker:
                 self._slot(field, memory.offset(self._b, obj.ref, offset))
         elif isinstance(kind, t.Sequence):
             self._fill(obj, self._get(), self._slot)
+            if kind.usage.tabled:
+                self._table(obj)
+
+    def _table(self, members: Runtime) -> None:
+        b, cells = self._b, self._get()
+        table = sets.attach(b, members, cells)
+
+        def read(cell: str) -> None:
+            memory.write(b, "i64", self._get(), b.op(f"getelementptr i64, ptr {table}, i64 {cell}"), None)
+
+        looping.count_words(b, cells, read)
 
     def _fill(self, sequence: Runtime, count: str, read: Callable[[t.Type, str], None]) -> None:
         """One that can grow gets room to, or every child of this position would have to move it."""

@@ -167,11 +167,14 @@ def _inner(b: Builder, whole: View, index: str) -> Value:
     return View(whole.kind, whole.address(b, [index]), whole.shape[1:], whole.strides[1:]).value()
 
 
-def _index_parts(b: Builder, index: Value) -> list[Value]:
+def _index_parts(b: Builder, array: Value, index: Value) -> list[Value]:
     if isinstance(index, Pack):
         return index.items
-    count = iteration.fixed_length(index) if containers.container_class(index) is tuple else None
-    return [index] if count is None else iteration.unpack(b, index, count)
+    if containers.container_class(index) is not tuple:
+        return [index]
+    count = iteration.fixed_length(index)
+    with b.handling(()):  # one of another length picks out rows, which is left to Python
+        return iteration.unpack(b, index, len(view(b, array).shape) if count is None else count)
 
 
 def _is_fancy(parts: list[Value]) -> bool:
@@ -208,7 +211,7 @@ def _select(b: Builder, whole: View, parts: list[Value]) -> View:
 
 
 def read(b: Builder, array: Value, index: Value) -> Value:
-    parts = _index_parts(b, index)
+    parts = _index_parts(b, array, index)
     if _is_fancy(parts):
         from outplay.compiler.library import numpy_prelude
 
@@ -224,7 +227,7 @@ def _require_writable(b: Builder, array: Value) -> None:
 
 def assign(b: Builder, array: Value, index: Value, item: Value) -> None:
     _require_writable(b, array)
-    parts = _index_parts(b, index)
+    parts = _index_parts(b, array, index)
     if _is_fancy(parts):
         from outplay.compiler.library import numpy_prelude
 

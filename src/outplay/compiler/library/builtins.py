@@ -27,7 +27,7 @@ from outplay.compiler.frontend import (
     subscripts,
     symbols,
 )
-from outplay.compiler.library import arrays, loops, methods, number_prelude
+from outplay.compiler.library import arrays, loops, methods, number_prelude, python_hashes
 from outplay.compiler.types import kinds as t
 from outplay.compiler.types.problems import Unsupported
 
@@ -59,6 +59,7 @@ def emitters() -> dict[Any, Emitter]:
         enumerate: loops.enumerate_,
         reversed: loops.reversed_,
         dict: _dict,
+        deque: _deque,
         defaultdict: _default_dict,
         Counter: _counter,
         functools.partial: lambda b, function, /, *arguments, **keywords: Partial(
@@ -66,7 +67,7 @@ def emitters() -> dict[Any, Emitter]:
         ),
         operator.not_: lambda b, value: comparisons.negate(b, comparisons.truth(b, value)),
         isinstance: objects.is_instance,
-        hash: equality.stand_in_hash,
+        hash: lambda b, value, /: (equality.stand_in_hash if b.hashing else python_hashes.hash_of)(b, value),
         id: equality.stand_in_id,
         type: _each(_type),
         super: _super,
@@ -84,7 +85,7 @@ def emitters() -> dict[Any, Emitter]:
         math.log: _log,
         operator.neg: lambda b, value: operators.unary(b, "-", value),
     }
-    for cls in (list, tuple, set, frozenset, deque):
+    for cls in (list, tuple, set, frozenset):
         table[cls] = functools.partial(_container, cls)
     for name in _C_FUNCTIONS:
         table[getattr(math, name)] = functools.partial(_math, name)
@@ -191,6 +192,22 @@ def _container(cls: type, b: Builder, source: Value | None = None, /) -> Value:
     if cls is tuple and objects.class_of(source) is tuple:
         return source
     return containers.collect(b, cls, source)
+
+
+def _deque(b: Builder, iterable: Value | None = None, maxlen: Value = values.NONE) -> Value:
+    if not isinstance(maxlen, Const) or not (
+        maxlen.obj is None or (type(maxlen.obj) is int and maxlen.obj >= 0)
+    ):
+        raise Unsupported("it makes a deque whose maxlen varies", "use a list")
+    if maxlen.obj is None:
+        made = convert.lower(b, _container(deque, b, iterable))
+        b.facts.note_maxlen(sequences.sequence_type(made), None)
+        return made
+    made = containers.new(b, deque, None)
+    b.facts.note_maxlen(sequences.sequence_type(made), maxlen.obj)
+    with b.filling(made.ref):
+        calls.call_python(b, methods.DequeMethods.extend, made, iterable or Const(()))
+    return made
 
 
 def _dict(b: Builder, source: Value | None = None, /, **named: Value) -> Value:

@@ -6,11 +6,13 @@ from collections.abc import Hashable
 from typing import Any
 
 from outplay.compiler.caching.guards import class_attribute
-from outplay.compiler.emit import convert, flow, headers, memory, routines, stores, tracking
+from outplay.compiler.emit import convert, flow, headers, liveness, memory, routines, stores, tracking, values
 from outplay.compiler.emit.builder import Builder
 from outplay.compiler.emit.heap import slots
 from outplay.compiler.emit.heap.worklist import Worklist
 from outplay.compiler.emit.values import Const, Runtime, Value
+from outplay.compiler.frontend import calls, containers, objects, symbols
+from outplay.compiler.frontend.source import syntax_of
 from outplay.compiler.types import kinds as t
 from outplay.compiler.types import sharing
 from outplay.compiler.types.flags import Flag
@@ -88,8 +90,6 @@ class _Copier:
                 self._slot(field, source.ref, target, memory.offset(b, source.ref, offset))
             return
         assert isinstance(kind, t.Sequence)
-        if kind.cls in (set, frozenset):
-            b.facts.note(kind, "order_lost", True)
         count, elements = headers.count(b, source), headers.elements(b, source)
         copies, size = target, headers.size_of(b, source, count)
         if kind.length is None:
@@ -103,9 +103,11 @@ class _Copier:
 
     def _index(self, source: Runtime, made: Runtime) -> None:
         """Objects may be hashed by their addresses. Then the copy does without until it next grows."""
-        from outplay.compiler.library import links
+        from outplay.compiler.library import links, tabled
 
         b, kind = self._b, headers.sequence_type(source)
+        if kind.usage.tabled:
+            calls.call_python(b, tabled.index_copy, made, source)
         is_pair = issubclass(kind.cls, dict) and isinstance(kind.element, t.Tuple)
         key = kind.element.items[0] if is_pair and isinstance(kind.element, t.Tuple) else kind.element
         if links.is_indexable(kind) and not any(isinstance(held, t.Instance) for held in t.reachable(key)):
@@ -135,14 +137,23 @@ def _is_tree_of_lists(obj: object) -> bool:
 
 def _rebuild(b: Builder, rows: list[Any], site: Hashable) -> Value:
     """A constant's copy needs a type of its own, or changing it would count as changing the constant."""
-    from outplay.compiler.frontend import containers
-
     if not rows or type(rows[0]) is not list:
         b.site = (site, "row")
         return containers.collect(b, list, Const(rows))
     copies = [_rebuild(b, row, site) for row in rows]
     b.site = site
     return containers.from_items(b, list, copies)
+
+
+def refuse_constants(b: Builder, kind: t.Symbol, advice: str) -> None:
+    """The copy of an object is another. If the game holds it, it can be made a part of the position."""
+    subject, objs = b.program.subject, [atom.obj for atom in kind.atoms if not never_changes(atom.obj)]
+    if objs and (subject is None or not all(subject.can_move(obj) for obj in objs)):
+        raise Unsupported("it copies a constant object", advice)
+    if objs:
+        for obj in objs:
+            symbols.note_change(b, Const(obj))
+        b.fail("it copies a constant object")  # only until the next pass
 
 
 def refuse_hooks(cls: type) -> None:
@@ -153,15 +164,39 @@ def refuse_hooks(cls: type) -> None:
 
 
 def copy_as_python_does(b: Builder, value: Value, /) -> Value:
-    """`copy.deepcopy`, which also runs the hooks of classes and makes new objects of constants."""
+    """`copy.deepcopy`. A class's own way is followed only for the whole value, and if it ignores the memo."""
+
+    def copy(member: Value) -> Value:
+        hook = objects.special_method(b, member, "__deepcopy__")
+        if hook is None or not _ignores_its_memo(
+            class_attribute(objects.class_of(member) or object, "__deepcopy__")
+        ):
+            return copy_without_hooks(b, member, "__deepcopy__")
+        return calls.call(b, hook, [values.NONE])
+
+    has_hook = any(
+        objects.special_method(b, Runtime(kind, ()), "__deepcopy__")
+        for kind in t.members(values.type_of(value) or t.NEVER)
+    )
+    return flow.split(b, value, copy) if has_hook else copy(value)
+
+
+def _ignores_its_memo(hook: Any) -> bool:
+    node = syntax_of(hook)
+    parameters = [each.arg for each in (*node.args.posonlyargs, *node.args.args)]
+    return len(parameters) == 2 and parameters[1] not in liveness.read_names(node)
+
+
+def copy_without_hooks(b: Builder, value: Value, /, *hooks: str) -> Value:
+    """It refuses a class that has one of these hooks, or of those that pickling runs too."""
     is_rebuilt = isinstance(value, Const) and _is_tree_of_lists(value.obj)
     for kind in () if is_rebuilt else t.nested(convert.lower(b, value).type):
         if isinstance(kind, t.Instance | t.Tuple):
             refuse_hooks(kind.cls)
-            if is_written_by_user(class_attribute(kind.cls, "__deepcopy__")):
+            if any(is_written_by_user(class_attribute(kind.cls, hook)) for hook in hooks):
                 raise Unsupported(f"it calls {kind.cls.__name__}.__deepcopy__", "call a plain method")
-        if isinstance(kind, t.Symbol) and not all(never_changes(atom.obj) for atom in kind.atoms):
-            raise Unsupported("it copies a constant object", "use an enum member, or copy only the lists")
+        if isinstance(kind, t.Symbol):
+            refuse_constants(b, kind, "use an enum member, or copy only the lists")
         is_game = b.program.subject and kind == b.program.subject.position
         if is_game and b.facts.has(Flag.CONSTANTS_IDENTIFIED):
             raise Unsupported("it copies the game, and compares its attributes with `is`", "use ==")

@@ -17,8 +17,9 @@ _NOT_A_NUMBER = "-81985529216486896"
 _ALIAS = "digest"
 
 
-def digest(b: Builder, value: Value, absorb: Value | None = None) -> str:
-    running = _Digest(b, absorb)
+def digest(b: Builder, value: Value, absorb: Value | None = None, is_shallow: bool = False) -> str:
+    """A shallow one does not follow an object's links to others that could lead back to it."""
+    running = _Digest(b, absorb, is_shallow)
     running.add(value)
     return running.total()
 
@@ -32,7 +33,8 @@ def of_members(b: Builder, container: Value, code: Callable[[Value], Value]) -> 
 
 
 class _Digest:
-    def __init__(self, b: Builder, absorb: Value | None) -> None:
+    def __init__(self, b: Builder, absorb: Value | None, is_shallow: bool = False) -> None:
+        self._is_shallow = is_shallow
         self._b, self._absorb, self._slot = b, absorb or Const(mixing.step), b.stack_slot(8)
         self._set("0")
 
@@ -47,7 +49,7 @@ class _Digest:
         flow.split(self._b, value, self._add_member)
 
     def add_in_any_order(self, value: Value) -> None:
-        own = digest(self._b, value, self._absorb)
+        own = digest(self._b, value, self._absorb, self._is_shallow)
         self._set(self._b.op(f"add i64 {self.total()}, {own}"))
 
     def _set(self, operand: str) -> None:
@@ -74,10 +76,11 @@ class _Digest:
             self._add_word(str(len(kind.items) + (0 if issubclass(kind.cls, tuple) else _class_code(kind))))
             for field in convert.unpack(lowered):
                 self.add(field)
-        elif isinstance(kind, t.Instance) and not kind.usage.recursive:
+        elif isinstance(kind, t.Instance) and (self._is_shallow or not kind.usage.recursive):
             self._add_word(str(_class_code(kind)))
-            for name in sorted(kind.usage.fields):
-                self.add(attributes.read_or_unset(b, lowered, name))
+            for name, held in sorted(kind.usage.fields.items()):
+                if not (kind.usage.recursive and any(inner.usage.recursive for inner in t.reachable(held))):
+                    self.add(attributes.read_or_unset(b, lowered, name))
         elif t.is_unordered(kind):
             self._add_unordered(lowered)
         elif containers.container_class(lowered) or arrays.is_array_value(lowered):
@@ -92,7 +95,7 @@ class _Digest:
             raise Unsupported(f"a key holds a {values.name_of(item)}", "return a number or a tuple of them")
 
     def _add_unordered(self, container: Runtime) -> None:
-        b, whole = self._b, _Digest(self._b, self._absorb)
+        b, whole = self._b, _Digest(self._b, self._absorb, self._is_shallow)
         iteration.iterate(
             b, iteration.stream_of(b, iteration.entries_of(b, container)), whole.add_in_any_order
         )

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from array import array
 from collections.abc import Callable
 from typing import Any
 
@@ -13,6 +14,7 @@ from outplay.compiler.emit.values import FALSE, Const, Runtime, Value, untyped_i
 from outplay.compiler.frontend import calls, equality
 from outplay.compiler.library import key_hashes
 from outplay.compiler.types import kinds as t
+from outplay.compiler.types import set_tables
 from outplay.compiler.types.describe import LONGEST_SCANNED, entries
 from outplay.compiler.types.structs import Half
 
@@ -23,9 +25,9 @@ SHIFT, BUCKETS, HEAD = range(3)
 
 
 def is_indexable(kind: t.Type | None) -> bool:
-    if not isinstance(kind, t.Sequence) or not kind.is_keyed or kind.length is not None:
+    if not isinstance(kind, t.Sequence) or not kind.is_keyed or kind.length is not None or kind.usage.tabled:
         return False
-    return kind.element is not t.NEVER and (kind.usage.built or kind.usage.in_position)
+    return kind.element is not t.NEVER and (kind.usage.built or kind.usage.in_position or kind.usage.indexed)
 
 
 def has_index(b: Builder, container: Runtime) -> str:
@@ -81,24 +83,21 @@ def cover_last(b: Builder, container: Runtime) -> None:
         flow.when(b, is_due, lambda: _apart(b, "extend", None, container))
 
 
-def _constant_table(b: Builder, container: Any) -> tuple[int, ...] | None:
+def constant_table(kind: t.Sequence, container: Any) -> bytes:
     from outplay.compiler.library import lookup
 
-    def make() -> tuple[int, ...] | None:
-        keys = list(container) if isinstance(container, dict) else entries(container)
-        codes = [code for key in keys if (code := key_hashes.word_of(key)) is not None]
-        return lookup.constant_table(codes) if len(codes) == len(keys) > LONGEST_SCANNED else None
-
-    return b.program.constants.derived(container, make)
+    if kind.usage.tabled:
+        return array("q", set_tables.table_of(container)).tobytes()
+    keys = list(container) if isinstance(container, dict) else entries(container)
+    codes = [code for key in keys if (code := key_hashes.word_of(key)) is not None]
+    is_wanted = kind.usage.indexed and len(codes) == len(keys) > LONGEST_SCANNED
+    return array("i", lookup.constant_table(codes) if is_wanted else ()).tobytes()
 
 
 @untyped_intrinsic
 def exist(b: Builder, container: Value) -> Value:
-    if isinstance(container, Const):
-        return Const(_constant_table(b, container.obj) is not None)
-    if not isinstance(container, Runtime) or not is_indexable(container.type):
-        return FALSE
-    return Runtime(t.BOOL, (has_index(b, container),))
+    holder = convert.lower(b, container)
+    return Runtime(t.BOOL, (has_index(b, holder),)) if is_indexable(holder.type) else FALSE
 
 
 @untyped_intrinsic
@@ -118,8 +117,6 @@ def rebuild(b: Builder, container: Value) -> None:
 
 @untyped_intrinsic
 def table(b: Builder, container: Value) -> Value:
-    if isinstance(container, Const):
-        return Const(_constant_table(b, container.obj))
     return Runtime(TABLE, (table_of(b, convert.lower(b, container)),))
 
 

@@ -87,11 +87,11 @@ def rebuild(entries: Any) -> None:
     _fill(links.new_table(entries, 1 << bits), bits, (_code_at(entries, place) for place in range(count)))
 
 
-def constant_table(codes: list[int]) -> tuple[int, ...]:
+def constant_table(codes: list[int]) -> list[int]:
     """This one runs as Python, while compiling."""
     bits = _bits_for(len(codes))
     _fill(table := [0] * (HEAD + (1 << bits) + len(codes)), bits, codes)
-    return tuple(table)
+    return table
 
 
 def extend(entries: Any) -> None:

@@ -7,7 +7,7 @@ import operator
 from collections import Counter, OrderedDict, defaultdict, deque
 from typing import Any
 
-from outplay.compiler.library import links, lookup, ordering, prelude, storage
+from outplay.compiler.library import links, lookup, ordering, prelude, sets, storage, tabled
 from outplay.compiler.types.encode import MISSING
 
 __prelude__ = True
@@ -42,6 +42,8 @@ def _clear(entries: Any) -> None:
 
 def _place_of(entries: Any, key: Any) -> Any:
     """Or -1."""
+    if sets.is_tabled(entries):
+        return tabled.place_of(entries, key)
     if links.exist(entries):
         place = lookup.first(links.table(entries), links.code_of(key))
         while place >= 0 and not _is_at(entries, place, key):
@@ -161,12 +163,33 @@ class ListMethods(TupleMethods):
         self.extend(kept)
 
 
+def _is_longer_by(queue: Any, count: int) -> bool:
+    """Than its `maxlen`."""
+    return storage.maxlen(queue) is not None and len(queue) == storage.maxlen(queue) + count
+
+
 class DequeMethods(ListMethods):
     def popleft(self: Any) -> Any:
         return ListMethods.pop(self, 0)
 
+    def append(self: Any, item: Any) -> None:
+        storage.push(self, item)
+        if _is_longer_by(self, 1):
+            storage.drop_first(self)
+
     def appendleft(self: Any, item: Any) -> None:
         storage.push_first(self, item)
+        if _is_longer_by(self, 1):
+            storage.shorten(self, storage.size(self) - 1)
+
+    def extend(self: Any, items: Any) -> None:
+        for item in list(items) if storage.may_be_one(self, items) else items:
+            DequeMethods.append(self, item)
+
+    def insert(self: Any, index: int, item: Any) -> None:
+        if _is_longer_by(self, 0):
+            raise IndexError
+        ListMethods.insert(self, index, item)
 
     def extendleft(self: Any, items: Any) -> None:
         for item in list(items):
@@ -185,42 +208,29 @@ class DequeMethods(ListMethods):
 
 class FrozensetMethods:
     def copy(self: Any) -> Any:
-        return storage.like(self, ordering.members(self))
+        return self if isinstance(self, frozenset) else storage.like(self, ordering.members(self))
 
     def union(self: Any, *others: Any) -> Any:
         result = storage.like(self, ordering.members(self))
-        storage.fill(SetMethods.update, result, *others)
+        storage.fill(_unite, result, self, *others)
         return result
 
     def intersection(self: Any, other: Any, *others: Any) -> Any:
         common = storage.empty_like(self)
-        if not ordering.is_read(common):
-            others_members = _as_set(other)
-            if ordering.are_alike(self, others_members) or (
-                isinstance(other, (set, frozenset)) and len(other) > len(self)
-            ):
-                storage.fill(_add_where, common, ordering.members(self), others_members, True)
-            else:  # of two equal members, Python keeps that of the set it loops over
-                storage.fill(_add_where, common, ordering.members(others_members), self, True)
-        elif isinstance(other, (set, frozenset)) and len(other) > len(self):
-            storage.fill(_add_where, common, self, other, True)
-        else:
-            storage.fill(_add_where, common, other, self, True)
+        storage.fill(tabled.intersect if sets.is_tabled(common) else _intersect, common, self, other)
         return common.intersection(*others) if len(others) > 0 else common
 
     def difference(self: Any, other: Any, *others: Any) -> Any:
         rest = storage.empty_like(self)
-        if not ordering.is_read(rest):
-            storage.fill(_add_where, rest, ordering.members(self), _as_set(other), False)
-        elif isinstance(other, (set, frozenset)) and len(self) >> 2 <= len(other):
-            storage.fill(_add_where, rest, self, other, False)
-        else:  # Python copies the set and removes members
-            raise NotImplementedError("it loops over a difference of sets whose order only Python knows")
-        return rest.difference(*others) if len(others) > 0 else rest
+        storage.fill(tabled.subtract if sets.is_tabled(rest) else _subtract, rest, self, other)
+        storage.fill(SetMethods.difference_update, rest, *others)
+        return rest
 
     def symmetric_difference(self: Any, other: Any) -> Any:
-        other = _as_set(other)
-        return self.difference(other).union(other.difference(self))
+        result = storage.empty_like(self)
+        storage.fill(SetMethods.update, result, other)
+        storage.fill(_toggle, result, self)
+        return result
 
     def issubset(self: Any, other: Any) -> Any:
         return self <= _as_set(other)
@@ -232,17 +242,53 @@ class FrozensetMethods:
         return not any(item in self for item in ordering.members(other))
 
 
+def _unite(result: Any, first: Any, *others: Any) -> None:
+    if len(others) > 0:
+        may_be_skipped = sets.is_tabled(result) and isinstance(others[0], (set, frozenset))
+        if not (
+            may_be_skipped and tabled.is_crowded(result, len(first)) and tabled.are_one(first, others[0])
+        ):
+            SetMethods.update(result, others[0])
+        _unite(result, first, *others[1:])
+
+
+def _intersect(common: Any, first: Any, second: Any) -> None:
+    others = _as_set(second)
+    if ordering.are_alike(first, others) or (
+        isinstance(second, (set, frozenset)) and len(second) > len(first)
+    ):
+        _add_where(common, ordering.members(first), others, True)
+    else:  # of two equal members, Python keeps that of the set it loops over
+        _add_where(common, ordering.members(others), first, True)
+
+
+def _subtract(rest: Any, first: Any, second: Any) -> None:
+    _add_where(rest, ordering.members(first), _as_set(second), False)
+
+
 def _add_where(target: Any, items: Any, tested: Any, wanted: bool) -> None:
     for item in items:
         if (item in tested) == wanted and item not in target:
             storage.push(target, item)
 
 
-def place_in_set(members: Any, wanted: Any) -> Any:
+def _toggle(members: Any, items: Any) -> None:
+    for item in list(items if sets.is_tabled(members) else ordering.members(items)):
+        if item in members:
+            SetMethods.discard(members, item)
+        else:
+            SetMethods.add(members, item)
+
+
+def _as_key(wanted: Any) -> Any:
     key = frozenset(wanted) if isinstance(wanted, set) else wanted
     storage.require_hashable(key)
+    return key
+
+
+def place_in_set(members: Any, wanted: Any) -> Any:
     storage.look(members)
-    return _place_of(members, key)
+    return _place_of(members, _as_key(wanted))
 
 
 def _as_set(items: Any) -> Any:
@@ -252,18 +298,25 @@ def _as_set(items: Any) -> Any:
 class SetMethods(FrozensetMethods):
     def add(self: Any, item: Any) -> None:
         storage.require_hashable(item)
-        if _place_of(self, item) < 0:
+        if sets.is_tabled(self):
+            tabled.add(self, item)
+        elif _place_of(self, item) < 0:
             storage.push(self, item)
 
     def update(self: Any, *groups: Any) -> None:
-        if len(groups) > 0:
+        if len(groups) == 0:
+            return
+        if sets.is_tabled(self):
+            storage.by_type(tabled.update, self, groups[0])
+        else:
             for item in ordering.members_to_add(self, groups[0]):
                 SetMethods.add(self, item)
-            SetMethods.update(self, *groups[1:])
+        SetMethods.update(self, *groups[1:])
 
     def discard(self: Any, item: Any) -> None:
-        place = place_in_set(self, item)
-        if place >= 0:
+        if sets.is_tabled(self):
+            tabled.discard(self, _as_key(item))
+        elif (place := place_in_set(self, item)) >= 0:
             _remove_entry(self, place)
 
     def remove(self: Any, item: Any) -> None:
@@ -274,6 +327,8 @@ class SetMethods(FrozensetMethods):
     def pop(self: Any) -> Any:
         if len(self) == 0:
             raise KeyError
+        if sets.can_be_tabled(self):
+            return tabled.pop(self)
         if len(self) > 1:
             raise NotImplementedError("it pops from a set, whose order only Python knows")
         item = storage.entry(self, 0)
@@ -281,22 +336,35 @@ class SetMethods(FrozensetMethods):
         return item
 
     def clear(self: Any) -> None:
-        _clear(self)
+        if sets.is_tabled(self):
+            tabled.clear(self)
+        else:
+            _clear(self)
 
-    def difference_update(self: Any, other: Any) -> None:
-        is_set = isinstance(other, (set, frozenset))  # which may be this one
-        for item in list(ordering.members(other)) if is_set else ordering.members(other):
-            self.discard(item)
+    def difference_update(self: Any, *groups: Any) -> None:
+        if len(groups) == 0:
+            return
+        if sets.is_tabled(self):
+            storage.by_type(tabled.take_away, self, groups[0])
+        else:
+            is_set = isinstance(groups[0], (set, frozenset))  # which may be this one
+            for item in list(ordering.members(groups[0])) if is_set else ordering.members(groups[0]):
+                SetMethods.discard(self, item)
+        SetMethods.difference_update(self, *groups[1:])
 
     def intersection_update(self: Any, other: Any) -> None:
         common = self.intersection(other)
-        self.clear()
-        self.update(common)
+        if sets.is_tabled(self):
+            tabled.become(self, common)
+        else:
+            self.clear()
+            self.update(common)
 
     def symmetric_difference_update(self: Any, other: Any) -> None:
-        result = self.symmetric_difference(other)
-        self.clear()
-        self.update(result)
+        if sets.is_tabled(self) and isinstance(other, set) and tabled.are_one(self, other):
+            self.clear()
+        else:
+            _toggle(self, other if storage.is_exactly(other, dict) else _as_set(other))
 
 
 def place_in_dict(pairs: Any, key: Any) -> Any:
@@ -380,13 +448,21 @@ class DictMethods:
         return storage.view(self, "values")
 
 
+def _counts(target: Any, other: Any) -> Any:
+    return ordering.pairs_to_add(target, other) if isinstance(other, dict) else ((item, 1) for item in other)
+
+
 class CounterMethods(DictMethods):
     def update(self: Any, other: Any) -> None:
-        pairs = (
-            ordering.pairs_to_add(self, other) if isinstance(other, dict) else ((item, 1) for item in other)
-        )
-        for key, count in pairs:
+        for key, count in _counts(self, other):
             self[key] += count
+
+    def subtract(self: Any, other: Any) -> None:
+        for key, count in _counts(self, other):
+            self[key] -= count
+
+    def elements(self: Any) -> Any:
+        return (key for key, count in self.items() for _ in range(count))
 
     def total(self: Any) -> Any:
         return sum(self.values())

@@ -159,3 +159,20 @@ def float_floor_divide(top: float, bottom: float) -> float:
         return math.copysign(0.0, top / bottom)
     below = float(math.floor(quotient))
     return below + 1.0 if quotient - below > 0.5 else below
+
+
+_HASH_MODULUS = (1 << 61) - 1
+
+
+def number_hash(number: Any) -> int:
+    if isinstance(number, float) and not is_integer(number):
+        raise NotImplementedError("it takes the hash of a float that is not whole")
+    whole = int(number)
+    if not -_HASH_MODULUS < whole < _HASH_MODULUS:
+        whole = whole % _HASH_MODULUS if whole > 0 else whole % -_HASH_MODULUS
+    return -2 if whole == -1 else whole
+
+
+def own_hash(code: int) -> int:
+    """What `hash` makes of the result of a `__hash__`."""
+    return code if -(2**63) <= code < 2**63 and code != -1 else number_hash(code)

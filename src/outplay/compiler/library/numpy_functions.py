@@ -9,25 +9,26 @@ from typing import Any
 
 import numpy
 
-from outplay.compiler.emit import convert
+from outplay.compiler.emit import convert, flow
 from outplay.compiler.emit.builder import Builder
 from outplay.compiler.emit.values import Const, Intrinsic, Method, Value
-from outplay.compiler.frontend import calls, comparisons, containers, names, operators
-from outplay.compiler.library import arrays, numpy_prelude, numpy_reductions, numpy_views
+from outplay.compiler.frontend import calls, comparisons, containers, names, numbers, operators
+from outplay.compiler.library import arrays, numpy_joining, numpy_prelude, numpy_reductions, numpy_views
 from outplay.compiler.types import kinds as t
 from outplay.compiler.types.problems import Unsupported
 
 _OPERATORS = {
     "add": operator.add, "subtract": operator.sub, "multiply": operator.mul, "mod": operator.mod,
     "bitwise_and": operator.and_, "bitwise_or": operator.or_, "bitwise_xor": operator.xor,
-    "equal": operator.eq, "not_equal": operator.ne,
+    "equal": operator.eq, "not_equal": operator.ne, "less": operator.lt, "less_equal": operator.le,
+    "greater": operator.gt, "greater_equal": operator.ge, "floor_divide": operator.floordiv,
 }  # fmt: skip
 _SCALAR_TYPES = ("int8", "int16", "int32", "int64", "uint8", "uint16", "uint32", "uint64", "float64", "bool")
 
 
 @functools.cache
 def _functions() -> dict[str, Any]:
-    modules = (numpy_prelude, numpy_reductions)
+    modules = (numpy_joining, numpy_prelude, numpy_reductions)
     own = (pair for module in modules for pair in inspect.getmembers(module, inspect.isfunction))
     return {name.rstrip("_"): function for name, function in own if name not in ("take", "put")}
 
@@ -45,9 +46,13 @@ def translations() -> dict[Any, Any]:
 
 
 def _apply_operator(function: Any, b: Builder, first: Value, second: Value) -> Value:
-    if not any(map(arrays.is_array_value, (first, second))):
-        raise Unsupported("it calls a NumPy operator on plain numbers", "write the operator")
-    return calls.call_python(b, numpy_views.apply, Const(function), first, second)
+    def apply(x: Value, y: Value) -> Value:
+        if numbers.is_number(x) and numbers.is_number(y) and not (numbers.is_numpy(x) or numbers.is_numpy(y)):
+            x = numpy_views.scalar_of(b, x)
+        return calls.call_python(b, numpy_views.apply, Const(function), x, y)
+
+    with b.handling(()):
+        return flow.split_all(b, [first, second], apply)
 
 
 def attribute(b: Builder, array: Value, name: str) -> Value:

@@ -13,7 +13,7 @@ __prelude__ = True
 
 def array(source: Any, dtype: Any = None) -> Any:
     if dtype is None:
-        made = array(source, _dtype_for(source))
+        made = array(source, result_dtype(source))
         return made if isinstance(source, np.ndarray) else views.untyped_if_empty(made)
     if isinstance(source, np.ndarray):
         return astype(source, dtype)
@@ -31,7 +31,7 @@ def array(source: Any, dtype: Any = None) -> Any:
     return made
 
 
-def _dtype_for(source: Any) -> Any:
+def result_dtype(source: Any) -> Any:
     dtype = views.dtype_of(source)
     if views.is_mixed(source) and not _holds(source, dtype):
         raise NotImplementedError("it makes an array whose dtype depends on the numbers in it")
@@ -59,7 +59,7 @@ def copy(a: Any) -> Any:
 
 
 def full(shape: Any, fill_value: Any, dtype: Any = None) -> Any:
-    made = views.empty(shape, _dtype_for(fill_value) if dtype is None else dtype)
+    made = views.empty(shape, result_dtype(fill_value) if dtype is None else dtype)
     made[:] = fill_value
     return made
 
@@ -105,6 +105,7 @@ def tolist(a: Any) -> Any:
 
 
 def transpose(a: Any) -> Any:
+    a = asarray(a)
     return views.restride(a, (), a.shape[::-1], a.strides[::-1])
 
 
@@ -148,15 +149,6 @@ def eye(size: int, *, dtype: Any = float) -> Any:
     for index in range(size):
         made[index, index] = 1
     return made
-
-
-def concatenate(arrays: Any) -> Any:
-    parts = [asarray(part) for part in arrays]
-    if any(part.ndim != 1 for part in parts):
-        raise NotImplementedError("it concatenates arrays of several dimensions")
-    if any(views.is_untyped(part) for part in parts):
-        raise NotImplementedError("it concatenates an empty list, which NumPy takes for floats")
-    return array([item for part in parts for item in part], views.dtype_of(parts))
 
 
 def sorted_copy(a: Any) -> Any:
@@ -210,23 +202,33 @@ def ravel(a: Any) -> Any:
     return views.restride(a, (), a.size, a.itemsize) if is_contiguous(a) else flatten(a)
 
 
+def _product(extents: Any) -> Any:
+    return 1 if len(extents) == 0 else extents[0] * _product(extents[1:])
+
+
+def _completed(extents: Any, missing: int) -> Any:
+    return (
+        ()
+        if len(extents) == 0
+        else (missing if extents[0] == -1 else extents[0], *_completed(extents[1:], missing))
+    )
+
+
+def _packed_strides(shape: Any, itemsize: int) -> Any:
+    return () if len(shape) == 0 else (itemsize * _product(shape[1:]), *_packed_strides(shape[1:], itemsize))
+
+
 def reshape(a: Any, *shape: Any) -> Any:
-    wanted = shape[0] if isinstance(shape[0], tuple) else shape
+    a, wanted = asarray(a), tuple(shape[0]) if isinstance(shape[0], (tuple, list)) else shape
     if not views.order_is_known(a):
         a = views.view_or_copy(a)
     elif not is_contiguous(a):  # whether NumPy would copy is for NumPy to say
         raise NotImplementedError("it uses arrays of shapes that do not compile")
-    if len(wanted) == 1:
-        if wanted[0] not in (-1, a.size):
-            raise NotImplementedError("it uses arrays of shapes that do not compile")
-        return views.restride(a, (), a.size, a.itemsize)
-    if len(wanted) > 2:
-        storage.refuse("it reshapes to more than two dimensions", "make the array in that shape")
-    rows, columns = wanted
-    rows, columns = a.size // columns if rows == -1 else rows, a.size // rows if columns == -1 else columns
-    if rows * columns != a.size or rows < 0:
+    known, unknowns = abs(_product(wanted)), wanted.count(-1)
+    extents = _completed(wanted, a.size // (known or 1))
+    if _product(extents) != a.size or min(wanted) < -1 or unknowns > (known > 0):
         raise NotImplementedError("it uses arrays of shapes that do not compile")
-    return views.restride(a, (), (rows, columns), (columns * a.itemsize, a.itemsize))
+    return views.restride(a, (), extents, _packed_strides(extents, a.itemsize))
 
 
 def roll(a: Any, shift: int, axis: Any = None) -> Any:

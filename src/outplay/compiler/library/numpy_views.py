@@ -65,10 +65,13 @@ def untyped_if_empty(b: Builder, array: Value) -> Value:
 
 @untyped_intrinsic
 def is_untyped(b: Builder, array: Value) -> Value:
-    whole = arrays.view(b, array)
-    if not b.facts.has(Flag.MAY_BE_UNTYPED, whole.kind.usage.number):
-        return Const(False)
-    return numbers.compare(b, "==", arrays.extent(whole.strides[0], t.INT), Const(0))
+    def test(member: Value) -> Value:
+        whole = arrays.view(b, member)
+        if not b.facts.has(Flag.MAY_BE_UNTYPED, whole.kind.usage.number):
+            return Const(False)
+        return numbers.compare(b, "==", arrays.extent(whole.strides[0], t.INT), Const(0))
+
+    return flow.split(b, array, test)
 
 
 @untyped_intrinsic
@@ -122,6 +125,11 @@ def _leaves(kind: t.Type) -> tuple[int, list[t.Type]]:
         return kind.ndim, [kind.element]
     if isinstance(kind, t.Tuple) and kind.cls is range:
         return 1, [t.INT]
+    if isinstance(kind, t.Union):
+        depths, groups = zip(*map(_leaves, kind.members), strict=True)
+        either = dict.fromkeys(member for group in groups for leaf in group for member in t.members(leaf))
+        if len(set(depths)) == 1 and depths[0] > 0:
+            return depths[0], [t.Union(tuple(either))] if len(either) > 1 else list(either)
     if not isinstance(kind, t.Sequence | t.Tuple):
         return 0, [kind]
     found = [_leaves(item) for item in ((kind.element,) if isinstance(kind, t.Sequence) else kind.items)]

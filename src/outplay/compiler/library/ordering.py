@@ -1,6 +1,6 @@
 """Loops that take a set or a dict in any order, because their result does not depend on it.
 
-Only Python knows the order of most sets. A dict's is known, but once it is read it is part of the position.
+Once an order is read it has to be kept up, and is part of the position.
 """
 
 from __future__ import annotations
@@ -21,8 +21,6 @@ def inherit(b: Builder, made: t.Sequence, source: t.Sequence) -> None:
     if made.usage.order_read or source.usage.order_read:
         for kind in (made, source):
             b.facts.note(kind, "order_read", True)
-    if source.usage.order_lost or source.usage.existing:
-        b.facts.note(made, "order_lost", True)
 
 
 def _watched(b: Builder, items: Value, watch: Callable[[Value, list[type]], None]) -> Value:
@@ -80,15 +78,10 @@ def candidates(b: Builder, items: Value) -> Value:
 
 @untyped_intrinsic
 def members_to_add(b: Builder, target: Value, items: Value) -> Value:
-    """`items`, in their own order only if something goes on to read the order of the set `target`."""
+    """`items` in any order, for the set `target`, whose own order nothing reads."""
     from outplay.compiler.library import prelude
 
     kind = sequences.sequence_type(convert.lower(b, target))
-    for source in t.members(convert.lower(b, items).type) if isinstance(items, Const | Runtime) else ():
-        if isinstance(source, t.Sequence) and issubclass(source.cls, set | frozenset | dict):
-            b.facts.note(kind, "order_lost", True)  # Python makes room for them all first
-    if kind.usage.order_read and not kind.usage.order_lost:
-        return items
 
     def watch(item: Value, shuffled: list[type]) -> None:
         if not equality.equal_means_same([kind.element]):  # of two that are equal, the first stays
@@ -113,12 +106,6 @@ def pairs_to_add(b: Builder, target: Value, source: Value) -> Value:
         flow.split(b, source, take)
 
     return Stream(run, b.loop_depth)
-
-
-@untyped_intrinsic
-def is_read(b: Builder, container: Value) -> Value:
-    usage = sequences.sequence_type(convert.lower(b, container)).usage
-    return Const(usage.order_read and not usage.order_lost)
 
 
 @untyped_intrinsic

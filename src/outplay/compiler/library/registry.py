@@ -10,14 +10,18 @@ import heapq
 import itertools
 import math
 import operator
+import queue
 import sys
 import types
+import typing
+from collections import deque
 from typing import Any
 
-from outplay.compiler.emit import integers
+from outplay.compiler.emit import flow, integers, values
 from outplay.compiler.emit.builder import Builder
-from outplay.compiler.emit.values import Const, Intrinsic, Method, Value
+from outplay.compiler.emit.values import Const, Intrinsic, Method, Stream, Value
 from outplay.compiler.frontend import (
+    attributes,
     calls,
     comparisons,
     containers,
@@ -36,8 +40,11 @@ from outplay.compiler.library import (
     number_prelude,
     ordered,
     prelude,
+    queues,
+    storage,
     text_methods,
 )
+from outplay.compiler.types import kinds as t
 from outplay.compiler.types.facts import is_fraction
 from outplay.compiler.types.holdings import never_changes
 from outplay.compiler.types.origins import is_foreign
@@ -47,6 +54,10 @@ from outplay.compiler.types.problems import Unsupported
 _FOLDED = {abs, all, any, bool, divmod, float, frozenset, int, len, max, min, pow, range, round, sum, tuple}
 _FOLDED |= {operator.itemgetter, operator.attrgetter, operator.index}
 _TABULATED = {ascii, bin, chr, format, hex, oct, ord, repr, str}
+
+_BASES = {bin: (2, "0b"), oct: (8, "0o"), hex: (16, "0x")}
+_SPELLED_AS_METHODS = {"__iter__": iter, "__next__": next, "__len__": len, "__int__": int}
+_BUILT_IN = (types.GeneratorType, int, bool, list, tuple, set, dict)
 
 
 @functools.cache
@@ -78,6 +89,8 @@ def _translations() -> dict[Any, Any]:
         table[getattr(bisect, name)] = getattr(ordered, name)
     for name in ("heappush", "heappop", "heapify"):
         table[getattr(heapq, name)] = getattr(ordered, name)
+    table[queue.Queue] = table[queue.SimpleQueue] = queues.Queue
+    table[queue.LifoQueue], table[queue.PriorityQueue] = queues.LifoQueue, queues.PriorityQueue
     table[dict.fromkeys] = methods.fromkeys
     table[functools.reduce] = prelude.reduce
     table[copy.deepcopy] = Intrinsic(deep_copy.copy_as_python_does)
@@ -90,6 +103,10 @@ def call(b: Builder, function: Any, arguments: list[Value], keywords: dict[str, 
     """Compile a call to the library. None if the function is not part of it."""
     if isinstance(function, Intrinsic):
         return calls.call(b, function, arguments, keywords)
+    if isinstance(function, typing.NewType) and len(arguments) == 1 and not keywords:
+        return arguments[0]
+    if isinstance(function, types.MethodDescriptorType) and arguments:
+        return _call_unbound(b, function, arguments, keywords)
     if isinstance(function, operator.itemgetter | operator.attrgetter):
         return builtins.call_getter(b, function, *arguments)
     if not isinstance(function, type | types.FunctionType | types.BuiltinFunctionType) and not is_foreign(
@@ -108,6 +125,12 @@ def call(b: Builder, function: Any, arguments: list[Value], keywords: dict[str, 
                 b, text_methods.as_integer if function is int else text_methods.code_of, *arguments
             )
         )
+    if function in _BASES and len(arguments) == 1 and not keywords and not symbols.are_few(arguments):
+        return calls.call_python(
+            b, text_methods.in_base, numbers.index(b, arguments[0]), *map(Const, _BASES[function])
+        )
+    if function in (str, repr) and len(arguments) == 1 and not keywords:
+        return text.formatted(b, arguments[0], ord(function.__name__[0]), Const(""))
     if ((function in _TABULATED or is_fraction(function)) and not keywords) or (
         known and (function in _FOLDED or is_math)
     ):
@@ -116,8 +139,23 @@ def call(b: Builder, function: Any, arguments: list[Value], keywords: dict[str, 
     if translation is None and "numpy" in sys.modules:
         from outplay.compiler.library import numpy_functions
 
-        translation = numpy_functions.translations().get(function)
+        if (translation := numpy_functions.translations().get(function)) is not None:
+            return flow.split_all(
+                b, arguments, lambda *known: calls.call(b, Const(translation), list(known), keywords)
+            )
     return None if translation is None else calls.call(b, Const(translation), arguments, keywords)
+
+
+def _call_unbound(b: Builder, method: Any, arguments: list[Value], keywords: dict[str, Value]) -> Value:
+    """Such as `int.bit_count(x)` or `str.upper(x)`."""
+
+    def call_on(receiver: Value) -> Value:
+        found: Any = getattr(objects.class_of(receiver), method.__name__, None)
+        if found is not method:
+            raise Unsupported(f"it calls {method.__qualname__} on a {values.name_of(receiver)}")
+        return calls.call(b, attributes.read(b, receiver, method.__name__), arguments[1:], keywords)
+
+    return objects.for_each_class(b, arguments[0], call_on)
 
 
 def _container_method(holder: Value, cls: type, name: str) -> Value:
@@ -137,12 +175,17 @@ def builtin_attribute(b: Builder, holder: Value, name: str) -> Value | None:
         from outplay.compiler.library import numpy_functions
 
         return numpy_functions.attribute(b, holder, name)
+    plain = types.GeneratorType if isinstance(holder, Stream) or cls is t.KeptGenerator else cls
+    if name in _SPELLED_AS_METHODS and plain in _BUILT_IN and hasattr(plain, name):
+        return Method(Const(_SPELLED_AS_METHODS[name]), holder)
     if name in ("any", "all") and cls is not None and cls.__module__ == "numpy":
         return Intrinsic(lambda b: calls.call_python(b, sys.modules["numpy"].bool_, holder))
     if name == "is_integer" and cls is not None and issubclass(cls, float):
         return Method(Const(number_prelude.is_integer), holder)
     if cls is None or name == "__class__" or not hasattr(cls, name):
         return None
+    if name == "maxlen" and container is deque:
+        return calls.call_python(b, storage.maxlen, holder)
     if name == "_replace":
         return Method(Intrinsic(objects.replace), holder)
     if container is not None and container is not str and callable(getattr(cls, name)):

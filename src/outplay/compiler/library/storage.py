@@ -16,7 +16,7 @@ from outplay.compiler.frontend import (
     objects,
     symbols,
 )
-from outplay.compiler.library import links, ordering
+from outplay.compiler.library import links, ordering, python_hashes
 from outplay.compiler.types import kinds as t
 from outplay.compiler.types.problems import Guess, Unsupported, Widening
 
@@ -91,7 +91,6 @@ def may_be_one(b: Builder, container: Value, other: Value) -> Value:
 @untyped_intrinsic
 def shorten(b: Builder, container: Value, length: Value) -> None:
     sequence = _changing(b, container)
-    b.facts.note(sequences.sequence_type(sequence), "order_lost", True)
     sequences.shorten(b, sequence, length if isinstance(length, Const) else numbers.integer(b, length))
 
 
@@ -110,12 +109,14 @@ def entries(b: Builder, container: Value) -> Value:
 def like(b: Builder, container: Value, items: Value) -> Value:
     """A new container of the same class, from entries known to be distinct."""
     original = sequences.sequence_type(convert.lower(b, container))
+    if containers.type_made_here(b, original.cls).usage.tabled:
+        return containers.filled_from(b, original.cls, container)
     made = containers.gather(b, original.cls, items)
     kind = sequences.sequence_type(convert.lower(b, made))
-    b.facts.note(kind, "order_lost", True)
     if issubclass(kind.cls, dict):
         ordering.inherit(b, kind, original)
     b.facts.note_factory(kind, original.usage.factory)
+    b.facts.note_maxlen(kind, original.usage.maxlen)
     links.cover_all(b, convert.lower(b, made))
     return made
 
@@ -124,7 +125,7 @@ def like(b: Builder, container: Value, items: Value) -> Value:
 def fill(b: Builder, function: Value, container: Value, *arguments: Value, **keywords: Value) -> None:
     """Call a function on a container that the library has just made, which nothing else can see yet."""
     with b.filling(convert.lower(b, container).ref):
-        calls.call(b, function, [container, *arguments], keywords)
+        flow.split_all(b, arguments, lambda *known: calls.call(b, function, [container, *known], keywords))
 
 
 @untyped_intrinsic
@@ -239,3 +240,20 @@ def may_resize(b: Builder, container: Value) -> None:
     widening = Widening(Guess.FIXED_LENGTH, location=b.location)
     if kind.usage.existing and kind.length is not None and widening not in b.program.widened:
         b.fail(f"a {kind.family} changes its length", widening)
+
+
+@untyped_intrinsic
+def python_hash(b: Builder, value: Value) -> Value:
+    return python_hashes.hash_of(b, value)
+
+
+@untyped_intrinsic
+def by_type(b: Builder, function: Value, *arguments: Value) -> Value:
+    """Call a function with a branch for each type that its arguments can have."""
+    return flow.split_all(b, arguments, lambda *known: calls.call(b, function, list(known)))
+
+
+@untyped_intrinsic
+def maxlen(b: Builder, queue: Value) -> Value:
+    limit = sequences.sequence_type(convert.lower(b, queue)).usage.maxlen
+    return Const(None if limit == t.UNKNOWN_LENGTH else limit)

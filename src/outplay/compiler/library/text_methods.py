@@ -16,6 +16,28 @@ def _is_at(whole: Any, part: Any, start: int) -> bool:
     )
 
 
+def _places(whole: Any, part: Any, start: Any, end: Any) -> range:
+    """Where `part` could begin within `whole[start:end]`."""
+    within = range(len(whole))[start:end]
+    is_beyond = start is not None and start > len(whole)
+    return range(within.start, 0 if is_beyond else within.stop - len(part) + 1)
+
+
+def _digits(number: int, base: int, prefix: str) -> Iterator[Any]:
+    yield from "-" if number < 0 else ""
+    yield from prefix
+    digits: list[str] = []
+    rest = abs(number)
+    while rest > 0 or len(digits) == 0:
+        digits.append("0123456789abcdef"[rest % base])
+        rest //= base
+    yield from reversed(digits)
+
+
+def in_base(number: int, base: int, prefix: str) -> Any:
+    return storage.spelled(_digits(number, base, prefix))
+
+
 def _starts(whole: Any, part: Any) -> Iterator[int]:
     """Where `part` occurs, without overlaps."""
     if len(part) == 0:
@@ -38,11 +60,25 @@ def _joined(separator: Any, parts: Any) -> Iterator[Any]:
         yield from part
 
 
-def _recased(whole: Any, upper: bool) -> Iterator[Any]:
+def _recased(whole: Any, method: str) -> Iterator[Any]:
     for letter in whole:
         if not letter.isascii():
             raise NotImplementedError("it changes the case of text that is not ASCII")
-        yield letter.upper() if upper else letter.lower()
+        yield getattr(letter, method)()
+
+
+def _is_stripped(letter: Any, letters: Any) -> Any:
+    return letter.isspace() if letters is None else letter in letters
+
+
+def _words(whole: Any) -> Any:
+    words, first = [], 0
+    for place in range(len(whole) + 1):
+        if place == len(whole) or whole[place].isspace():
+            if place > first:
+                words.append(whole[first:place])
+            first = place + 1
+    return words
 
 
 def as_integer(digits: Any) -> int:
@@ -64,16 +100,21 @@ class TextMethods:
     def join(self: Any, parts: Any) -> Any:
         return storage.joined(self, parts, _joined(self, parts))
 
-    def find(self: Any, part: Any) -> int:
-        return next((start for start in range(len(self) + 1) if _is_at(self, part, start)), -1)
+    def find(self: Any, part: Any, start: Any = None, end: Any = None) -> int:
+        return next((place for place in _places(self, part, start, end) if _is_at(self, part, place)), -1)
 
-    def rfind(self: Any, part: Any) -> int:
-        return next((start for start in range(len(self), -1, -1) if _is_at(self, part, start)), -1)
+    def rfind(self: Any, part: Any, start: Any = None, end: Any = None) -> int:
+        places = reversed(_places(self, part, start, end))
+        return next((place for place in places if _is_at(self, part, place)), -1)
 
-    def index(self: Any, part: Any) -> Any:
-        if part not in self:
+    def index(self: Any, part: Any, start: Any = None, end: Any = None) -> Any:
+        if (place := TextMethods.find(self, part, start, end)) < 0:
             raise ValueError
-        return self.find(part)
+        return place
+
+    def zfill(self: Any, width: int) -> Any:
+        signs = 1 if self[:1] in ("+", "-") else 0
+        return self[:signs] + "0" * (width - len(self)) + self[signs:]
 
     def count(self: Any, part: Any) -> int:
         return sum(1 for _ in _starts(self, part))
@@ -88,7 +129,9 @@ class TextMethods:
             return any(_is_at(self, option, len(self) - len(option)) for option in part)
         return _is_at(self, part, len(self) - len(part))
 
-    def split(self: Any, separator: Any) -> Any:
+    def split(self: Any, separator: Any = None) -> Any:
+        if separator is None:
+            return _words(self)
         words, first = [], 0
         for start in _starts(self, separator):
             words.append(self[first:start])
@@ -99,10 +142,57 @@ class TextMethods:
         return new.join(TextMethods.split(self, old))
 
     def upper(self: Any) -> Any:
-        return storage.spelled(_recased(self, True))
+        return storage.spelled(storage.fixed_like(_recased(self, "upper"), self))
 
     def lower(self: Any) -> Any:
-        return storage.spelled(_recased(self, False))
+        return storage.spelled(storage.fixed_like(_recased(self, "lower"), self))
+
+    def swapcase(self: Any) -> Any:
+        return storage.spelled(storage.fixed_like(_recased(self, "swapcase"), self))
+
+    def capitalize(self: Any) -> Any:
+        return self[:1].upper() + self[1:].lower()
+
+    def lstrip(self: Any, letters: Any = None) -> Any:
+        return self[next((n for n in range(len(self)) if not _is_stripped(self[n], letters)), len(self)) :]
+
+    def rstrip(self: Any, letters: Any = None) -> Any:
+        return self[: next((n for n in range(len(self), 0, -1) if not _is_stripped(self[n - 1], letters)), 0)]
+
+    def strip(self: Any, letters: Any = None) -> Any:
+        return self.lstrip(letters).rstrip(letters)
+
+    def removeprefix(self: Any, part: Any) -> Any:
+        return self[len(part) if _is_at(self, part, 0) else 0 :]
+
+    def removesuffix(self: Any, part: Any) -> Any:
+        return self[: len(self) - (len(part) if _is_at(self, part, len(self) - len(part)) else 0)]
 
     def isdigit(self: Any) -> bool:
         return len(self) > 0 and all(letter.isdigit() for letter in self)
+
+    def isnumeric(self: Any) -> bool:
+        return len(self) > 0 and all(letter.isnumeric() for letter in self)
+
+    def isalpha(self: Any) -> bool:
+        return len(self) > 0 and all(letter.isalpha() for letter in self)
+
+    def isalnum(self: Any) -> bool:
+        return len(self) > 0 and all(letter.isalnum() for letter in self)
+
+    def isspace(self: Any) -> bool:
+        return len(self) > 0 and all(letter.isspace() for letter in self)
+
+    def isupper(self: Any) -> bool:
+        return any(letter.isupper() for letter in self) and all((letter + "A").isupper() for letter in self)
+
+    def islower(self: Any) -> bool:
+        return any(letter.islower() for letter in self) and all((letter + "a").islower() for letter in self)
+
+
+def shown(items: Any) -> Any:
+    """The `repr` of a tuple or a list."""
+    inside = ", ".join(repr(item) for item in items)
+    if isinstance(items, list):
+        return "[" + inside + "]"
+    return "(" + inside + (",)" if len(items) == 1 else ")")

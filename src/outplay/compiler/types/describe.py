@@ -16,7 +16,7 @@ from outplay.compiler.types import kinds as t
 from outplay.compiler.types.facts import Facts, widen
 from outplay.compiler.types.problems import Unsupported
 from outplay.core import owners
-from outplay.core.copying import attributes
+from outplay.core.copying import anatomy, attributes
 
 DICTS = (dict, defaultdict, Counter, OrderedDict)
 CONTAINERS = (list, tuple, set, frozenset, deque, *DICTS)
@@ -181,17 +181,17 @@ class Describer:
         return t.Tuple(tuple(self._describe(items, (key, i), depth) for i, items in enumerate(columns)), cls)
 
     def _sequences(self, cls: type, group: list[Any], key: Hashable, depth: int) -> t.Type:
-        if cls is deque and any(obj.maxlen is not None for obj in group):
-            raise Unsupported("it uses a deque with a maxlen", "use a list")
         kind = t.Sequence(self.facts.usage(key), cls)
         for obj in group if cls is defaultdict else ():
             self.facts.note_factory(kind, obj.default_factory)
+        for obj in group if cls is deque else ():
+            self.facts.note_maxlen(kind, obj.maxlen)
         if cls in (set, frozenset) and not all(map(_has_fixed_order, group)):
             kind.usage.order_lost = True
         self._owned(kind, group)
         for length in {len(obj) for obj in group}:
-            is_indexed = self.role == "position" and kind.is_keyed and length > LONGEST_SCANNED
-            is_free = is_indexed or (self.role == "shared" and depth == 1)
+            kind.usage.indexed |= kind.is_keyed and length > LONGEST_SCANNED
+            is_free = kind.usage.indexed or (self.role == "shared" and depth == 1)
             self.facts.note_length(kind, None if is_free else length)
         self.facts.note_element(kind, self._describe((e for obj in group for e in entries(obj)), key, depth))
         if self.narrow and all(m.within(-128, 127) for m in t.members(kind.element) if isinstance(m, t.Int)):
@@ -214,7 +214,12 @@ class Describer:
         known = [attributes(obj) for obj in group]
         for name in sorted({name for fields in known for name in fields}):
             values = [fields[name] for fields in known if name in fields]
-            self.facts.note_field(kind, name, self._describe(values, (kind.cls, name), 0))
+            try:
+                self.facts.note_field(kind, name, self._describe(values, (kind.cls, name), 0))
+            except Unsupported as refusal:
+                if name in kind.usage.fields:
+                    raise
+                kind.usage.foreign[name] = refusal.reason
         always = self.always_set.setdefault(kind, set(known[0]))
         always.intersection_update(*known)
         for name in sorted(kind.usage.fields.keys() - always):
@@ -236,6 +241,6 @@ def instance_type(facts: Facts, cls: type) -> t.Instance:
     library = owners.of_module(cls.__module__) is owners.Owner.PYTHON
     if native_base or library or cls is object:
         raise Unsupported(f"it keeps a {cls.__name__}", "keep numbers, lists, tuples and your own classes")
-    if any(getattr(cls, hook) is not getattr(object, hook) for hook in ("__setattr__", "__getattribute__")):
+    if not anatomy.inherits(cls, "__getattribute__"):
         raise Unsupported(f"{cls.__name__} customises attribute access", "use plain attributes")
     return t.Instance(facts.usage(cls), cls)

@@ -8,7 +8,7 @@ from __future__ import annotations
 import functools
 import operator
 import struct
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Callable
 from typing import Any
 
@@ -32,11 +32,15 @@ class Constants:
 NO_CONSTANTS = Constants({})
 
 
+Indexer = Callable[[t.Sequence, Any], bytes]
+"""Gives the table by which compiled code finds the keys of a constant dict or set, if it can have one."""
+
+
 class Image:
     """A block of memory being filled in. It refers only to itself, so it works at any address."""
 
-    def __init__(self, size: int, constants: Constants) -> None:
-        self.data = bytearray(size)
+    def __init__(self, size: int, constants: Constants, indexer: Indexer | None = None) -> None:
+        self.data, self.indexer = bytearray(size), indexer
         self._constants = constants
         self._seen: dict[int, bool] = {}
         self._arrays: list[tuple[Any, bool]] = []
@@ -87,6 +91,8 @@ def recogniser(kind: t.Type) -> Callable[[Any], bool]:
     if isinstance(kind, t.Sequence | t.Instance):
         if kind.cls is defaultdict:
             return lambda obj: type(obj) is defaultdict and obj.default_factory is kind.usage.factory
+        if kind.cls is deque:
+            return lambda obj: type(obj) is deque and obj.maxlen == kind.usage.maxlen
         return lambda obj: type(obj) is kind.cls
     if isinstance(kind, t.Array):
         return lambda obj: is_array(obj) and (obj.dtype.name, obj.ndim) == (kind.dtype, kind.ndim)
@@ -205,6 +211,9 @@ def _sequence_writer(kind: t.Sequence) -> Writer:
         items = obj if type(obj) is list else entries(obj)
         if length is None:
             struct.pack_into("=ii", image.data, at, len(items), len(items))
+            if kind.is_keyed and image.indexer and (table := image.indexer(kind, obj)):
+                start = image.refer(at + t.HEADER_SIZE, len(table))
+                image.data[start:] = table
             at = image.refer(at + 8, len(items) * size)
         elif len(items) != length:
             raise Misfit(f"a {kind.family} has {len(items)} items, not {length}")
@@ -300,8 +309,9 @@ def encoder(kind: t.Type) -> Callable[[Any], bytes]:
     return functools.partial(_fill, _slot_writer(kind), kind.size)
 
 
-def encode(kind: t.Type, obj: Any) -> bytes:
-    return encoder(kind)(obj)
+def encode(kind: t.Type, obj: Any, indexer: Indexer) -> bytes:
+    _slot_writer(kind)(image := Image(kind.size, NO_CONSTANTS, indexer), obj, 0)
+    return bytes(image.data)
 
 
 def body_encoder(kind: t.Mutable) -> Callable[..., bytes]:

@@ -19,7 +19,8 @@ Access = tuple[bool, tuple[int, str | None]]
 """Whether it is a write, then the number of the objects' usage, and the field if they have fields."""
 Trait = Literal[
     "element", "length", "shape", "fields", "stored", "escapes", "mutated_at", "compared", "in_position",
-    "built", "order_read", "order_lost", "shuffled", "looped", "recursive", "marked", "factory",
+    "built", "order_read", "order_lost", "tabled", "shuffled", "looped", "recursive", "marked", "factory",
+    "maxlen",
 ]  # fmt: skip
 """The fields of a `Usage` that a pass can add to."""
 
@@ -90,6 +91,12 @@ class Facts:
             if kind.usage.factory not in (None, factory):
                 raise Unsupported("it mixes defaultdicts that have different defaults", "use plain dicts")
             self.note(kind, "factory", factory)
+
+    def note_maxlen(self, kind: t.Mutable, maxlen: int | None) -> None:
+        if maxlen != t.UNKNOWN_LENGTH:
+            if kind.usage.maxlen not in (t.UNKNOWN_LENGTH, maxlen):
+                raise Unsupported("it mixes deques of different maxlens", "give them the same, or use lists")
+            self.note(kind, "maxlen", maxlen)
 
     def note_length(self, kind: t.Mutable, length: int | None) -> None:
         if length != t.UNKNOWN_LENGTH:
@@ -199,11 +206,14 @@ class Facts:
         kept.built |= gone.built
         kept.order_read |= gone.order_read
         kept.order_lost |= gone.order_lost
+        kept.tabled |= gone.tabled
         kept.shuffled |= gone.shuffled
+        kept.indexed |= gone.indexed
         kept.looped |= gone.looped
         kept.seen |= gone.seen
         kept.aliased |= gone.aliased
         self.note_factory(kind, gone.factory)
+        self.note_maxlen(kind, gone.maxlen)
         self.note_accesses(kept.number, self.accesses.get(gone.number, frozenset()))
         kept.mutated_at = kept.mutated_at or gone.mutated_at
         kept.narrow = kept.narrow or gone.narrow

@@ -27,6 +27,8 @@ class Flag(enum.Enum):
     """About a recursive function's node, and the effect."""
     RESUMED = enum.auto()
     """About a statement, which assigns a generator that is taken up more than once."""
+    LOOPS_BY_CLASS = enum.auto()
+    """About a call that gives a generator: each class of receiver gets its own copy of the loop over it."""
     ORDER_MATTERS = enum.auto()
     """About the site of a loop or a reduction."""
     TIES_MATTER = enum.auto()

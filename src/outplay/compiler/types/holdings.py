@@ -10,7 +10,8 @@ from typing import Any
 from outplay.compiler.types.describe import CONTAINERS, is_array
 from outplay.compiler.types.encode import MISSING
 from outplay.compiler.types.facts import is_fraction
-from outplay.core.copying import ATOMS, attributes, is_plain_class
+from outplay.compiler.types.origins import is_foreign
+from outplay.core.copying import ATOMS, attributes, is_native, is_plain_class, per_class
 
 _UNCHANGING = (
     int, float, str, bytes, range, type(None), type, enum.Enum, property, staticmethod, classmethod,
@@ -18,10 +19,19 @@ _UNCHANGING = (
 )  # fmt: skip
 
 
+@per_class
+def _has_parts(cls: type) -> bool:
+    """Compiled rules reach an object's attributes whatever way it has of being copied."""
+    is_hooked = (
+        not is_foreign(cls) and not any(map(is_native, cls.__mro__[:-1])) and not issubclass(cls, enum.Enum)
+    )
+    return is_hooked or is_plain_class(cls)
+
+
 def _held_by(obj: Any) -> Collection[Any]:
     if isinstance(obj, CONTAINERS):
         return [*obj.keys(), *obj.values()] if isinstance(obj, dict) else obj
-    return attributes(obj).values() if is_plain_class(obj.__class__) else ()
+    return attributes(obj).values() if _has_parts(obj.__class__) else ()
 
 
 def walk(root: Any) -> Iterator[Any]:

@@ -6,7 +6,8 @@ bodies of the objects, in the order in which they were first mentioned. The game
     body    a count, then so many values: an object's fields by name, or a container's entries
     value   a head, which is a `Tag` plus eight times a number, and then what that tag says
 
-The members of a set come in no particular order. A bool is an integer. Only where the rules could tell
+The members of a set come in no particular order. If that matters, its body ends with a count and so many
+words of its table. A bool is an integer. Only where the rules could tell
 does one object in two places stay one. `intrinsics/packing.py` and `unpacking.py` are the compiled side.
 """
 
@@ -21,7 +22,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from outplay.compiler.types import kinds as t
-from outplay.compiler.types import sharing
+from outplay.compiler.types import set_tables, sharing
 from outplay.compiler.types.describe import entries, tuple_items
 from outplay.compiler.types.encode import (
     MISSING,
@@ -288,6 +289,9 @@ class Writer:
             _check_length(kind, obj)
             draft.data += _bytes(len(obj))
             write_all(draft, obj if type(obj) is list else entries(obj))
+            if kind.usage.tabled:
+                table = set_tables.table_of(obj)
+                draft.data += _bytes(len(table), *(word & t.U64_MAX for word in table))
 
         return write_entries
 

@@ -28,6 +28,8 @@ class Unsupported(Exception):
         super().__init__(self.reason)
         self.advice = advice or "rewrite that line with numbers, lists and tuples"
         self.location = location
+        self.others: list[Unsupported] = []
+        """What else did not compile, as far as the translation got."""
 
 
 class Misfit(Exception):
@@ -52,6 +54,8 @@ class Guess(enum.Enum):
     """A line that assigns to a slice or a key leaves the length alone."""
     ROW_ORDER = enum.auto()
     """The arrays at a line lie row by row."""
+    SHALLOW_MOVES = enum.auto()
+    """The tuples of a move nest no deeper than a limit."""
     SMALL_TEXT = enum.auto()
     """The integers that a line turns into text are within a limit."""
 
@@ -79,6 +83,7 @@ class Fault:
     """What to compile wider so that the same values fit."""
     error: type[BaseException] | None = None
     """The exception that a kernel raised."""
+    advice: str = ""
 
 
 class Faulted(Exception):

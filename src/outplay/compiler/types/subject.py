@@ -7,6 +7,7 @@ translation starts again. Attributes that the rules never read play no part at a
 from __future__ import annotations
 
 import dis
+import inspect
 from typing import Any
 
 from outplay.compiler.types import kinds as t
@@ -15,6 +16,7 @@ from outplay.compiler.types.encode import MISSING
 from outplay.compiler.types.facts import Facts
 from outplay.compiler.types.holdings import never_changes, parts_of, walk, weight
 from outplay.compiler.types.problems import SHARED_STATE, Guess, Location, Unsupported, Widening
+from outplay.core import bytecode
 from outplay.core.copying import attributes
 from outplay.core.history import unrecorded
 
@@ -33,6 +35,12 @@ def _assigned_by_play(game: Any) -> set[str]:
         {step.argval for step in dis.get_instructions(code) if step.opname == "STORE_ATTR"} if code else ()
     )
     return {name for name, value in attributes(game).items() if name in stores and type(value) in (int, bool)}
+
+
+def _deals(cls: type) -> bool:
+    """Whether its constructor seems to draw lots, so that its lists are others each time."""
+    code = getattr(inspect.unwrap(inspect.getattr_static(cls, "__init__")), "__code__", None)
+    return code is not None and not bytecode.LUCK.isdisjoint(bytecode.names_in(code))
 
 
 class Subject:
@@ -92,14 +100,17 @@ class Subject:
             facts.note_field(self.position, name, describer.describe([value], ("position", name)))
 
     def is_shared(self, name: str) -> bool:
-        """Large tables and floats stay out of the code, so that changing them needs no compilation."""
+        """Large tables, floats and deals stay out of the code, so that changing them needs no compilation."""
         value = getattr(self.game, name)
         if name not in self._shareable:
             plain = all(
                 type(x) in (int, float, bool, list, tuple) or x is None or is_array(x) for x in walk(value)
             )
-            large = type(value) is float or is_array(value) or weight(value) > LARGEST_COMPILED_IN
-            self._shareable[name] = plain and (large or Widening(Guess.ONE_VALUE, name) in self._widened)
+            is_data = any(type(x) is float or is_array(x) for x in walk(value)) or (
+                type(value) is list and _deals(self.cls)
+            )
+            varies = is_data or Widening(Guess.ONE_VALUE, name) in self._widened
+            self._shareable[name] = plain and (varies or weight(value) > LARGEST_COMPILED_IN)
         if self._shareable[name] and name not in self.shared.usage.fields:
             kind = Describer(self._facts, "shared", self.owners).describe([value], ("shared", name))
             self._facts.note_field(self.shared, name, kind)
@@ -107,6 +118,10 @@ class Subject:
 
     def owners_of(self, obj: Any) -> frozenset[str]:
         return self.owners.get(id(obj), frozenset([t.GLOBAL_OWNER]))
+
+    def can_move(self, obj: Any) -> bool:
+        """Whether a constant could become a part of the position."""
+        return bool((self.owners_of(obj) & self.read) - self._in_position)
 
     def note_change(self, owners: frozenset[str], location: Location | None) -> None:
         """A constant is changed: move the attributes through which it was reached into the position."""

@@ -46,6 +46,14 @@ def _vacancies() -> set[int]:
 
 
 _VACANCIES = _vacancies()
+CAN_READ_SLOTS = bool(_VACANCIES)
+
+
+def slots_of(members: Any) -> tuple[int, list[tuple[int, int]]]:
+    """Where `pop` looks next, and each slot's address and hash. The address is 0 if it was never used."""
+    header = _header(members)
+    words = _table(header)[:]
+    return header[_FINGER], list(zip(words[::2], words[1::2], strict=True))
 
 
 def traces(members: Any) -> Any:
@@ -54,7 +62,7 @@ def traces(members: Any) -> Any:
         return ()
     header = _header(members)
     kinds = bytes(bool(address) + (address in _VACANCIES) for address in _table(header)[::2])
-    return header[_FINGER] & header[_MASK], kinds
+    return header[_FINGER], kinds
 
 
 def alike(original: Any, cls: type, members: list[Any], copies: list[Any]) -> Any:

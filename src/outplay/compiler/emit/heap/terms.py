@@ -16,7 +16,7 @@ from outplay.compiler.emit.heap import journal, slots
 from outplay.compiler.emit.heap.worklist import Variable
 from outplay.compiler.emit.values import Runtime
 from outplay.compiler.types import kinds as t
-from outplay.compiler.types import visibility
+from outplay.compiler.types import set_order, visibility
 
 LARGEST_UNTALLIED = 64
 """A list of so few bytes is hashed more quickly than it is tallied."""
@@ -81,7 +81,11 @@ def is_tallied(kind: t.Type) -> bool:
     if not isinstance(kind, t.Sequence) or kind.prefix_size <= t.MARK_SIZE or not kind.usage.mutated_at:
         return False
     is_small = kind.length is not None and kind.body_size <= LARGEST_UNTALLIED
-    return t.ELEMENTS in kind.usage.seen and not is_small and not has_identity(kind.element)
+    return (
+        t.ELEMENTS in kind.usage.seen
+        and not (is_small or kind.usage.tabled)
+        and not has_identity(kind.element)
+    )
 
 
 def _is_all_in_the_record(kind: t.Type) -> bool:
@@ -115,6 +119,24 @@ def _of_value(b: Builder, kind: t.Type, address: str, place: str) -> str:
 def _of_entries(b: Builder, sequence: Runtime) -> str:
     total = Variable(b, START)
     slots.each_element(b, sequence, lambda address, index: total.add(of_entry(b, sequence, address, index)))
+    return total.get()
+
+
+def _of_table(b: Builder, members: Runtime) -> str:
+    """Which member is in which slot of a tabled set, and which slots have been given up."""
+    table, count = headers.set_table(b, members)
+    total = Variable(b, join(b, scramble(b, count), headers.table_word(b, table, str(set_order.FINGER))))
+
+    def take(slot: str) -> None:
+        link = headers.table_word(b, table, headers.slot_cell(b, slot, set_order.link_cell(0)))
+        place, element = _numbered(b, START, slot), headers.sequence_type(members).element
+        address = headers.element(b, members, b.op(f"sub i64 {link}, 1"))
+        flow.when(
+            b, b.op(f"icmp sgt i64 {link}, 0"), lambda: total.add(_of_value(b, element, address, place))
+        )
+        flow.when(b, b.op(f"icmp slt i64 {link}, 0"), lambda: total.add(join(b, place, _FIRST)))
+
+    looping.count_words(b, count, take)
     return total.get()
 
 
@@ -194,7 +216,9 @@ class Sum:
 
     def _entries(self, sequence: Runtime, kind: t.Sequence, place: str, in_record: bool) -> None:
         b, element = self._b, kind.element
-        if is_tallied(kind):
+        if kind.usage.tabled and not has_identity(element):
+            self.total.add(join(b, place, routines.word_from(b, _of_table, sequence)))
+        elif is_tallied(kind):
             self.total.add(join(b, place, _tally(b, sequence)))
         elif slots.is_plain(element) and not t.is_unordered(kind):
             size = headers.size_of(b, sequence, headers.count(b, sequence))

@@ -35,6 +35,8 @@ class Usage:
     shape: tuple[int, ...] | None = ()
     """For arrays: empty until one is seen, None when they differ."""
     fields: dict[str, Type] = field(default_factory=dict)
+    foreign: dict[str, str] = field(default_factory=dict)
+    """The fields that cannot be laid out, such as a window, with the reason. The rules must not use them."""
     stored: bool = False
     """Some are put into other objects, which must then refer to them and not contain them."""
     escapes: bool = False
@@ -56,9 +58,13 @@ class Usage:
     order_read: bool = False
     """Something depends on the order of the entries, or of an array's axes in memory."""
     order_lost: bool = False
-    """For sets and arrays: something was done to them after which only Python knows that order."""
+    """For arrays: only NumPy knows that order. For sets: it differs between processes."""
+    tabled: bool = False
+    """For sets: they have CPython's hash table, since their order matters."""
     shuffled: bool = False
     """For lists: some are filled in the order of a dict, which is left out of keys if theirs is not read."""
+    indexed: bool = False
+    """For dicts and sets: some that Python made are long enough for an index."""
     looped: bool = False
     """For dicts: their order may show, if only in that of the moves."""
     seen: frozenset[str] = frozenset()
@@ -69,6 +75,8 @@ class Usage:
     """For objects: they can lead to others of their class."""
     marked: bool = False
     """It can matter whether two are one, so a walk over them must notice."""
+    maxlen: int | None = UNKNOWN_LENGTH
+    """For a deque."""
     factory: Any = None
     """For a `defaultdict`."""
 

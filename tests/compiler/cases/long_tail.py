@@ -1,0 +1,170 @@
+"""What published games use now and then."""
+
+import logging
+import pickle
+import queue
+from collections import Counter, deque
+from typing import NewType
+
+import numpy as np
+
+Square = NewType("Square", int)
+OPTIONS = {"step": 2, "start": 1}
+log = logging.getLogger(__name__)
+
+
+class Trial:
+    def __init__(self, cells, mark):
+        self.cells, self.mark = cells, mark
+
+    def __enter__(self):
+        self.cells.append(self.mark)
+        return self.cells
+
+    def __exit__(self, *error):
+        self.cells.pop()
+
+
+class Clamped:
+    def __init__(self, value):
+        object.__setattr__(self, "writes", 0)
+        self.value = value
+
+    def __setattr__(self, name, value):
+        super().__setattr__("writes", self.writes + 1)
+        super().__setattr__(name, max(value, 0))
+
+
+def stepped(number, start=0, step=1):
+    return start + number * step
+
+
+def grid(a):
+    return np.arange(a, a + 6).reshape(2, 3)
+
+
+def tries_a_move(a, b, xs):
+    def total():
+        with Trial(xs, a) as cells, Trial(xs, b):
+            if a > 0:
+                return sum(cells)
+        return len(xs)
+
+    return total(), xs
+
+
+def names_the_exception(a, b, xs):
+    try:
+        return xs[a]
+    except IndexError as error:
+        log.debug("no cell %s: %s", (a, b), error)
+        return None
+
+
+def talks(a, b, xs):
+    print(f"{xs} at {(a, b)!r}", xs.append(a), end="")
+    return xs
+
+
+def pickles(a, b, xs):
+    rows = pickle.loads(pickle.dumps([xs, xs]))
+    rows[0].append(a)
+    return xs, rows[1]
+
+
+def queues(a, b, xs):
+    line, stack, heap = queue.Queue(), queue.LifoQueue(), queue.PriorityQueue()
+    for x in (a, *xs):
+        line.put(x)
+        stack.put(x)
+        heap.put((x, b))
+    return line.get(), stack.get(), heap.get(), line.qsize(), heap.empty()
+
+
+def forgets_the_oldest(a, b, xs):
+    recent = deque(xs, maxlen=3)
+    recent.append(a)
+    earlier = recent.copy()
+    recent.appendleft(b)
+    recent.rotate(a)
+    earlier.extend(xs[:2])
+    if b > 0:
+        recent.insert(1, 9)
+    return list(recent), list(earlier), recent.maxlen
+
+
+def hooks_assignments(a, b, xs):
+    held = Clamped(a)
+    held.value += b
+    return held.value, held.writes
+
+
+class Stepper:
+    def reach(self, cells, start):
+        return (cell for cell in (start - 1, start + 1) if cells[cell % 4] == 0)
+
+
+class Leaper:
+    def reach(self, cells, start):
+        for cell in (start - 2, start + 3):
+            yield cell + cells[cell % 4]
+
+
+def tries_the_moves_of_each_class(a, b, xs):
+    cells, found = [0, 0, b % 2, 0], []
+    for piece in [Stepper() if x > 0 else Leaper() for x in xs]:
+        start = a + len(found)
+        for cell in piece.reach(cells, start):
+            cells[(cell + 2) % 4] ^= 1
+            found.append(cell)
+    return found
+
+
+class Grid:
+    def __init__(self):
+        self.cells = [[0] * 3 for _ in range(2)]
+
+
+def replaces_a_list_by_an_array(a, b, xs):
+    board = Grid()
+    board.cells = grid(a)
+    return np.copy(board.cells).tolist()
+
+
+def counts_down(a, b, xs):
+    counts = Counter(xs)
+    counts.subtract([a, b])
+    del counts[b + 1]
+    return list(counts.elements()), counts[a]
+
+
+EXPRESSIONS = [
+    lambda a, b, xs: (bin(a << 40), hex(a * b * 999), oct(a * b * 999)[2:].zfill(8), bin(a * 99).zfill(9)),
+    lambda a, b, xs: [(s.rfind("1", a, b), s.find("10", a), s.find("", a, b)) for s in [bin(len(xs) * 5)]],
+    lambda a, b, xs: (str((a, "x")), f"{xs} {(a,)!r}", repr([(a, None)])),
+    lambda a, b, xs: (next((x for x in xs).__iter__()), xs.__len__()),
+    lambda a, b, xs: grid(a)[tuple(x % 2 for x in [a, b, *xs][: 2 + (a > 99)])],
+    lambda a, b, xs: (np.stack([grid(a), grid(b)], axis=-1).tolist(), np.delete(grid(a), b).tolist()),
+    lambda a, b, xs: np.insert(grid(a), b % 4, 9, axis=1).tolist(),
+    lambda a, b, xs: int.bit_count(Square(a * b)),
+    lambda a, b, xs: (stepped(a, **OPTIONS), stepped(**{"number": a, "step": b})),
+    lambda a, b, xs: "".join("aB ."[x % 4] for x in xs).swapcase(),
+    lambda a, b, xs: "".join("aB ."[x % 4] for x in xs).strip().capitalize().split(),
+    lambda a, b, xs: [(w.isupper(), w.islower(), w.isalpha()) for w in ["".join("aB ."[x % 4] for x in xs)]],
+    lambda a, b, xs: np.concatenate((grid(a), grid(b)[: abs(a)])).tolist(),
+    lambda a, b, xs: np.concatenate([grid(a), grid(b) / 2], axis=-1).tolist(),
+    lambda a, b, xs: np.concatenate([grid(a).astype(np.int8).ravel(), [b]]).tolist(),
+    lambda a, b, xs: (np.hstack([grid(a), grid(b)]).tolist(), np.hstack([grid(a)[0], b]).tolist()),
+    lambda a, b, xs: (np.vstack([grid(a), [1, 2, b]]).tolist(), np.stack([grid(a), grid(b)]).tolist()),
+    lambda a, b, xs: np.dstack((grid(a), grid(b) > 0)).tolist(),
+    lambda a, b, xs: (np.append(grid(a), b).tolist(), np.pad(grid(a), 1, constant_values=b).tolist()),
+    lambda a, b, xs: (grid(a).reshape(1, 3, 2).tolist(), np.reshape(grid(a), (-1, 1, b)).tolist()),
+    lambda a, b, xs: np.swapaxes(grid(a).reshape(1, 3, 2), 0, b).tolist(),
+    lambda a, b, xs: [tuple(place) for place in np.transpose(np.nonzero(grid(a) % 3 == b % 3))],
+    lambda a, b, xs: (
+        np.add(a, b),
+        np.multiply(a > 0, b > 0),
+        np.less(a, 0.5),
+        np.add((a, b), (1, 2)).tolist(),
+    ),
+]

@@ -1,0 +1,256 @@
+"""Whole games written as people write them compile, and agree with plain Python."""
+
+import copy
+import inspect
+import logging
+import random
+import re
+import warnings
+from dataclasses import dataclass
+
+import pytest
+
+import outplay
+from outplay.compiler.program import Program
+from outplay.core.copying import duplicate
+from outplay.games.tictactoe import TicTacToe
+
+pytestmark = pytest.mark.filterwarnings("error::outplay.BridgeWarning")
+log = logging.getLogger("rules")
+
+
+def value_of(game):
+    values = []
+    for index in range(len(list(game.moves()))):
+        child = duplicate(game)
+        child.play(list(child.moves())[index])
+        values.append(value_of(child))
+    return (min if game.player else max)(values) if values else game.payoff(0)
+
+
+class Pile(outplay.Game):
+    def __init__(self, left=7):
+        self.left, self.player = left, 0
+
+    def moves(self):
+        return [taken for taken in (1, 2) if taken <= self.left]
+
+    def play(self, taken):
+        self.left -= taken
+        self.player = 1 - self.player
+
+    def payoff(self, player):
+        return -1 if player == self.player else 1
+
+
+@dataclass
+class Take:
+    size: int
+
+
+class ObjectMoves(Pile):
+    def moves(self):
+        return [Take(taken) for taken in super().moves()]
+
+    def play(self, move):
+        super().play(move.size)
+
+
+class Draft(outplay.Game):
+    """Each pick also gives away whichever card the set yields first, so its order decides the result."""
+
+    def __init__(self):
+        self.cards, self.lead, self.player = {8, 16, 3, 24, 11, 40, 19, 5}, 0, 0
+
+    def moves(self):
+        return list(self.cards) if len(self.cards) > 1 else []
+
+    def play(self, card):
+        self.cards.remove(card)
+        given = next(iter(self.cards))
+        self.cards -= {given}
+        if card > 20:
+            self.cards.add(card % 7)
+        self.lead += (card - given) * (1 - 2 * self.player)
+        self.player = 1 - self.player
+
+    def payoff(self, player):
+        return -self.lead if player else self.lead
+
+
+class DrawThenPlay(outplay.Game):
+    def __init__(self):
+        self.deck, self.hand, self.lead, self.player = [1, 2, 3], [], 0, 0
+
+    def moves(self):
+        return [("play", card) for card in self.hand] or [("draw", card) for card in self.deck]
+
+    def play(self, move):
+        if move[0] == "draw":
+            self.deck.remove(move[1])
+            self.hand.append(move)
+        else:
+            self.lead += self.hand.pop()[1] * (1 - 2 * self.player)
+            self.player = 1 - self.player
+
+    def payoff(self, player):
+        return -self.lead if player else self.lead
+
+
+class Careful(Pile):
+    def play(self, taken):
+        if taken > self.left:
+            self.left = len(re.findall("x", "x" * taken))
+        super().play(taken)
+
+
+class Numbered(Pile):
+    def payoff(self, player):
+        return super().payoff(player) * str(self.player * 7007 + 1234).count("2")
+
+
+@pytest.mark.parametrize("kind", [Numbered, ObjectMoves, Draft, DrawThenPlay, Careful])
+def test_compiles_and_its_line_reaches_pythons_value(kind):
+    result, end = outplay.solve(kind()), kind()
+    assert (result.compiled, result.value) == (True, value_of(kind()))
+    for move in result.line:
+        end.play(move)
+    assert end.payoff(0) == result.value
+
+
+class RarelyOdd(Pile):
+    def __init__(self):
+        super().__init__(40)
+        self.twos = 0
+
+    def play(self, taken):
+        super().play(taken)
+        self.twos += taken == 2
+        if (self.twos, self.left) == (11, 18):
+            self.left = len(re.findall("x", "x"))
+
+
+def test_python_takes_over_at_a_cold_line_that_a_search_reaches():
+    assert outplay.search(RarelyOdd(), depth=2).compiled
+    with pytest.warns(outplay.BridgeWarning, match="findall"):
+        assert outplay.perft(RarelyOdd(), 12) == 2**12 - 1
+
+
+class Chatty(Pile):
+    def play(self, taken):
+        print("taking", taken)
+        log.warning("%d are left", self.left)
+        super().play(taken)
+
+
+def test_a_compiled_search_does_not_print_at_each_node(capsys):
+    assert outplay.solve(Chatty()).compiled
+    outplay.perft(Chatty(30), 2)
+    capsys.readouterr()
+    assert outplay.perft(Chatty(30), 12) == 2**12
+    assert capsys.readouterr().out.count("taking") < 100
+
+
+class TwiceBlocked(TicTacToe):
+    def moves(self):
+        if self.player == 0:
+            re.purge()
+        return super().moves()
+
+    def payoff(self, player):
+        return complex(super().payoff(player)).real
+
+
+def test_check_lists_every_blocker():
+    first = inspect.getsourcelines(TwiceBlocked)[1]
+    report = outplay.check(TwiceBlocked())
+    said = " ".join((report.reason, *report.blockers))
+    assert f"line {first + 3} " in said and f"line {first + 7} " in said
+
+
+def test_a_refusal_is_kept_for_the_next_process(monkeypatch):
+    def reason():
+        from outplay.rules import catalogue
+
+        catalogue._dossier(TwiceBlocked).refusals.clear()
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            return outplay.check(TwiceBlocked()).reason
+
+    expected = reason()
+    monkeypatch.setattr(Program, "translate", lambda *_: pytest.fail("it was translated again"))
+    assert reason() == expected
+
+
+class Weighted(Pile):
+    def __init__(self, weights):
+        super().__init__(4)
+        self.weights = weights
+
+    def payoff(self, player):
+        return super().payoff(player) * max(self.weights)
+
+
+class Dealt(Weighted):
+    def __init__(self, seed):
+        super().__init__(random.Random(seed).sample(range(1, 100), 4))
+
+
+def scored(factor):
+    def payoff(state, player):
+        return factor if player != state[1] else -factor
+
+    return outplay.from_functions(
+        (4, 0),
+        player=lambda state: state[1],
+        moves=lambda state: [n for n in (1, 2) if n <= state[0]],
+        play=lambda state, n: (state[0] - n, 1 - state[1]),
+        payoff=payoff,
+    )
+
+
+@pytest.mark.parametrize(
+    ("make", "compilations"),
+    [
+        (Dealt, 1),
+        (lambda n: Weighted([n / 2, 1.5]), 1),
+        (lambda n: Weighted([n, 1]), 2),
+        (lambda n: scored(3), 1),
+    ],
+    ids=["deals", "floats", "integers", "lambdas"],
+)
+def test_new_data_is_not_compiled_again(make, compilations, monkeypatch):
+    for number in range(1, 7):
+        if number > compilations:
+            monkeypatch.setattr(Program, "translate", lambda *_: pytest.fail("it was translated again"))
+        assert outplay.solve(make(number)).value == value_of(copy.copy(make(number)))
+
+
+def test_a_function_that_holds_other_values_is_another_rule():
+    assert [outplay.solve(scored(factor)).value for factor in (3, 5, 3)] == [3, 5, 3]
+
+
+class Square:
+    def __init__(self):
+        self.neighbours, self.marks = set(), 0
+
+
+class Linked(Pile):
+    hint_compile = False
+
+    def __init__(self):
+        super().__init__()
+        self.squares = [Square() for _ in range(64)]
+        for n, square in enumerate(self.squares):
+            square.neighbours = {self.squares[(n + step) % 64] for step in (1, -1, 8, -8)}
+
+    def play(self, taken):
+        super().play(taken)
+        self.squares[self.left].marks += 1
+
+
+def test_squares_that_hold_their_neighbours_are_told_apart_quickly():
+    first, second = Linked(), Linked()
+    second.squares[9].marks = 1
+    assert first.hint_key() == Linked().hint_key() != second.hint_key()
+    assert outplay.solve(first).value == value_of(Pile())
