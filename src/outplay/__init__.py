@@ -4,6 +4,10 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 from outplay.adapters import from_easyai, from_openspiel
+from outplay.adapters.aima import from_aima
+from outplay.adapters.alphazero_general import from_alphazero_general
+from outplay.adapters.functions import from_functions
+from outplay.adapters.pettingzoo import from_pettingzoo
 from outplay.core import (
     forking,  # noqa: F401 (it must be ready before any thread imports the rest)
     painters,
@@ -51,8 +55,12 @@ __all__ = [
     "check",
     "encoding",
     "explain",
+    "from_aima",
+    "from_alphazero_general",
     "from_easyai",
+    "from_functions",
     "from_openspiel",
+    "from_pettingzoo",
     "load",
     "match",
     "perft",

@@ -1,4 +1,4 @@
-"""Games written for other libraries, searched as they are."""
+"""Games written for easyAI and OpenSpiel, searched as they are. The modules beside this have the others."""
 
 from __future__ import annotations
 
@@ -9,6 +9,14 @@ from typing import Any
 
 from outplay.errors import ArgumentError
 from outplay.game import CHANCE, Game
+
+
+def require_members(given: Any, wanted: str, *names: str) -> None:
+    if missing := [name for name in names if not hasattr(given, name)]:
+        what = f"the class {given.__name__}" if isinstance(given, type) else f"a {type(given).__name__}"
+        raise ArgumentError(f"{what} is not {wanted}: it has no {', '.join(missing)}")
+    if isinstance(given, type):
+        raise ArgumentError(f"{given.__name__} is a class; pass an object of it")
 
 
 class _EasyAIGame(Game):
@@ -75,13 +83,7 @@ def _own_scoring(game: Any) -> Callable[[Any], float]:
 
 def from_easyai(game: Any, scoring: Callable[[Any], float] | None = None) -> Game:
     """A copy of an easyAI `TwoPlayerGame`. `scoring` is what you would give its `Negamax`."""
-    missing = [
-        name
-        for name in ("possible_moves", "make_move", "is_over", "current_player")
-        if not hasattr(game, name)
-    ]
-    if missing:
-        raise ArgumentError(f"a {type(game).__name__} is not an easyAI game: it has no {', '.join(missing)}")
+    require_members(game, "an easyAI game", "possible_moves", "make_move", "is_over", "current_player")
     scoring = scoring or _own_scoring(game)
     # Some games keep their pieces on the players, so those are copied, but without their own searches.
     searches = [
