@@ -1,6 +1,7 @@
 PYTHON ?= python3
 NEWEST_PYTHON ?= 3.15
 MINUTES ?= 60
+OUTPLAY_DATA ?= ../shared
 
 BIN := .venv/bin
 INSTALL := -m pip install --quiet --disable-pip-version-check
@@ -14,7 +15,7 @@ QUICK := tests/test_node_counts.py tests/test_contract.py tests/test_tree_search
 # What leans on the interpreter's syntax trees, bytecode, arithmetic and prompt.
 BY_VERSION := tests/compiler/test_language.py tests/compiler/test_sources.py tests/test_warm_starts.py
 
-.PHONY: run test quick durations optimised fuzz lowest newest lint bench clean
+.PHONY: run test quick durations optimised fuzz published lowest newest lint bench clean
 
 run: .venv/installed-core
 	$(BIN)/outplay solve connect4 --file examples/connect4_positions.txt
@@ -34,6 +35,9 @@ optimised: .venv/installed-test
 
 fuzz: .venv/installed-test
 	PYTHONPATH=tests $(BIN)/python -m fuzz --minutes $(MINUTES)
+
+published: .venv/installed-test build/published
+	OUTPLAY_PUBLISHED=1 $(BIN)/python -m pytest -q tests/test_published_games.py
 
 # The same tests, in an environment of their own that has every dependency at its lowest declared version.
 lowest:
@@ -56,7 +60,7 @@ lint: .venv/installed-lint build/page-tools
 	build/page-tools/node_modules/.bin/biome ci --error-on-warnings
 	build/page-tools/node_modules/.bin/tsc --project jsconfig.json
 
-bench: .venv/installed-bench
+bench: .venv/installed-bench build/published
 	$(BIN)/python benchmarks/run.py $(SECTIONS)
 
 clean:
@@ -73,6 +77,10 @@ $(BIN)/python:
 .venv/installed-%: pyproject.toml | $(BIN)/python
 	$(BIN)/python $(INSTALL) --editable ".[$*]"
 	$(BIN)/python -m compileall -q src
+	touch $@
+
+build/published: $(OUTPLAY_DATA)/games/published/requirements.txt | $(BIN)/python
+	$(BIN)/python $(INSTALL) --no-deps --upgrade --target $@ --requirement $<
 	touch $@
 
 build/page-tools: Makefile

@@ -7,6 +7,7 @@ import random
 import re
 import warnings
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import pytest
 
@@ -109,7 +110,35 @@ class Numbered(Pile):
         return super().payoff(player) * str(self.player * 7007 + 1234).count("2")
 
 
-@pytest.mark.parametrize("kind", [Numbered, ObjectMoves, Draft, DrawThenPlay, Careful])
+STEPS = {}
+
+
+class Spot(NamedTuple):
+    left: int
+
+    def __deepcopy__(self, memo):
+        return self
+
+
+class Prepared(Pile):
+    """Its module has a table that is filled in on first use, which is before any search."""
+
+    def __init__(self):
+        super().__init__()
+        self.spots = [Spot(self.left)]
+        self.moves()
+
+    def moves(self):
+        if "all" not in STEPS:
+            STEPS["all"] = (1, 3)
+        return [taken for taken in STEPS["all"] if taken <= copy.deepcopy(self.spots)[0].left]
+
+    def play(self, taken):
+        super().play(taken)
+        self.spots[0] = Spot(self.left)
+
+
+@pytest.mark.parametrize("kind", [Prepared, Numbered, ObjectMoves, Draft, DrawThenPlay, Careful])
 def test_compiles_and_its_line_reaches_pythons_value(kind):
     result, end = outplay.solve(kind()), kind()
     assert (result.compiled, result.value) == (True, value_of(kind()))

@@ -67,7 +67,6 @@ class Program(Translation):
                 entry.export(self, function, f"entry{index}", node_class)
                 for index, function in enumerate(entries)
             ]
-            refused_lines = len(self._refusals)
             if self.subject is not None:
                 self._review_objects(self.subject)
                 if self.subject.changing != changing:
@@ -79,17 +78,15 @@ class Program(Translation):
                 self._review_caches()
                 mark = unoptimised.mark_for(self.subject and self.subject.game)
                 return mark + self._render(exports, links.constant_table)
-            self._set_traps(may_trap=len(self._refusals) == refused_lines)
+            self._set_traps()
         unsettled = Unsupported("the types of its values never settle", "keep each to one kind")
         raise next(iter(self._refusals.values()), unsettled)
 
-    def _set_traps(self, may_trap: bool) -> None:
+    def _set_traps(self) -> None:
         """And start again without those lines. Raises the refusal that cannot be put off."""
         lines = [line for line in self._refusals if line is not None and line not in self.traps]
-        if self.scout is None or not may_trap or len(lines) < len(self._refusals):
-            reached = next(
-                line for line in self._refusals if not may_trap or not self.scout or line not in lines
-            )
+        if self.scout is None or len(lines) < len(self._refusals):
+            reached = next(line for line in self._refusals if not self.scout or line not in lines)
         elif (reached := self.scout(lines)) is None:
             self.traps |= {line: self._refusals[line].with_traceback(None) for line in lines}
             self._restart()
@@ -117,7 +114,8 @@ class Program(Translation):
                 try:
                     subject.note_change(usage.owners, usage.mutated_at)
                 except Unsupported as refusal:
-                    self.refuse(refusal, usage.mutated_at)
+                    for line in self.writes.get(usage.number, [usage.mutated_at]):
+                        self.refuse(Unsupported(refusal.reason, refusal.advice), line)
 
     def _review_caches(self) -> None:
         for cached in self.cached_functions:

@@ -138,7 +138,10 @@ def counts_down(a, b, xs):
     return list(counts.elements()), counts[a]
 
 
+ON_ONE_LINE = (lambda n: 1 if n > 0 else 2, lambda n: n and 3, lambda n: lambda: n < 0 or 4, lambda n: 5)
+
 EXPRESSIONS = [
+    lambda a, b, xs: (ON_ONE_LINE[0](a), ON_ONE_LINE[1](a), ON_ONE_LINE[2](a)() + 0, ON_ONE_LINE[3](a)),
     lambda a, b, xs: (bin(a << 40), hex(a * b * 999), oct(a * b * 999)[2:].zfill(8), bin(a * 99).zfill(9)),
     lambda a, b, xs: [(s.rfind("1", a, b), s.find("10", a), s.find("", a, b)) for s in [bin(len(xs) * 5)]],
     lambda a, b, xs: (str((a, "x")), f"{xs} {(a,)!r}", repr([(a, None)])),

@@ -68,6 +68,7 @@ def note_write(b: Builder, target: Runtime, field: str | None = None, appends: b
         return
     note_changed(b, kind)
     require_not_constant(b, target)
+    b.program.writes.setdefault(kind.usage.number, {})[b.location] = None
     b.accesses.append((True, (kind.usage.number, field)))
     if field is not None:
         b.facts.flag(Flag.ASSIGNED, (kind.usage.number, field))

@@ -95,6 +95,8 @@ class Translation:
         self.cached_functions: dict[Any, None] = {}
         """Those that compiled code calls without their cache."""
         self.faults: dict[Fault, int] = {}
+        self.writes: dict[int, dict[Location | None, None]] = {}
+        """By the number of a usage, the lines that change its objects."""
         self._refusals: dict[Location | None, Unsupported] = {}
         self.constants.begin_pass()
         self._aliases: dict[Hashable, int] = {}

@@ -107,11 +107,18 @@ def _could_be(node: ast.AST, code: CodeType) -> bool:
 
 
 def _choose(nodes: list[Any], code: CodeType) -> FunctionNode | None:
-    """Lambdas can share a line: take the one whose body spans what the bytecode does."""
-    spans = {(line, start, end) for line, _, start, end in code.co_positions()}
-    if len(nodes) > 1:
-        nodes = [n for n in nodes if (n.body.lineno, n.body.col_offset, n.body.end_col_offset) in spans]
-    return nodes[0] if len(nodes) == 1 else None
+    """Lambdas can share a line: take the innermost of those whose bodies hold the most of its bytecode."""
+    spans = [
+        ((line, start), (last, end)) for line, last, start, end in code.co_positions() if start is not None
+    ]
+
+    def fit(node: Any) -> tuple[int, int, int]:
+        body = node.body
+        first, last = (body.lineno, body.col_offset), (body.end_lineno, body.end_col_offset)
+        return sum(first <= start and end <= last for start, end in spans), *first
+
+    best: FunctionNode = nodes[0] if len(nodes) == 1 else max(nodes, key=fit)
+    return best if len(nodes) == 1 or fit(best)[0] > 0 else None
 
 
 def _is_current(code: CodeType, text: str, statement: ast.stmt) -> bool:

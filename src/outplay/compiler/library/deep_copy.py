@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ast
 from collections.abc import Hashable
 from typing import Any
 
@@ -187,13 +188,26 @@ def _ignores_its_memo(hook: Any) -> bool:
     return len(parameters) == 2 and parameters[1] not in liveness.read_names(node)
 
 
+def _returns_self(hook: Any) -> bool:
+    match syntax_of(hook):
+        case ast.FunctionDef(
+            args=ast.arguments(args=[receiver, _]), body=[*before, ast.Return(ast.Name(name))]
+        ):
+            is_docstring = all(isinstance(x, ast.Expr) and isinstance(x.value, ast.Constant) for x in before)
+            return is_docstring and name == receiver.arg
+    return False
+
+
 def copy_without_hooks(b: Builder, value: Value, /, *hooks: str) -> Value:
     """It refuses a class that has one of these hooks, or of those that pickling runs too."""
     is_rebuilt = isinstance(value, Const) and _is_tree_of_lists(value.obj)
     for kind in () if is_rebuilt else t.nested(convert.lower(b, value).type):
         if isinstance(kind, t.Instance | t.Tuple):
             refuse_hooks(kind.cls)
-            if any(is_written_by_user(class_attribute(kind.cls, hook)) for hook in hooks):
+            own = [found for hook in hooks if is_written_by_user(found := class_attribute(kind.cls, hook))]
+            if own and not (
+                slots.is_plain(kind) and _returns_self(b.program.guards.read(getattr, kind.cls, hooks[0]))
+            ):
                 raise Unsupported(f"it calls {kind.cls.__name__}.__deepcopy__", "call a plain method")
         if isinstance(kind, t.Symbol):
             refuse_constants(b, kind, "use an enum member, or copy only the lists")
