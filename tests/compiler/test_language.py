@@ -15,6 +15,7 @@ from cases import (
     protocols,
     sequences,
     set_order,
+    special_methods,
     strings,
     subtleties,
 )
@@ -36,6 +37,7 @@ MODULES = (
     subtleties,
     set_order,
     long_tail,
+    special_methods,
 )
 
 

@@ -6,6 +6,7 @@ import logging
 import random
 import re
 import warnings
+from collections import defaultdict
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -138,7 +139,37 @@ class Prepared(Pile):
         self.spots[0] = Spot(self.left)
 
 
-@pytest.mark.parametrize("kind", [Prepared, Numbered, ObjectMoves, Draft, DrawThenPlay, Careful])
+class Phases(Pile):
+    def __init__(self):
+        super().__init__(9)
+        self.takers = {1: self.take_one, 2: self.take_two}
+        self.phase = self.opening
+        self.cells, self.counts = bytearray(3), defaultdict(lambda: 1)
+
+    def take_one(self):
+        self.left -= 1
+
+    def take_two(self):
+        self.left -= 2
+        self.phase = self.ending
+
+    def opening(self):
+        return super().moves()
+
+    def ending(self):
+        return super().moves()[: self.counts[self.player] + self.cells[1] // 200]
+
+    def moves(self):
+        return self.phase()
+
+    def play(self, taken):
+        self.takers[taken]()
+        self.cells[taken] = min(self.cells[taken] + 70, 255)
+        self.counts[self.player] += taken == 2
+        self.player = 1 - self.player
+
+
+@pytest.mark.parametrize("kind", [Phases, Prepared, Numbered, ObjectMoves, Draft, DrawThenPlay, Careful])
 def test_compiles_and_its_line_reaches_pythons_value(kind):
     result, end = outplay.solve(kind()), kind()
     assert (result.compiled, result.value) == (True, value_of(kind()))
@@ -283,3 +314,26 @@ def test_squares_that_hold_their_neighbours_are_told_apart_quickly():
     second.squares[9].marks = 1
     assert first.hint_key() == Linked().hint_key() != second.hint_key()
     assert outplay.solve(first).value == value_of(Pile())
+
+
+class Token:
+    pass
+
+
+class Optional(Pile):
+    def __init__(self):
+        super().__init__()
+        self.token = Token()
+
+    def play(self, taken):
+        super().play(taken)
+        self.token.last = taken
+
+    def payoff(self, player):
+        return super().payoff(player) * getattr(self.token, "stake", 1)
+
+
+def test_an_attribute_that_only_a_later_position_has_is_seen():
+    doubled = Optional()
+    doubled.token.stake = 2
+    assert outplay.solve(Optional()).value * 2 == outplay.solve(doubled).value != 0

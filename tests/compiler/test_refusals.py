@@ -90,7 +90,15 @@ def prints_a_bool_or_an_int(a, b, xs):
 
 
 def compares_a_view_with_a_set(a, b, xs):
-    return {a: b}.keys() == {a}
+    return {a: b}.items() == {(a, a)}
+
+
+def loops_over_a_set_made_from_keys(a, b, xs):
+    return list({a: b}.keys() | set(xs))
+
+
+def compares_a_bytearray_with_bytes(a, b, xs):
+    return bytearray(a * a) == b""
 
 
 def compares_a_fraction_with_a_number(a, b, xs):
@@ -110,6 +118,8 @@ CASES = {
     tells_a_bool_from_an_int: "class",
     prints_a_bool_or_an_int: "text",
     compares_a_view_with_a_set: "view",
+    loops_over_a_set_made_from_keys: "order",
+    compares_a_bytearray_with_bytes: "bytes",
 }
 
 

@@ -1,5 +1,6 @@
 """What published games use now and then."""
 
+import heapq
 import logging
 import pickle
 import queue
@@ -140,7 +141,42 @@ def counts_down(a, b, xs):
 
 ON_ONE_LINE = (lambda n: 1 if n > 0 else 2, lambda n: n and 3, lambda n: lambda: n < 0 or 4, lambda n: 5)
 
+
+def sorts_in_place(a, b, xs):
+    line = np.array([a, b, 1])
+    line.sort()
+    return line.tolist()
+
+
+def spelled(xs):
+    return "".join("01"[x % 2] for x in xs)
+
+
 EXPRESSIONS = [
+    lambda a, b, xs: ("{x}-{}{}{!r:>3}".format(a, b, a, x=b), "%s %d %s %s" % (a, b, xs, b)),  # noqa: UP031, UP032
+    lambda a, b, xs: (format(a * b * 1000, "020b"), f"{a * 9999:b}", int(spelled(xs), 2)),
+    lambda a, b, xs: (
+        spelled(xs).partition("1"),
+        spelled(xs).split("1", a),
+        spelled(xs).replace("1", "x", b),
+    ),
+    lambda a, b, xs: (spelled(xs).ljust(a, "."), spelled(xs).rjust(b)),
+    lambda a, b, xs: (heapq.nlargest(a, xs), heapq.nsmallest(b, xs, key=abs)),
+    lambda a, b, xs: (
+        grid(a)[..., b % 3].tolist(),
+        grid(a)[None, b % 2, :, None].tolist(),
+        grid(a)[...].tolist(),
+    ),
+    lambda a, b, xs: (
+        grid(a).reshape(1, 2, 3).transpose(2, 0, 1).tolist(),
+        grid(a).item(b),
+        np.shape(grid(a)),
+    ),
+    lambda a, b, xs: np.flip(grid(a).reshape(1, 2, 3), b).tolist(),
+    lambda a, b, xs: (np.unravel_index(a, (2, 3)), np.int64(b).astype(bool), np.size(xs)),
+    lambda a, b, xs: [np.convolve(grid(a)[0], [1, b], mode).tolist() for mode in ("full", "valid")],
+    lambda a, b, xs: np.column_stack(np.where(np.logical_xor(grid(a), np.invert(grid(b) > 0)))).tolist(),
+    lambda a, b, xs: (np.negative(grid(a)).tolist(), np.identity(2, int).tolist()),
     lambda a, b, xs: (ON_ONE_LINE[0](a), ON_ONE_LINE[1](a), ON_ONE_LINE[2](a)() + 0, ON_ONE_LINE[3](a)),
     lambda a, b, xs: (bin(a << 40), hex(a * b * 999), oct(a * b * 999)[2:].zfill(8), bin(a * 99).zfill(9)),
     lambda a, b, xs: [(s.rfind("1", a, b), s.find("10", a), s.find("", a, b)) for s in [bin(len(xs) * 5)]],

@@ -20,7 +20,7 @@ class ConstantPool:
     def __init__(self, facts: Facts, subject: Subject | None) -> None:
         self._facts, self._subject = facts, subject
         self._types: dict[Hashable, t.Type] = {}
-        self._keys: dict[int, tuple[Any, Hashable]] = {}
+        self._keys: dict[int, tuple[Any, tuple[Any, ...]]] = {}
         self._guarded: dict[Hashable, tuple[t.Type, Any]] = {}
         """The constants that hold objects of a type that is changed elsewhere."""
 

@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import struct
+import types
 from collections.abc import Sequence
 
 from outplay.compiler.emit import memory, values
 from outplay.compiler.emit.builder import Builder
-from outplay.compiler.emit.values import Const, DictView, Pack, Runtime, Stream, Value
+from outplay.compiler.emit.values import Const, DictView, Method, Pack, Runtime, Stream, Value
 from outplay.compiler.types import kinds as t
 from outplay.compiler.types.describe import scalar_type
 from outplay.compiler.types.encode import MISSING
+from outplay.compiler.types.origins import is_machinery, is_written_by_user
 from outplay.compiler.types.problems import Unsupported
 
 
@@ -25,11 +27,17 @@ def lower(b: Builder, value: Value) -> Runtime:
         return value
     if isinstance(value, Const):
         return _lower_constant(b, value)
-    if isinstance(value, Pack):
+    if isinstance(value, Method) and isinstance(value.function, Const) and _is_a_rule(value.function.obj):
+        return pack(b, [value.function, value.receiver], types.MethodType)
+    if isinstance(value, Pack) and not value.is_a_list:
         return pack(b, value.items)
     if isinstance(value, Stream | DictView):
         return b.conversions.keep(b, value)
-    raise Unsupported("it keeps a local function or a bound method as data", "call it where it is made")
+    raise Unsupported("it keeps a local function or a built-in method as data", "call it where it is made")
+
+
+def _is_a_rule(function: object) -> bool:
+    return is_written_by_user(function) and not is_machinery(function)
 
 
 def _lower_constant(b: Builder, value: Const) -> Runtime:

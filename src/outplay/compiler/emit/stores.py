@@ -54,6 +54,8 @@ def admit(b: Builder, holder: t.Mutable, slot: t.Type, value: Value) -> tuple[Ru
     """Prepare a value for a slot of `holder`: gives the value, and the type that the slot must cover."""
     lowered = convert.lower(b, value)
     kinds = t.members(lowered.type)
+    if isinstance(holder, t.Sequence) and holder.cls is bytearray:
+        return flow.coerce(b, flow.split(b, lowered, lambda member: _octet(b, member)), t.OCTET), t.OCTET
     if holder.usage.narrow:
         wider = Widening(Guess.BYTE_ELEMENTS, holder.usage.narrow)
         lowered = convert.lower(
@@ -67,6 +69,13 @@ def admit(b: Builder, holder: t.Mutable, slot: t.Type, value: Value) -> tuple[Ru
     if holder.usage.narrow:
         return lowered, b.facts.join_all(map(_narrowed, kinds))
     return lowered, widen(lowered.type)
+
+
+def _octet(b: Builder, value: Value) -> Value:
+    number = convert.lower(b, value)
+    if number.type is not t.BOOL and (not isinstance(number.type, t.Int) or number.type.dtype == "bool"):
+        raise Unsupported(f"it puts a {values.name_of(value)} in a bytearray", "use int() on it")
+    return integers.narrow(b, number, t.OCTET, "a byte is out of range")
 
 
 def _narrowed(kind: t.Type) -> t.Type:

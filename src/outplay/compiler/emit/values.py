@@ -115,6 +115,8 @@ class Pack(Value):
     """A tuple that exists only while compiling, such as `*args` or the index in `a[i, :]`."""
 
     items: list[Value]
+    is_a_list: bool = False
+    """It stands for a list of functions, and so cannot be kept."""
 
 
 @dataclass(eq=False)

@@ -47,9 +47,19 @@ def _field(b: Builder, holder: Runtime, name: str) -> tuple[t.Type, str, memory.
 
 
 def read(b: Builder, holder: Value, name: str) -> Value:
-    return flow.split(
-        b, holder, lambda x: names.present(b, read_or_unset(b, x, name), f"the attribute {name}")
-    )
+    def present(found: Value) -> Value:
+        if values.is_unset(found):
+            b.throw(AttributeError, f"the attribute {name} is read before it is set")
+        return found
+
+    def take(member: Value) -> Value:
+        found = read_or_unset(b, member, name)
+        if objects.special_method(b, member, "__getattr__") or name.startswith("__"):
+            return names.present(b, found, f"the attribute {name}")  # Python may find one after all
+        may_be_unset = t.UNSET in t.members(values.type_of(found) or t.NEVER)
+        return flow.split(b, found, present) if may_be_unset else present(found)
+
+    return flow.split(b, holder, take)
 
 
 def read_or_unset(b: Builder, holder: Value, name: str, is_seen: bool = True) -> Value:
@@ -70,13 +80,19 @@ def read_or_unset(b: Builder, holder: Value, name: str, is_seen: bool = True) ->
         return values.UNSET
     if name == "__class__":
         return Const(cls)
+    if isinstance(holder, Runtime) and isinstance(kind, t.Symbol) and issubclass(cls, type):
+        return symbols.for_each_atom(b, holder, lambda atom: read_or_unset(b, atom, name))
     if (fields := objects.value_fields(holder)) is not None and name in (field_names(cls) or ()):
         return fields[(field_names(cls) or ()).index(name)]
     member = class_attribute(cls, name)
     if isinstance(holder, Runtime) and not isinstance(member, property):
         if isinstance(kind, t.Instance):
             tracking.note_read(b, kind, name)
-            if (holder.ref, name) in b.maybe:
+            # If another position's object does have such an attribute, it then does not fit.
+            is_absent = subject is None and kind.usage.existing and name not in kind.usage.fields
+            if (holder.ref, name) in b.maybe or (
+                is_absent and member is MISSING and not hasattr(cls, "__getattr__")
+            ):
                 b.facts.note_field(kind, name, t.UNSET)
         if (field := _field(b, holder, name)) is not None:
             if isinstance(kind, t.Instance) and is_seen:
@@ -102,6 +118,8 @@ def read_or_unset(b: Builder, holder: Value, name: str, is_seen: bool = True) ->
             lambda: _bind(b, b.program.guards.read(class_attribute, cls, name), holder, cls, name),
         )
     if member is MISSING and class_attribute(cls, "__getattr__") is not MISSING:
+        if hook := objects.special_method(b, holder, "__getattr__"):
+            return calls.call(b, hook, [Const(name)])
         raise Unsupported(f"{cls.__name__} customises attribute access", "use plain attributes")
     if member is MISSING and cls.__module__ in ("builtins", "numpy", "collections"):
         return values.UNSET

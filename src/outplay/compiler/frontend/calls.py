@@ -8,7 +8,7 @@ import inspect
 import types
 from typing import Any
 
-from outplay.compiler.emit import flow, values
+from outplay.compiler.emit import convert, flow, values
 from outplay.compiler.emit.builder import Builder
 from outplay.compiler.emit.values import (
     NONE,
@@ -72,6 +72,8 @@ def call(
         return flow.split(b, callee, lambda member: call(b, member, arguments, keywords))
     if isinstance(callee, Runtime) and isinstance(callee.type, t.Symbol):
         return symbols.for_each_atom(b, callee, lambda atom: call(b, atom, arguments, keywords))
+    if isinstance(callee, Runtime) and objects.class_of(callee) is types.MethodType:
+        return call(b, Method(*convert.unpack(callee)), arguments, keywords)
     if method := objects.special_method(b, callee, "__call__"):
         return call(b, method, arguments, keywords)
     b.fail(f"it calls a {values.name_of(callee)}")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
+import types
 from collections import Counter, OrderedDict
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -21,6 +22,7 @@ from outplay.compiler.frontend import (
     objects,
     symbols,
     text,
+    views,
 )
 from outplay.compiler.library import arrays, methods, prelude
 from outplay.compiler.types import kinds as t
@@ -91,7 +93,12 @@ def _is_symbolic(value: Value) -> bool:
 def _compare(b: Builder, sign: str, x: Value, y: Value) -> Value:
     if arrays.is_array_value(x) or arrays.is_array_value(y):
         return arrays.elementwise(b, lambda p, q: compare(b, sign, p, q), x, y)
+    x, y = (convert.lower(b, side) if isinstance(side, values.Method) else side for side in (x, y))
+    if views.are_sets_or_keys(x, y):
+        x, y = views.as_set(b, x, 0), views.as_set(b, y, 1)
     for side, other in ((x, y), (y, x)):
+        if objects.class_of(side) is bytearray and objects.class_of(other) in (bytes, None):
+            raise Unsupported("it compares a bytearray with bytes", "compare lists")
         numbers.refuse_broadcast(side, other)
         if side is x and numbers.is_numpy(x) and text.is_string(y) and sign in ("==", "!="):
             return numbers.cast(b, convert.lower(b, Const(sign == "!=")), "bool", wrap=False)
@@ -203,6 +210,9 @@ def _equal_structures(b: Builder, x: Value, y: Value) -> Value:
     if fields and isinstance(x, Runtime) and isinstance(y, Runtime) and _is_recursive(x) and _is_recursive(y):
         with functions.one_call_deeper(b):
             return routines.call(b, _equal_linked_objects, x, y, returns=t.BOOL)
+    if objects.class_of(x) is objects.class_of(y) is types.MethodType:
+        ends = zip(objects.value_fields(x) or (), objects.value_fields(y) or (), strict=True)
+        return all_hold(b, [partial(compare, b, "is", p, q) for p, q in ends])
     x, y = fields or (x, y)
     for side in (x, y):
         for option in (symbols.possibilities(side) or ()) if _is_symbolic(side) else ():
@@ -216,8 +226,10 @@ def _equal_structures(b: Builder, x: Value, y: Value) -> Value:
     if first is None:
         return _identical(b, x, y) if objects.class_of(x) is objects.class_of(y) else FALSE
     if first is dict:
-        if objects.class_of(x) is objects.class_of(y) and objects.class_of(x) in (Counter, OrderedDict):
-            raise Unsupported(f"it compares one {values.name_of(x)} with another", "compare plain dicts")
+        if objects.class_of(x) is objects.class_of(y) is Counter:
+            return calls.call_python(b, prelude.equal_counters, x, y)
+        if objects.class_of(x) is objects.class_of(y) is OrderedDict:
+            raise Unsupported("it compares one OrderedDict with another", "compare plain dicts")
         return calls.call_python(b, prelude.equal_dicts, x, y)
     lengths = _short_lengths(x, y)
     if lengths is None:
@@ -326,5 +338,7 @@ def _contains(b: Builder, holder: Value, item: Value) -> Value:
     if cls in (dict, set, frozenset):
         place = methods.place_in_dict if cls is dict else methods.place_in_set
         return numbers.compare(b, ">=", calls.call_python(b, place, holder, item), Const(0))
+    if cls is bytearray:
+        item = integers.narrow(b, numbers.index(b, item), t.OCTET, "a byte is out of range")
     is_view = isinstance(holder, DictView)
     return calls.call_python(b, prelude.contains, containers.members(b, holder) if is_view else holder, item)

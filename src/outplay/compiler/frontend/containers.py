@@ -69,7 +69,7 @@ def from_items(b: Builder, cls: type, items: Sequence[Value]) -> Value:
     plain = [key for key in keys if isinstance(key, Const) and cls is dict and equality.has_plain_hash(key)]
     distinct = {key.obj for key in plain}
     if cls is list and any(isinstance(item, Method | Closure) for item in items):
-        return Pack(list(items))
+        return Pack(list(items), is_a_list=True)
     if cls is dict and len(distinct) == len(items):
         found = [item.items[1] for item in items if isinstance(item, Pack)]
         if any(isinstance(value, Method | Closure) for value in found):
@@ -103,7 +103,7 @@ def _collect(b: Builder, cls: type, source: Value) -> Value:
 
 def filled_from(b: Builder, cls: type, source: Value) -> Value:
     filled = new(b, cls, None)
-    update = methods.DictMethods.update if cls is dict else methods.SetMethods.update
+    update = methods.DictMethods.update if issubclass(cls, dict) else methods.SetMethods.update
     with b.filling(filled.ref):
         calls.call_python(b, update, filled, source)
     return filled

@@ -22,6 +22,7 @@ from outplay.compiler.frontend import (
     operators,
     subscripts,
     text,
+    views,
 )
 from outplay.compiler.library import methods
 from outplay.compiler.types.problems import Unsupported
@@ -62,7 +63,7 @@ def _evaluate(b: Builder, node: ast.expr) -> Value:
             holder = evaluate(b, node.value) if _has_slice(node.slice) else evaluate_unkept(b, node.value)
             return subscripts.read(b, holder, evaluate_index(b, node.slice))
         case ast.Call():
-            return arguments.evaluate_call(b, node)
+            return views.whole_object_idiom(b, node) or arguments.evaluate_call(b, node)
         case ast.BinOp():
             return masks.evaluate_binary(b, node)
         case ast.UnaryOp(op=ast.Not()):
@@ -70,7 +71,9 @@ def _evaluate(b: Builder, node: ast.expr) -> Value:
         case ast.UnaryOp():
             return operators.unary(b, OPERATORS[type(node.op)], evaluate(b, node.operand))
         case ast.Compare():
-            return _compare(b, evaluate(b, node.left), node.ops, node.comparators)
+            return views.whole_object_idiom(b, node) or _compare(
+                b, evaluate(b, node.left), node.ops, node.comparators
+            )
         case ast.BoolOp():
             return _first_deciding(b, node.values, isinstance(node.op, ast.Or))
         case ast.IfExp():

@@ -231,11 +231,15 @@ def _loop(b: Builder, items: Indexed, consume: Consumer) -> None:
 def iterate(b: Builder, iterable: Value, consume: Consumer) -> None:
     """Emit a loop that runs `consume` on each item."""
 
+    def advance(iterator: Value) -> None:
+        is_object = objects.special_method(b, iterator, "__next__")
+        iterate(b, calls.call_python(b, prelude.by_next, iterator) if is_object else iterator, consume)
+
     def loop(source: Value) -> None:
         if method := objects.special_method(b, source, "__iter__"):
-            if objects.special_method(b, source, "__next__"):
-                raise Unsupported("it loops over an object that has __next__", "write __iter__ with yield")
-            iterate(b, calls.call(b, method, []), consume)
+            flow.split(b, calls.call(b, method, []), advance)
+        elif objects.special_method(b, source, "__getitem__") and not containers.container_class(source):
+            iterate(b, calls.call_python(b, prelude.by_index, source), consume)
         elif isinstance(source, Stream):
             if source in b.maybe or source.loop_depth < b.loop_depth:
                 if source.assigned_at is not None:

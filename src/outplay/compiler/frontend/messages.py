@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 import logging
 import sys
+import warnings
 from typing import Any
 
 from outplay.compiler.emit.builder import Builder
@@ -13,7 +14,11 @@ from outplay.compiler.frontend import expressions, names
 from outplay.compiler.types.problems import Unsupported
 
 _LEVELS = ("debug", "info", "warning", "error", "critical", "exception", "log")
-_SPEAKERS = (print, *(getattr(owner, name) for owner in (logging, logging.Logger) for name in _LEVELS))
+_SPEAKERS = (
+    print,
+    warnings.warn,
+    *(getattr(owner, name) for owner in (logging, logging.Logger) for name in _LEVELS),
+)
 _WORDING = (str, repr, format, len, int, float, round, abs, chr, ord, type, list, tuple, sorted)
 _STRING_METHODS = ("format", "join")
 

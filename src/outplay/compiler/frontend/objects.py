@@ -169,6 +169,8 @@ def construct(b: Builder, cls: type, arguments: list[Value], keywords: dict[str,
                 f"{cls.__name__} is immutable but has its own constructor", "use a plain function"
             )
         fields = _bind_fields(b, cls, arguments, keywords)
+        if late := [name for name in field_names(cls) or () if name not in fields]:
+            raise Unsupported(f"{cls.__name__} is frozen, but sets {late[0]} itself", "make that a property")
         return _finish(b, cls, convert.pack(b, [fields[name] for name in field_names(cls) or ()], cls))
     if is_written_by_user(cls.__new__) or is_written_by_user(class_attribute(type(cls), "__call__")):
         raise Unsupported(f"{cls.__name__} has its own __new__ or metaclass", "use a plain __init__")
@@ -284,7 +286,7 @@ def shallow_copy(b: Builder, original: Value) -> Value:
             return calls.call(b, method, [])
         if arrays.is_array_value(x):
             return arrays.elementwise(b, lambda item: item, x)
-        if containers.container_class(x) in (list, dict, set, deque):
+        if containers.container_class(x) in (list, dict, set, deque, bytearray):
             return calls.call(b, attributes.read(b, x, "copy"), [])
         kind = convert.lower(b, x).type
         if isinstance(kind, t.Instance | t.Tuple):

@@ -12,7 +12,7 @@ from typing import Any
 from outplay.compiler.emit import convert, flow, values
 from outplay.compiler.emit.builder import Builder
 from outplay.compiler.emit.values import Const, Value
-from outplay.compiler.frontend import calls, containers, iteration, numbers, objects, symbols, text
+from outplay.compiler.frontend import calls, containers, iteration, numbers, objects, symbols, text, views
 from outplay.compiler.library import arrays, methods, prelude
 from outplay.compiler.types import kinds as t
 from outplay.compiler.types.holdings import never_changes
@@ -38,6 +38,7 @@ _IN_PLACE = {
     (set, "&"): "intersection_update",
     (set, "^"): "symmetric_difference_update",
 }
+_REPEATABLE = (list, tuple, bytearray)
 LONGEST_FOLDED_SHIFT = 4096
 
 
@@ -77,14 +78,16 @@ def _binary(b: Builder, sign: str, x: Value, y: Value) -> Value:
         b.fail(f"it uses {sign} on None")
     if sign == "+" and text.is_string(x) and text.is_string(y):
         return text.concatenate(b, [x, y])
+    if sign in _SET_OPERATIONS and views.are_sets_or_keys(x, y):
+        x, y = views.as_set(b, x, 0), views.as_set(b, y, 1)
     first, second = containers.container_class(x), containers.container_class(y)
     if sign == "*" and any(text.is_string(word) and not symbols.are_few([x, y]) for word in (x, y)):
         return containers.gather(
             b, str, calls.call_python(b, prelude.repeated, *((x, y) if text.is_string(x) else (y, x)))
         )
-    if sign == "+" and first in (list, tuple) and first is second:
+    if sign == "+" and first in _REPEATABLE and first is second:
         return _concatenate(b, first, x, y)
-    if sign == "*" and (first in (list, tuple) or second in (list, tuple)):
+    if sign == "*" and (first in _REPEATABLE or second in _REPEATABLE):
         items, count, cls = (x, y, first) if first else (y, x, second)
         assert cls is not None
         stream = calls.call_python(b, prelude.repeated, items, count)
@@ -97,9 +100,7 @@ def _binary(b: Builder, sign: str, x: Value, y: Value) -> Value:
     if sign == "|" and objects.class_of(x) is objects.class_of(y) is dict:
         return calls.call_python(b, methods.merged, x, y)
     if sign == "%" and text.is_string(x) and isinstance(values.type_of(y), t.Tuple):
-        return symbols.tabulate(
-            b, lambda form, *fields: form % fields, [x, *convert.unpack(convert.lower(b, y))]
-        )
+        return text.filled_in_by_percent(b, x, convert.unpack(convert.lower(b, y)))
     if first or second:
         raise Unsupported(f"it uses {sign} on a {values.name_of(x)} and a {values.name_of(y)}")
     return symbols.tabulate(b, numbers.FUNCTIONS[sign], [x, y])
@@ -130,7 +131,7 @@ def in_place(b: Builder, sign: str, left: Value, right: Value) -> Value:
             arrays.update(b, x, binary(b, sign, x, right))
             return x
         cls = containers.container_class(x)
-        if cls is None or cls not in (list, deque, set, dict):
+        if cls is None or cls not in (list, deque, set, dict, bytearray):
             return binary(b, sign, x, right)
         if (cls, sign) not in _IN_PLACE or objects.class_of(x) is Counter:
             raise Unsupported(f"it uses {sign}= on a {values.name_of(x)}", f"write x = x {sign} y")

@@ -43,6 +43,14 @@ def syntax_of(function: FunctionType) -> FunctionNode:
     return _found[id(code)][1]
 
 
+@functools.lru_cache(maxsize=256)
+def inner_function(outer: FunctionType, node: FunctionNode) -> FunctionType | None:
+    """What running this definition inside `outer` gives, unless it uses the variables there."""
+    codes = (code for code in bytecode.codes_in(outer.__code__) if _could_be(node, code))
+    functions = (FunctionType(code, outer.__globals__) for code in codes if not code.co_freevars)
+    return next((each for each in functions if ast.dump(syntax_of(each)) == ast.dump(node)), None)
+
+
 def _search(function: FunctionType) -> FunctionNode | None:
     code = function.__code__
     for text in _texts(function):

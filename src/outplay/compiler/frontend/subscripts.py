@@ -118,7 +118,7 @@ def _read(b: Builder, holder: Value, index: Value) -> Value:
         if not all(isinstance(option, str) for option in options):
             return symbols.tabulate(b, operator.getitem, [holder, index])
         return read(b, symbols.tabulate(b, tuple, [holder]), index)
-    items = iteration.indexed(b, holder) if cls in (list, tuple, deque, range, str) else None
+    items = iteration.indexed(b, holder) if cls in (list, tuple, deque, range, str, bytearray) else None
     if items is None:
         raise Unsupported(f"it indexes a {values.name_of(holder)}", "use a list, a tuple or a plain dict")
     if b.trusted and isinstance(holder, Const) and isinstance(index, Runtime):
@@ -143,13 +143,13 @@ def _slice(b: Builder, holder: Value, index: Slice, cls: type | None) -> Value:
     parts = [holder, index.start, index.stop, index.step]
     if cls is None and text.is_string(holder) and not all(isinstance(part, Const) for part in parts[1:]):
         cls = str
-    if cls is None or (cls is not list and all(isinstance(part, Const) for part in parts)):
+    if cls is None or (cls not in (list, bytearray) and all(isinstance(part, Const) for part in parts)):
         return symbols.tabulate(b, lambda whole, *bounds: whole[slice(*bounds)], parts)
     if cls is range:
         return calls.call_python(
             b, prelude.sliced_range, holder, slice_range(b, index, iteration.length(b, holder))
         )
-    items = iteration.indexed(b, holder) if cls in (list, tuple, str) else None
+    items = iteration.indexed(b, holder) if cls in (list, tuple, str, bytearray) else None
     if items is None:
         raise Unsupported(f"it slices a {values.name_of(holder)}", "make a list of it first")
     taken = slice_range(b, index, items.length())
@@ -181,7 +181,7 @@ def _assign(b: Builder, holder: Value, index: Value, value: Value) -> None:
     elif cls is list and isinstance(index, Slice):
         taken = slice_range(b, index, iteration.length(b, holder))
         calls.call_python(b, methods.ListMethods.set_slice, holder, taken, containers.collect(b, list, value))
-    elif cls in (list, deque):
+    elif cls in (list, deque, bytearray) and not isinstance(index, Slice):
         sequence = convert.lower(b, holder)
         tracking.note_write(b, sequence)
         sequences.put_element(b, sequence, checked_index(b, index, sequences.length(b, sequence)), value)

@@ -179,7 +179,7 @@ def _index_parts(b: Builder, array: Value, index: Value) -> list[Value]:
 
 def _is_fancy(parts: list[Value]) -> bool:
     fancy = any(is_array_value(part) or containers.container_class(part) for part in parts)
-    if fancy and any(isinstance(part, Slice) for part in parts):
+    if fancy and any(isinstance(part, Slice) or values.is_none(part) for part in parts):
         raise Unsupported("it indexes an array with a slice and a list at once", "do it in two steps")
     return fancy
 
@@ -188,7 +188,26 @@ def _may_be_bool(kind: t.Type) -> bool:
     return any(m is t.BOOL or t.dtype_of(m) == "bool" or t.is_int_or_bool(m) for m in t.members(kind))
 
 
+def _select_with_new_axes(b: Builder, whole: View, parts: list[Value]) -> View:
+    """For an index that holds `...` or `None`."""
+    everything = Slice(values.NONE, values.NONE, values.NONE)
+    gaps = [place for place, part in enumerate(parts) if values.same(part, Const(...))]
+    named = sum(not values.is_none(part) for part in parts) - len(gaps)
+    if len(gaps) > 1 or (gaps and named >= len(whole.shape)):
+        raise Unsupported("it indexes an array with a ... that stands for no axis", "leave it out")
+    for gap in gaps:
+        parts = [*parts[:gap], *[everything] * (len(whole.shape) - named), *parts[gap + 1 :]]
+    chosen = _select(b, whole, [part for part in parts if not values.is_none(part)])
+    for axis, part in enumerate(part for part in parts if values.is_none(part) or isinstance(part, Slice)):
+        if values.is_none(part):
+            chosen.shape.insert(axis, "1")
+            chosen.strides.insert(axis, "0")
+    return chosen
+
+
 def _select(b: Builder, whole: View, parts: list[Value]) -> View:
+    if any(values.is_none(part) or values.same(part, Const(...)) for part in parts):
+        return _select_with_new_axes(b, whole, parts)
     if len(parts) > len(whole.shape):
         b.fail("an array has too many indexes")
     starts, shape, strides = [], [], []
@@ -199,8 +218,8 @@ def _select(b: Builder, whole: View, parts: list[Value]) -> View:
             starts.append(start)
             shape.append(operand(b, iteration.length(b, taken)))
             strides.append(_times(b, stride, step))
-        elif values.is_none(part) or _may_be_bool(convert.lower(b, part).type):
-            raise Unsupported("it indexes an array with None or a bool")
+        elif _may_be_bool(convert.lower(b, part).type):
+            raise Unsupported("it indexes an array with a bool")
         else:
             checked = flow.split(b, part, lambda known: subscripts.checked_index(b, known, extent(length)))  # noqa: B023
             starts.append(operand(b, checked))

@@ -2,17 +2,30 @@
 
 from __future__ import annotations
 
+import abc
 import functools
 import math
 import operator
 import typing
-from collections import Counter, defaultdict, deque
+from collections import Counter, OrderedDict, defaultdict, deque
 from collections.abc import Callable
 from typing import Any
 
+from outplay.compiler.caching.guards import class_attribute
 from outplay.compiler.emit import convert, flow, integers, sequences, values
 from outplay.compiler.emit.builder import Builder
-from outplay.compiler.emit.values import FALSE, UNSET, Const, Intrinsic, Pack, Partial, Runtime, Super, Value
+from outplay.compiler.emit.values import (
+    FALSE,
+    UNSET,
+    Closure,
+    Const,
+    Intrinsic,
+    Pack,
+    Partial,
+    Runtime,
+    Super,
+    Value,
+)
 from outplay.compiler.frontend import (
     attributes,
     calls,
@@ -27,8 +40,10 @@ from outplay.compiler.frontend import (
     subscripts,
     symbols,
 )
+from outplay.compiler.frontend.source import inner_function
 from outplay.compiler.library import arrays, loops, methods, number_prelude, python_hashes
 from outplay.compiler.types import kinds as t
+from outplay.compiler.types.encode import MISSING
 from outplay.compiler.types.problems import Unsupported
 
 _C_FUNCTIONS = (
@@ -41,6 +56,7 @@ _OPERATOR_NAMES = {
 }  # fmt: skip
 _COMPARISON_NAMES = {"eq": "==", "ne": "!=", "lt": "<", "le": "<=", "gt": ">", "ge": ">="}
 
+_NOTHING = Const(())
 Emitter = Callable[..., Value | None]
 
 
@@ -66,6 +82,14 @@ def emitters() -> dict[Any, Emitter]:
             function, arguments, keywords
         ),
         operator.not_: lambda b, value: comparisons.negate(b, comparisons.truth(b, value)),
+        operator.truth: comparisons.truth,
+        operator.getitem: subscripts.read,
+        operator.setitem: subscripts.assign,
+        operator.contains: lambda b, holder, item: comparisons.compare(b, "in", item, holder),
+        issubclass: _is_subclass,
+        callable: _each(_is_callable),
+        OrderedDict: lambda b, source=_NOTHING: containers.filled_from(b, OrderedDict, source),
+        bytearray: lambda b, source=_NOTHING: flow.split(b, source, lambda member: _bytearray(b, member)),
         isinstance: objects.is_instance,
         hash: lambda b, value, /: (equality.stand_in_hash if b.hashing else python_hashes.hash_of)(b, value),
         id: equality.stand_in_id,
@@ -220,9 +244,55 @@ def _dict(b: Builder, source: Value | None = None, /, **named: Value) -> Value:
     return made
 
 
+def _is_subclass(b: Builder, cls: Value, classes: Value) -> Value:
+    for each in symbols.possibilities(cls) or ():
+        if isinstance(each, type) and isinstance(classes, Const) and isinstance(classes.obj, abc.ABCMeta):
+            b.program.guards.note(issubclass, each, classes.obj)
+    return symbols.tabulate(b, issubclass, [cls, classes])
+
+
+def _is_callable(b: Builder, value: Value) -> Value:
+    if symbols.possibilities(value):
+        return symbols.tabulate(b, callable, [value])
+    cls = objects.class_of(value)
+    if cls is None:
+        return Const(isinstance(value, Closure | Partial | values.Method | values.Choice | Intrinsic))
+    return Const(class_attribute(cls, "__call__") is not MISSING)
+
+
+def _bytearray(b: Builder, source: Value) -> Value:
+    if objects.class_of(source) is int:
+        count = integers.narrow(
+            b, numbers.integer(b, source), t.LENGTH, "a bytearray's length is out of range"
+        )
+        return containers.gather(
+            b,
+            bytearray,
+            iteration.stream_of(
+                b,
+                iteration.Indexed(
+                    lambda: count, lambda _: Const(0), source.obj if isinstance(source, Const) else None
+                ),
+            ),
+        )
+    if numbers.is_number(source) or arrays.is_array_value(source) or objects.class_of(source) is str:
+        raise Unsupported(f"it makes a bytearray of a {values.name_of(source)}", "give it a list")
+    return containers.gather(b, bytearray, source)
+
+
+def _free_standing(closure: Closure) -> Value | None:
+    """A lambda that uses no variable around it, as a function like any other."""
+    function = closure.scope.function
+    return (
+        None if closure.defaults or (made := inner_function(function, closure.node)) is None else Const(made)
+    )
+
+
 def _default_dict(b: Builder, factory: Value, /) -> Value:
+    if isinstance(factory, Closure):
+        factory = _free_standing(factory) or factory
     if not isinstance(factory, Const):
-        raise Unsupported("a defaultdict has a local function for its default", "use dict.setdefault")
+        raise Unsupported("the default of a defaultdict uses local variables", "use dict.setdefault")
     made = containers.new(b, defaultdict, None)
     b.facts.note_factory(sequences.sequence_type(made), factory.obj)
     return made

@@ -420,8 +420,10 @@ class DictMethods:
         _remove_entry(self, place)
         return value
 
-    def update(self: Any, other: Any) -> None:
+    def update(self: Any, other: Any = (), /, **named: Any) -> None:
         for key, value in ordering.pairs_to_add(self, other) if isinstance(other, dict) else other:
+            self[key] = value
+        for key, value in storage.named_pairs(named):
             self[key] = value
 
     def clear(self: Any) -> None:
@@ -448,12 +450,45 @@ class DictMethods:
         return storage.view(self, "values")
 
 
+class OrderedDictMethods(DictMethods):
+    def move_to_end(self: Any, key: Any) -> None:
+        pair = storage.entry(self, _present(place_in_dict(self, key)))
+        DictMethods.pop(self, key)
+        storage.push(self, pair)
+
+    def popitem(self: Any, last: Any = True) -> Any:
+        place = _present(len(self) - 1 if last else min(len(self) - 1, 0))
+        pair = storage.entry(self, place)
+        _remove_entry(self, place)
+        return pair
+
+
+def _present(place: int) -> int:
+    if place < 0:
+        raise KeyError
+    return place
+
+
+class BytearrayMethods:
+    append, extend, insert, pop = ListMethods.append, ListMethods.extend, ListMethods.insert, ListMethods.pop
+    clear, copy, reverse = ListMethods.clear, ListMethods.copy, ListMethods.reverse
+
+    def count(self: Any, wanted: int) -> int:
+        return TupleMethods.count(self, wanted) if wanted in self else 0
+
+    def index(self: Any, wanted: int) -> Any:
+        return TupleMethods.index(self, wanted if wanted in self else -1)
+
+    def find(self: Any, wanted: int) -> Any:
+        return TupleMethods.index(self, wanted) if wanted in self else -1
+
+
 def _counts(target: Any, other: Any) -> Any:
     return ordering.pairs_to_add(target, other) if isinstance(other, dict) else ((item, 1) for item in other)
 
 
 class CounterMethods(DictMethods):
-    def update(self: Any, other: Any) -> None:
+    def update(self: Any, other: Any, /) -> None:  # type: ignore[override]
         for key, count in _counts(self, other):
             self[key] += count
 
@@ -491,6 +526,7 @@ BY_CLASS: dict[type, type] = {
     frozenset: FrozensetMethods,
     dict: DictMethods,
     defaultdict: DictMethods,
-    OrderedDict: DictMethods,
+    OrderedDict: OrderedDictMethods,
+    bytearray: BytearrayMethods,
     Counter: CounterMethods,
 }

@@ -134,3 +134,12 @@ def pad(array: Any, pad_width: int, mode: str = "constant", constant_values: Any
     for place in views.indexes(a.shape):
         made[_grown(place, pad_width)] = a[place]
     return views.ordered_like(made, a)
+
+
+def column_stack(tup: Any) -> Any:
+    return concatenate([storage.by_type(_as_columns, part) for part in tup], 1)
+
+
+def _as_columns(part: Any) -> Any:
+    a = _at_least(1, part)
+    return a if a.ndim > 1 else expand_dims(a, 1)

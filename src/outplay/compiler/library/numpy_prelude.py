@@ -1,6 +1,7 @@
 """NumPy's common functions, written in Python for the compiler to inline. They never run as Python."""
 
 import math
+import operator
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,9 @@ from outplay.compiler.library import storage
 __prelude__ = True
 
 
-def array(source: Any, dtype: Any = None) -> Any:
+def array(source: Any, dtype: Any = None, *, copy: Any = True) -> Any:
+    if copy is not True:
+        storage.refuse("it leaves it to NumPy whether to copy an array", "use np.asarray")
     if dtype is None:
         made = array(source, result_dtype(source))
         return made if isinstance(source, np.ndarray) else views.untyped_if_empty(made)
@@ -104,9 +107,18 @@ def tolist(a: Any) -> Any:
     return [tolist(row) for row in a]
 
 
-def transpose(a: Any) -> Any:
+def _picked(numbers: Any, places: Any) -> Any:
+    return () if len(places) == 0 else (numbers[places[0]], *_picked(numbers, places[1:]))
+
+
+def transpose(a: Any, *axes: Any) -> Any:
     a = asarray(a)
-    return views.restride(a, (), a.shape[::-1], a.strides[::-1])
+    if len(axes) == 0:
+        return views.restride(a, (), a.shape[::-1], a.strides[::-1])
+    order = tuple(axes[0]) if isinstance(axes[0], (tuple, list)) else axes
+    if len(order) != a.ndim or not all(axis in order for axis in range(a.ndim)):
+        raise NotImplementedError("it uses arrays of shapes that do not compile")
+    return views.restride(a, (), _picked(a.shape, order), _picked(a.strides, order))
 
 
 def fliplr(a: Any) -> Any:
@@ -117,12 +129,22 @@ def flipud(a: Any) -> Any:
     return a[::-1]
 
 
+def _flipped(a: Any, axis: Any, place: int = 0) -> Any:
+    """For each axis from this one on, where to start, and then the strides."""
+    if place == a.ndim:
+        return (), ()
+    starts, strides = _flipped(a, axis, place + 1)
+    if axis is None or axis % a.ndim == place:
+        return (max(a.shape[place] - 1, 0), *starts), (-a.strides[place], *strides)
+    return (0, *starts), (a.strides[place], *strides)
+
+
 def flip(a: Any, axis: Any = None) -> Any:
-    if a.ndim > 2 or (axis is not None and not -a.ndim <= axis < a.ndim):
+    a = asarray(a)
+    if axis is not None and not -a.ndim <= axis < a.ndim:
         raise NotImplementedError("it uses arrays of shapes that do not compile")
-    if a.ndim == 1:
-        return a[::-1]
-    return a[::-1, ::-1] if axis is None else a[:, ::-1] if axis % 2 else a[::-1]
+    starts, strides = _flipped(a, axis)
+    return views.restride(a, starts, a.shape, strides)
 
 
 def rot90(a: Any, k: int = 1) -> Any:
@@ -366,3 +388,58 @@ def sqrt(a: Any) -> Any:
     if views.dtype_of(a) in (np.bool_, np.int8, np.uint8, np.int16, np.uint16):
         storage.refuse("it takes a root that NumPy gives as a short float", "use astype(float) first")
     return views.apply(math.sqrt, a)
+
+
+def logical_xor(a: Any, b: Any) -> Any:
+    return views.apply(lambda x, y: np.bool_(bool(x) != bool(y)), a, b)
+
+
+def invert(a: Any) -> Any:
+    return views.apply(lambda x: ~views.cast(x, views.dtype_of(x)), a)
+
+
+def negative(a: Any) -> Any:
+    return views.apply(lambda x: -views.cast(x, views.dtype_of(x)), a)
+
+
+def identity(size: int, dtype: Any = float) -> Any:
+    return eye(size, dtype=dtype)
+
+
+def shape(a: Any) -> Any:
+    return asarray(a).shape
+
+
+def size(a: Any) -> Any:
+    return asarray(a).size
+
+
+def item(a: Any, *place: int) -> Any:
+    if len(place) == 0 and a.size != 1:
+        raise ValueError
+    return (a[place] if len(place) > 1 else a.flat[place[0] if len(place) == 1 else 0]).item()
+
+
+def sort(a: Any) -> None:
+    a[:] = sorted_copy(a)
+
+
+def unravel_index(index: int, shape: Any) -> Any:
+    if not 0 <= index < _product(shape):
+        raise ValueError
+    rest = _product(shape[1:])
+    first = np.int64(operator.index(index) // rest)
+    return (first, *unravel_index(index % rest, shape[1:])) if len(shape) > 1 else (first,)
+
+
+def convolve(a: Any, v: Any, mode: str = "full") -> Any:
+    first, second = _line(a), _line(v)
+    dtype = views.common(first[0], second[0])
+    if mode not in ("full", "valid") or dtype in (np.float64, np.bool_):
+        raise NotImplementedError("it convolves floats or bools, or in the mode 'same'")
+    made = zeros(len(first) + len(second) - 1, dtype)
+    for start, weight in enumerate(second):
+        for place, number in enumerate(first):
+            made[start + place] += number * weight
+    edge = 0 if mode == "full" else min(len(first), len(second)) - 1
+    return made[edge : len(made) - edge]

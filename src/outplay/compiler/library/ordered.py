@@ -64,3 +64,11 @@ def heappop(heap: Any) -> Any:
 def heapify(heap: Any) -> None:
     for place in range(len(heap) // 2 - 1, -1, -1):
         _settle(heap, place)
+
+
+def nlargest(n: int, iterable: Any, key: Any = None) -> Any:
+    return sorted(iterable, key=key, reverse=True)[:n] if n > 0 else []
+
+
+def nsmallest(n: int, iterable: Any, key: Any = None) -> Any:
+    return sorted(iterable, key=key)[:n] if n > 0 else []

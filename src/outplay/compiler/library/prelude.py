@@ -133,8 +133,7 @@ def require_no_rival(members: Any, item: Any) -> None:
 
 
 def next_(items: Any, default: Any = MISSING) -> Any:
-    storage.require_iterator(items)
-    for item in items:
+    for item in storage.iterator(items):
         return item
     if default is MISSING:
         raise StopIteration
@@ -259,3 +258,28 @@ def equal_dicts(left: Any, right: Any) -> bool:
     return len(left) == len(right) and all(
         key in right and storage.same_member(value, right[key]) for key, value in left.items()
     )
+
+
+def equal_counters(left: Any, right: Any) -> bool:
+    return all(left[key] == right[key] for key in left) and all(right[key] == left[key] for key in right)
+
+
+def by_next(iterator: Any) -> Iterator[Any]:
+    while True:
+        try:
+            item = iterator.__next__()
+        except StopIteration:
+            return
+        yield item
+
+
+def by_index(holder: Any) -> Iterator[Any]:
+    """How Python loops over an object that has only `__getitem__`."""
+    place = 0
+    while True:
+        try:
+            item = holder[place]
+        except IndexError:
+            return
+        yield item
+        place += 1

@@ -87,7 +87,7 @@ def _translations() -> dict[Any, Any]:
     table[itertools.chain.from_iterable] = iterators.chain_from_iterable
     for name in ("bisect_left", "bisect_right", "insort"):
         table[getattr(bisect, name)] = getattr(ordered, name)
-    for name in ("heappush", "heappop", "heapify"):
+    for name in ("heappush", "heappop", "heapify", "nlargest", "nsmallest"):
         table[getattr(heapq, name)] = getattr(ordered, name)
     table[queue.Queue] = table[queue.SimpleQueue] = queues.Queue
     table[queue.LifoQueue], table[queue.PriorityQueue] = queues.LifoQueue, queues.PriorityQueue
@@ -129,6 +129,12 @@ def call(b: Builder, function: Any, arguments: list[Value], keywords: dict[str, 
         return calls.call_python(
             b, text_methods.in_base, numbers.index(b, arguments[0]), *map(Const, _BASES[function])
         )
+    if function is int and len(arguments) == 2 and text.is_string(arguments[0]) and not keywords:
+        if symbols.are_few(arguments):
+            return symbols.tabulate(b, int, arguments)
+        return calls.call_python(b, text_methods.as_integer, *arguments)
+    if function is format and len(arguments) == 2 and not keywords:
+        return text.formatted(b, arguments[0], -1, arguments[1])
     if function in (str, repr) and len(arguments) == 1 and not keywords:
         return text.formatted(b, arguments[0], ord(function.__name__[0]), Const(""))
     if ((function in _TABULATED or is_fraction(function)) and not keywords) or (
@@ -192,10 +198,18 @@ def builtin_attribute(b: Builder, holder: Value, name: str) -> Value | None:
         own = cls if cls in methods.BY_CLASS else container
         if getattr(cls, name) is getattr(own, name, None):
             return _container_method(holder, own, name)
+    if name == "format" and isinstance(holder, Const) and cls is str:
+        return Intrinsic(
+            lambda b, /, *arguments, **keywords: text.filled_in(b, holder.obj, arguments, keywords)
+        )
     if issubclass(cls, str) and getattr(cls, name) is getattr(str, name, None):
         return Intrinsic(lambda b, *arguments: text.call_method(b, name, holder, *arguments))
     if name in ("bit_count", "bit_length"):
         return Intrinsic(lambda b: integers.count_bits(b, numbers.integer(b, holder), name == "bit_length"))
+    if name == "astype" and numbers.is_numpy(holder):
+        from outplay.compiler.library import numpy_views
+
+        return Method(Const(numpy_views.cast), holder)
     if name == "item" and numbers.is_number(holder):
         return Intrinsic(lambda b: builtins.plain_number(b, holder))
     if cls in (int, float, bool) or numbers.is_numpy(holder):

@@ -159,7 +159,10 @@ def reading_ahead(b: Builder, source: Value) -> Value:
 
 
 @untyped_intrinsic
-def require_iterator(b: Builder, items: Value) -> None:
+def iterator(b: Builder, items: Value) -> Value:
+    """What `next` takes an item from."""
+    from outplay.compiler.library import prelude
+
     def check(member: Value) -> None:
         if isinstance(member, Stream) or objects.class_of(member) is t.KeptGenerator:
             return
@@ -167,7 +170,10 @@ def require_iterator(b: Builder, items: Value) -> None:
             raise Unsupported("it advances an iterator that was made before", "keep a list and an index")
         b.fail(f"it calls next on a {values.name_of(member)}")
 
+    if objects.special_method(b, items, "__next__"):
+        return calls.call_python(b, prelude.by_next, items)
     flow.split(b, items, check)
+    return items
 
 
 @untyped_intrinsic
@@ -257,3 +263,9 @@ def by_type(b: Builder, function: Value, *arguments: Value) -> Value:
 def maxlen(b: Builder, queue: Value) -> Value:
     limit = sequences.sequence_type(convert.lower(b, queue)).usage.maxlen
     return Const(None if limit == t.UNKNOWN_LENGTH else limit)
+
+
+@untyped_intrinsic
+def named_pairs(b: Builder, keywords: Value) -> Value:
+    assert isinstance(keywords, values.Keywords)
+    return iteration.chain(b, [values.Pack([values.Pack([Const(n), v])]) for n, v in keywords.items.items()])

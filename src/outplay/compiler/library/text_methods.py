@@ -81,12 +81,13 @@ def _words(whole: Any) -> Any:
     return words
 
 
-def as_integer(digits: Any) -> int:
+def as_integer(digits: Any, base: int = 10) -> int:
     number, first = 0, 1 if digits.startswith("-") else 0
-    if len(digits) == first or not all("0" <= digit <= "9" for digit in digits[first:]):
+    worths = ["0123456789abcdef".find(digit.lower()) for digit in digits[first:]]
+    if len(worths) == 0 or not 2 <= base <= 16 or not all(0 <= worth < base for worth in worths):
         raise NotImplementedError("it reads a number from text that is not plain digits")
-    for digit in digits[first:]:
-        number = 10 * number + ord(digit) - ord("0")
+    for worth in worths:
+        number = base * number + worth
     return -number if first else number
 
 
@@ -129,17 +130,32 @@ class TextMethods:
             return any(_is_at(self, option, len(self) - len(option)) for option in part)
         return _is_at(self, part, len(self) - len(part))
 
-    def split(self: Any, separator: Any = None) -> Any:
+    def split(self: Any, separator: Any = None, maxsplit: int = -1) -> Any:
         if separator is None:
+            if maxsplit >= 0:
+                raise NotImplementedError("it splits off only some words")
             return _words(self)
-        words, first = [], 0
+        words: list[Any] = []
+        first = 0
         for start in _starts(self, separator):
+            if len(words) == maxsplit:
+                break
             words.append(self[first:start])
             first = start + len(separator)
         return [*words, self[first:]]
 
-    def replace(self: Any, old: Any, new: Any) -> Any:
-        return new.join(TextMethods.split(self, old))
+    def partition(self: Any, separator: Any) -> Any:
+        words = TextMethods.split(self, separator + "", 1)
+        return (words[0], separator, words[1]) if len(words) == 2 else (self, "", "")
+
+    def replace(self: Any, old: Any, new: Any, count: int = -1) -> Any:
+        return new.join(TextMethods.split(self, old + "", count))
+
+    def ljust(self: Any, width: int, filler: Any = " ") -> Any:
+        return self + chr(ord(filler)) * (width - len(self))
+
+    def rjust(self: Any, width: int, filler: Any = " ") -> Any:
+        return chr(ord(filler)) * (width - len(self)) + self
 
     def upper(self: Any) -> Any:
         return storage.spelled(storage.fixed_like(_recased(self, "upper"), self))

@@ -19,7 +19,7 @@ from outplay.core import owners
 from outplay.core.copying import anatomy, attributes
 
 DICTS = (dict, defaultdict, Counter, OrderedDict)
-CONTAINERS = (list, tuple, set, frozenset, deque, *DICTS)
+CONTAINERS = (list, tuple, set, frozenset, deque, bytearray, *DICTS)
 LONGEST_VALUE_TUPLE = 8
 MAX_NESTING = 16
 LONGEST_SCANNED = 16
@@ -43,9 +43,11 @@ def stored_attribute(obj: Any, name: str, default: Any) -> Any:
 
 
 def field_names(cls: type) -> tuple[str, ...] | None:
-    """The fields of a class whose objects are values: a named tuple, a frozen dataclass or a range."""
+    """The fields of a class of values: a named tuple, a frozen dataclass, a range or a method."""
     if cls is range:
         return ("start", "stop", "step")
+    if cls is types.MethodType:
+        return ("__func__", "__self__")
     if issubclass(cls, tuple):
         return getattr(cls, "_fields", None)
     if dataclasses.is_dataclass(cls) and cls.__dataclass_params__.frozen:  # type: ignore[attr-defined]
@@ -193,6 +195,9 @@ class Describer:
             kind.usage.indexed |= kind.is_keyed and length > LONGEST_SCANNED
             is_free = kind.usage.indexed or (self.role == "shared" and depth == 1)
             self.facts.note_length(kind, None if is_free else length)
+        if cls is bytearray:
+            self.facts.note_element(kind, t.OCTET)
+            return kind
         self.facts.note_element(kind, self._describe((e for obj in group for e in entries(obj)), key, depth))
         if self.narrow and all(m.within(-128, 127) for m in t.members(kind.element) if isinstance(m, t.Int)):
             kind.usage.narrow = self.narrow

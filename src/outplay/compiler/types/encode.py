@@ -14,7 +14,7 @@ from typing import Any
 
 from outplay.compiler.types import kinds as t
 from outplay.compiler.types.describe import entries, is_array, is_numpy_scalar, stored_attribute, tuple_items
-from outplay.compiler.types.facts import atom_key
+from outplay.compiler.types.facts import atom_key, is_same_factory
 from outplay.compiler.types.problems import Misfit
 
 MISSING: Any = object()
@@ -90,7 +90,9 @@ def recogniser(kind: t.Type) -> Callable[[Any], bool]:
         return lambda obj: type(obj) is kind.cls and len(tuple_items(obj)) == len(kind.items)
     if isinstance(kind, t.Sequence | t.Instance):
         if kind.cls is defaultdict:
-            return lambda obj: type(obj) is defaultdict and obj.default_factory is kind.usage.factory
+            return lambda obj: (
+                type(obj) is defaultdict and is_same_factory(obj.default_factory, kind.usage.factory)
+            )
         if kind.cls is deque:
             return lambda obj: type(obj) is deque and obj.maxlen == kind.usage.maxlen
         return lambda obj: type(obj) is kind.cls

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import enum
 import sys
+import types
 from collections.abc import Hashable, Iterable
 from typing import Any, Literal
 
@@ -88,9 +89,10 @@ class Facts:
 
     def note_factory(self, kind: t.Mutable, factory: Any) -> None:
         if factory is not None:
-            if kind.usage.factory not in (None, factory):
+            if kind.usage.factory is None:
+                self.note(kind, "factory", factory)
+            elif not is_same_factory(kind.usage.factory, factory):
                 raise Unsupported("it mixes defaultdicts that have different defaults", "use plain dicts")
-            self.note(kind, "factory", factory)
 
     def note_maxlen(self, kind: t.Mutable, maxlen: int | None) -> None:
         if maxlen != t.UNKNOWN_LENGTH:
@@ -259,3 +261,10 @@ def is_fraction(cls: object) -> bool:
 def atom_key(obj: object) -> Hashable:
     cls = type(obj)
     return (id(cls), obj) if isinstance(obj, str | bytes | enum.Enum) or is_fraction(cls) else id(obj)
+
+
+def is_same_factory(one: Any, other: Any) -> bool:
+    """Each game may make its own `lambda: 0`."""
+    if not all(type(f) is types.FunctionType and not (f.__closure__ or f.__defaults__) for f in (one, other)):
+        return one is other
+    return one.__code__ is other.__code__ and one.__globals__ is other.__globals__

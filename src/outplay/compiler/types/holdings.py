@@ -31,6 +31,8 @@ def _has_parts(cls: type) -> bool:
 def _held_by(obj: Any) -> Collection[Any]:
     if isinstance(obj, CONTAINERS):
         return [*obj.keys(), *obj.values()] if isinstance(obj, dict) else obj
+    if type(obj) is types.MethodType:
+        return [obj.__self__]
     return attributes(obj).values() if _has_parts(obj.__class__) else ()
 
 

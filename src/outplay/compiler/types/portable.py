@@ -75,7 +75,17 @@ def _code(name: str) -> int:
     return 2 + zlib.crc32(name.encode(errors="replace"))
 
 
-_BUILT_IN = ("list", "dict", "set", "frozenset", "deque", "defaultdict", "Counter", "OrderedDict")
+_BUILT_IN = (
+    "list",
+    "dict",
+    "set",
+    "frozenset",
+    "deque",
+    "defaultdict",
+    "Counter",
+    "OrderedDict",
+    "bytearray",
+)
 
 
 def class_head(kind: t.Type) -> int:

@@ -99,6 +99,7 @@ INT = Int(I64_MIN, I64_MAX)
 NATURAL = Int(0, I64_MAX)
 WIDE = Int(I128_MIN, I128_MAX)
 BYTE = Int(-128, 127)
+OCTET = Int(0, 255)
 LENGTH = Int(0, (1 << 31) - 1)
 
 
