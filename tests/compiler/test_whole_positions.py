@@ -183,8 +183,8 @@ def compiles(game):
 
 
 @pytest.mark.parametrize("link", LINKS)
-def test_a_function_that_holds_part_of_the_position_is_not_compiled_in(link):
-    assert not compiles(type("Linked", (Marks,), {})(LINKS[link]))
+def test_only_a_bound_method_may_hold_part_of_the_position(link):
+    assert compiles(type("Linked", (Marks,), {})(LINKS[link])) == (link == "method")
 
 
 def test_a_view_is_noticed_in_a_later_game_that_has_the_same_values():

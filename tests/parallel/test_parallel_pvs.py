@@ -21,8 +21,11 @@ each_table = pytest.mark.parametrize("table_mb", [0, 0.001, 1])
 @pytest.fixture(autouse=True)
 def helpers_join_at_once_and_leave_nothing_running(monkeypatch):
     monkeypatch.setattr("outplay.algorithms.pvs.driver.NANOSECONDS_ALONE", 0)
+    before = set(threading.enumerate())
     yield
-    assert not [thread for thread in threading.enumerate() if thread.name.startswith("outplay-")]
+    assert not [
+        thread for thread in set(threading.enumerate()) - before if thread.name.startswith("outplay-")
+    ]
 
 
 class Race(outplay.Game):

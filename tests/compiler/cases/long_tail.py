@@ -1,5 +1,6 @@
 """What published games use now and then."""
 
+import functools
 import heapq
 import logging
 import pickle
@@ -152,7 +153,18 @@ def spelled(xs):
     return "".join("01"[x % 2] for x in xs)
 
 
+def folds_nothing(a, b, xs):
+    try:
+        return functools.reduce(max, xs)
+    except TypeError:
+        return None
+
+
 EXPRESSIONS = [
+    lambda a, b, xs: (
+        np.array([grid(a) / 2, grid(b).astype(np.int8)]).tolist(),
+        "".join(map(str, grid(a)[0])),
+    ),
     lambda a, b, xs: ("{x}-{}{}{!r:>3}".format(a, b, a, x=b), "%s %d %s %s" % (a, b, xs, b)),  # noqa: UP031, UP032
     lambda a, b, xs: (format(a * b * 1000, "020b"), f"{a * 9999:b}", int(spelled(xs), 2)),
     lambda a, b, xs: (

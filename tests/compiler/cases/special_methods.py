@@ -1,7 +1,7 @@
 """Objects that Python asks through their special methods, and methods that are kept as data."""
 
 import operator
-from collections import Counter, OrderedDict, defaultdict
+from collections import Counter, OrderedDict, defaultdict, namedtuple
 
 
 class Countdown:
@@ -58,6 +58,11 @@ class Piece:
 class King(Piece):
     def __str__(self):
         return "K"
+
+
+class Point(namedtuple("Point", "row column")):
+    def __new__(cls, row, column=4):
+        return super().__new__(cls, row % 5, column=column)
 
 
 class Machine:
@@ -126,6 +131,7 @@ def keeps_bytes(a, b, xs):
 
 
 EXPRESSIONS = [
+    lambda a, b, xs: (Point(a), Point(a, b)._replace(row=b)),
     lambda a, b, xs: (list(Row(xs)), a in Row(xs), sum(x for x in Countdown(a))),
     lambda a, b, xs: Proxy(Piece(a)).rank,
     lambda a, b, xs: (str(Piece(a)), f"{King(a)} {King(b)!r}", str([King(a)])),

@@ -164,10 +164,12 @@ def construct(b: Builder, cls: type, arguments: list[Value], keywords: dict[str,
             return subscripts.read(b, Const(cls._value2member_map_), arguments[0])
     initialiser = b.program.guards.read(class_attribute, cls, "__init__")
     if field_names(cls) is not None:
-        if is_written_by_user(initialiser) or is_written_by_user(cls.__new__):
-            raise Unsupported(
-                f"{cls.__name__} is immutable but has its own constructor", "use a plain function"
-            )
+        has_own_new = is_written_by_user(cls.__new__)
+        if is_written_by_user(initialiser) or (has_own_new and not issubclass(cls, tuple)):
+            raise Unsupported(f"{cls.__name__} is immutable but has its own __init__", "use a plain function")
+        if has_own_new:
+            new = attributes.read(b, Const(cls), "__new__")
+            return calls.call(b, new, [Const(cls), *arguments], keywords)
         fields = _bind_fields(b, cls, arguments, keywords)
         if late := [name for name in field_names(cls) or () if name not in fields]:
             raise Unsupported(f"{cls.__name__} is frozen, but sets {late[0]} itself", "make that a property")
@@ -186,6 +188,14 @@ def construct(b: Builder, cls: type, arguments: list[Value], keywords: dict[str,
             raise Unsupported(f"it makes a {cls.__name__}")
 
     return blank_instance(b, Const(cls), initialise)
+
+
+def new_named_tuple(base: type, b: Builder, cls: Value, /, *arguments: Value, **keywords: Value) -> Value:
+    """The `__new__` that `namedtuple` wrote for `base`."""
+    if not isinstance(cls, Const):
+        raise Unsupported("it calls __new__ with a class that varies", "name the class")
+    fields = _bind_fields(b, base, list(arguments), keywords)
+    return convert.pack(b, [fields[name] for name in field_names(base) or ()], cls.obj)
 
 
 def blank_instance(
@@ -273,7 +283,10 @@ def replace(b: Builder, original: Value, **changes: Value) -> Value:
         if cls is None or cls is range or not (field_names(cls) or dataclasses.is_dataclass(cls)):
             b.fail(f"it replaces the fields of a {values.name_of(x)}")
         names = field_names(cls) or [field.name for field in dataclasses.fields(cls) if field.init]
-        return construct(b, cls, [], {**{name: attributes.read(b, x, name) for name in names}, **changes})
+        fields = {name: attributes.read(b, x, name) for name in names} | changes
+        if issubclass(cls, tuple) and len(fields) == len(names):  # which runs no constructor
+            return convert.pack(b, list(fields.values()), cls)
+        return construct(b, cls, [], fields)
 
     return for_each_class(b, original, rebuild)
 

@@ -107,6 +107,8 @@ def formatted(b: Builder, value: Value, conversion: int, spec: Value) -> Value:
     is_plain = values.same(spec, Const(""))
 
     def format_member(member: Value) -> Value:
+        if is_plain and show not in (repr, ascii) and "int" in t.dtype_of(values.type_of(member)):
+            member = numbers.integer(b, member)
         if is_plain and isinstance(member, Runtime) and (own := _own_text(b, member, conversion)):
             return objects.checked_result(b, own, str)
         if is_plain and is_spelled(member) and show not in (repr, ascii):

@@ -158,7 +158,9 @@ def refuse_constants(b: Builder, kind: t.Symbol, advice: str) -> None:
 
 
 def refuse_hooks(cls: type) -> None:
-    if any(is_written_by_user(class_attribute(cls, hook)) for hook in _HOOKS):
+    if is_written_by_user(cls.__new__) or any(
+        is_written_by_user(class_attribute(cls, hook)) for hook in _HOOKS
+    ):
         raise Unsupported(
             f"it copies a {cls.__name__}, which has its own way of being copied", "make a new one"
         )

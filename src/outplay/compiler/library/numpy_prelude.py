@@ -25,7 +25,7 @@ def array(source: Any, dtype: Any = None, *, copy: Any = True) -> Any:
         for index, item in enumerate(source):
             made[index] = item
         return made
-    rows = [array(row, dtype) for row in source]
+    rows = [storage.by_type(array, row, dtype) for row in source]
     if len(rows) == 0 or any(row.shape != rows[0].shape for row in rows):
         raise NotImplementedError("it makes an array from no rows, or uneven ones")
     made = views.empty((len(rows), *rows[0].shape), dtype)

@@ -184,6 +184,8 @@ def reduce(function: Any, items: Any, initial: Any = MISSING) -> Any:
     result = initial
     for item in items:
         result = item if result is MISSING else function(storage.present(result), item)
+    if result is MISSING:
+        raise TypeError
     return storage.present(result)
 
 
