@@ -8,6 +8,7 @@ import re
 import warnings
 from collections import defaultdict
 from dataclasses import dataclass
+from decimal import Decimal
 from typing import NamedTuple
 
 import pytest
@@ -16,6 +17,7 @@ import outplay
 from outplay.compiler.program import Program
 from outplay.core.copying import duplicate
 from outplay.games.tictactoe import TicTacToe
+from outplay.rules import catalogue
 
 pytestmark = pytest.mark.filterwarnings("error::outplay.BridgeWarning")
 log = logging.getLogger("rules")
@@ -230,8 +232,6 @@ def test_check_lists_every_blocker():
 
 def test_a_refusal_is_kept_for_the_next_process(monkeypatch):
     def reason():
-        from outplay.rules import catalogue
-
         catalogue._dossier(TwiceBlocked).refusals.clear()
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
@@ -337,3 +337,75 @@ def test_an_attribute_that_only_a_later_position_has_is_seen():
     doubled = Optional()
     doubled.token.stake = 2
     assert outplay.solve(Optional()).value * 2 == outplay.solve(doubled).value != 0
+
+
+class Handed(Weighted):
+    pass
+
+
+def test_data_that_differs_between_processes_is_not_compiled_again(monkeypatch):
+    for number in range(1, 5):
+        catalogue._dossier(Handed).__init__()
+        if number > 2:
+            monkeypatch.setattr(Program, "translate", lambda *_: pytest.fail("it was translated again"))
+        assert outplay.solve(Handed([number, 1])).value == value_of(Handed([number, 1]))
+
+
+class Priced(Pile):
+    def __init__(self):
+        super().__init__()
+        self.price = Decimal(1)
+
+    def play(self, taken):
+        super().play(taken)
+        self.price += 1
+
+
+def test_a_value_that_cannot_be_kept_is_blamed_where_it_is_used():
+    line = inspect.getsourcelines(Priced)[1] + 7
+    assert re.search(f"line {line} .*price.*Decimal", outplay.check(Priced()).reason)
+
+
+class Chained(Pile):
+    past = ()
+
+    def play(self, taken):
+        super().play(taken)
+        self.past = (taken, self.past)
+
+
+def test_tuples_that_nest_without_end_are_refused_at_their_line():
+    line = inspect.getsourcelines(Chained)[1] + 5
+    assert re.search(f"line {line} .*larger tuples", outplay.check(Chained()).reason)
+
+
+class Shuffleboard(outplay.Game):
+    """Chance can put a peg back, so positions repeat, and each is packed with its set's table."""
+
+    players = 1
+
+    def __init__(self):
+        self.pegs, self.player = {8, 16, 3}, 0
+
+    def moves(self):
+        if self.player == outplay.CHANCE:
+            return [0, 8, 24]
+        return list(self.pegs)[:2] if len(self.pegs) > 1 else []
+
+    def play(self, peg):
+        if self.player == 0:
+            self.pegs.remove(peg)
+        elif peg:
+            self.pegs.add(peg)
+        self.player = 0 if self.player else outplay.CHANCE
+
+    def payoff(self, player):
+        return next(iter(self.pegs))
+
+
+def test_a_sets_order_survives_being_packed():
+    bridged = Shuffleboard()
+    bridged.hint_compile = False
+    result = outplay.solve(Shuffleboard())
+    assert (result.compiled, result.algorithm) == (True, "retrograde")
+    assert result.value == pytest.approx(outplay.solve(bridged).value)

@@ -10,6 +10,7 @@ import contextlib
 import logging
 import marshal
 import sys
+import zlib
 from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -24,6 +25,7 @@ from outplay.compiler.types.problems import Fault, Unsupported
 from outplay.compiler.types.subject import Shared
 from outplay.core import cache, own_source
 from outplay.core.copying import attributes
+from outplay.core.fingerprints import fingerprint
 from outplay.game import Game
 from outplay.rules.layout import Layout, Plan
 
@@ -163,3 +165,25 @@ def recall_refusal(game: Game) -> Unsupported | None:
                 refusal, *refusal.others = (Unsupported(*fields) for fields in trail.load(outcome))
                 return refusal
     return None
+
+
+def _constants_key(game: Game) -> str:
+    return _key(game, _begin(game), note_constants)
+
+
+def note_constants(game: Game, names: Iterable[str]) -> None:
+    own = attributes(game)
+    with contextlib.suppress(Exception):  # as in `store`
+        cache.write(_constants_key(game), _KIND, marshal.dumps([(n, _digest(own.get(n))) for n in names]))
+
+
+def other_constants(game: Game) -> list[str]:
+    """The attributes that differ from those last compiled in for its class, by any process."""
+    own = attributes(game)
+    with contextlib.suppress(Exception):
+        return [name for name, digest in _entries(_constants_key(game)) if _digest(own.get(name)) != digest]
+    return []
+
+
+def _digest(value: Any) -> int:
+    return zlib.crc32(fingerprint(value))

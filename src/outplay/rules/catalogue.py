@@ -200,6 +200,8 @@ def _varied(game: Game, variants: list[Kernel]) -> set[Widening]:
     """The constants not to compile in. A table that differs while all settings stay the same is just data."""
     changes = [kernel.layout.differences(game) or [] for kernel in variants if kernel.layout]
     counts = Counter(name for names in changes for name in names)
+    earlier = [] if variants else archive.other_constants(game)
+    changes += [earlier] * all(type(attributes(game).get(name)) is list for name in earlier)
     data = [name for names in changes if all(_is_table(game, each) for each in names) for name in names]
     often = [name for name, count in counts.items() if count >= VARIANTS_BEFORE_SHARING]
     return {Widening(Guess.ONE_VALUE, name) for name in (*data, *often)}
@@ -232,6 +234,8 @@ def _compile(dossier: _Dossier, game: Game, entry: Entry) -> Found:
         raise Unsupported(f"the compiler failed on it ({error!r:.200})", "please report this") from None
     _keep(dossier, entry, kernel, program, code.key)
     constants = {name: attributes(game).get(name) for name in layout.plan.constants}
+    if any(type(value) is list for value in constants.values()):
+        archive.note_constants(game, constants)
     dossier.settled = _Settled(program, layout, verdict, constants)
     return found
 

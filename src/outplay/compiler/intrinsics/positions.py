@@ -262,11 +262,6 @@ def _move_slot(b: Builder, stack: Value, index: Value) -> str:
     return b.op(f"getelementptr inbounds [{size} x i8], ptr {pointer(b, stack)}, i64 {word(b, index)}")
 
 
-def _depth(kind: t.Type) -> int:
-    inner = (1 + max(map(_depth, m.items), default=0) for m in t.members(kind) if isinstance(m, t.Tuple))
-    return max(inner, default=0)
-
-
 def _no_deeper_than_allowed(b: Builder, move: Value) -> Value:
     """A move that is kept, and later put inside another, would have a type that nests without end."""
     limit = next(
@@ -283,7 +278,7 @@ def _no_deeper_than_allowed(b: Builder, move: Value) -> Value:
                 b.fail("its moves are tuples that nest too deeply", wider)
             return convert.pack(b, [prune(item, left - 1) for item in convert.unpack(whole)], whole.type.cls)
 
-        return value if _depth(convert.lower(b, value).type) <= left else flow.split(b, value, take)
+        return value if convert.lower(b, value).type.depth <= left else flow.split(b, value, take)
 
     return prune(convert.lower(b, move), limit)
 

@@ -14,7 +14,7 @@ from outplay.compiler.types.problems import Unsupported
 
 MAX_ATOMS = 4096
 MAX_TUPLE_LENGTHS = 4
-MAX_PARTS = 256
+MAX_PARTS, MAX_DEPTH = 256, 12
 
 Access = tuple[bool, tuple[int, str | None]]
 """Whether it is a write, then the number of the objects' usage, and the field if they have fields."""
@@ -172,7 +172,7 @@ class Facts:
             families[member.family] = member if known is None else self._join_family(known, member)
         found = self._gather_tuples(self._gather_strings([families[name] for name in sorted(families)]))
         joined = found[0] if len(found) == 1 else t.Union(tuple(found))
-        if len(joined.parts) > MAX_PARTS:
+        if joined.depth > MAX_DEPTH or len(joined.parts) > MAX_PARTS:
             raise Unsupported("a value keeps growing into larger tuples", "use a list")
         return joined
 

@@ -97,7 +97,10 @@ class Subject:
             overflowed = Widening(Guess.BYTE_ELEMENTS, name) in self._widened
             narrow = many and not isinstance(value, tuple) and not overflowed
             describer.narrow = name if narrow else ""
-            facts.note_field(self.position, name, describer.describe([value], ("position", name)))
+            try:
+                facts.note_field(self.position, name, describer.describe([value], ("position", name)))
+            except Unsupported as refusal:  # to be raised at a line that uses it
+                self.position.usage.foreign[name] = refusal.reason
 
     def is_shared(self, name: str) -> bool:
         """Large tables, floats and deals stay out of the code, so that changing them needs no compilation."""

@@ -20,6 +20,11 @@ def class_name(cls: type) -> str:
 
 class Type:
     @property
+    def depth(self) -> int:
+        """How deeply the tuples that it holds by value nest."""
+        return 0
+
+    @property
     def parts(self) -> tuple[str, ...]:
         raise NotImplementedError
 
@@ -141,6 +146,10 @@ class Tuple(Type):
     items: tuple[Type, ...]
     cls: type = tuple
 
+    @functools.cached_property
+    def depth(self) -> int:
+        return 1 + max((item.depth for item in self.items), default=0)
+
     @property
     def parts(self) -> tuple[str, ...]:
         return tuple(part for item in self.items for part in item.parts)
@@ -159,6 +168,10 @@ class Union(Type):
     """A tag, then a value of the member that the tag counts to."""
 
     members: tuple[Type, ...]
+
+    @functools.cached_property
+    def depth(self) -> int:
+        return max((member.depth for member in self.members), default=0)
 
     @property
     def parts(self) -> tuple[str, ...]:
