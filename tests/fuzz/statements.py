@@ -59,7 +59,8 @@ CHANGES = """
     self.notes.append($int % 50); self.noted += $int % 50; self.notes = self.notes[:]
     self.ys = self.xs if $bool else self.xs[:]; @list.extend(list($set)[:2])
     if @set: @list.append(@set.pop())
-    print(end=str(push(@list, 1))[:0]); @set.intersection_update($list); @set.symmetric_difference_update($list)
+    print(end=str(push(@list, 1))[:0]); @set.intersection_update($list)
+    @set.symmetric_difference_update($list)
     self.xs = pickle.loads(pickle.dumps($list)); @list.append(hash($pair) % 50)
     @list.extend(bytearray(abs(n) % 50 for n in $list)[:2]); @list.extend(heapq.nlargest(2, $list))
     @list.extend(sorted($dict.keys() & $set)[:2]); @words.append(str($pair)[:3]); @grid[..., $index] = 1

@@ -24,7 +24,7 @@ from outplay.compiler.frontend import (
     text,
     views,
 )
-from outplay.compiler.library import arrays, methods, prelude
+from outplay.compiler.library import arrays, methods, prelude, set_methods
 from outplay.compiler.types import kinds as t
 from outplay.compiler.types.facts import is_long_tuple
 from outplay.compiler.types.flags import Flag
@@ -336,7 +336,7 @@ def _contains(b: Builder, holder: Value, item: Value) -> Value:
         if found is not None:
             return numbers.compare(b, ">=", found, Const(0))
     if cls in (dict, set, frozenset):
-        place = methods.place_in_dict if cls is dict else methods.place_in_set
+        place = methods.place_in_dict if cls is dict else set_methods.place_in_set
         return numbers.compare(b, ">=", calls.call_python(b, place, holder, item), Const(0))
     if cls is bytearray:
         item = integers.narrow(b, numbers.index(b, item), t.OCTET, "a byte is out of range")

@@ -22,7 +22,7 @@ from outplay.compiler.emit.values import (
     Value,
 )
 from outplay.compiler.frontend import calls, equality, iteration, objects, symbols
-from outplay.compiler.library import methods, sets
+from outplay.compiler.library import methods, set_methods, sets
 from outplay.compiler.types import kinds as t
 from outplay.compiler.types.describe import CONTAINERS, DICTS, LONGEST_VALUE_TUPLE, entries
 from outplay.compiler.types.problems import Unsupported
@@ -103,7 +103,7 @@ def _collect(b: Builder, cls: type, source: Value) -> Value:
 
 def filled_from(b: Builder, cls: type, source: Value) -> Value:
     filled = new(b, cls, None)
-    update = methods.DictMethods.update if issubclass(cls, dict) else methods.SetMethods.update
+    update = methods.DictMethods.update if issubclass(cls, dict) else set_methods.SetMethods.update
     with b.filling(filled.ref):
         calls.call_python(b, update, filled, source)
     return filled

@@ -24,7 +24,7 @@ from outplay.compiler.frontend import (
     text,
     views,
 )
-from outplay.compiler.library import methods
+from outplay.compiler.library import methods, set_methods
 from outplay.compiler.types.problems import Unsupported
 from outplay.core import bytecode
 
@@ -230,6 +230,6 @@ def _display(b: Builder, node: ast.Tuple | ast.List | ast.Set, cls: type) -> Val
             evaluate(b, x.value) if isinstance(x, ast.Starred) else Pack([evaluate(b, x)]) for x in node.elts
         ]
         made = containers.new(b, set, None)
-        calls.call_python(b, methods.SetMethods.update, made, *groups)
+        calls.call_python(b, set_methods.SetMethods.update, made, *groups)
         return made
     return arguments.spread(b, node.elts, make)

@@ -13,7 +13,7 @@ from outplay.compiler.emit import convert, flow, values
 from outplay.compiler.emit.builder import Builder
 from outplay.compiler.emit.values import Const, Value
 from outplay.compiler.frontend import calls, containers, iteration, numbers, objects, symbols, text, views
-from outplay.compiler.library import arrays, methods, prelude
+from outplay.compiler.library import arrays, methods, prelude, set_methods
 from outplay.compiler.types import kinds as t
 from outplay.compiler.types.holdings import never_changes
 from outplay.compiler.types.problems import Unsupported
@@ -96,7 +96,7 @@ def _binary(b: Builder, sign: str, x: Value, y: Value) -> Value:
             stream.length = length * max(int(count.obj), 0)
         return containers.collect(b, cls, stream)
     if sign in _SET_OPERATIONS and first in (set, frozenset) and second in (set, frozenset):
-        return calls.call_python(b, getattr(methods.SetMethods, _SET_OPERATIONS[sign]), x, y)
+        return calls.call_python(b, getattr(set_methods.SetMethods, _SET_OPERATIONS[sign]), x, y)
     if sign == "|" and objects.class_of(x) is objects.class_of(y) is dict:
         return calls.call_python(b, methods.merged, x, y)
     if sign == "%" and text.is_string(x) and isinstance(values.type_of(y), t.Tuple):

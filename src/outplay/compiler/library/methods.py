@@ -1,13 +1,10 @@
-"""The methods of lists, sets and dicts, written in Python for the compiler to inline.
-
-A set or a dict is a list of its entries. A short one is searched from the front, a long one by `lookup`.
-"""
+"""The methods of lists and dicts, written in Python for the compiler to inline."""
 
 import operator
 from collections import Counter, OrderedDict, defaultdict, deque
 from typing import Any
 
-from outplay.compiler.library import links, lookup, ordering, prelude, sets, storage, tabled
+from outplay.compiler.library import keyed, ordering, prelude, set_methods, storage
 from outplay.compiler.types.encode import MISSING
 
 __prelude__ = True
@@ -17,47 +14,6 @@ def _remove_at(items: Any, index: int) -> None:
     last = storage.size(items) - 1
     storage.shift(items, index, index + 1, last - index)
     storage.shorten(items, last)
-
-
-def _remove_entry(entries: Any, place: int) -> None:
-    """Where nothing can tell, the last entry takes the place."""
-    count = storage.size(entries)
-    moved = place + 1 if storage.order_shows(entries) else max(count - 1, place + 1)
-    if links.exist(entries):
-        links.unlink(entries, moved, count)
-        links.unlink(entries, place, place + 1)
-    if storage.order_shows(entries):
-        storage.shift(entries, place, moved, count - moved)
-    elif moved < count:
-        storage.set_entry(entries, place, storage.peek(entries, moved))
-    storage.shorten(entries, count - 1)
-    if links.exist(entries):
-        links.link(entries, place, place + count - moved)
-
-
-def _clear(entries: Any) -> None:
-    storage.shorten(entries, 0)
-    links.drop_table(entries)
-
-
-def _place_of(entries: Any, key: Any) -> Any:
-    """Or -1."""
-    if sets.is_tabled(entries):
-        return tabled.place_of(entries, key)
-    if links.exist(entries):
-        place = lookup.first(links.table(entries), links.code_of(key))
-        while place >= 0 and not _is_at(entries, place, key):
-            place = lookup.after(links.table(entries), place)
-        return place
-    for place in range(storage.size(entries)):
-        if _is_at(entries, place, key):
-            return place
-    return -1
-
-
-def _is_at(entries: Any, place: int, key: Any) -> Any:
-    entry = storage.peek(entries, place)
-    return storage.same_key(entry[0] if links.is_dict(entries) else entry, key)
 
 
 def _ranks(items: Any, key: Any) -> Any:
@@ -206,167 +162,6 @@ class DequeMethods(ListMethods):
         self.rotate(0)
 
 
-class FrozensetMethods:
-    def copy(self: Any) -> Any:
-        return self if isinstance(self, frozenset) else storage.like(self, ordering.members(self))
-
-    def union(self: Any, *others: Any) -> Any:
-        result = storage.like(self, ordering.members(self))
-        storage.fill(_unite, result, self, *others)
-        return result
-
-    def intersection(self: Any, other: Any, *others: Any) -> Any:
-        common = storage.empty_like(self)
-        storage.fill(tabled.intersect if sets.is_tabled(common) else _intersect, common, self, other)
-        return common.intersection(*others) if len(others) > 0 else common
-
-    def difference(self: Any, other: Any, *others: Any) -> Any:
-        rest = storage.empty_like(self)
-        storage.fill(tabled.subtract if sets.is_tabled(rest) else _subtract, rest, self, other)
-        storage.fill(SetMethods.difference_update, rest, *others)
-        return rest
-
-    def symmetric_difference(self: Any, other: Any) -> Any:
-        result = storage.empty_like(self)
-        storage.fill(SetMethods.update, result, other)
-        storage.fill(_toggle, result, self)
-        return result
-
-    def issubset(self: Any, other: Any) -> Any:
-        return self <= _as_set(other)
-
-    def issuperset(self: Any, other: Any) -> Any:
-        return all(item in self for item in ordering.members(other))
-
-    def isdisjoint(self: Any, other: Any) -> Any:
-        return not any(item in self for item in ordering.members(other))
-
-
-def _unite(result: Any, first: Any, *others: Any) -> None:
-    if len(others) > 0:
-        may_be_skipped = sets.is_tabled(result) and isinstance(others[0], (set, frozenset))
-        if not (
-            may_be_skipped and tabled.is_crowded(result, len(first)) and tabled.are_one(first, others[0])
-        ):
-            SetMethods.update(result, others[0])
-        _unite(result, first, *others[1:])
-
-
-def _intersect(common: Any, first: Any, second: Any) -> None:
-    others = _as_set(second)
-    if ordering.are_alike(first, others) or (
-        isinstance(second, (set, frozenset)) and len(second) > len(first)
-    ):
-        _add_where(common, ordering.members(first), others, True)
-    else:  # of two equal members, Python keeps that of the set it loops over
-        _add_where(common, ordering.members(others), first, True)
-
-
-def _subtract(rest: Any, first: Any, second: Any) -> None:
-    _add_where(rest, ordering.members(first), _as_set(second), False)
-
-
-def _add_where(target: Any, items: Any, tested: Any, wanted: bool) -> None:
-    for item in items:
-        if (item in tested) == wanted and item not in target:
-            storage.push(target, item)
-
-
-def _toggle(members: Any, items: Any) -> None:
-    for item in list(items if sets.is_tabled(members) else ordering.members(items)):
-        if item in members:
-            SetMethods.discard(members, item)
-        else:
-            SetMethods.add(members, item)
-
-
-def _as_key(wanted: Any) -> Any:
-    key = frozenset(wanted) if isinstance(wanted, set) else wanted
-    storage.require_hashable(key)
-    return key
-
-
-def place_in_set(members: Any, wanted: Any) -> Any:
-    storage.look(members)
-    return _place_of(members, _as_key(wanted))
-
-
-def _as_set(items: Any) -> Any:
-    return items if isinstance(items, (set, frozenset)) else set(items)
-
-
-class SetMethods(FrozensetMethods):
-    def add(self: Any, item: Any) -> None:
-        storage.require_hashable(item)
-        if sets.is_tabled(self):
-            tabled.add(self, item)
-        elif _place_of(self, item) < 0:
-            storage.push(self, item)
-
-    def update(self: Any, *groups: Any) -> None:
-        if len(groups) == 0:
-            return
-        if sets.is_tabled(self):
-            storage.by_type(tabled.update, self, groups[0])
-        else:
-            for item in ordering.members_to_add(self, groups[0]):
-                SetMethods.add(self, item)
-        SetMethods.update(self, *groups[1:])
-
-    def discard(self: Any, item: Any) -> None:
-        if sets.is_tabled(self):
-            tabled.discard(self, _as_key(item))
-        elif (place := place_in_set(self, item)) >= 0:
-            _remove_entry(self, place)
-
-    def remove(self: Any, item: Any) -> None:
-        if item not in self:
-            raise KeyError
-        self.discard(item)
-
-    def pop(self: Any) -> Any:
-        if len(self) == 0:
-            raise KeyError
-        if sets.can_be_tabled(self):
-            return tabled.pop(self)
-        if len(self) > 1:
-            raise NotImplementedError("it pops from a set, whose order only Python knows")
-        item = storage.entry(self, 0)
-        _clear(self)
-        return item
-
-    def clear(self: Any) -> None:
-        if sets.is_tabled(self):
-            tabled.clear(self)
-        else:
-            _clear(self)
-
-    def difference_update(self: Any, *groups: Any) -> None:
-        if len(groups) == 0:
-            return
-        if sets.is_tabled(self):
-            storage.by_type(tabled.take_away, self, groups[0])
-        else:
-            is_set = isinstance(groups[0], (set, frozenset))  # which may be this one
-            for item in list(ordering.members(groups[0])) if is_set else ordering.members(groups[0]):
-                SetMethods.discard(self, item)
-        SetMethods.difference_update(self, *groups[1:])
-
-    def intersection_update(self: Any, other: Any) -> None:
-        common = self.intersection(other)
-        if sets.is_tabled(self):
-            tabled.become(self, common)
-        else:
-            self.clear()
-            self.update(common)
-
-    def symmetric_difference_update(self: Any, other: Any) -> None:
-        if sets.is_tabled(self) and isinstance(other, set) and tabled.are_one(self, other):
-            self.clear()
-        else:
-            _toggle(self, other if storage.is_exactly(other, dict) else _as_set(other))
-
-
 def place_in_dict(pairs: Any, key: Any) -> Any:
     place = _place_to_write(pairs, key)
     storage.look(pairs)
@@ -376,7 +171,7 @@ def place_in_dict(pairs: Any, key: Any) -> Any:
 def _place_to_write(pairs: Any, key: Any) -> Any:
     storage.require_hashable(key)
     known = storage.place_in_constant(pairs, key)
-    return _place_of(pairs, key) if known is None else known + 0
+    return keyed.place_of(pairs, key) if known is None else known + 0
 
 
 class DictMethods:
@@ -417,7 +212,7 @@ class DictMethods:
                 raise KeyError
             return default
         value = storage.entry(self, place)[1]
-        _remove_entry(self, place)
+        keyed.remove_entry(self, place)
         return value
 
     def update(self: Any, other: Any = (), /, **named: Any) -> None:
@@ -427,7 +222,7 @@ class DictMethods:
             self[key] = value
 
     def clear(self: Any) -> None:
-        _clear(self)
+        keyed.clear(self)
 
     def copy(self: Any) -> Any:
         return storage.like(self, storage.entries(self))
@@ -437,7 +232,7 @@ class DictMethods:
             raise KeyError
         ordering.note_read(self)
         pair = storage.entry(self, len(self) - 1)
-        _remove_entry(self, len(self) - 1)
+        keyed.remove_entry(self, len(self) - 1)
         return pair
 
     def items(self: Any) -> Any:
@@ -459,7 +254,7 @@ class OrderedDictMethods(DictMethods):
     def popitem(self: Any, last: Any = True) -> Any:
         place = _present(len(self) - 1 if last else min(len(self) - 1, 0))
         pair = storage.entry(self, place)
-        _remove_entry(self, place)
+        keyed.remove_entry(self, place)
         return pair
 
 
@@ -522,8 +317,8 @@ BY_CLASS: dict[type, type] = {
     deque: DequeMethods,
     tuple: TupleMethods,
     range: TupleMethods,
-    set: SetMethods,
-    frozenset: FrozensetMethods,
+    set: set_methods.SetMethods,
+    frozenset: set_methods.FrozensetMethods,
     dict: DictMethods,
     defaultdict: DictMethods,
     OrderedDict: OrderedDictMethods,
