@@ -97,6 +97,12 @@ def loops_over_a_set_made_from_keys(a, b, xs):
     return list({a: b}.keys() | set(xs))
 
 
+def prints_a_generator(a, b, xs):
+    items = (x for x in xs)
+    print(list(items))
+    return sum(items)
+
+
 def compares_a_bytearray_with_bytes(a, b, xs):
     return bytearray(a * a) == b""
 
@@ -120,6 +126,7 @@ CASES = {
     compares_a_view_with_a_set: "view",
     loops_over_a_set_made_from_keys: "order",
     compares_a_bytearray_with_bytes: "bytes",
+    prints_a_generator: "message",
 }
 
 

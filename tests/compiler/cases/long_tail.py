@@ -5,7 +5,7 @@ import heapq
 import logging
 import pickle
 import queue
-from collections import Counter, deque
+from collections import Counter, defaultdict, deque
 from typing import NewType
 
 import numpy as np
@@ -66,6 +66,15 @@ def names_the_exception(a, b, xs):
 def talks(a, b, xs):
     print(f"{xs} at {(a, b)!r}", xs.append(a), end="")
     return xs
+
+
+def looks_up_what_it_says(a, b, xs):
+    counts = defaultdict(int)
+    try:
+        print(f"{counts[b]} of {xs[a]}", " ".join(str(xs[n]) for n in range(len(xs))), end="")
+    except IndexError:
+        return -len(counts)
+    return len(counts)
 
 
 def pickles(a, b, xs):

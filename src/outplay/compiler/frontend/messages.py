@@ -9,8 +9,8 @@ import warnings
 from typing import Any
 
 from outplay.compiler.emit.builder import Builder
-from outplay.compiler.emit.values import Const, Method, Value
-from outplay.compiler.frontend import expressions, names
+from outplay.compiler.emit.values import Const, Method, Stream, Value
+from outplay.compiler.frontend import expressions, generators, names
 from outplay.compiler.types.problems import Unsupported
 
 _LEVELS = ("debug", "info", "warning", "error", "critical", "exception", "log")
@@ -19,7 +19,7 @@ _SPEAKERS = (
     warnings.warn,
     *(getattr(owner, name) for owner in (logging, logging.Logger) for name in _LEVELS),
 )
-_WORDING = (str, repr, format, len, int, float, round, abs, chr, ord, type, list, tuple, sorted)
+_WORDING = (str, repr, format, len, int, float, round, abs, chr, ord, type, list, tuple, sorted, range)
 _STRING_METHODS = ("format", "join")
 
 
@@ -36,18 +36,18 @@ def is_output(b: Builder, node: ast.Call, callee: Value) -> bool:
 
 
 def run_effects(b: Builder, node: ast.AST) -> None:
-    """Of an expression whose value is not needed, run the calls that might change something."""
+    """Of an expression whose value is not needed, run the parts that might change something or raise."""
     if not _may_act(b, node):
         return
     if isinstance(node, ast.Call) and _only_words(b, node):
         parts: list[ast.AST] = [*node.args, *node.keywords]
     elif isinstance(node, ast.JoinedStr | ast.FormattedValue | ast.BinOp | ast.Tuple | ast.keyword):
         parts = list(ast.iter_child_nodes(node))
-    elif isinstance(node, ast.expr) and not isinstance(node, ast.Starred | ast.GeneratorExp):
+    elif isinstance(node, ast.expr) and not isinstance(node, ast.Starred | ast.GeneratorExp | ast.Name):
         expressions.evaluate(b, node)
         return
     else:
-        raise Unsupported("a message is made by calls that might change something", "make them before it")
+        raise Unsupported("making a message might change something", "make its parts before it")
     for part in parts:
         run_effects(b, part)
 
@@ -61,9 +61,15 @@ def _only_words(b: Builder, call: ast.Call) -> bool:
     return False
 
 
-def _may_act(b: Builder, node: ast.AST) -> bool:
-    return any(
-        isinstance(part, ast.NamedExpr | ast.Yield)
-        or (isinstance(part, ast.Call) and not _only_words(b, part))
-        for part in ast.walk(node)
-    )
+def _may_act(b: Builder, node: ast.AST, is_in_a_loop: bool = False) -> bool:
+    match node:
+        case ast.NamedExpr() | ast.Yield():
+            return True
+        case ast.Call() if not _only_words(b, node):
+            return True
+        case ast.Subscript() if not is_in_a_loop:  # it may raise, or fill in a default
+            return True
+        case ast.Name(id=name):  # listing a generator uses it up
+            return isinstance(value := names.peek(b, name), Stream) or generators.is_kept(value)
+    is_in_a_loop |= isinstance(node, ast.GeneratorExp | ast.ListComp)
+    return any(_may_act(b, part, is_in_a_loop) for part in ast.iter_child_nodes(node))
