@@ -145,7 +145,11 @@ EXPRESSIONS = [
     lambda a, b, xs: [xs[i : i + 2] for i in range(0, len(xs), 2)],
     lambda a, b, xs: (len([x for x in xs if x]) - xs.count(0), sum(map(bool, xs)), min(map(abs, xs))),
     lambda a, b, xs: (a * 1e-3 + 10**-b, -float("inf") < a, int(a > 0) * 2 - 1, [1, -1][a > b]),
-    lambda a, b, xs: (bool(ARRAY[a, b : b + 1] > 3), np.add(ARRAY, a).sum(), np.equal(ARRAY, a).any()),
+    lambda a, b, xs: (
+        bool(ARRAY[a, b % 2 : b % 2 + 1] > 3),
+        np.add(ARRAY, a).sum(),
+        np.equal(ARRAY, a).any(),
+    ),
     lambda a, b, xs: (np.isin(ARRAY, (a, b)).sum(), np.unique(ARRAY[a] // 2).tolist(), list(ARRAY[a])),
     lambda a, b, xs: (np.asarray(xs, dtype=int).sum(), np.array(xs, np.int8)[::-1].tolist()),
     lambda a, b, xs: (xs[SIDES[a > b]], xs[side(a)], xs[slice(b)], cast(int, a), lines(3)[a], lines(b % 3)),

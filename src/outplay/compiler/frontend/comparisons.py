@@ -101,7 +101,8 @@ def _compare(b: Builder, sign: str, x: Value, y: Value) -> Value:
             raise Unsupported("it compares a bytearray with bytes", "compare lists")
         numbers.refuse_broadcast(side, other)
         if side is x and numbers.is_numpy(x) and text.is_string(y) and sign in ("==", "!="):
-            return numbers.cast(b, convert.lower(b, Const(sign == "!=")), "bool", wrap=False)
+            # Whose bool it gives depends on NumPy's version.
+            return symbols.fold(b, numbers.FUNCTIONS[sign], numbers.sample(convert.lower(b, x).type), "")
         if isinstance(side, DictView) or objects.class_of(side) is t.KeptView:
             raise Unsupported("it compares a view of a dict", "make a set or a list of it")
         if _is_symbolic(side) and objects.class_of(side) is None and not _is_symbolic(other):

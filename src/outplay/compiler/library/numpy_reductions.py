@@ -9,6 +9,9 @@ from outplay.compiler.library.numpy_prelude import array, asarray, diagonal, fla
 
 __prelude__ = True
 
+_COUNTS_IN_PLAIN_INTEGERS = type(np.count_nonzero([1])).__name__ == "int"
+"""As older versions of NumPy do."""
+
 
 def _reduce(function: Any, a: Any, axis: Any) -> Any:
     a = asarray(a)
@@ -151,7 +154,8 @@ def argmin(a: Any, axis: Any = None) -> Any:
 
 
 def count_nonzero(a: Any, axis: Any = None) -> Any:
-    return _reduce(lambda line: np.int64(sum(1 for item in views.flat(line) if item)), a, axis)
+    counts = _reduce(lambda line: np.int64(sum(1 for item in views.flat(line) if item)), a, axis)
+    return int(counts) if axis is None and _COUNTS_IN_PLAIN_INTEGERS else counts
 
 
 def dot(a: Any, b: Any) -> Any:
