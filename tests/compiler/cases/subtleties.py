@@ -19,6 +19,7 @@ def tenths(a):
     return np.array([0.1 * a, 2.675])
 
 
+BOOLS_ARE_NO_INDEXES = not hasattr(np.bool_, "__index__")
 EXPRESSIONS = [
     lambda a, b, xs: (
         (tenths(a)[0] > 0) + (tenths(b)[0] > 0),
@@ -39,7 +40,11 @@ EXPRESSIONS = [
         0.5 * np.int8(a),
     ),
     lambda a, b, xs: (math.isnan(tenths(a)[0]), math.isclose(tenths(a)[0], b), math.gcd(np.int8(a), b)),
-    lambda a, b, xs: (np.int64(a) > 0 > b, np.int64(a) != "x", xs[np.int64(a) > 0] if b > 6 else 0),
+    lambda a, b, xs: (
+        np.int64(a) > 0 > b,
+        np.int64(a) != "x",
+        xs[np.int64(a) > 0] if b > 6 and BOOLS_ARE_NO_INDEXES else 0,
+    ),
     lambda a, b, xs: (np.maximum(a, math.nan), np.sign(np.array([a, math.nan])).tolist(), np.abs(a > 0)),
     lambda a, b, xs: ((tenths(a) ** 2).tolist(), (abs(tenths(a)) ** 0.5).tolist(), tenths(a)[0] ** 3),
     lambda a, b, xs: (
