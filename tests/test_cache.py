@@ -126,9 +126,9 @@ def test_a_widening_met_in_a_search_is_remembered_for_each_kernel(tmp_path, cach
 def test_further_kernels_go_on_from_the_verified_rules(tmp_path, monkeypatch):
     translated, translate = [], Program.translate
 
-    def noting(program, entries, node_class):
+    def noting(program, entries, *others):
         translated.extend(entries)
-        return translate(program, entries, node_class)
+        return translate(program, entries, *others)
 
     monkeypatch.setattr(Program, "translate", noting)
     path = write_race(tmp_path, 7)

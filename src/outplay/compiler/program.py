@@ -50,16 +50,18 @@ Scout = Callable[[Collection[Location]], Location | None]
 
 
 class Program(Translation):
-    scout: Scout | None = None
-    """Without one, every line must compile."""
+    def translate(
+        self, entries: Sequence[Callable[..., Any]], node_class: type, scout: Scout | None = None
+    ) -> str:
+        """Assembly that exports each entry as `entry0`, `entry1` ... Raises `Unsupported`.
 
-    def translate(self, entries: Sequence[Callable[..., Any]], node_class: type) -> str:
-        """Assembly that exports each entry as `entry0`, `entry1` ... Raises `Unsupported`."""
+        Without a `scout`, every line must compile.
+        """
         self.kernel = tuple(entries)
         with _without_collections():
-            return _in_one_chunk(lambda: self._settle(entries, node_class))
+            return _in_one_chunk(lambda: self._settle(entries, node_class, scout))
 
-    def _settle(self, entries: Sequence[Callable[..., Any]], node_class: type) -> str:
+    def _settle(self, entries: Sequence[Callable[..., Any]], node_class: type, scout: Scout | None) -> str:
         for _ in range(MAX_PASSES):
             self._begin_pass()
             changing = set(self.subject.changing) if self.subject else set()
@@ -78,16 +80,16 @@ class Program(Translation):
                 self._review_caches()
                 mark = unoptimised.mark_for(self.subject and self.subject.game)
                 return mark + self._render(exports, links.constant_table)
-            self._set_traps()
+            self._set_traps(scout)
         unsettled = Unsupported("the types of its values never settle", "keep each to one kind")
         raise next(iter(self._refusals.values()), unsettled)
 
-    def _set_traps(self) -> None:
+    def _set_traps(self, scout: Scout | None) -> None:
         """And start again without those lines. Raises the refusal that cannot be put off."""
         lines = [line for line in self._refusals if line is not None and line not in self.traps]
-        if self.scout is None or len(lines) < len(self._refusals):
-            reached = next(line for line in self._refusals if not self.scout or line not in lines)
-        elif (reached := self.scout(lines)) is None:
+        if scout is None or len(lines) < len(self._refusals):
+            reached = next(line for line in self._refusals if not scout or line not in lines)
+        elif (reached := scout(lines)) is None:
             self.traps |= {line: self._refusals[line].with_traceback(None) for line in lines}
             self._restart()
             return

@@ -258,14 +258,13 @@ def _verified(
         raise refusal
     while True:
         program = Program(game, dossier.widened(game) | varied)
-        program.scout = lambda lines: scouting.first_reached(game, lines)
         try:
-            assembly = program.translate([probe.ask], NativeNode)
+            assembly = program.translate(
+                [probe.ask], NativeNode, functools.partial(scouting.first_reached, game)
+            )
         except Unsupported as refused:
             archive.store_refusal(program, refused)
             raise
-        finally:
-            program.scout = None  # the program is kept, and must not keep this game
         layout, verdict = Layout.of(program), Verdict(backend.key_of(assembly))
         # A fault that widening cures is kept by its number, since its line may have moved by the next run.
         if (number := cache.read(verdict.key, "verdict")) is not None:

@@ -117,14 +117,9 @@ def call(b: Builder, function: Any, arguments: list[Value], keywords: dict[str, 
     is_math = getattr(function, "__module__", None) == "math"
     if known and function is not len and any(objects.value_fields(value) for value in arguments):
         known = False  # a named tuple's or a dataclass's own methods are compiled, not called
-    if function in (str, int, ord) and len(arguments) == 1 and text.is_spelled(arguments[0]):
-        return (
-            arguments[0]
-            if function is str
-            else calls.call_python(
-                b, text_methods.as_integer if function is int else text_methods.code_of, *arguments
-            )
-        )
+    if function in (int, ord) and len(arguments) == 1 and text.is_spelled(arguments[0]):
+        reader = text_methods.as_integer if function is int else text_methods.code_of
+        return calls.call_python(b, reader, *arguments)
     if function in _BASES and len(arguments) == 1 and not keywords and not symbols.are_few(arguments):
         return calls.call_python(
             b, text_methods.in_base, numbers.index(b, arguments[0]), *map(Const, _BASES[function])
