@@ -12,6 +12,7 @@ from cases import (
     iterators,
     long_tail,
     mappings,
+    marks,
     protocols,
     sequences,
     set_order,
@@ -38,6 +39,7 @@ MODULES = (
     set_order,
     long_tail,
     special_methods,
+    marks,
 )
 
 

@@ -283,7 +283,8 @@ def _verified(
             except Faulted as faulted:
                 fault = faulted.fault
         if not fault.widening or fault.widening in program.widened:
-            raise _as_refusal(fault)
+            archive.store_refusal(program, refusal := _as_refusal(fault))
+            raise refusal
         if number is None:
             cache.write(verdict.key, "verdict", b"%d" % layout.faults.index(fault))
         dossier.widen(game, layout.plan, _wider(layout, fault.widening))

@@ -2,9 +2,12 @@
 
 import functools
 import heapq
+import itertools
 import logging
+import operator
 import pickle
 import queue
+import re
 from collections import Counter, defaultdict, deque
 from typing import NewType
 
@@ -35,6 +38,60 @@ class Clamped:
     def __setattr__(self, name, value):
         super().__setattr__("writes", self.writes + 1)
         super().__setattr__(name, max(value, 0))
+
+
+class Disc(str):
+    __slots__ = ()
+
+
+class Vector(tuple):
+    __slots__ = ()
+
+    def __new__(cls, x, y):
+        return super().__new__(cls, (x, y))
+
+    def __add__(self, other):
+        return Vector(self[0] + other[0], self[1] + other[1])
+
+
+class Pair(tuple):
+    @property
+    def total(self):
+        return sum(self)
+
+
+NAMES = [f"{file}{rank}" for rank in range(1, 12) for file in "abcdefghi"]
+STEPS = [Vector(0, 1), Vector(1, 0)]
+WALL = re.compile(r"([a-c])(\d)([hv])?")
+
+
+def move_text(a, b):
+    return "abx"[a % 3] + str(b % 3) + ("", "h")[a > 0]
+
+
+def raises_again(a, b, xs):
+    def look(place):
+        try:
+            return xs[place] // b
+        except IndexError as error:
+            raise error
+        except (ZeroDivisionError, KeyError):
+            raise
+
+    try:
+        return look(a)
+    except LookupError:
+        return "index"
+    except ArithmeticError:
+        return "zero"
+
+
+def _either(step, number):
+    return step(number - 1) or step(number - 2)
+
+
+def _reaches(number, goal):
+    return number == goal or (number > goal and _either(lambda less: _reaches(less, goal), number))
 
 
 def stepped(number, start=0, step=1):
@@ -227,4 +284,16 @@ EXPRESSIONS = [
         np.less(a, 0.5),
         np.add((a, b), (1, 2)).tolist(),
     ),
+    lambda a, b, xs: sorted(NAMES[(a * x + b) % len(NAMES)] for x in xs),
+    lambda a, b, xs: _reaches(a % 5, b),
+    lambda a, b, xs: (Disc("ox"[a % 2]) == "o", isinstance(Disc("x"), Disc), Disc("ox"[b % 2]).upper()),
+    lambda a, b, xs: (Vector(a, b) + STEPS[a % 2] == (1, 1), Vector(a, b) in STEPS, Pair((a, b)).total),
+    lambda a, b, xs: [(m.groups(), m[0], m.end(2)) for m in [WALL.fullmatch(move_text(a, b))] if m],
+    lambda a, b, xs: (bool(re.match("[ab]1", move_text(a, b))), re.findall(r"\D", move_text(a, b))),
+    lambda a, b, xs: re.compile("[a-b]").sub("-", move_text(a, b)),
+    lambda a, b, xs: [list(c.items()) for c in (Counter(xs) + Counter([a]), Counter(xs) - Counter([a, b]))],
+    lambda a, b, xs: (list(set().union(*[{x, 9 * x} for x in xs])), sorted(set.union(*[{x} for x in xs]))),
+    lambda a, b, xs: list(set.intersection(*[{x, a, 8 * b} for x in xs])),
+    lambda a, b, xs: list(itertools.product(*[[x, 1] for x in xs[:3]])),
+    lambda a, b, xs: max([(1, 4), (2, 3)], key=operator.itemgetter(a % 2)),
 ]

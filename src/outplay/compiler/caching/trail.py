@@ -31,7 +31,7 @@ Step = tuple[bytes, bytes]
 """A pickled reading, and the digest after it."""
 
 _READERS = (getattr, issubclass, dict.get, operator.call, class_attribute, cell_contents)
-_SINGLETONS = (MISSING, t.NEVER, t.NONE, t.UNSET, t.BOOL, t.FLOAT, t.NUMPY_FLOAT, *Guess)
+_SINGLETONS = (MISSING, t.NEVER, t.NONE, t.UNSET, t.BOOL, t.FLOAT, t.NUMPY_FLOAT, t.SHORT_FLOAT, *Guess)
 _COPIED = (
     tuple, list, dict, frozenset, range, Fault, Location, Widening,
     t.Int, t.Atom, t.Symbol, t.Tuple, t.Union, t.Usage, t.Sequence, t.Instance, t.Array,

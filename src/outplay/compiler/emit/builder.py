@@ -48,7 +48,7 @@ class Conversions(NamedTuple):
 
 
 Checkpoint = tuple[Block, int, int, dict[Variable, Value], frozenset[Hashable]]
-Handler = tuple[type[BaseException] | tuple[type[BaseException], ...], Callable[[], None]]
+Handler = tuple[type[BaseException] | tuple[type[BaseException], ...], Callable[[type], None]]
 """The exceptions that an `except` clause takes, and what emits the jump to it."""
 
 
@@ -99,12 +99,12 @@ class Builder:
         """The class of each container that an open loop is taking in any order."""
         self.read_only: set[str] = set()
         """The addresses of the views that NumPy would not let be written to."""
-        self.caught: frozenset[Variable] = frozenset()
-        """The names that the open `except` clauses have given to their exceptions."""
+        self.caught: dict[Variable, Value] = {}
+        """The class that each open `except` clause has caught: by its name, and the innermost by "" too."""
         self.hashing = False
         """Whether this is inside a `__hash__` that a set or a dict has called."""
         self.handlers: tuple[Handler, ...] = ()
-        self.signal_handlers: tuple[tuple[type[Signal], Callable[[], None]], ...] = ()
+        self.signal_handlers: tuple[tuple[type[Signal], Callable[[type], None]], ...] = ()
         """A kernel's own, which are reached from the functions that it calls too."""
         self.can_fault = False
         self._returned: tuple[Block, tuple[str, ...]] | None = None
@@ -200,7 +200,7 @@ class Builder:
             self.block, other = self.fork(
                 self.op(f"icmp eq i64 {self.op('load i64, ptr %runtime')}, {number}")
             )
-            jump()
+            jump(signal)
             self.block = other
         self.emit(f"br label %{UNWIND}")
         self.can_fault = True
@@ -209,7 +209,7 @@ class Builder:
         """Python certainly raises this here: go to its handler, or else stop."""
         for taken, jump in self.handlers:
             if issubclass(exception, taken):
-                jump()
+                jump(exception)
                 raise Unreachable
         self.fail(reason)
 

@@ -8,7 +8,7 @@ from typing import Any
 from outplay.compiler.types import kinds as t
 from outplay.compiler.types.describe import MAX_NESTING, Describer, is_numpy_scalar
 from outplay.compiler.types.encode import Indexer, encode
-from outplay.compiler.types.facts import Facts, is_fraction
+from outplay.compiler.types.facts import Facts, atom_key, is_fraction
 from outplay.compiler.types.problems import Misfit, Unsupported
 from outplay.compiler.types.subject import Subject
 from outplay.core.copying import sets
@@ -45,6 +45,8 @@ class ConstantPool:
         """Tuples are often made afresh on each pass, so they are known by their contents."""
         if type(obj) in (int, float, str, bool, range) or obj is None or is_fraction(type(obj)):
             return repr(obj)
+        if isinstance(obj, str):
+            return atom_key(obj)
         if is_numpy_scalar(obj):
             return obj.dtype.name, repr(obj.item())
         if id(obj) not in self._keys:

@@ -77,6 +77,8 @@ def load_parts(b: Builder, kind: t.Type, address: str, alias: Alias) -> Runtime:
         return Runtime(kind, (loaded,))
     if kind is t.BOOL:
         return Runtime(kind, (b.op(f"trunc i8 {read(b, 'i8', address, alias)} to i1"),))
+    if kind is t.SHORT_FLOAT:
+        return Runtime(kind, (b.op(f"fpext float {read(b, 'float', address, alias)} to double"),))
     if isinstance(kind, t.Tuple):
         parts: list[str] = []
         for item in kind.items:

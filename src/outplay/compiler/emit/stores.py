@@ -42,6 +42,8 @@ def store(b: Builder, kind: t.Type, address: str, value: Value, alias: Alias) ->
         memory.refer(b, address, lowered.ref, alias)
         for index, extent in enumerate(lowered.parts[1:], 1):
             memory.write(b, "i64", extent, memory.offset(b, address, 8 * index), alias)
+    elif kind is t.SHORT_FLOAT:
+        memory.write(b, "float", b.op(f"fptrunc double {lowered.ref} to float"), address, alias)
     elif lowered.parts:
         part, operand = kind.parts[0], lowered.ref
         if part.startswith("i") and part != f"i{8 * kind.size}":

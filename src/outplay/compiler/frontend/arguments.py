@@ -34,7 +34,7 @@ from outplay.compiler.frontend import (
     objects,
     subscripts,
 )
-from outplay.compiler.library import deep_copy, iterators, prelude
+from outplay.compiler.library import deep_copy, iterators, prelude, set_methods
 from outplay.compiler.types import kinds as t
 from outplay.compiler.types.flags import Flag
 from outplay.compiler.types.origins import is_foreign, is_written_by_user
@@ -44,6 +44,9 @@ MOST_COUNTED_ARGUMENTS = 6
 _TAKING_A_LIST: dict[object, object] = {
     zip: prelude.transposed,
     itertools.chain: iterators.chain_from_iterable,
+    itertools.product: iterators.product_of_several,
+    set.union: set_methods.union_of_several,
+    set.intersection: set_methods.intersection_of_several,
     max: prelude.max_of_several,
     min: prelude.min_of_several,
 }
@@ -174,6 +177,9 @@ def _call(b: Builder, node: ast.Call, callee: Value) -> Value:
             return calls.call(b, callee, arguments, keywords)
         stand_in = next((f for own, f in _TAKING_A_LIST.items() if values.same(callee, Const(own))), None)
         function = callee.function if isinstance(callee, Method) else callee
+        if isinstance(callee, Method) and values.same(function, Const(set_methods.SetMethods.union)):
+            groups = containers.collect(b, list, arguments)
+            return calls.call(b, Const(set_methods.union_with_each), [callee.receiver, groups], keywords)
         if isinstance(function, Closure) or (
             isinstance(function, Const) and _has_named_parameters(function.obj)
         ):

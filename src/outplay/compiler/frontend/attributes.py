@@ -163,6 +163,8 @@ def _read_namespace(b: Builder, namespace: Any, name: str) -> Value:
     if isinstance(namespace, type) and name == "__new__" and not is_written_by_user(namespace.__new__):
         if hasattr(namespace, "_fields") and issubclass(namespace, tuple):
             return Intrinsic(functools.partial(objects.new_named_tuple, namespace))
+        if issubclass(namespace, tuple):
+            return Intrinsic(objects.new_tuple)
         return Intrinsic(lambda b, cls: objects.blank_instance(b, cls))
     if isinstance(namespace, type) and name == "_make" and issubclass(namespace, tuple):
         count = len(field_names(namespace) or ())
@@ -194,8 +196,8 @@ def _read_inherited(b: Builder, holder: Super, name: str) -> Value:
         if name in vars(base):
             if base is object and name == "__init__":
                 return Intrinsic(lambda b: None)
-            if name == "__new__" and "_fields" in vars(base):
-                return Intrinsic(functools.partial(objects.new_named_tuple, base))
+            if name == "__new__" and (base is tuple or "_fields" in vars(base)):
+                return _read_namespace(b, base, name)
             if base is object and name == "__setattr__":
                 return Method(Intrinsic(assign_without_hook), holder.receiver)
             return _bind(b, b.program.guards.read(class_attribute, base, name), holder.receiver, cls, name)

@@ -92,7 +92,7 @@ def _is_symbolic(value: Value) -> bool:
 
 def _compare(b: Builder, sign: str, x: Value, y: Value) -> Value:
     if arrays.is_array_value(x) or arrays.is_array_value(y):
-        return arrays.elementwise(b, lambda p, q: compare(b, sign, p, q), x, y)
+        return arrays.compare(b, lambda p, q: compare(b, sign, p, q), x, y)
     x, y = (convert.lower(b, side) if isinstance(side, values.Method) else side for side in (x, y))
     if views.are_sets_or_keys(x, y):
         x, y = views.as_set(b, x, 0), views.as_set(b, y, 1)
@@ -164,6 +164,10 @@ def _compare_symbols(b: Builder, sign: str, x: Value, y: Value) -> Value:
         return Runtime(
             t.BOOL, (b.op(f"icmp {'eq' if sign == '==' else 'ne'} i64 {first.ref}, {second.ref}"),)
         )
+    words = [word for side in (x, y) for word in symbols.possibilities(side) or ()]
+    if not symbols.are_few([x, y]) and all(isinstance(w, str) and type(w).__lt__ is str.__lt__ for w in words):
+        ranks = {word: rank for rank, word in enumerate(sorted(set(words)))}
+        return numbers.compare(b, sign, *(symbols.tabulate(b, ranks.get, [side]) for side in (x, y)))
     return symbols.tabulate(b, numbers.FUNCTIONS[sign], [x, y])
 
 

@@ -90,7 +90,10 @@ def _has_own_equality(cls: type) -> bool:
 def has_plain_hash(value: Value) -> bool:
     """Whether it certainly has a hash, which never changes and is that of whatever equals it."""
     return not any(
-        cls.__hash__ is None or _has_own_equality(cls) or _defines(cls, "__hash__")
+        cls.__hash__ is None
+        or _has_own_equality(cls)
+        or _defines(cls, "__hash__")
+        or cls.__name__ == "float32"
         for cls in _nested_classes(value)
     )
 

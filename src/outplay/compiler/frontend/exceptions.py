@@ -12,16 +12,19 @@ from collections.abc import Callable
 from functools import partial
 from typing import NoReturn
 
-from outplay.compiler.emit import liveness
+from outplay.compiler.emit import convert, liveness
 from outplay.compiler.emit.builder import Builder, Handler, Unreachable
 from outplay.compiler.emit.flow import Join
-from outplay.compiler.emit.values import Const, Value
-from outplay.compiler.frontend import expressions, messages, names, statements
+from outplay.compiler.emit.values import NONE, Const, Value
+from outplay.compiler.frontend import expressions, messages, names, statements, symbols
 from outplay.compiler.types.problems import Unsupported
 
 
 def run_raise(b: Builder, node: ast.Raise) -> NoReturn:
     reason = "it raises an exception"  # which Python then raises itself, with its message
+    name = node.exc.id if isinstance(node.exc, ast.Name) else None if node.exc else ""
+    if name is not None and b.handlers and (caught := b.caught.get((b.scope, name))):
+        _raise_again(b, caught, reason)
     if node.exc is None or not (b.handlers or names.is_ours(b.scope.function)):
         b.fail(reason)
     arguments = node.exc.args if isinstance(node.exc, ast.Call) else []
@@ -37,11 +40,17 @@ def run_raise(b: Builder, node: ast.Raise) -> NoReturn:
     b.throw(error.obj, reason)
 
 
+def _raise_again(b: Builder, caught: Value, reason: str) -> None:
+    if isinstance(caught, Const):
+        b.throw(caught.obj, reason)
+    symbols.for_each_atom(b, convert.lower(b, caught), lambda cls: _raise_again(b, cls, reason))
+
+
 def inside_a_generator(b: Builder) -> tuple[Handler, ...]:
     """The handlers for its own code. A `StopIteration` does not get out of a generator as it is."""
     if not b.handlers:
         return ()
-    return ((StopIteration, lambda: b.fail("a generator raises StopIteration")), *b.handlers)
+    return ((StopIteration, lambda _: b.fail("a generator raises StopIteration")), *b.handlers)
 
 
 def run_try(b: Builder, node: ast.Try) -> None:
@@ -76,11 +85,15 @@ def run_try(b: Builder, node: ast.Try) -> None:
 def _run_handled(b: Builder, node: ast.Try) -> None:
     done, entrances = Join(b), [Join(b) for _ in node.handlers]
     handlers: list[Handler] = []
+
+    def enter(entrance: Join, cls: type) -> None:
+        entrance.arrive(NONE if b.trusted else Const(cls))
+
     for clause, entrance in zip(node.handlers, entrances, strict=True):
         taken = Const(BaseException) if clause.type is None else expressions.evaluate(b, clause.type)
         if not isinstance(taken, Const):
             raise Unsupported("it catches a class of exception that varies", "name the class")
-        handlers.append((taken.obj, entrance.arrive))
+        handlers.append((taken.obj, partial(enter, entrance)))
 
     def attempt() -> None:
         with b.catching(handlers) if b.trusted else b.handling((*handlers, *b.handlers)):
@@ -88,9 +101,8 @@ def _run_handled(b: Builder, node: ast.Try) -> None:
         statements.run_block(b, node.orelse)
 
     def handle(clause: ast.ExceptHandler, entrance: Join) -> None:
-        entrance.finish()
-        outer = b.caught
-        b.caught |= {(b.scope, clause.name)} if clause.name else set()
+        cls, outer = entrance.finish(), b.caught
+        b.caught = outer | {(b.scope, name): cls for name in ("", clause.name or "") if not b.trusted}
         try:
             statements.run_block(b, clause.body)
         finally:

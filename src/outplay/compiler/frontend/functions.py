@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 import contextlib
 import inspect
+import itertools
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 from types import FunctionType
@@ -51,6 +52,7 @@ def invoke(b: Builder, callee: Callee, arguments: dict[str, Value]) -> Value:
         not names.is_ours(callee.function)
         and node in b.program.active
         and not facts.has(Flag.RECURSIVE, node)
+        and not _is_inlined_anew(b, node, arguments)
     ):
         facts.flag(Flag.RECURSIVE, node)
         b.fail("it recurses")  # only until the next pass
@@ -71,6 +73,13 @@ def invoke(b: Builder, callee: Callee, arguments: dict[str, Value]) -> Value:
             value = flow.coerce(b, value, widen(convert.lower(b, value).type))
         parameters[name] = value
     return _call_compiled(b, callee, parameters, declared.get("return"))
+
+
+def _is_inlined_anew(b: Builder, node: FunctionNode, arguments: dict[str, Value]) -> bool:
+    """One that is given a local function must be inlined. It can be, if another closes the circle."""
+    since = itertools.takewhile(lambda outer: outer is not node, reversed(b.program.active))
+    is_closed = any(b.facts.has(Flag.RECURSIVE, outer) for outer in since)
+    return is_closed and any(isinstance(value, Closure) for value in arguments.values())
 
 
 def _can_be_passed(b: Builder, value: Value) -> bool:

@@ -158,6 +158,9 @@ def c_function(b: Builder, name: str, *arguments: Runtime) -> Runtime:
 def cast(b: Builder, value: Runtime, dtype: str, wrap: bool) -> Runtime:
     """A number as a NumPy scalar. NumPy wraps its own integers, but refuses Python's that do not fit."""
     kind = t.numpy_scalar(dtype)
+    if kind is t.SHORT_FLOAT:
+        short = b.op(f"fptrunc double {to_float(b, value, exactly=True)} to float")
+        return Runtime(kind, (b.op(f"fpext float {short} to double"),))
     if t.is_float(kind):
         return Runtime(kind, (to_float(b, value),))
     assert isinstance(kind, t.Int)
@@ -180,6 +183,10 @@ def _numpy_binary(b: Builder, sign: str, x: Runtime, y: Runtime) -> Value:
     refuse_unsure_dtype(x, y)
     is_scalar_power = {dtype_of(x), dtype_of(y)} <= {"float64", ""}
     x, y = (cast(b, side, dtype, wrap=bool(dtype_of(side))) for side in (x, y))
+    if dtype == "float32":
+        if sign not in _FLOAT_INSTRUCTIONS:  # for these, rounding a double gives the same
+            raise Unsupported(f"it uses {sign} on a float32", "use float64")
+        return cast(b, convert.lower(b, _float_binary(b, sign, x, y)), dtype, wrap=True)
     if dtype == "float64":
         real = Runtime(t.NUMPY_FLOAT, convert.lower(b, _float_binary(b, sign, x, y)).parts)
         return whole_power(b, real) if sign == "**" and not is_scalar_power else real
@@ -239,6 +246,8 @@ def unary(b: Builder, sign: str, operand: Value) -> Value:
 
 def compare(b: Builder, sign: str, left: Value, right: Value) -> Value:
     x, y = number(b, left), number(b, right)
+    if {dtype_of(x), dtype_of(y)} == {"float32", ""}:  # Python's number gives way
+        x, y = (cast(b, side, "float32", wrap=False) for side in (x, y))
     if t.is_float(x.type) or t.is_float(y.type):
         # Rounding cannot carry a huge integer past a constant that is itself small or infinite.
         bound = next((abs(side.obj) for side in (left, right) if isinstance(side, Const)), None)

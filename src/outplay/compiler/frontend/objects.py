@@ -15,7 +15,7 @@ from outplay.compiler.caching.guards import class_attribute
 from outplay.compiler.emit import convert, flow, memory, stores, tracking, values
 from outplay.compiler.emit.builder import Builder
 from outplay.compiler.emit.values import Const, DictView, Method, Pack, Runtime, Stream, Value
-from outplay.compiler.frontend import attributes, calls, containers, numbers, subscripts, symbols
+from outplay.compiler.frontend import attributes, calls, containers, iteration, numbers, subscripts, symbols
 from outplay.compiler.library import arrays, deep_copy
 from outplay.compiler.types import kinds as t
 from outplay.compiler.types.describe import field_names, instance_type, tuple_items
@@ -163,6 +163,11 @@ def construct(b: Builder, cls: type, arguments: list[Value], keywords: dict[str,
         with b.handling(()):  # a missing value is not the KeyError that the table would raise
             return subscripts.read(b, Const(cls._value2member_map_), arguments[0])
     initialiser = b.program.guards.read(class_attribute, cls, "__init__")
+    is_only_a_value = not is_written_by_user(initialiser) and not is_foreign(cls)
+    if issubclass(cls, str) and is_only_a_value and not is_written_by_user(cls.__new__) and not keywords:
+        return symbols.tabulate(b, cls, arguments)
+    if issubclass(cls, tuple) and is_only_a_value and field_names(cls) is None:
+        return calls.call(b, attributes.read(b, Const(cls), "__new__"), [Const(cls), *arguments], keywords)
     if field_names(cls) is not None:
         has_own_new = is_written_by_user(cls.__new__)
         if is_written_by_user(initialiser) or (has_own_new and not issubclass(cls, tuple)):
@@ -196,6 +201,18 @@ def new_named_tuple(base: type, b: Builder, cls: Value, /, *arguments: Value, **
         raise Unsupported("it calls __new__ with a class that varies", "name the class")
     fields = _bind_fields(b, base, list(arguments), keywords)
     return convert.pack(b, [fields[name] for name in field_names(base) or ()], cls.obj)
+
+
+def new_tuple(b: Builder, cls: Value, items: Value, /) -> Value:
+    """`tuple.__new__`."""
+
+    def make(known: Value) -> Value:
+        count = iteration.fixed_length(known)
+        if not isinstance(cls, Const) or count is None or len(field_names(cls.obj) or range(count)) != count:
+            raise Unsupported("it makes a tuple of its own class whose length varies", "use plain tuples")
+        return convert.pack(b, iteration.unpack(b, known, count), cls.obj)
+
+    return flow.split(b, items, make)
 
 
 def blank_instance(
@@ -298,7 +315,7 @@ def shallow_copy(b: Builder, original: Value) -> Value:
         if method := special_method(b, x, "__copy__"):
             return calls.call(b, method, [])
         if arrays.is_array_value(x):
-            return arrays.elementwise(b, lambda item: item, x)
+            return arrays.elementwise(b, lambda item: item, x, dtype=arrays.dtype_of(b, x))
         if containers.container_class(x) in (list, dict, set, deque, bytearray):
             return calls.call(b, attributes.read(b, x, "copy"), [])
         kind = convert.lower(b, x).type

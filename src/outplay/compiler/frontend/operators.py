@@ -97,6 +97,8 @@ def _binary(b: Builder, sign: str, x: Value, y: Value) -> Value:
         return containers.collect(b, cls, stream)
     if sign in _SET_OPERATIONS and first in (set, frozenset) and second in (set, frozenset):
         return calls.call_python(b, getattr(set_methods.SetMethods, _SET_OPERATIONS[sign]), x, y)
+    if sign in "+-" and objects.class_of(x) is objects.class_of(y) is Counter:
+        return calls.call_python(b, methods.counter_sum, x, y, Const(1 if sign == "+" else -1))
     if sign == "|" and objects.class_of(x) is objects.class_of(y) is dict:
         return calls.call_python(b, methods.merged, x, y)
     if sign == "%" and text.is_string(x) and isinstance(values.type_of(y), t.Tuple):

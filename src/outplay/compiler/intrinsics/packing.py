@@ -143,9 +143,13 @@ class _Packer:
             array_order.follow(b, kind, whole := arrays.view(b, obj), gaps_matter=True)
             for extent in whole.shape:
                 _put(b, extent)
-            slots.each_element(
-                b, obj, lambda at, _: _put_number(b, memory.load_parts(b, kind.element, at, None))
-            )
+            slots.each_element(b, obj, lambda address, _: self._element(kind, address))
+
+    def _element(self, kind: t.Array, address: str) -> None:
+        if kind.holds_marks:
+            self._slot(kind.element, address)
+        else:
+            _put_number(self._b, memory.load_parts(self._b, kind.element, address, None))
 
 
 def _pack(b: Builder, game: Runtime) -> None:

@@ -172,7 +172,9 @@ class _Unpacker:
     def _number(self, kind: t.Type, address: str, head: str) -> None:
         b = self._b
         if t.is_float(kind):
-            memory.write(b, "i64", self._get(), address, None)
+            stores.store(
+                b, kind, address, Runtime(kind, (b.op(f"bitcast i64 {self._get()} to double"),)), None
+            )
             return
         number = calls.call_python(b, words.get_integer, self._cursor, Runtime(t.INT, (head,)))
         whole, part = convert.resize(b, convert.lower(b, number), 128), f"i{8 * kind.size}"
@@ -218,7 +220,10 @@ class _Unpacker:
                 None,
             )
         made = memory.load_parts(b, kind, slot, None)
-        slots.each_element(b, made, lambda address, _: self._number(kind.element, address, self._get()))
+        if kind.holds_marks:
+            slots.each_element(b, made, lambda address, _: self._slot(kind.element, address))
+        else:
+            slots.each_element(b, made, lambda address, _: self._number(kind.element, address, self._get()))
         return made
 
 

@@ -11,7 +11,7 @@ from outplay.compiler.emit.builder import Builder
 from outplay.compiler.emit.heap import barrier
 from outplay.compiler.emit.values import Const, Consumer, Pack, Runtime, Slice, Stream, Value
 from outplay.compiler.frontend import calls, containers, iteration, numbers, objects, operators, subscripts
-from outplay.compiler.library import array_order
+from outplay.compiler.library import array_order, marks
 from outplay.compiler.types import kinds as t
 from outplay.compiler.types.describe import is_array
 from outplay.compiler.types.problems import Unsupported
@@ -42,12 +42,15 @@ class View:
     def load(self, b: Builder, indexes: Sequence[str]) -> Value:
         tracking.note_read(b, self.kind)
         tracking.note_seen(b, self.kind, t.ELEMENTS)
-        return memory.load(b, self.kind.element, self.address(b, indexes), ("array", self.kind.dtype))
+        item = memory.load(b, self.kind.element, self.address(b, indexes), ("array", self.kind.dtype))
+        return marks.as_read(b, self.kind, item) if self.kind.holds_marks else item
 
     def store(self, b: Builder, indexes: Sequence[str], item: Value) -> None:
         def put(member: Value) -> None:
-            number = numbers.number(b, member)
-            converted = numbers.cast(b, number, self.kind.dtype, wrap=False)
+            if self.kind.holds_marks:
+                converted = marks.as_stored(b, self.kind, member)
+            else:
+                converted = numbers.cast(b, numbers.number(b, member), self.kind.dtype, wrap=False)
             element, address = self.kind.element, self.address(b, indexes)
             with barrier.replacing(b, self.value(), element, address, t.ELEMENTS):
                 stores.store(b, element, address, converted, ("array", self.kind.dtype))
@@ -66,6 +69,15 @@ def view(b: Builder, array: Value) -> View:
     return View(
         kind, lowered.ref, list(lowered.parts[1 : 1 + kind.ndim]), list(lowered.parts[1 + kind.ndim :])
     )
+
+
+def dtype_of(b: Builder, value: Value) -> str:
+    """Empty unless it is an array."""
+    return view(b, value).kind.dtype if is_array_value(value) else ""
+
+
+def holds_marks(b: Builder, value: Value) -> bool:
+    return is_array_value(value) and view(b, value).kind.holds_marks
 
 
 def extent(operand: str, kind: t.Int = t.LENGTH) -> Value:
@@ -265,6 +277,12 @@ def fill(b: Builder, array: Value, source: Value) -> None:
     target = view(b, array)
     tracking.note_write(b, target.value())
     source = _as_operand(b, source)
+    if (
+        target.kind.dtype == "object"
+        and (numbers.is_numpy(source) or is_array_value(source))
+        and dtype_of(b, source) != "object"
+    ):
+        raise Unsupported("it fills an array of objects from NumPy's own values", "use a loop")
     if is_array_value(source):  # copied first, since the two may overlap
         source = copy_as(b, source)
     reader = _broadcast(b, source, target.shape)
@@ -304,7 +322,7 @@ def _power(b: Builder, base: Value, exponent: Value) -> Value:
 
 
 def _as_operand(b: Builder, value: Value) -> Value:
-    if containers.container_class(value) is None:
+    if containers.container_class(value) in (None, str):
         return value
     from outplay.compiler.library import numpy_prelude
 
@@ -330,6 +348,8 @@ def dtype_for(kind: t.Type) -> str:
     import numpy
 
     kinds = t.members(kind) or (t.FLOAT,)
+    if dtype := marks.dtype_for(kinds):
+        return dtype
     if not all(numbers.is_number(Runtime(member, ())) for member in kinds):
         raise Unsupported(f"it makes an array of {kind.family}")
     if any(map(t.is_int_or_bool, kinds)):
@@ -338,7 +358,14 @@ def dtype_for(kind: t.Type) -> str:
     return str(numpy.array(samples).dtype.name)
 
 
-def elementwise(b: Builder, function: Callable[..., Value], *operands: Value) -> Value:
+def compare(b: Builder, function: Callable[..., Value], *operands: Value) -> Value:
+    if any(dtype_of(b, side).startswith("U") for side in operands):
+        marks.require_plain_strings(operands)
+    return elementwise(b, function, *operands, dtype="bool")
+
+
+def elementwise(b: Builder, function: Callable[..., Value], *operands: Value, dtype: str = "") -> Value:
+    """Without a `dtype`, the result has that of the function's numbers."""
     site, prepared = b.site, []
     for number, value in enumerate(operands):
         b.site = (site, number)
@@ -357,9 +384,12 @@ def elementwise(b: Builder, function: Callable[..., Value], *operands: Value) ->
     def result(at: list[str]) -> Value:
         return function(*(reader(at) for reader in readers))
 
-    trial = b.checkpoint()
-    dtype = dtype_for(convert.lower(b, result(["0"] * len(shape))).type)
-    b.roll_back(trial)
+    if not dtype:
+        if any(holds_marks(b, value) for value in prepared):
+            raise Unsupported(*marks.NO_NUMBERS)
+        trial = b.checkpoint()
+        dtype = dtype_for(convert.lower(b, result(["0"] * len(shape))).type)
+        b.roll_back(trial)
     made = empty(b, dtype, shape)
     for value in filter(is_array_value, prepared):
         array_order.follow(b, made.kind, view(b, value))

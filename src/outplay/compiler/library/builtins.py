@@ -315,6 +315,8 @@ def _round(b: Builder, value: Value, ndigits: Value = values.NONE) -> Value:
 
     def to_places(member: Value) -> Value:
         kind = numbers.number(b, member).type
+        if kind is t.SHORT_FLOAT:
+            raise Unsupported("it rounds a float32 to places", "use float() on it")
         symbols.fold(b, round, numbers.sample(kind), 0)  # NumPy's bool cannot be rounded
         # NumPy rounds the scaled number as it is, which is what no error in the scaling comes to.
         error = Intrinsic(lambda b, *_: Const(0.0)) if kind is t.NUMPY_FLOAT else Intrinsic(fused)

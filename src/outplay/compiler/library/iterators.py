@@ -267,3 +267,7 @@ def _groups(items: Any, key: Any) -> Iterator[Any]:
     if run:
         yield storage.present(label), iter(run)
         _require_still_there(items, run, MISSING, count)
+
+
+def product_of_several(iterables: Any) -> Any:
+    return _product_any([list(items) for items in iterables], 1)

@@ -302,6 +302,17 @@ class CounterMethods(DictMethods):
         return pairs if n is None else pairs[: max(n, 0)]
 
 
+def counter_sum(first: Any, second: Any, sign: int) -> Any:
+    counts: Any = Counter()
+    for key, count in first.items():
+        if (total := count + sign * second[key]) > 0:
+            counts[key] = total
+    for key, count in second.items():
+        if key not in first and sign * count > 0:
+            counts[key] = sign * count
+    return counts
+
+
 def merged(first: Any, second: Any) -> Any:
     result = first.copy()
     storage.fill(DictMethods.update, result, second)

@@ -13,7 +13,14 @@ from outplay.compiler.emit import convert, flow
 from outplay.compiler.emit.builder import Builder
 from outplay.compiler.emit.values import Const, Intrinsic, Method, Value
 from outplay.compiler.frontend import calls, comparisons, containers, names, numbers, operators
-from outplay.compiler.library import arrays, numpy_joining, numpy_prelude, numpy_reductions, numpy_views
+from outplay.compiler.library import (
+    arrays,
+    numpy_counting,
+    numpy_joining,
+    numpy_prelude,
+    numpy_reductions,
+    numpy_views,
+)
 from outplay.compiler.types import kinds as t
 from outplay.compiler.types.problems import Unsupported
 
@@ -23,12 +30,24 @@ _OPERATORS = {
     "equal": operator.eq, "not_equal": operator.ne, "less": operator.lt, "less_equal": operator.le,
     "greater": operator.gt, "greater_equal": operator.ge, "floor_divide": operator.floordiv,
 }  # fmt: skip
-_SCALAR_TYPES = ("int8", "int16", "int32", "int64", "uint8", "uint16", "uint32", "uint64", "float64", "bool")
+_SCALAR_TYPES = (
+    "int8",
+    "int16",
+    "int32",
+    "int64",
+    "uint8",
+    "uint16",
+    "uint32",
+    "uint64",
+    "float32",
+    "float64",
+    "bool",
+)
 
 
 @functools.cache
 def _functions() -> dict[str, Any]:
-    modules = (numpy_joining, numpy_prelude, numpy_reductions)
+    modules = (numpy_counting, numpy_joining, numpy_prelude, numpy_reductions)
     own = (pair for module in modules for pair in inspect.getmembers(module, inspect.isfunction))
     return {name.rstrip("_"): function for name, function in own if name not in ("take", "put")}
 
@@ -37,7 +56,7 @@ def _functions() -> dict[str, Any]:
 def translations() -> dict[Any, Any]:
     table = {getattr(numpy, name): function for name, function in _functions().items() if name in vars(numpy)}
     table[numpy.amax], table[numpy.amin] = table[numpy.max], table[numpy.min]
-    table[numpy.sort] = numpy_prelude.sorted_copy
+    table[numpy.sort] = numpy_counting.sorted_copy
     for name, function in _OPERATORS.items():
         table[getattr(numpy, name)] = Intrinsic(functools.partial(_apply_operator, function))
     for dtype in _SCALAR_TYPES:
@@ -68,7 +87,8 @@ def attribute(b: Builder, array: Value, name: str) -> Value:
         case "ndim":
             return Const(len(shape))
         case "itemsize":
-            return Const(whole.kind.element.size)
+            is_ours = names.is_ours(b.scope.function)
+            return Const(whole.kind.element.size if is_ours else numpy.dtype(whole.kind.dtype).itemsize)
         case "dtype":
             if not names.is_ours(b.scope.function):
                 is_typed = comparisons.negate(b, calls.call_python(b, numpy_views.is_untyped, array))

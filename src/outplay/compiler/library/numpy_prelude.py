@@ -1,5 +1,6 @@
 """NumPy's common functions, written in Python for the compiler to inline. They never run as Python."""
 
+import copy as copying
 import math
 import operator
 from typing import Any
@@ -53,7 +54,11 @@ def asarray(source: Any, dtype: Any = None) -> Any:
     return array(source, dtype)
 
 
-def astype(a: Any, dtype: Any) -> Any:
+def astype(a: Any, dtype: Any, *, copy: bool = True) -> Any:
+    if not copy and a.dtype == dtype:
+        return a
+    if views.holds_marks(a) and a.dtype == dtype:
+        return copying.copy(a)
     return views.apply(lambda item: views.cast(item, dtype), a)
 
 
@@ -62,17 +67,19 @@ def copy(a: Any) -> Any:
 
 
 def full(shape: Any, fill_value: Any, dtype: Any = None) -> Any:
-    made = views.empty(shape, result_dtype(fill_value) if dtype is None else dtype)
+    if dtype is None:
+        return full(shape, fill_value, object if fill_value is None else result_dtype(fill_value))
+    made = views.empty(shape, "U1" if dtype is str else dtype)
     made[:] = fill_value
     return made
 
 
 def zeros(shape: Any, dtype: Any = float) -> Any:
-    return full(shape, 0, dtype)
+    return full(shape, "" if views.kind_of(dtype) == "U" else 0, dtype)
 
 
 def empty(shape: Any, dtype: Any = float) -> Any:
-    return zeros(shape, dtype)
+    return full(shape, None) if views.kind_of(dtype) == "O" else zeros(shape, dtype)
 
 
 def ones(shape: Any, dtype: Any = float) -> Any:
@@ -80,7 +87,7 @@ def ones(shape: Any, dtype: Any = float) -> Any:
 
 
 def zeros_like(a: Any, dtype: Any = None) -> Any:
-    return full_like(a, 0, dtype)
+    return full_like(a, "" if views.kind_of(a.dtype if dtype is None else dtype) == "U" else 0, dtype)
 
 
 def ones_like(a: Any, dtype: Any = None) -> Any:
@@ -103,7 +110,7 @@ def fill(a: Any, value: Any) -> None:
 
 def tolist(a: Any) -> Any:
     if a.ndim == 1:
-        return [item.item() for item in a]
+        return [views.plain(a, item) for item in a]
     return [tolist(row) for row in a]
 
 
@@ -147,7 +154,9 @@ def flip(a: Any, axis: Any = None) -> Any:
     return views.restride(a, starts, a.shape, strides)
 
 
-def rot90(a: Any, k: int = 1) -> Any:
+def rot90(a: Any, k: int = 1, axes: Any = (0, 1)) -> Any:
+    if axes != (0, 1):
+        raise NotImplementedError("it uses arrays of shapes that do not compile")
     for _ in range(k % 4):
         a = _columns(a[:, ::-1])
     return a
@@ -173,14 +182,6 @@ def eye(size: int, *, dtype: Any = float) -> Any:
     return made
 
 
-def sorted_copy(a: Any) -> Any:
-    return array(sorted(_line(a)), views.dtype_of(a))
-
-
-def unique(a: Any) -> Any:
-    return array(sorted(set(views.flat(asarray(a)))), asarray(a).dtype)
-
-
 def isin(element: Any, test_elements: Any) -> Any:
     if isinstance(test_elements, (set, frozenset, dict)):
         storage.refuse("it gives np.isin a set, which NumPy takes for one object", "make a list of it")
@@ -190,11 +191,11 @@ def isin(element: Any, test_elements: Any) -> Any:
 
 
 def diff(a: Any) -> Any:
-    line = _line(a)
+    line = as_line(a)
     return line[1:] != line[:-1] if line.dtype == np.bool_ else line[1:] - line[:-1]
 
 
-def _line(a: Any) -> Any:
+def as_line(a: Any) -> Any:
     if views.dimensions(a) != 1:
         storage.refuse("it sorts or differences an array of several dimensions", "do it row by row")
     return asarray(a)
@@ -333,6 +334,8 @@ def take(a: Any, *indexes: Any) -> Any:
 
 
 def put(a: Any, value: Any, *indexes: Any) -> None:
+    if a.dtype == object and isinstance(value, np.generic):
+        storage.refuse("it fills an array of objects from NumPy's own values", "use a loop")
     places = _places(a, indexes)
     if views.dimensions(value) == 0:
         for place in places:
@@ -385,7 +388,7 @@ def logical_not(a: Any) -> Any:
 
 
 def sqrt(a: Any) -> Any:
-    if views.dtype_of(a) in (np.bool_, np.int8, np.uint8, np.int16, np.uint16):
+    if views.dtype_of(a) in (np.bool_, np.int8, np.uint8, np.int16, np.uint16, np.float32):
         storage.refuse("it takes a root that NumPy gives as a short float", "use astype(float) first")
     return views.apply(math.sqrt, a)
 
@@ -417,11 +420,7 @@ def size(a: Any) -> Any:
 def item(a: Any, *place: int) -> Any:
     if len(place) == 0 and a.size != 1:
         raise ValueError
-    return (a[place] if len(place) > 1 else a.flat[place[0] if len(place) == 1 else 0]).item()
-
-
-def sort(a: Any) -> None:
-    a[:] = sorted_copy(a)
+    return views.plain(a, a[place] if len(place) > 1 else a.flat[place[0] if len(place) == 1 else 0])
 
 
 def unravel_index(index: int, shape: Any) -> Any:
@@ -433,9 +432,9 @@ def unravel_index(index: int, shape: Any) -> Any:
 
 
 def convolve(a: Any, v: Any, mode: str = "full") -> Any:
-    first, second = _line(a), _line(v)
+    first, second = as_line(a), as_line(v)
     dtype = views.common(first[0], second[0])
-    if mode not in ("full", "valid") or dtype in (np.float64, np.bool_):
+    if mode not in ("full", "valid") or dtype in (np.float64, np.float32, np.bool_):
         raise NotImplementedError("it convolves floats or bools, or in the mode 'same'")
     made = zeros(len(first) + len(second) - 1, dtype)
     for start, weight in enumerate(second):
@@ -443,3 +442,45 @@ def convolve(a: Any, v: Any, mode: str = "full") -> Any:
             made[start + place] += number * weight
     edge = 0 if mode == "full" else min(len(first), len(second)) - 1
     return made[edge : len(made) - edge]
+
+
+def ravel_multi_index(multi_index: Any, dims: Any) -> Any:
+    place = 0
+    for index, extent in zip(multi_index, dims, strict=True):
+        if not 0 <= operator.index(index) < extent:
+            raise ValueError
+        place = place * int(extent) + int(index)
+    return np.int64(place)
+
+
+def ascontiguousarray(a: Any) -> Any:
+    a = asarray(a)
+    if not views.order_is_known(a):
+        return views.view_or_copy(a)
+    return a if is_contiguous(a) else a.copy()
+
+
+def square(a: Any) -> Any:
+    return views.apply(lambda x: _small_if_bool(x) * _small_if_bool(x), a)
+
+
+def _small_if_bool(x: Any) -> Any:
+    return np.int8(x) if views.dtype_of(x) == np.bool_ else x
+
+
+def _rounded(function: Any, a: Any) -> Any:
+    if views.dtype_of(a) != np.float64:
+        storage.refuse("it gives NumPy something other than a float to round", "use float() first")
+    return views.apply(lambda x: math.copysign(function(x), x), a)
+
+
+def floor(a: Any) -> Any:
+    return _rounded(math.floor, a)
+
+
+def ceil(a: Any) -> Any:
+    return _rounded(math.ceil, a)
+
+
+def isnan(a: Any) -> Any:
+    return views.apply(lambda x: np.bool_(x != x), a)

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from outplay.compiler.library import numpy_views as views
+from outplay.compiler.library import storage
 from outplay.compiler.library.numpy_prelude import array, asarray, diagonal, flatten, is_contiguous
 
 __prelude__ = True
@@ -15,6 +16,8 @@ _COUNTS_IN_PLAIN_INTEGERS = type(np.count_nonzero([1])).__name__ == "int"
 
 def _reduce(function: Any, a: Any, axis: Any) -> Any:
     a = asarray(a)
+    if isinstance(axis, tuple):
+        storage.refuse("it gives NumPy several axes at once", "take them one by one")
     if axis is not None and not -a.ndim <= axis < a.ndim:
         raise ValueError
     if axis is None or a.ndim == 1:
@@ -66,6 +69,9 @@ def _float_total(a: Any, whole: bool) -> Any:
 
 def _widest(a: Any, number: int) -> Any:
     """A number of the type in which NumPy adds or multiplies these."""
+    views.require_numbers(a)
+    if a.dtype == np.float32:
+        storage.refuse("it multiplies or accumulates an array of float32", "use float64")
     if a.dtype == np.float64:
         return np.float64(number)
     return np.uint64(number) if a.dtype in (np.uint8, np.uint16, np.uint32, np.uint64) else np.int64(number)
@@ -74,6 +80,10 @@ def _widest(a: Any, number: int) -> Any:
 def _total(a: Any, whole: bool) -> Any:
     if a.dtype == np.float64:
         return _float_total(a, whole)
+    if a.dtype == np.float32:
+        if a.size >= 4096 or not all(abs(x) < 256 and float(x * 16).is_integer() for x in views.flat(a)):
+            raise NotImplementedError("it adds up floats in an order that only NumPy knows")
+        return np.float32(_in_order(views.flat(a)))
     total = _widest(a, 0)
     for item in views.flat(a):
         total = total + item
@@ -85,6 +95,12 @@ def sum_(a: Any, axis: Any = None) -> Any:
     if axis is None and views.is_untyped(a):
         return np.float64(0)
     return _reduce(lambda line: _total(line, axis is None), a, axis)
+
+
+def nansum(a: Any, axis: Any = None) -> Any:
+    if np.any(np.isnan(a)):
+        raise NotImplementedError("it adds up an array that holds NaN")
+    return sum_(a, axis)
 
 
 def mean(a: Any, axis: Any = None) -> Any:
@@ -127,6 +143,7 @@ def all_(a: Any, axis: Any = None) -> Any:
 
 
 def _numbers(a: Any) -> Any:
+    views.require_numbers(a)
     for item in views.flat(a):
         if item != item:
             raise NotImplementedError("it looks for an extreme in an array that holds NaN")
@@ -167,6 +184,8 @@ def dot(a: Any, b: Any) -> Any:
     if b.ndim == 2:
         return array([dot(a, column) for column in b.T])
     products = a * b
+    if products.dtype == np.float32:
+        storage.refuse("it multiplies or accumulates an array of float32", "use float64")
     if products.dtype == np.float64 and not (_adds_exactly(a) and _adds_exactly(b * 2.0**-10)):
         raise NotImplementedError("it adds up floats in an order that only NumPy knows")
     return views.cast(_total(products, False), products.dtype)

@@ -7,8 +7,9 @@ import numpy
 from outplay.compiler.emit import convert, flow
 from outplay.compiler.emit.builder import Builder
 from outplay.compiler.emit.values import Const, Consumer, Stream, Value, untyped_intrinsic
-from outplay.compiler.frontend import calls, containers, iteration, numbers, objects
-from outplay.compiler.library import array_order, arrays
+from outplay.compiler.frontend import calls, containers, iteration, numbers, objects, symbols
+from outplay.compiler.library import array_order, arrays, builtins, marks
+from outplay.compiler.types import describe
 from outplay.compiler.types import kinds as t
 from outplay.compiler.types.flags import Flag
 from outplay.compiler.types.problems import Unsupported
@@ -26,7 +27,9 @@ def _operands(b: Builder, numerals: Value) -> list[str]:
 def dtype_name(dtype: Value) -> str:
     if not isinstance(dtype, Const):
         raise Unsupported("a dtype varies")
-    return str(numpy.dtype(dtype.obj).name)
+    if (name := describe.dtype_name(numpy.dtype(dtype.obj))) == "U0":
+        raise Unsupported("it leaves the length of an array's strings to NumPy", 'name it, as in "U1"')
+    return name
 
 
 @untyped_intrinsic
@@ -55,7 +58,14 @@ def read_only(b: Builder, array: Value) -> Value:
 def untyped_if_empty(b: Builder, array: Value) -> Value:
     """NumPy makes floats of an empty list. Here it keeps its type, and is known by a stride of 0."""
     whole = arrays.view(b, array)
-    if whole.kind.dtype == "float64" or len(whole.shape) > 1 or whole.shape[0].isdigit():
+    if whole.kind.holds_marks and not whole.shape[0].isdigit():
+        b.require(b.op(f"icmp ne i64 {whole.shape[0]}, 0"), "it makes an array from an empty list")
+    if (
+        whole.kind.dtype == "float64"
+        or whole.kind.holds_marks
+        or len(whole.shape) > 1
+        or whole.shape[0].isdigit()
+    ):
         return array
     b.facts.flag(Flag.MAY_BE_UNTYPED, whole.kind.usage.number)
     is_empty = b.op(f"icmp eq i64 {whole.shape[0]}, 0")
@@ -130,7 +140,7 @@ def _leaves(kind: t.Type) -> tuple[int, list[t.Type]]:
         either = dict.fromkeys(member for group in groups for leaf in group for member in t.members(leaf))
         if len(set(depths)) == 1 and depths[0] > 0:
             return depths[0], [t.Union(tuple(either))] if len(either) > 1 else list(either)
-    if not isinstance(kind, t.Sequence | t.Tuple):
+    if not isinstance(kind, t.Sequence | t.Tuple) or t.is_text(kind):
         return 0, [kind]
     found = [_leaves(item) for item in ((kind.element,) if isinstance(kind, t.Sequence) else kind.items)]
     return 1 + max((depth for depth, _ in found), default=0), [leaf for _, leaves in found for leaf in leaves]
@@ -143,6 +153,11 @@ def dimensions(b: Builder, value: Value) -> Value:
 
 @untyped_intrinsic
 def dtype_of(b: Builder, value: Value) -> Value:
+    if own := arrays.dtype_of(b, value):
+        return Const(numpy.dtype(own))
+    for kind in t.nested(convert.lower(b, value).type):
+        if isinstance(kind, t.Array) and kind.holds_marks:
+            raise Unsupported(*marks.NO_NUMBERS)
     members = {
         member: None for leaf in _leaves(convert.lower(b, value).type)[1] for member in t.members(leaf)
     }
@@ -160,7 +175,28 @@ def common(b: Builder, first: Value, second: Value) -> Value:
 @untyped_intrinsic
 def is_mixed(b: Builder, value: Value) -> Value:
     """Whether the dtype that NumPy finds for these numbers depends on which of them turn up."""
-    return Const(any(isinstance(leaf, t.Union) for leaf in _leaves(convert.lower(b, value).type)[1]))
+    leaves = [] if arrays.is_array_value(value) else _leaves(convert.lower(b, value).type)[1]
+    return Const(any(isinstance(leaf, t.Union) for leaf in leaves))
+
+
+@untyped_intrinsic
+def holds_marks(b: Builder, array: Value) -> Value:
+    return Const(arrays.holds_marks(b, array))
+
+
+@untyped_intrinsic
+def require_numbers(b: Builder, array: Value) -> None:
+    if arrays.holds_marks(b, array):
+        raise Unsupported(*marks.NO_NUMBERS)
+
+
+@untyped_intrinsic
+def plain(b: Builder, array: Value, item: Value) -> Value:
+    """An element as `tolist` gives it."""
+    dtype = arrays.dtype_of(b, array)
+    if dtype.startswith("U"):
+        return symbols.tabulate(b, str, [item])
+    return item if dtype == "object" else builtins.plain_number(b, item)
 
 
 @untyped_intrinsic
@@ -188,3 +224,8 @@ def ordered_like(b: Builder, made: Value, *sources: Value) -> Value:
 @untyped_intrinsic
 def view_or_copy(b: Builder, array: Value) -> Value:
     return array_order.view_or_copy(b, array)
+
+
+@untyped_intrinsic
+def kind_of(b: Builder, dtype: Value) -> Value:
+    return symbols.tabulate(b, lambda known: numpy.dtype(known).kind, [dtype])

@@ -11,6 +11,7 @@ import itertools
 import math
 import operator
 import queue
+import re
 import sys
 import types
 import typing
@@ -19,7 +20,7 @@ from typing import Any
 
 from outplay.compiler.emit import flow, integers, values
 from outplay.compiler.emit.builder import Builder
-from outplay.compiler.emit.values import Const, Intrinsic, Method, Stream, Value
+from outplay.compiler.emit.values import Const, Intrinsic, Method, Pack, Stream, Value
 from outplay.compiler.frontend import (
     attributes,
     calls,
@@ -41,6 +42,7 @@ from outplay.compiler.library import (
     ordered,
     prelude,
     queues,
+    regular,
     storage,
     text_methods,
 )
@@ -107,6 +109,10 @@ def call(b: Builder, function: Any, arguments: list[Value], keywords: dict[str, 
         return arguments[0]
     if isinstance(function, types.MethodDescriptorType) and arguments:
         return _call_unbound(b, function, arguments, keywords)
+    if regular.is_search(function) and not keywords:
+        return regular.search(b, function, arguments)
+    if function is operator.itemgetter and len(arguments) == 1 and not isinstance(arguments[0], Const):
+        return Intrinsic(lambda b, holder: subscripts.read(b, holder, arguments[0]))
     if isinstance(function, operator.itemgetter | operator.attrgetter):
         return builtins.call_getter(b, function, *arguments)
     if not isinstance(function, type | types.FunctionType | types.BuiltinFunctionType) and not is_foreign(
@@ -187,6 +193,11 @@ def builtin_attribute(b: Builder, holder: Value, name: str) -> Value | None:
         return None
     if name == "maxlen" and container is deque:
         return calls.call_python(b, storage.maxlen, holder)
+    if cls is re.Pattern and isinstance(holder, Const) and regular.is_search(getattr(holder.obj, name)):
+        return Const(getattr(holder.obj, name))
+    if name == "_asdict" and (fields := objects.value_fields(holder)) is not None:
+        pairs = [Pack([Const(own), field]) for own, field in zip(cls._fields, fields, strict=True)]  # type: ignore[attr-defined]
+        return Intrinsic(lambda b: containers.from_items(b, dict, pairs))
     if name == "_replace":
         return Method(Intrinsic(objects.replace), holder)
     if container is not None and container is not str and callable(getattr(cls, name)):

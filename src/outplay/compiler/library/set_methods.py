@@ -166,3 +166,27 @@ class SetMethods(FrozensetMethods):
             self.clear()
         else:
             _toggle(self, other if storage.is_exactly(other, dict) else _as_set(other))
+
+
+def union_with_each(first: Any, groups: Any) -> Any:
+    result = first.union()
+    if sets.is_tabled(result) and any(group == first for group in groups if len(first) > 0):
+        raise NotImplementedError("it unites equal sets, whose order only Python knows")
+    for group in groups:
+        storage.fill(SetMethods.update, result, group)
+    return result
+
+
+def union_of_several(groups: Any) -> Any:
+    if not isinstance(groups[0], set):
+        raise TypeError
+    return union_with_each(groups[0], groups[1:])
+
+
+def intersection_of_several(groups: Any) -> Any:
+    if not isinstance(groups[0], set):
+        raise TypeError
+    common = groups[0].copy() if len(groups) == 1 else groups[0]
+    for group in groups[1:]:
+        common = common.intersection(group)
+    return common

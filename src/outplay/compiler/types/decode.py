@@ -45,7 +45,7 @@ class _Decoder:
         if isinstance(kind, t.Mutable):
             return self._object(kind, address if kind.inline else _follow(address))
         if t.is_float(kind):
-            real = ctypes.c_double.from_address(address).value
+            real = (ctypes.c_float if kind is t.SHORT_FLOAT else ctypes.c_double).from_address(address).value
             return real if real == real else "NaN"
         return None if kind is t.NONE else MISSING
 

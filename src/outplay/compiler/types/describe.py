@@ -14,6 +14,7 @@ from typing import Any, Literal
 
 from outplay.compiler.types import kinds as t
 from outplay.compiler.types.facts import Facts, widen
+from outplay.compiler.types.origins import is_foreign
 from outplay.compiler.types.problems import Unsupported
 from outplay.core import owners
 from outplay.core.copying import anatomy, attributes
@@ -32,7 +33,22 @@ def is_array(obj: Any) -> bool:
 
 
 def is_numpy_scalar(obj: Any) -> bool:
-    return "numpy" in sys.modules and isinstance(obj, sys.modules["numpy"].generic)
+    """Its strings count as other strings do."""
+    return (
+        "numpy" in sys.modules and isinstance(obj, sys.modules["numpy"].generic) and not isinstance(obj, str)
+    )
+
+
+def dtype_name(dtype: Any) -> str:
+    """One that NumPy reads back."""
+    return f"U{dtype.itemsize // 4}" if dtype.kind == "U" else str(dtype.name)
+
+
+def require_marks(kind: t.Type) -> t.Type:
+    for member in t.members(kind):
+        if isinstance(member, t.Mutable | t.Tuple):
+            raise Unsupported(f"it keeps a {member.family} in a NumPy array", "use nested lists")
+    return kind
 
 
 def stored_attribute(obj: Any, name: str, default: Any) -> Any:
@@ -53,6 +69,10 @@ def field_names(cls: type) -> tuple[str, ...] | None:
     if dataclasses.is_dataclass(cls) and cls.__dataclass_params__.frozen:  # type: ignore[attr-defined]
         return tuple(field.name for field in dataclasses.fields(cls))
     return None
+
+
+def _is_own_tuple(cls: type) -> bool:
+    return issubclass(cls, tuple) and not is_foreign(cls) and not issubclass(cls, enum.Enum)
 
 
 def tuple_items(obj: Any) -> tuple[Any, ...]:
@@ -105,6 +125,8 @@ class Describer:
     narrow: str = ""
     met: dict[int, t.Mutable] = dataclasses.field(default_factory=dict)
     """By their ids, the parts of a position that can change. It is shared by all of its attributes."""
+    decks: list[frozenset[str]] | None = None
+    """If the objects were dealt, the strings that they may have come from. The next deal then fits too."""
     _waiting: list[tuple[t.Instance, list[Any]]] = dataclasses.field(default_factory=list)
     """Objects whose fields are put off, so that a long chain needs no long recursion."""
     always_set: dict[t.Instance, set[str]] = dataclasses.field(default_factory=dict)
@@ -136,11 +158,12 @@ class Describer:
         scalar = scalar_type(group[0])
         if scalar is not None:
             return scalar
-        if field_names(cls) is not None or (cls is tuple and self._are_short(group)):
+        is_record = field_names(cls) is not None or (_is_own_tuple(cls) and not any(map(attributes, group)))
+        if is_record or (cls is tuple and self._are_short(group)):
             return self._tuples(cls, group, key, depth)
         is_plain = cls in CONTAINERS or is_array(group[0])
         if not is_plain and (self.role == "constant" or issubclass(cls, _NAMED_CONSTANTS)):
-            atoms = {self.facts.atom(obj) for obj in group}
+            atoms = set(map(self.facts.atom, [*group, *self._rest_of_the_deck(cls, group)]))
             return t.Symbol(tuple(sorted(atoms, key=lambda atom: atom.number)))
         if self.role != "position" or cls in (tuple, frozenset):
             return self._objects(cls, group, key, depth)
@@ -154,6 +177,13 @@ class Describer:
         for identity in again:
             self.met[identity].usage.aliased = True
         return self.facts.join_all([*kinds, *map(self.met.__getitem__, again)])
+
+    def _rest_of_the_deck(self, cls: type, dealt: list[Any]) -> Iterable[Any]:
+        if self.decks is None:
+            return ()
+        if issubclass(cls, enum.Enum):
+            return cls
+        return sorted(min((deck for deck in self.decks if deck.issuperset(dealt)), key=len, default=()))
 
     def _objects(self, cls: type, group: list[Any], key: Hashable, depth: int) -> t.Type:
         if is_array(group[0]):
@@ -179,6 +209,8 @@ class Describer:
         return sum(len(item) if type(item) is tuple else 1 for item in group[0]) <= 2 * LONGEST_VALUE_TUPLE
 
     def _tuples(self, cls: type, group: list[Any], key: Hashable, depth: int) -> t.Type:
+        if len({len(tuple_items(obj)) for obj in group}) > 1:
+            raise Unsupported(f"its {cls.__name__} objects differ in length", "use plain tuples")
         columns = zip(*map(tuple_items, group), strict=True)
         return t.Tuple(tuple(self._describe(items, (key, i), depth) for i, items in enumerate(columns)), cls)
 
@@ -204,13 +236,16 @@ class Describer:
         return kind
 
     def _array(self, array: Any, key: Hashable) -> t.Type:
-        t.numpy_scalar(array.dtype.name)
         if array.ndim == 0 or not array.dtype.isnative:
             raise Unsupported(
                 "it uses an unusual NumPy array", "use an ordinary one with a dimension or more"
             )
-        usage = self.facts.usage((key, array.dtype.name, array.ndim))
-        kind = t.Array(usage, array.dtype.name, array.ndim, is_whole=True)
+        dtype = dtype_name(array.dtype)
+        kind = t.Array(self.facts.usage((key, dtype, array.ndim)), dtype, array.ndim, is_whole=True)
+        if kind.holds_marks:
+            self.facts.note_element(kind, require_marks(self._describe(array.ravel().tolist(), key, 1)))
+        else:
+            t.numpy_scalar(dtype)
         kind.usage.order_lost |= not array.flags.c_contiguous
         self.facts.note_shape(kind, None if self.role == "shared" else array.shape)
         return self._owned(kind, [array])

@@ -13,7 +13,14 @@ from collections.abc import Callable
 from typing import Any
 
 from outplay.compiler.types import kinds as t
-from outplay.compiler.types.describe import entries, is_array, is_numpy_scalar, stored_attribute, tuple_items
+from outplay.compiler.types.describe import (
+    dtype_name,
+    entries,
+    is_array,
+    is_numpy_scalar,
+    stored_attribute,
+    tuple_items,
+)
 from outplay.compiler.types.facts import atom_key, is_same_factory
 from outplay.compiler.types.problems import Misfit
 
@@ -97,7 +104,7 @@ def recogniser(kind: t.Type) -> Callable[[Any], bool]:
             return lambda obj: type(obj) is deque and obj.maxlen == kind.usage.maxlen
         return lambda obj: type(obj) is kind.cls
     if isinstance(kind, t.Array):
-        return lambda obj: is_array(obj) and (obj.dtype.name, obj.ndim) == (kind.dtype, kind.ndim)
+        return lambda obj: is_array(obj) and (dtype_name(obj.dtype), obj.ndim) == (kind.dtype, kind.ndim)
     if kind is t.FLOAT:
         return lambda obj: type(obj) is float
     if kind is t.BOOL:
@@ -140,14 +147,14 @@ def _writer(kind: t.Type) -> Writer:
     if isinstance(kind, t.Tuple):
         return _tuple_writer(kind)
     if isinstance(kind, t.Array):
-        return functools.partial(_write_array, kind)
+        return functools.partial(_write_array, kind, encoder(kind.element))
     if isinstance(kind, t.Mutable):
         write_body, size, prefix_size = _body_writer(kind), kind.body_size, kind.prefix_size
         if kind.inline:
             return write_body
         return lambda image, obj, at: write_body(image, obj, image.refer(at, size, prefix_size))
     if t.is_float(kind) or kind is t.BOOL:
-        code = "=?" if kind is t.BOOL else "=d"
+        code = "=?" if kind is t.BOOL else "=f" if kind is t.SHORT_FLOAT else "=d"
         return lambda image, obj, at: struct.pack_into(code, image.data, at, obj)
     return lambda image, obj, at: None
 
@@ -285,13 +292,14 @@ def admit_array(kind: t.Array, image: Image, array: Any) -> None:
         raise Misfit(f"an array has the shape {array.shape}")
 
 
-def _write_array(kind: t.Array, image: Image, array: Any, at: int) -> None:
+def _write_array(kind: t.Array, of_mark: Callable[[Any], bytes], image: Image, array: Any, at: int) -> None:
     admit_array(kind, image, array)
+    data = b"".join(map(of_mark, array.ravel().tolist())) if kind.holds_marks else array.tobytes()
     if not kind.inline:
-        strides = contiguous_strides(array.shape, array.itemsize)
+        strides = contiguous_strides(array.shape, kind.element.size)
         struct.pack_into(f"={2 * kind.ndim}q", image.data, at + 8, *array.shape, *strides)
-        at = image.refer(at, array.nbytes, kind.prefix_size)
-    image.data[at : at + array.nbytes] = array.tobytes()
+        at = image.refer(at, len(data), kind.prefix_size)
+    image.data[at : at + len(data)] = data
 
 
 def contiguous_strides(shape: tuple[int, ...], itemsize: int) -> list[int]:

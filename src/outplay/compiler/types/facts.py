@@ -188,6 +188,8 @@ class Facts:
         if getattr(one, "cls", None) is not getattr(other, "cls", None):
             raise Unsupported(f"two different classes are both called {one.family}", "rename one")
         if isinstance(one, t.Tuple) and isinstance(other, t.Tuple):
+            if len(one.items) != len(other.items):
+                raise Unsupported(f"its {one.cls.__name__} objects differ in length", "use plain tuples")
             return t.Tuple(tuple(map(self.join, one.items, other.items)), one.cls)
         assert isinstance(one, t.Mutable) and isinstance(other, t.Mutable)
         if one.usage is not other.usage:

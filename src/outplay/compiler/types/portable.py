@@ -260,6 +260,7 @@ class Writer:
     def _object(self, kind: t.Mutable) -> _Write:
         start, usage = _bytes(class_head(kind)), kind.usage
         is_shared, is_changed = kind in self._shared, usage.mutated_at is not None
+        write_marks = self._values(kind.element) if isinstance(kind, t.Array) and kind.holds_marks else None
 
         def mention(draft: _Draft, obj: Any) -> None:
             if is_shared:
@@ -271,7 +272,8 @@ class Writer:
             draft.objects.append((self._bodies[kind], obj))
             if isinstance(kind, t.Array):
                 admit_array(kind, draft, obj)
-                draft.data += _bytes(*obj.shape) + _elements(obj)
+                draft.data += _bytes(*obj.shape)
+                (write_marks or _write_numbers)(draft, obj.ravel().tolist())
             else:
                 draft.claim(obj, is_changed)
 
@@ -311,11 +313,11 @@ def _check_length(kind: t.Sequence, obj: Any) -> None:
         raise Misfit(f"a {kind.family} has {len(obj)} items, not {kind.length}")
 
 
-def _elements(array: Any) -> bytes:
-    numbers = array.ravel().tolist()
-    if array.dtype.kind == "f":
-        return b"".join(map(_float, numbers))
-    return b"".join([_INTEGERS.get(number) or _integer(number) for number in numbers])
+def _write_numbers(draft: _Draft, numbers: Sequence[Any]) -> None:
+    if numbers and type(numbers[0]) is float:
+        draft.data += b"".join(map(_float, numbers))
+    else:
+        draft.data += b"".join([_INTEGERS.get(number) or _integer(number) for number in numbers])
 
 
 def _speller(kind: t.Type) -> Callable[[Any], bytes]:

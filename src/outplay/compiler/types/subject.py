@@ -7,16 +7,15 @@ translation starts again. Attributes that the rules never read play no part at a
 from __future__ import annotations
 
 import dis
-import inspect
 from typing import Any
 
+from outplay.compiler.types import deals
 from outplay.compiler.types import kinds as t
 from outplay.compiler.types.describe import CONTAINERS, Describer, instance_type, is_array, stored_attribute
 from outplay.compiler.types.encode import MISSING
 from outplay.compiler.types.facts import Facts
 from outplay.compiler.types.holdings import never_changes, parts_of, walk, weight
 from outplay.compiler.types.problems import SHARED_STATE, Guess, Location, Unsupported, Widening
-from outplay.core import bytecode
 from outplay.core.copying import attributes
 from outplay.core.history import unrecorded
 
@@ -37,10 +36,10 @@ def _assigned_by_play(game: Any) -> set[str]:
     return {name for name, value in attributes(game).items() if name in stores and type(value) in (int, bool)}
 
 
-def _deals(cls: type) -> bool:
-    """Whether its constructor seems to draw lots, so that its lists are others each time."""
-    code = getattr(inspect.unwrap(inspect.getattr_static(cls, "__init__")), "__code__", None)
-    return code is not None and not bytecode.LUCK.isdisjoint(bytecode.names_in(code))
+def _is_numeric(obj: Any) -> bool:
+    return (
+        type(obj) in (int, float, bool, list, tuple) or obj is None or (is_array(obj) and obj.dtype != object)
+    )
 
 
 class Subject:
@@ -52,6 +51,7 @@ class Subject:
         """The attributes whose values are compiled in."""
         self._widened = widened
         self._shareable: dict[str, bool] = {}
+        self._decks = deals.decks_of(self.cls)
         self._find_owners()
 
     def _find_owners(self) -> None:
@@ -85,7 +85,9 @@ class Subject:
         self._in_position = frozenset(self.changing)
         self.position = instance_type(facts, self.cls)
         self.shared = t.Instance(facts.usage(Shared), Shared)
-        describer = Describer(facts, "position", self.owners, met={id(self.game): self.position})
+        describer = Describer(
+            facts, "position", self.owners, met={id(self.game): self.position}, decks=self._decks
+        )
         for name in sorted(self.changing):
             value = stored_attribute(self.game, name, MISSING)
             if value is MISSING:
@@ -106,16 +108,15 @@ class Subject:
         """Large tables, floats and deals stay out of the code, so that changing them needs no compilation."""
         value = getattr(self.game, name)
         if name not in self._shareable:
-            plain = all(
-                type(x) in (int, float, bool, list, tuple) or x is None or is_array(x) for x in walk(value)
-            )
-            is_data = any(type(x) is float or is_array(x) for x in walk(value)) or (
-                type(value) is list and _deals(self.cls)
-            )
+            is_deal = type(value) is list and self._decks is not None
+            plain = all(_is_numeric(x) or (is_deal and deals.is_card(x)) for x in walk(value))
+            is_data = is_deal or any(type(x) is float or is_array(x) for x in walk(value))
             varies = is_data or Widening(Guess.ONE_VALUE, name) in self._widened
             self._shareable[name] = plain and (varies or weight(value) > LARGEST_COMPILED_IN)
         if self._shareable[name] and name not in self.shared.usage.fields:
-            kind = Describer(self._facts, "shared", self.owners).describe([value], ("shared", name))
+            kind = Describer(self._facts, "shared", self.owners, decks=self._decks).describe(
+                [value], ("shared", name)
+            )
             self._facts.note_field(self.shared, name, kind)
         return self._shareable[name]
 

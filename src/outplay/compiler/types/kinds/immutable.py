@@ -63,6 +63,8 @@ UNSET = Simple("unset variable")
 BOOL = Simple("bool", ("i1",), 1)
 FLOAT = Simple("float", ("double",), 8)
 NUMPY_FLOAT = Simple("NumPy float64", ("double",), 8)
+SHORT_FLOAT = Simple("NumPy float32", ("double",), 4)
+_NUMPY_FLOATS = {"float64": NUMPY_FLOAT, "float32": SHORT_FLOAT}
 
 
 @dataclass(frozen=True)
@@ -207,19 +209,19 @@ class Pointer(Type):
 
 
 def numpy_scalar(dtype: str) -> Type:
-    if dtype == "float64":
-        return NUMPY_FLOAT
+    if dtype in _NUMPY_FLOATS:
+        return _NUMPY_FLOATS[dtype]
     if dtype == "bool":
         return Int(0, 1, dtype)
     if not dtype.lstrip("u").startswith("int"):
-        raise Unsupported(f"it uses NumPy's {dtype}", "use an integer type, bool or float64")
+        raise Unsupported(f"it uses NumPy's {dtype}", "use an integer type, bool or float")
     bits = int(dtype.lstrip("uint"))
     low = 0 if dtype.startswith("u") else -(1 << (bits - 1))
     return Int(low, low + (1 << bits) - 1, dtype)
 
 
 def is_float(kind: Type | None) -> TypeGuard[Simple]:
-    return kind is FLOAT or kind is NUMPY_FLOAT
+    return kind is FLOAT or kind is NUMPY_FLOAT or kind is SHORT_FLOAT
 
 
 def is_int_or_bool(kind: Type | None) -> bool:
@@ -228,7 +230,9 @@ def is_int_or_bool(kind: Type | None) -> bool:
 
 def dtype_of(kind: Type | None) -> str:
     """Empty unless it is a NumPy scalar."""
-    return kind.dtype if isinstance(kind, Int) else "float64" if kind is NUMPY_FLOAT else ""
+    if isinstance(kind, Int):
+        return kind.dtype
+    return "float64" if kind is NUMPY_FLOAT else "float32" if kind is SHORT_FLOAT else ""
 
 
 def members(kind: Type) -> tuple[Type, ...]:

@@ -217,8 +217,13 @@ class Array(Mutable):
         return hash(self.family)
 
     @property
+    def holds_marks(self) -> bool:
+        """Strings or objects, which are laid out as in a list. None of them may hold others."""
+        return self.dtype == "object" or self.dtype.startswith("U")
+
+    @property
     def element(self) -> Type:
-        return numpy_scalar(self.dtype)
+        return self.usage.element if self.holds_marks else numpy_scalar(self.dtype)
 
     @property
     def parts(self) -> tuple[str, ...]:
