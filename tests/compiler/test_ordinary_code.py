@@ -1,6 +1,7 @@
 """Whole games written as people write them compile, and agree with plain Python."""
 
 import copy
+import enum
 import inspect
 import logging
 import random
@@ -11,6 +12,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import NamedTuple
 
+import numpy as np
 import pytest
 
 import outplay
@@ -242,6 +244,43 @@ def test_a_refusal_is_kept_for_the_next_process(monkeypatch):
     assert reason() == expected
 
 
+class Divided(Pile):
+    def play(self, taken):
+        super().play(taken)
+        self.shares = {float("nan"): 1}.get(float("nan"))
+
+
+def test_a_refusal_by_verification_is_kept_too(monkeypatch):
+    with pytest.warns(outplay.BridgeWarning, match="NaN"):
+        outplay.solve(Divided())
+    catalogue._dossier(Divided).refusals.clear()
+    monkeypatch.setattr(Program, "translate", lambda *_: pytest.fail("it was translated again"))
+    assert not outplay.solve(Divided()).compiled
+
+
+class Framed(Pile):
+    def __init__(self, cells):
+        super().__init__(6)
+        self.cells, self.past = cells, []
+
+    def play(self, taken):
+        self.past.append(self.cells.copy())
+        self.cells[self.left % 2, taken] = (1, "X")[self.cells.dtype != np.float32]
+        super().play(taken)
+
+    def payoff(self, player):
+        return super().payoff(player) * int((self.cells == self.past[0]).sum())
+
+
+@pytest.mark.parametrize("dtype", ["U1", "U8", object, np.float32])
+def test_a_position_can_hold_arrays_of_any_plain_kind(dtype):
+    game = Framed(np.zeros((2, 3), dtype))
+    for _ in range(2):
+        result = outplay.solve(game)
+        assert result.compiled and result.values[0] == value_of(copy.deepcopy(game))
+        game.play(1)
+
+
 class Weighted(Pile):
     def __init__(self, weights):
         super().__init__(4)
@@ -254,6 +293,21 @@ class Weighted(Pile):
 class Dealt(Weighted):
     def __init__(self, seed):
         super().__init__(random.Random(seed).sample(range(1, 100), 4))
+
+
+SUITS = "SHDC"
+Suit = enum.Enum("Suit", "SPADES HEARTS DIAMONDS CLUBS")
+
+
+class DealtCards(Pile):
+    def __init__(self, seed):
+        super().__init__(4)
+        luck = random.Random(seed)
+        self.hand = luck.sample([rank + suit for rank in "789TJQKA" for suit in SUITS], 3)
+        self.trumps = [(luck.randrange(9), luck.choice(list(Suit)))]
+
+    def payoff(self, player):
+        return super().payoff(player) * (ord(min(self.hand)[0]) + self.trumps[0][1].value)
 
 
 def scored(factor):
@@ -273,11 +327,12 @@ def scored(factor):
     ("make", "compilations"),
     [
         (Dealt, 1),
+        (DealtCards, 1),
         (lambda n: Weighted([n / 2, 1.5]), 1),
         (lambda n: Weighted([n, 1]), 2),
         (lambda n: scored(3), 1),
     ],
-    ids=["deals", "floats", "integers", "lambdas"],
+    ids=["deals", "cards", "floats", "integers", "lambdas"],
 )
 def test_new_data_is_not_compiled_again(make, compilations, monkeypatch):
     for number in range(1, 7):

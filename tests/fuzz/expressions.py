@@ -42,6 +42,9 @@ _NUMBERS = {
         ?round($int * 5, -1); round($float % 9); int($float % 99); math.floor($float % -7)
         math.ceil($number % 5); math.gcd($int, $int); math.lcm($int % 7, 4); math.comb($int % 7, $int % 4)
         math.isqrt(abs($int)); math.factorial($int % 5); math.prod(n % 3 + 1 for n in $list[:4])
+        item_again($list, $int % 5); int(($letters == $mark).sum())
+        $arrow[$int % 2]; fold($arrow + $arrow); len($counter - $counter); ($counter + $counter)[$int % 3]
+        ord(str(@dial)); len(set().union(*$rows)); hash($text) % 7
         gcd($int, $int); $bits.bit_count(); bin($bits).count('1'); $bits % 61; ($bits & -$bits).bit_length()
         int(Fraction($int, $divisor) * 3); ?(Fraction($int, 6) + Fraction(1, 4)).denominator
         TABLE[$int % 8]; WORDS[$mark]; WORDS.get($text, $int); len($text); $text.count($mark)
@@ -80,6 +83,8 @@ _NUMBERS = {
         sum($bool for n in $iterable)
     """,
     "bool": """
+        $mark in @letters; @slots[$index] is None; bool((@slots == $maybe).any()); $arrow == $pair
+        bool(@shorts[$index] $compare $float); bool(@letters[$index, $index] == $mark)
         $int $compare $int; $int $compare $int $compare $int; $float $compare $number; $number $compare $int
         not $bool; $bool and $bool; $bool or $bool; $bool $bitwise $bool; not $list; bool($text)
         bool($number); $maybe is None; $maybe == $int; $bits $compare $bits; $bits $compare $float
@@ -111,6 +116,7 @@ _NUMBERS = {
         $wide % ($bits + 1)
     """,
     "float": """
+        float(@shorts[$index] $sign $float % 9); float((@shorts * 0.1).max())
         $float $sign $float; $float $sign $int; $int / $divisor; $float / $divisor; $float // $divisor
         -$float; $float % $divisor; abs($float); float($number); float($bits); $bits / $divisor
         $extreme($float, $float); round($float, $places); math.sqrt(abs($float)); math.log(abs($float) + 1)

@@ -310,6 +310,54 @@ class Trial:
         del self.items[-1:]
 
 
+class Arrow(tuple):
+    __slots__ = ()
+
+    def __new__(cls, x, y):
+        return super().__new__(cls, (x % 9, y % 9))
+
+    def __add__(self, other):
+        return Arrow(self[0] + other[0], self[1] + other[1])
+
+
+class Dial:
+    def __init__(self, value):
+        object.__setattr__(self, "writes", 0)
+        self.value = value
+
+    def __setattr__(self, name, value):
+        super().__setattr__("writes", (self.writes + 1) % 5)
+        super().__setattr__(name, value % 11)
+
+    def __str__(self):
+        return "ab"[self.value % 2]
+
+    def turn(self, step):
+        self.value += step
+        return self.value
+
+
+class Choice:
+    def __init__(self, number):
+        self.number = number
+
+    def __eq__(self, other):
+        return isinstance(other, Choice) and self.number == other.number
+
+    def __hash__(self):
+        return hash(self.number)
+
+
+def item_again(items, place):
+    try:
+        try:
+            return items[place]
+        except IndexError:
+            raise
+    except LookupError:
+        return -1
+
+
 class Link:
     def __init__(self, value, after=None, game=None):
         self.value, self.after, self.game, self.items = value, after, game, [value]

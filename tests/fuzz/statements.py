@@ -8,6 +8,9 @@ CHANGES = """
     @board[$pair] = $mark; @board.pop($pair, None); @words.append($text[:3]); @words.sort()
     @words[:1] = $words[:2]; @shelves.setdefault($int % 3, []).append($int % 50)
     @shelves[$int % 3] = $list[:3]; @mask[$index] = $bool; $shelves.get($int, []).append($int % 50)
+    @letters[$index, $index] = $mark; @letters[$index] = 'O'; @letters[@letters == $mark] = 'X'
+    @slots[$index] = $maybe; @slots[$index] = $mark; @shorts[$index] = $float % 9; @shorts[:] = @shorts / 3
+    @dial.value = $int; @dial.value += $int; self.count = (@dial.turn, @bag.bump)[$int % 2]($int % 9)
     @mask[:] = $mask; @grid[$bound:$bound, $bound:$bound] = $int % 50; self.count += self.nudge($int)
     @bag.count += @bag.bump($int); @vector[$index] += $scalar % 9
     if @list: @list[-1] += push(@list, $int % 9)

@@ -120,6 +120,23 @@ KINDS = {
         "fold(_.flat)",
         "_.copy()",
     ),
+    "shorts": Kind(
+        {"shorts": "np.array([a / 2, 0.1, b], np.float32)", "self.shorts": "np.ones(3, np.float32)"},
+        "fold(map(fold_float, _.tolist()))",
+        "_.copy()",
+    ),
+    "letters": Kind(
+        {"letters": "np.full((3, 3), 'XO'[a % 2])", "self.letters": "np.full((3, 3), '.')"},
+        "fold(map(ord, _.flat))",
+        "_.copy()",
+    ),
+    "slots": Kind(
+        {"slots": "np.full(3, None)", "self.slots": "np.array([None, 1, 'X'], object)"},
+        "fold(map(fold_any, _))",
+        "_.copy()",
+    ),
+    "arrow": Kind({"arrow": "Arrow(a, b)", "self.arrow": "Arrow(0, 1)"}, "fold(_)"),
+    "dial": Kind({"dial": "Dial(a)", "self.dial": "Dial(1)"}, "_.value + 7 * _.writes", "copy.copy(_)"),
     "bytes": Kind(
         {"small": "np.array([a, 100, -128], np.int8)", "self.small": "np.ones(3, np.int8)"},
         "fold(_)",

@@ -285,6 +285,8 @@ EXPRESSIONS = [
         np.add((a, b), (1, 2)).tolist(),
     ),
     lambda a, b, xs: sorted(NAMES[(a * x + b) % len(NAMES)] for x in xs),
+    lambda a, b, xs: hash("".join("abé"[x % 3] for x in xs) * (a % 4)),
+    lambda a, b, xs: list({"".join("ab"[x % 2] for x in xs[:count]) for count in range(5)} | {"b"}),
     lambda a, b, xs: _reaches(a % 5, b),
     lambda a, b, xs: (Disc("ox"[a % 2]) == "o", isinstance(Disc("x"), Disc), Disc("ox"[b % 2]).upper()),
     lambda a, b, xs: (Vector(a, b) + STEPS[a % 2] == (1, 1), Vector(a, b) in STEPS, Pair((a, b)).total),

@@ -12,6 +12,7 @@ class Side(enum.Enum):
 
 
 WORDS = np.array([["ab", "c"], ["", "ab"]])
+NOWHERE = np.array([-1, -1])
 SIDES = np.array([Side.RED, None, 3], dtype=object)
 
 
@@ -39,6 +40,11 @@ def changes_a_copy(a, b, xs):
     for place, other in enumerate(copies):
         other[place % 3, 1] = "#"
     return board.tolist(), [other.tolist() for other in copies]
+
+
+def falls_back_on_a_constant(a, b, xs):
+    place = NOWHERE if a < 0 else np.array([a, b])
+    return place.tolist()
 
 
 def masks_letters(a, b, xs):

@@ -165,7 +165,9 @@ def _compare_symbols(b: Builder, sign: str, x: Value, y: Value) -> Value:
             t.BOOL, (b.op(f"icmp {'eq' if sign == '==' else 'ne'} i64 {first.ref}, {second.ref}"),)
         )
     words = [word for side in (x, y) for word in symbols.possibilities(side) or ()]
-    if not symbols.are_few([x, y]) and all(isinstance(w, str) and type(w).__lt__ is str.__lt__ for w in words):
+    if not symbols.are_few([x, y]) and all(
+        isinstance(w, str) and type(w).__lt__ is str.__lt__ for w in words
+    ):
         ranks = {word: rank for rank, word in enumerate(sorted(set(words)))}
         return numbers.compare(b, sign, *(symbols.tabulate(b, ranks.get, [side]) for side in (x, y)))
     return symbols.tabulate(b, numbers.FUNCTIONS[sign], [x, y])

@@ -102,6 +102,7 @@ def _times(b: Builder, left: str, right: str) -> str:
 
 def empty(b: Builder, dtype: str, shape: list[str], kind: t.Array | None = None) -> View:
     kind = kind or t.Array(b.facts.usage((b.site, dtype, len(shape))), dtype, len(shape))
+    b.facts.note(kind, "built", True)
     for length in shape:
         if not length.isdigit():
             b.require(b.op(f"icmp ule i64 {length}, {1 << 20}"), "an array's extent is negative or huge")

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import contextlib
+import ctypes
 import enum
+import functools
 import sys
 import types
 
@@ -10,7 +13,7 @@ from outplay.compiler.caching.guards import class_attribute
 from outplay.compiler.emit import convert, flow, integers, values
 from outplay.compiler.emit.builder import Builder
 from outplay.compiler.emit.heap.worklist import Variable
-from outplay.compiler.emit.values import Pack, Runtime, Value
+from outplay.compiler.emit.values import Const, Pack, Runtime, Value
 from outplay.compiler.frontend import (
     attributes,
     calls,
@@ -21,7 +24,7 @@ from outplay.compiler.frontend import (
     objects,
     symbols,
 )
-from outplay.compiler.library import hash_formulas, number_prelude
+from outplay.compiler.library import hash_formulas, number_prelude, text_methods
 from outplay.compiler.types import kinds as t
 from outplay.compiler.types.origins import is_written_by_user
 from outplay.compiler.types.problems import Unsupported
@@ -34,14 +37,26 @@ def _has_own_hash(cls: type) -> bool:
     return is_written_by_user(class_attribute(cls, "__hash__")) or equality.hashed_fields(cls) is not None
 
 
+@functools.cache
+def _text_keys() -> tuple[int, ...]:
+    """This process's keys for hashing strings. Empty if it hashes them in another way."""
+    if (sys.hash_info.algorithm, sys.hash_info.cutoff, sys.hash_info.width) != ("siphash13", 0, 64):
+        return ()
+    with contextlib.suppress(ValueError):
+        return tuple((ctypes.c_int64 * 2).in_dll(ctypes.pythonapi, "_Py_HashSecret"))
+    return ()
+
+
 def is_known(kind: t.Type) -> bool:
-    """False if it may depend on an address, or on the letters of a string that is built in play."""
+    """False if it may depend on an address."""
 
     def of_member(member: t.Type) -> bool:
         if isinstance(member, t.Symbol):
             return all(isinstance(a.obj, _NAMED) or _has_own_hash(type(a.obj)) for a in member.atoms)
         if isinstance(member, t.Tuple):
             return member.cls is not range and all(map(is_known, member.items))
+        if t.is_text(member):
+            return bool(_text_keys())
         if isinstance(member, t.Sequence):
             return member.cls in (tuple, frozenset) and is_known(member.element)
         return (
@@ -75,6 +90,10 @@ def _of_member(b: Builder, member: Value) -> Value:
         if not values.is_none(member) or sys.version_info < (3, 12):
             b.program.guards.unrepeatable = "the hash of a string or the like"
         return symbols.tabulate(b, hash, [member])
+    if t.is_text(values.type_of(member)) and _text_keys():
+        b.program.guards.unrepeatable = "the hash of a string or the like"
+        codes = calls.call_python(b, text_methods.narrow_codes, member)
+        return calls.call_python(b, hash_formulas.of_text, codes, *map(Const, _text_keys()))
     if numbers.is_number(member):
         return _word(b, calls.call_python(b, number_prelude.number_hash, member))
     raise Unsupported(f"it takes the hash of a {values.name_of(member)}", "use the value itself")

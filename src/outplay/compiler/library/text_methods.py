@@ -97,6 +97,13 @@ def code_of(letter: Any) -> int:
     return ord(letter[0])
 
 
+def narrow_codes(word: Any) -> Any:
+    codes = [ord(letter) for letter in word]
+    if max(codes, default=0) > 255:
+        raise NotImplementedError("it takes the hash of text that is not Latin-1")
+    return codes
+
+
 class TextMethods:
     def join(self: Any, parts: Any) -> Any:
         return storage.joined(self, parts, _joined(self, parts))
