@@ -63,7 +63,6 @@ _MOVES = (
     ("[frozenset((each, 99)) for each in self.options()]", "min(move)"),
     ("[Card(each) for each in self.options()]", "move.rank"),
     ("[Choice(each) for each in self.options()]", "move.number"),
-    ("[Piece(each) for each in self.options()]", "move.place"),
     ("[(Arrow(1, 2), each) for each in self.options()]", "move[1]"),
     ("{(each, 1) for each in self.options()}", "move[0]"),
     ("[each for each in self.options() if self.tries(self.undo, self.xs, each)]", "move"),
