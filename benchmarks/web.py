@@ -47,6 +47,10 @@ def serving() -> Iterator[tuple[httpx.Client, psutil.Popen]]:
                 server.wait()
 
 
+def family(server: psutil.Popen) -> list[psutil.Process]:
+    return [server, *server.children(recursive=True)]
+
+
 def think(client: httpx.Client, game: str, seconds: float, start: str = "") -> dict:
     answer = client.post("/api/think", json={"game": game, "seconds": seconds, "start": start})
     last = json.loads(answer.text.splitlines()[-1])
@@ -92,7 +96,7 @@ def crowd(client: httpx.Client, server: psutil.Popen) -> None:
     with ThreadPoolExecutor(CLIENTS) as pool:
         for first in range(0, len(positions), CLIENTS):
             right += sum(pool.map(visit, range(first, first + CLIENTS)))
-            megabytes.append(server.memory_info().rss >> 20)
+            megabytes.append(sum(process.memory_info().rss for process in family(server)) >> 20)
     row(f"Right Connect Four values for {CLIENTS} clients at once", f"{right} of {len(positions)}")
     row("MB after each round of them", ", ".join(map(str, megabytes)))
 
@@ -105,10 +109,13 @@ def stopping(client: httpx.Client, server: psutil.Popen) -> None:
             next(line for line in lines if '"thinking"' in line)
             yield
 
+    def busy() -> float:
+        return sum(sum(process.cpu_times()[:2]) for process in family(server))
+
     with searching():
-        before = sum(server.cpu_times()[:2])
+        before = busy()
     time.sleep(1)
-    row("Processor time after a client leaves", f"{1000 * (sum(server.cpu_times()[:2]) - before):.0f} ms")
+    row("Processor time after a client leaves", f"{1000 * (busy() - before):.0f} ms")
     with searching():
         server.send_signal(signal.SIGINT)
         row("Ctrl-C to exit", f"{1000 * timed(server.wait)[1]:.0f} ms")

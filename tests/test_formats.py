@@ -29,11 +29,10 @@ class Logbook(Format):
                 game = error
             yield Record(2 * number - 1, title[5:].strip(), game, number=number)
 
-    def write(self, start, end, record):
-        return f"race {' v '.join(record['players'])}\\n{' '.join(record['moves'])}"
-
-    def write_review(self, start, record, moves, verdicts):
-        return " ".join(f"{move}{'?' * bool(v.judgement)}" for move, v in zip(moves, verdicts))
+    def write(self, first, transcript):
+        names = " v ".join(transcript.tags.get(side, "?") for side in first.hint_sides)
+        steps = (entry.word + "?" * len(entry.glyphs) for entry in transcript.entries)
+        return f"race {names}\\n{' '.join(steps)}"
 
 
 class Race(outplay.Game):
@@ -96,7 +95,7 @@ def test_a_users_format_gives_openings_and_takes_a_match(run, tmp_path):
 
 def test_a_users_format_takes_a_review(run, tmp_path):
     run("review", "race.py", "--moves", "2 2 1 2", "--depth", "8", "--out", "b.log")
-    assert (tmp_path / "b.log").read_text() == "2? 2 1 2\n"
+    assert (tmp_path / "b.log").read_text() == "race ? v ?\n2? 2 1 2\n\n"
 
 
 class Pile(outplay.Game):

@@ -5,27 +5,34 @@ import itertools
 
 import pytest
 
-from outplay.formats import portable
-from outplay.formats.portable import Annotated
+from outplay.formats import Entry, Transcript, Variation, portable, portable_text, records, transcripts
 
 
 def scanned(text):
-    return list(portable.scan(io.StringIO(text)))
+    return list(filter(records.is_game, portable.scan(io.StringIO(text))))
 
 
 def words(game):
-    return " ".join(word.text for word in game.words)
+    return " ".join(entry.word for entry in game.entries)
 
 
-def test_only_the_main_line_is_kept():
+def test_all_that_is_written_is_kept():
     (game,) = scanned(
         '% an escape line (\n[Event "A \\"B\\" \\\\"] [Site "say "hi""]\n[Round 3]\n\n'
         "1.e4! {a (comment;\n[Not a tag]} 1... e5?! $14 (1... c5 {)} (1... e6 1-0) 2. c3) ; 2. d4 {\n"
         "2. Nf3, 2. ... Nc6 !? 1\u20130 {after}\n"
     )
-    assert game.tags == {"Event": 'A "B" \\', "Site": 'say "hi"', "Round": "3"}
-    assert game.words[0].comment == "a (comment;\n[Not a tag] "
-    assert [word[:2] for word in game.words] == [("e4", 5), ("e5", 6), ("Nf3", 7), ("Nc6", 7)]
+    assert game.tags == {"Event": 'A "B" \\', "Site": 'say "hi"', "Round": "3", "Result": "1-0"}
+    assert [(entry.word, entry.line, entry.glyphs, entry.comments) for entry in game.entries] == [
+        ("e4", 5, [1], ["a (comment;\n[Not a tag]"]),
+        ("e5", 6, [6, 14], ["2. d4 {"]),
+        ("Nf3", 7, [], []),
+        ("Nc6", 7, [5], []),
+    ]
+    [sicilian] = game.entries[1].variations
+    assert (words(sicilian), sicilian.entries[0].comments) == ("c5 c3", [")"])
+    assert game.source[slice(*sicilian.entries[0].variations[0].span)] == "(1... e6 1-0)"
+    assert (game.preface, game.afterword) == ("% an escape line (\n", " {after}\n")
     assert (game.number, game.line, game.result, game.fault, game.tag("ROUND")) == (1, 2, "1-0", None, "3")
 
 
@@ -52,7 +59,7 @@ def test_where_games_end(text, expected):
         ("a1 (oops b1 *", "variation that starts on line 2 is never closed"),
         ("a1 ) b1 *", "closes nothing"),
         ('[B "oops\na1 *', "cannot read the tag"),
-        ("a1 " * (portable.MOST_WORDS + 1), "limit of 20,000 moves"),
+        ("a1 " * (transcripts.MOST_MOVES + 1), "limit of 20,000 moves"),
     ],
     ids=["comment", "variation", "bracket", "tag", "length"],
 )
@@ -64,7 +71,9 @@ def test_a_fault_spoils_one_game(text, reason):
 
 def test_a_file_that_is_one_long_line():
     games = scanned('[A "x y"] 1. a1 {c c} b1 (c1) 1-0 ' * 5000 + "{" + "long " * 40_000 + "} d1")
-    assert [(game.tags, words(game)) for game in games] == [({"A": "x y"}, "a1 b1")] * 5000 + [({}, "d1")]
+    assert [(game.tags, words(game)) for game in games] == [
+        ({"A": "x y", "Result": "1-0"}, "a1 b1")
+    ] * 5000 + [({}, "d1")]
 
 
 def test_a_game_is_given_before_the_file_ends():
@@ -74,19 +83,22 @@ def test_a_game_is_given_before_the_file_ends():
 
 
 def test_writing():
-    moves = ["a1", Annotated("b1", 2, "bad {very}", ["c1", "d1"]), "e1", "f1"]
-    text = portable.write({"Event": 'say\n"hi" \\'}, moves, "1-0", ply=3)
-    assert text.endswith("\n\n2... a1 3. b1 $2 {bad very} (3. c1 d1) 3... e1 4. f1 1-0\n")
+    other = Variation([Entry("c1"), Entry("d1")])
+    moves = [Entry("a1"), Entry("b1", 0, ["bad", "{very}"], [2], [other]), Entry("e1"), Entry("f1")]
+    text = portable_text.write(Transcript(moves), {"Event": 'say\n"hi" \\'}, "*", ply=3)
+    assert text.endswith("\n\n2... a1 3. b1 $2 {bad} ; {very}\n(3. c1 d1) 3... e1 4. f1 *\n")
     (game,) = scanned(text)
     assert (game.tags, words(game)) == ({"Event": 'say "hi" \\'}, "a1 b1 e1 f1")
-    assert max(map(len, portable.write({}, ["a1"] * 200).splitlines())) <= portable.LINE_WIDTH
+    assert game.entries[1].comments == ["bad", "{very}"]
+    long = portable_text.write(Transcript([Entry("a1")] * 200), {}, "*")
+    assert max(map(len, long.splitlines())) <= portable_text.LINE_WIDTH
 
 
 @pytest.mark.parametrize("tag", ['[A "x\\"] y"]', '[A\n"x\\"] y"]', '[\nA\n\n  "x\\"] y"\n]'])
 def test_a_tag_may_hold_a_bracket_and_span_lines(tag):
     (game,) = scanned(f'{tag} [B "C:\\"] [C "z"]\n\na1 *')
     assert (game.tags, game.fault) == ({"A": 'x"] y', "B": "C:\\", "C": "z"}, None)
-    assert game.words[0].line == tag.count("\n") + 3
+    assert game.entries[0].line == tag.count("\n") + 3
 
 
 def test_a_tag_without_its_bracket_is_a_fault_wherever_it_stands():

@@ -152,9 +152,13 @@ def test_comments_outlast_any_number_of_reviews(tmp_path, game, first, second):
         assert run("review", game, "--file", "-", "--depth", 3, "--out", out, stdin=text).returncode == 0
         written.append(text := out.read_text())
     (record,) = records.read(str(out), outplay.load(game))
-    introduction, after_first, after_second = (" ".join(comment.split()) for comment in record.comments)
-    assert introduction == "Notes" and after_first.endswith(" a weak start [%clk 0:01:00]")
-    assert after_second.endswith(" so") and written[0] == written[1]
+    opening, reply = record.transcript.entries
+    assert record.transcript.comments == ["Notes"] and opening.comments[1:] == [
+        "a weak\nstart",
+        "[%clk 0:01:00]",
+    ]
+    assert opening.variations[0].entries[0].comments == ["aside"]
+    assert reply.comments[1:] == ["so"] and written[0] == written[1]
 
 
 def test_no_file_is_lost(tmp_path):
@@ -168,7 +172,6 @@ def test_no_file_is_lost(tmp_path):
         (("checkers", "--file", "-", "--out", out), "illegal"),
         (("checkers", "--file", games, "--out", tmp_path / "no" / "out.pdn"), "cannot write"),
         (("checkers", "--out", out), "no moves to review"),
-        (("tictactoe", "15", "--out", out), "use --json"),
     ]:
         done = run("review", *arguments, "--force", stdin="1. 11-18 *")
         assert done.returncode == 2 and reason in done.stderr

@@ -165,6 +165,17 @@ class Game:
         """Rows of cells for `outplay serve` to draw. A cell is a mark, or `(mark, move)` to be clickable."""
         return None
 
+    def hint_describe_move(self, move: Any) -> str | None:
+        """What a move does, asked before it is played: words to follow the mover's name, in the past tense.
+
+        For a chance move, a whole sentence.
+        """
+        return None
+
+    def hint_describe_end(self) -> str | tuple[str, Iterable[tuple[int, int]]] | None:
+        """How the game ended, and perhaps the row and column of each cell of `hint_grid` that shows it."""
+        return None
+
     def hint_cannot_win(self, player: int) -> bool:
         """Whether no play at all could win for that player, who then cannot win on time either."""
         return False

@@ -203,10 +203,10 @@ def test_every_truncation_is_an_error(read):
 
 
 def test_a_long_collection_is_read_piece_by_piece(monkeypatch):
-    monkeypatch.setattr(sgf_syntax, "LARGEST_GAME", 64)
-    data = b"(;SZ[9];B[aa];W[bb])\n" * 50
-    found = list(sgf_syntax.games(data[start : start + 7] for start in range(0, len(data), 7)))
-    assert [(line, len(nodes)) for line, nodes in found] == [(line, 3) for line in range(1, 51)]
+    monkeypatch.setattr(sgf_syntax, "LONGEST_GAME", 64)
+    text = "(;SZ[9];B[aa];W[bb])\n" * 50
+    found = sgf_syntax.games(text[start : start + 7] for start in range(0, len(text), 7))
+    assert [(game.line, len(game.entries)) for game in found] == [(line, 2) for line in range(1, 51)]
 
 
 def test_a_plain_file_holds_a_position_a_line(read):

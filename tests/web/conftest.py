@@ -6,7 +6,7 @@ import pytest
 from web_helpers import serving
 
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
-OWN_GAMES = ["Matches", "Pawns", "Faulty", "Hostile"]
+OWN_GAMES = ["Matches", "Pawns", "Faulty", "Hostile", "Looping", "Dealt"]
 
 
 @pytest.fixture(scope="session")

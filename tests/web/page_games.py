@@ -1,5 +1,7 @@
 """Games as a user might write them, for the page to show."""
 
+import random
+
 import outplay
 
 HOSTILE = "<img/src=x/onerror=alert(1)>"
@@ -80,3 +82,19 @@ class Hostile(Matches):
 
     def __str__(self):
         return f"{HOSTILE}\ud800"
+
+
+class Looping(Matches):
+    def play(self, move):
+        while move == 2:
+            pass
+        super().play(move)
+
+
+class Dealt(Matches):
+    def __init__(self):
+        super().__init__()
+        self.deal = random.getrandbits(60)
+
+    def __str__(self):
+        return str(self.deal)

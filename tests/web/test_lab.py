@@ -47,6 +47,26 @@ def test_stepping_through_the_lab(page, expect):
     expect(page.get_by_role("alert")).to_contain_text("column 12")
 
 
+def test_a_typed_tree_comes_back_fits_and_is_saved(page, expect):
+    tall = "[" * 12 + "1, 2" + "]" * 12
+    page.goto("/lab")
+    page.locator("#tree").fill(tall)
+    page.check("#minimiser")
+    page.get_by_role("button", name="Fit").click()
+    assert page.evaluate("(s => s.scrollHeight <= s.clientHeight)(document.querySelector('.trace-stage'))")
+    page.select_option("#examples", label="Chance")
+    expect(page.locator("#minimiser")).not_to_be_checked()
+    page.get_by_role("button", name="Generate").click()
+    page.get_by_role("button", name="Back to my tree").click()
+    expect(page.locator("#tree")).to_have_value(tall)
+    expect(page.locator("#minimiser")).to_be_checked()
+    expect(page.locator(".node")).to_have_count(14)
+    for kind, mark in (("svg", "<svg"), ("html", "<!doctype html>")):
+        with page.expect_download() as download:
+            page.click(f"#save-{kind}")
+        assert mark in download.value.path().read_text(encoding="utf-8")[:100].lower()
+
+
 def test_a_shared_address_on_a_phone_keeps_labels_as_text(page, expect):
     page.set_viewport_size({"width": 360, "height": 700})
     label = "\U0001f332<img/src=x>"

@@ -3,7 +3,7 @@ import random
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from web_helpers import messages, refusal, view
+from web_helpers import loaded, messages, moves_of, refusal, saved, view
 
 import outplay
 from outplay.formats import records
@@ -27,7 +27,7 @@ def marks(shown):
 
 def test_own_games_come_before_all_the_built_in_ones(client):
     keys = [game["key"] for game in client.get("/api/games").json()]
-    assert keys == ["matches", "pawns", "faulty", "hostile", *BUILT_IN]
+    assert keys == ["matches", "pawns", "faulty", "hostile", "looping", "dealt", *BUILT_IN]
 
 
 @pytest.mark.parametrize("name", BUILT_IN)
@@ -54,9 +54,44 @@ def test_draws_by_rule_end_the_game(client):
     shuffle = ["Nf3", "Nf6", "Ng1", "Ng8"]
     assert view(client, "chess", *shuffle)["ending"] is None
     shown = view(client, "chess", *shuffle * 2)
-    assert (shown["ending"]["reason"], shown["ending"]["is_draw"], shown["legal"]) == ("repetition", True, [])
+    assert (shown["ending"]["reason"], shown["ending"]["is_draw"]) == ("repetition", True)
     assert view(client, "chess", start="k7/8/8/8/8/8/8/7K w")["ending"]["reason"] == "rule"
-    assert messages(client, "chess", *shuffle * 2)[-1] == {"error": "the game is over"}
+    assert messages(client, "tictactoe", *"14253")[-1] == {"error": "the game is over"}
+
+
+@pytest.mark.parametrize(
+    ("name", "start", "moves", "last", "ending"),
+    [
+        ("kalah", "", "3", "sowed pit 3 and earned another turn", None),
+        ("kalah", "1,0,0,0,0,2,14/0,0,0,0,14,1,16/0", "1", "sowed pit 1 and captured 15 seeds", None),
+        ("kalah", "0,0,0,0,0,1,15/9,8,0,0,0,0,15/0", "6", "sowed pit 6", "32 seeds to 16"),
+        ("connect4", "", "4 4 5 5 6 6 7", None, "Four in a row"),
+        ("chess", "k7/8/1Q6/8/8/8/8/7K w - - 0 1", "h1h2", None, "Stalemate"),
+        ("pig", "", "roll 4 roll 1", "The die shows 1, which loses the pot of 4", None),
+        (
+            "go",
+            "komi=0.5 3x3",
+            "B2 pass pass",
+            "passed",
+            "Black has 9 points, and White 0 with komi 0.5: B+8.5",
+        ),
+        ("go", "komi=0 3x3", "B2 A1 A2 pass B1", "played B1 and captured 1 stone", None),
+    ],
+)
+def test_a_game_says_what_happened(client, name, start, moves, last, ending):
+    shown = view(client, name, *moves.split(), start=start)
+    assert (shown["last"]["words"], shown["ending"] and shown["ending"]["words"]) == (last, ending)
+
+
+def test_the_cells_that_won_are_named(client):
+    assert view(client, "connect4", *"4455667")["ending"]["cells"] == [[5, 3], [5, 4], [5, 5], [5, 6]]
+    ending = view(client, "hex", "b1", "a1", "b2", "a2", "a3", parameters={"size": 3})["ending"]
+    assert (ending["words"], ending["cells"]) == ("Top and bottom are joined", [[0, 1], [1, 1], [2, 0]])
+
+
+def test_a_move_is_judged_as_a_review_would(client):
+    answer = client.post("/api/judge", json={"game": "tictactoe", "moves": ["1", "5", "2"], "move": "9"})
+    assert (answer.json()["verdict"]["judgement"], answer.json()["verdict"]["best"]) == ("blunder", "3")
 
 
 def test_a_large_tree_is_drawn_from_the_movers_node(client):
@@ -89,17 +124,56 @@ def test_twenty_clients_each_get_their_own_answer(client):
 @pytest.mark.parametrize("name", [*BUILT_IN, "pawns"])
 def test_a_saved_game_loads_with_its_moves(client, name):
     words = ["2,0-1,0"] if name == "pawns" else random_words(outplay.load(name), 1 if name == "tree" else 6)
-    saved = client.post("/api/save", json={"game": name, "moves": words}).json()
-    assert "1/2" not in saved["record"]
+    files = saved(client, name, words)
+    assert "1/2" not in files["record"]
     for upload in (
-        {"text": saved["record"]},
-        {"file": base64.b64encode(saved["record"].encode("utf-16")).decode()},
+        {"text": files["record"]},
+        {"file": base64.b64encode(files["record"].encode("utf-16")).decode()},
     ):
-        loaded = client.post("/api/load", json={"game": name, **upload}).json()
-        assert [step["move"] for step in loaded["steps"]] == words
-    loaded = client.post("/api/load", json={"game": name, "text": saved["position"]}).json()
-    again = view(client, name, *(step["move"] for step in loaded["steps"]), start=loaded["start"])
+        assert moves_of(loaded(client, name, **upload)) == words
+    position = loaded(client, name, text=files["position"])
+    again = view(client, name, *moves_of(position), start=position["first"])
     assert again["board"] == view(client, name, *words)["board"]
+
+
+@pytest.mark.parametrize(
+    ("name", "parameters", "move"),
+    [
+        ("kalah", {"seeds": 6}, "1"),
+        ("connect4", {"width": 9}, "9"),
+        ("hex", {"size": 4, "swap": 1}, "a1"),
+        ("othello", {"size": 6}, "e4"),
+        ("go", {"size": 7, "komi": 3.5}, "D4"),
+        ("pig", {"target": 20}, "roll"),
+    ],
+)
+def test_a_saved_game_keeps_its_settings(client, name, parameters, move):
+    game = loaded(client, name, text=saved(client, name, [move], parameters=parameters)["record"])
+    assert parameters.items() <= game["parameters"].items()
+    again = view(client, name, *moves_of(game), start=game["first"], parameters=game["parameters"])
+    assert again["board"] == view(client, name, move, parameters=parameters)["board"]
+
+
+ANNOTATED = {
+    "chess": [
+        '{Before} [Event "E"]', '[Date "1999.01.02"]', '[White "Ann"]', '[Result "0-1"]', '[Own "x"]',
+        "{First} 1. e4 $1 {Best} (1. d4 d5 (1... Nf6 {Indian})", "2. c4)", "(1. Qh8 {illegal})",
+        "1... --", "2. Nf3 0-1", "{After}",
+    ],
+    "checkers": ['[Black "Ann"]', '[Result "1-0"]', "1. 11-15 {Usual} (1. 9-14 22-18)", "23-19 $2 1-0"],
+    "go": ["(;", "PB[Ann]", "RE[W+R]", "XX[own]",
+           ";B[dd]", "C[a \\] b]", "TR[aa]", "(;W[cc]", ";W[ee]", "(;AB[ab]"],
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("name", ANNOTATED)
+def test_what_is_loaded_is_saved_again(client, name):
+    text = "\n".join(ANNOTATED[name]).replace("(;AB[ab]", ")(;AB[ab]))")
+    game = loaded(client, name, text=text)
+    record = client.post("/api/save", json=game).json()["record"]
+    squeezed = "".join(record.split())
+    assert [part for part in ANNOTATED[name] if "".join(part.split()) not in squeezed] == []
+    assert (game["is_concluded"], loaded(client, name, text=record)["nodes"]) == (True, game["nodes"])
 
 
 @pytest.mark.parametrize(
@@ -111,31 +185,30 @@ def test_a_saved_game_loads_with_its_moves(client, name):
     ],
 )
 def test_a_record_keeps_its_start_and_result(client, tmp_path, name, start, moves, result):
-    saved = client.post("/api/save", json={"game": name, "start": start, "moves": moves}).json()
-    (path := tmp_path / saved["name"]).write_text(saved["record"])
+    files = saved(client, name, moves, start)
+    (path := tmp_path / files["name"]).write_text(files["record"])
     [record] = records.read(str(path), outplay.load(name))
     assert record.tags["Result"] == result
-    loaded = client.post("/api/load", json={"game": name, "text": saved["record"]}).json()
-    assert (loaded["start"], [step["move"] for step in loaded["steps"]]) == (start, moves)
+    game = loaded(client, name, text=files["record"])
+    again = view(client, name, *moves_of(game), start=game["first"], parameters=game["parameters"])
+    assert (moves_of(game), again["board"]) == (moves, view(client, name, *moves, start=start)["board"])
 
 
-def test_one_of_several_records_can_be_chosen(client):
-    text = '[Event "a"]\n\n1. e4 *\n\n[Event "b"]\n\n1. d4 d5 *\n'
-    loaded = [
-        client.post("/api/load", json={"game": "chess", "text": text, "number": n}).json() for n in (1, 2)
+def test_a_file_of_several_games_is_listed(client):
+    text = '[White "A"]\n[Black "B"]\n[Result "1-0"]\n\n1. e4 1-0\n\n[Event "b"]\n\n1. d4 d5 *\n'
+    games = loaded(client, "chess", text=text)["games"]
+    assert [(game["title"], game["about"], game["result"]) for game in games] == [
+        ("A v B", "", "1-0"),
+        ("Game 2", "b", ""),
     ]
-    assert [([step["label"] for step in each["steps"]], each["has_more"]) for each in loaded] == [
-        (["e4"], True),
-        (["d4", "d5"], False),
-    ]
-    assert refusal(client, "load", game="chess", text=text, number=3) == "the last record is number 2"
+    assert moves_of(loaded(client, "chess", text=games[1]["text"])) == ["d2d4", "d7d5"]
 
 
 def test_an_upload_is_replayed_only_up_to_the_limit(client):
     longest = "roll 1 " * 1000
-    assert len(client.post("/api/load", json={"game": "pig", "text": longest}).json()["steps"]) == 2000
-    for text in (f"{longest}roll nonsense", f"{longest * 50}nonsense"):
-        assert "longer than the limit of 2,000 moves" in refusal(client, "load", game="pig", text=text)
+    assert len(loaded(client, "pig", text=longest)["nodes"]) == 2000
+    for text in (f"{longest}roll", f"{longest * 50}nonsense"):
+        assert "longer than the limit" in refusal(client, "load", game="pig", text=text)
 
 
 def test_bad_input_is_refused_in_words(client):
@@ -159,18 +232,23 @@ def test_a_games_exception_comes_with_its_place(client):
         assert "in play: ZeroDivisionError" in words
 
 
-def test_an_own_game_keeps_its_start_until_its_file_is_edited(tmp_path):
+def test_a_random_start_goes_with_its_seed_and_its_record(client):
+    first, again, other = (view(client, "dealt", seed=seed)["board"] for seed in (1, 1, 2))
+    assert first == again != other
+    game = loaded(client, "dealt", seed=2, text=saved(client, "dealt", ["1"], seed=1)["record"])
+    assert view(client, "dealt", seed=game["seed"])["board"] == first
+
+
+def test_a_start_that_no_seed_brings_back_is_kept_whole(tmp_path):
     from outplay.web.menu import Menu
 
-    source = "import outplay, random\nclass Chess(outplay.games.tictactoe.TicTacToe):\n"
-    source += (
-        "    def __init__(self):\n        super().__init__()\n        self.deal = {} + random.random()\n"
+    (path := tmp_path / "deal.py").write_text(
+        "import os, outplay.games.tictactoe\nclass Chess(outplay.games.tictactoe.TicTacToe):\n"
+        "    def __init__(self):\n        super().__init__()\n        self.deal = list(os.urandom(9))\n"
     )
-    (path := tmp_path / "deal.py").write_text("import outplay.games.tictactoe\n" + source.format(0))
     offer = Menu([str(path)]).offer("my-chess")
-    assert offer.make({}).deal == offer.make({}).deal < 1
-    path.write_text("import outplay.games.tictactoe\n" + source.format(10))
-    assert offer.make({}).deal >= 10
+    game, deal = offer.make({}, 1)
+    assert offer.make({}, 2, deal)[0].deal == game.deal != offer.make({}, 2)[0].deal
 
 
 @pytest.mark.parametrize(

@@ -5,40 +5,9 @@ import re
 
 import pytest
 from page_games import HOSTILE
+from page_helpers import cell, click, expect, played, visit
 
-expect = pytest.importorskip("playwright.sync_api").expect
 pytestmark = pytest.mark.usefixtures("as_python")
-
-
-def visit(page, game, side="all", position=None):
-    if page.url.startswith("http"):
-        page.click(f"#games [href='?game={game}']")
-    else:
-        page.goto(f"/?game={game}")
-    expect(page.locator("#status")).not_to_be_empty()
-    page.select_option("#level", label="1")
-    if side != "0":
-        page.select_option("#side", side)
-    if side == "all":
-        expect(page.locator("#status")).to_contain_text("to move")
-    if position:
-        page.click("#open-load")
-        page.fill("#load-text", position)
-        page.click("#load-now")
-        expect(page.locator("#remark")).to_have_text("Loaded.")
-
-
-def cell(page, name):
-    return page.locator(f"[data-cell='{name}']")
-
-
-def click(page, *names):
-    for name in names:
-        cell(page, name).click()
-
-
-def played(page):
-    return page.locator("#moves button")
 
 
 def test_a_full_game_against_the_engine(page):
@@ -58,7 +27,7 @@ def test_a_full_game_against_the_engine(page):
     page.click("#hint")
     expect(page.locator(".cell.hinted")).to_have_attribute("data-cell", "7")
     page.reload()
-    expect(played(page)).to_have_count(4)
+    expect(page.locator("#moves [aria-current]")).to_have_text("3")
 
 
 def test_a_move_in_every_game_gets_an_answer(page):
@@ -138,10 +107,10 @@ def test_the_keyboard_on_a_phone_width_screen(page):
         page.keyboard.press(key)
     expect(played(page).nth(1)).to_have_text(re.compile("d6$"))
     page.keyboard.press("u")
-    expect(played(page)).to_have_count(1)
+    expect(played(page).first).to_have_attribute("aria-current", "true")
     page.fill("#typed", "g8f6")
     page.keyboard.press("Enter")
-    expect(played(page).nth(1)).to_have_text(re.compile("f6$"))
+    expect(played(page).nth(1)).to_have_text("Nf6")
 
 
 def test_a_long_search_can_be_hurried(page):

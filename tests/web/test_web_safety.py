@@ -1,19 +1,25 @@
 import asyncio
+import contextlib
+import json
 import os
 import re
 import signal
+import socket
 import subprocess
 import sys
-import threading
 from pathlib import Path
 
 import pytest
-from web_helpers import messages, refusal
+from web_helpers import refusal, view
 
 from outplay.web import limits
 
 pytestmark = pytest.mark.usefixtures("as_python")
 SERVE = [sys.executable, "-m", "outplay", "serve"]
+
+
+def connected(address):
+    return socket.create_connection(("127.0.0.1", int(address.rpartition(":")[2])), timeout=60)
 
 
 def test_the_page_is_served_with_a_strict_policy(client):
@@ -41,18 +47,21 @@ def test_host_and_origin_are_checked(client, headers, status):
     assert client.post("/api/position", json={"game": "pig"}, headers=headers).status_code == status
 
 
-def test_a_shared_server_answers_to_addresses_and_given_names_only():
+def test_a_shared_server_wants_its_token_and_one_of_its_names():
     import httpx
 
     from outplay.web.app import create_app
 
-    async def status(host):
-        transport = httpx.ASGITransport(create_app(names=["Games.example"], any_address=True))
-        async with httpx.AsyncClient(transport=transport, base_url="http://localhost") as in_process:
-            return (await in_process.get("/", headers={"Host": host})).status_code
+    async def statuses():
+        transport = httpx.ASGITransport(create_app(names=["Games.example"], token="secret"))
+        async with httpx.AsyncClient(transport=transport, base_url="http://192.0.2.1") as in_process:
+            paths = ["/", "/api/games", "/?token=wrong", "/?token=secret", "/", "/api/games"]
+            answers = [await in_process.get(path) for path in paths]
+            for host in ("games.example", "other.example"):
+                answers.append(await in_process.get("/", headers={"Host": host}))
+            return [answer.status_code for answer in answers]
 
-    hosts = ("192.0.2.1:8000", "games.example", "other.example")
-    assert [asyncio.run(status(host)) for host in hosts] == [200, 200, 403]
+    assert asyncio.run(statuses()) == [403, 403, 403, 303, 200, 200, 200, 403]
 
 
 def test_a_request_cannot_name_a_file(client, tmp_path):
@@ -82,18 +91,31 @@ def test_caps_are_refused_in_words(client, body, words):
 
 def test_time_and_request_size_are_capped(client):
     assert "from 0 to 30 seconds" in refusal(client, "think", game="pig", seconds=31)
-    assert "limit of 1 MB" in refusal(client, "load", 413, game="pig", text="x" * (1 << 20))
-    without_length = client.post("/api/load", content=iter([b" " * (1 << 19)] * 3))
+    assert "limit of 2 MB" in refusal(client, "load", 413, game="pig", text="x" * (1 << 21))
+    without_length = client.post("/api/load", content=iter([b" " * (1 << 19)] * 5))
     assert without_length.status_code == 413
 
 
-def test_variants_are_capped_however_they_are_asked_for(client, app, monkeypatch):
-    monkeypatch.setattr(limits, "VARIANTS", 1)
-    monkeypatch.setattr(app.state.menu, "_variants", set())
-    for parameters in ({"width": 5}, {"width": 5}, {"width": 7}):
-        assert messages(client, "connect4", parameters=parameters, level=1)[-1]["stage"] == "done"
-    assert "limit of 1 variants" in messages(client, "connect4", parameters={"width": 6})[-1]["error"]
-    assert "limit of 1 variants" in messages(client, "go", start="13x13")[-1]["error"]
+def test_looping_rules_hold_nobody_up_and_are_ended(client, address, app, wait_for):
+    question = json.dumps({"game": "looping", "moves": ["2"]})
+    head = "POST /api/position HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json\r\n"
+    with contextlib.ExitStack() as stack:
+        for _ in range(4):
+            asker = stack.enter_context(connected(address))
+            asker.sendall(f"{head}Content-Length: {len(question)}\r\n\r\n{question}".encode())
+        wait_for(lambda: app.state.rules.running == 4)
+        assert view(client, "looping", "1")["board"]["text"] == "||||||"
+    wait_for(lambda: app.state.rules.running == 0)
+
+
+@pytest.mark.parametrize(
+    "sent", [b"", b"GET / HT", b"POST /api/load HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9\r\n\r\n"]
+)
+def test_an_idle_connection_is_closed(address, monkeypatch, sent):
+    monkeypatch.setattr(limits, "IDLE_SECONDS", 0.1)
+    with connected(address) as idler, contextlib.suppress(ConnectionResetError):
+        idler.sendall(sent)
+        assert idler.makefile("rb").read()[:12] in (b"", b"HTTP/1.1 408")
 
 
 def test_leaving_stops_the_search(client, app, monkeypatch, wait_for):
@@ -105,25 +127,20 @@ def test_leaving_stops_the_search(client, app, monkeypatch, wait_for):
     wait_for(lambda: app.state.searches.running == 0)
 
 
-def test_a_lane_queues_then_refuses_and_repeats_a_stop(monkeypatch):
+def test_a_lane_queues_then_refuses_and_ends_what_overruns(app, monkeypatch):
+    from outplay.web import positions
+    from outplay.web.desk import Job
     from outplay.web.lanes import Lane
 
     monkeypatch.setattr(limits, "WAITING", 1)
-    released, stops = threading.Event(), []
-
-    def stop():
-        stops.append(True)
-        if len(stops) == 3:
-            released.set()
 
     async def crowd():
-        lane = Lane(1, 0.3)
-        work = [lane.run(released.wait, stop), lane.run(released.is_set), lane.run(int)]
-        return await asyncio.gather(*work, return_exceptions=True)
+        lane = Lane(app.state.menu, 1, 0.3)
+        job = Job(positions.view, positions.Place(game="looping", moves=["2"]), None)
+        return await asyncio.gather(*(lane.run(job, 9, print) for _ in range(3)), return_exceptions=True)
 
     too_slow, queued, turned_away = asyncio.run(crowd())
-    assert "no answer within the limit" in str(too_slow)
-    assert queued is True
+    assert too_slow.refusal == queued.refusal == ("there was no answer within the limit of 0.3 seconds", 503)
     assert "busy" in str(turned_away)
 
 

@@ -15,6 +15,8 @@ def serving(app):
         yield server.address(listener).rstrip("/")
         running.should_exit = True
         thread.join()
+        app.state.searches.close()
+        app.state.rules.close()
 
 
 def view(client, game, *moves, **more):
@@ -32,3 +34,22 @@ def refusal(client, route, status=400, **body):
     answer = client.post(f"/api/{route}", json=body)
     assert answer.status_code == status, answer.text
     return answer.json()["error"]
+
+
+def saved(client, game, moves, start="", **more):
+    """A game of one line, as the page would save it."""
+    nodes = [{"parent": n - 1, "move": move} for n, move in enumerate(moves)]
+    body = {"game": game, "start": start, "first": start, "moves": moves, "nodes": nodes, **more}
+    answer = client.post("/api/save", json=body)
+    assert answer.status_code == 200, answer.text
+    return answer.json()
+
+
+def loaded(client, game, **upload):
+    answer = client.post("/api/load", json={"game": game, **upload})
+    assert answer.status_code == 200, answer.text
+    return answer.json()
+
+
+def moves_of(game):
+    return [node["move"] for node in game["nodes"]]

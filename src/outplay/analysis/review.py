@@ -2,23 +2,21 @@
 
 from __future__ import annotations
 
-import contextlib
 import dataclasses
 import math
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any, Literal
 
 from outplay.algorithms.hosting.findings import outcome_of
 from outplay.analysis.scales import Scale
 from outplay.arena.endings import Endings
-from outplay.core import history, notation
+from outplay.core import notation
 from outplay.core.copying import duplicate
-from outplay.core.fingerprints import position_fingerprint
 from outplay.core.move_objects import place_among
-from outplay.errors import NotationError, OutplayError
-from outplay.formats import Verdict
-from outplay.formats.positions import set_up
+from outplay.formats.replaying import Replay
+from outplay.formats.transcripts import Entry
+from outplay.formats.verdicts import Verdict
 from outplay.game import CHANCE, Game
 from outplay.result import Outcome, Result
 from outplay.rules import contract
@@ -91,37 +89,6 @@ class Note:
         return Verdict(self.position, *worth, self.judgement, self.reason, self.best.line)
 
 
-def origin(game: Game, fresh: Game, text: str = "", start: Game | None = None) -> tuple[Game, list[Any]]:
-    """Where the moves that were played on a game began, and those moves. `text` is what it was read from."""
-    moves = history.moves_played(game)
-    if start is not None or not moves:
-        return duplicate(start or game), moves[len(history.moves_played(start)) :]
-    for candidate in _possible_starts(fresh, text, len(moves)):
-        if _leads_to(candidate, moves, game):
-            return candidate, moves
-    raise NotationError("cannot tell where its moves start: give that position, and the moves with --moves")
-
-
-def _possible_starts(fresh: Game, text: str, moves: int) -> Iterator[Game]:
-    """A position may be a board and then moves, perhaps with a word between them."""
-    yield duplicate(fresh)
-    for dropped in (moves, moves + 1):
-        with contextlib.suppress(OutplayError):
-            yield set_up(duplicate(fresh), "".join(text.rsplit(None, dropped)[:1]))
-
-
-def _leads_to(start: Game, moves: Sequence[Any], end: Game) -> bool:
-    game = duplicate(start)
-    for move in moves:
-        legal = notation.legal_moves(game)
-        if (index := place_among(move, legal)) is None:
-            return False
-        game.play(legal[index])
-    # Listing moves may fill a game's caches, so equal positions need not have equal attributes.
-    same = position_fingerprint(game) == position_fingerprint(end)
-    return same or game.format_position() == end.format_position()
-
-
 class Reviewer:
     """Reviews one game. `search` takes a position and a depth, and applies any other limits itself.
 
@@ -137,23 +104,32 @@ class Reviewer:
         has_model: bool = False,
     ) -> None:
         self._has_model = has_model
-        self._start, self._scale, self._search, self._depth = start, scale, search, depth
+        self._scale, self._search, self._depth = scale, search, depth
         self._is_duel, self._endings = shape_of(start).is_duel, Endings(start)
-        self._seen = Counter[bytes]()
+        self.seen = Counter[bytes]()
+        """How often each position has come before."""
         self._searched: dict[Any, Result] = {}
         """What followed each move that was tried from the last position."""
 
-    def notes(self, moves: Sequence[Any]) -> Iterator[Note]:
-        """One for each move that a player chose."""
-        game = duplicate(self._start)
-        for ply, move in enumerate(moves, 1):
-            # Without a depth to keep to, the search that valued the last move also finds the best reply.
-            known = self._searched.get(moves[ply - 2]) if ply > 1 and self._depth is None else None
-            self._searched = {}
-            self._seen[self._endings.key(game)] += 1
-            if game.player != CHANCE:
-                yield self._note(ply, game, move, known or self._search(game, self._depth))
-            game = _after(game, move)
+    def notes(self, replay: Replay) -> Iterator[tuple[Entry, Note]]:
+        """One for each move of the main line that a player chose."""
+        ply, known = 0, None
+        for entry, game, move in replay.steps(replay.transcript.entries, duplicate(replay.first)):
+            ply += entry.player is not None
+            if entry.position is not None:
+                self.seen, known = Counter(), None
+            if entry.move is not None and game.player != CHANCE:
+                position, move = notation.copy_for(game, move)
+                yield entry, self.note(ply, position, move, known)
+                # Without a depth to keep to, the search that valued this move also finds the best reply.
+                known = self._searched.get(move) if self._depth is None else None
+            elif entry.move is not None:
+                known = None
+
+    def note(self, ply: int, game: Game, move: Any, known: Result | None = None) -> Note:
+        self._searched = {}
+        self.seen[self._endings.key(game)] += 1
+        return self._note(ply, game, move, known or self._search(game, self._depth))
 
     def _note(self, ply: int, game: Game, move: Any, result: Result) -> Note:
         best = self._if_ending(game, result.move) or self._worth(result, game.player)
@@ -177,7 +153,7 @@ class Reviewer:
 
     def _if_ending(self, game: Game, move: Any) -> Worth | None:
         after, player = _after(game, move), game.player
-        ending = self._endings.of(after, self._seen)
+        ending = self._endings.of(after, self.seen)
         if ending is None:
             return None
         if ending != "finished":

@@ -4,28 +4,33 @@ from __future__ import annotations
 
 import contextlib
 from collections.abc import Iterable, Iterator
+from typing import Any
 
 from outplay.arena.standings import GameRecord
 from outplay.core import outputs
 from outplay.formats import played
 from outplay.game import Game
 
+Settings = dict[str, Any] | None
+
 
 class Export:
-    def __init__(self, output: outputs.Output, start: Game) -> None:
-        self._output, self._start = output, start
+    def __init__(self, output: outputs.Output, start: Game, settings: Settings) -> None:
+        self._output, self._start, self._settings = output, start, settings
         self.has_begun = self.is_whole = False
         """Whether any stored games have been accepted, and whether the match has been played to its end."""
 
     def add(self, record: GameRecord) -> None:
-        self._output.write(played.record_text(self._start, record))
+        self._output.write(played.record_text(self._start, self._settings, record))
 
 
 @contextlib.contextmanager
-def exporting(path: str, start: Game, force: bool, inputs: Iterable[str | None]) -> Iterator[Export]:
+def exporting(
+    path: str, start: Game, settings: Settings, force: bool, inputs: Iterable[str | None]
+) -> Iterator[Export]:
     """The games of a match that stops early are kept only where they replace nothing."""
     with outputs.opened(path, "match", force, inputs) as output:
-        export = Export(output, start)
+        export = Export(output, start, settings)
         try:
             yield export
         finally:

@@ -31,6 +31,7 @@ from outplay.core.limits import whole_number
 from outplay.core.safe_files import FilePath
 from outplay.core.stacks import roomy
 from outplay.errors import ArgumentError, OutplayError
+from outplay.formats import settings
 from outplay.game import Game
 from outplay.rules import contract
 from outplay.rules.shape import shape_of
@@ -170,12 +171,16 @@ class Contest:
         if isinstance(game, str | os.PathLike):
             title = os.fspath(game).strip()
             self._start, parameters = loading.load(title), loading.parse_parameters(loading.find(title)[1])
+            self._game_settings = settings.recordable(parameters)
             begun = Opening(position or "", tuple(notation.split_moves(moves or ""))).set_up(self._start)
             first = opening_book.opening_of(begun, self._start) if position or moves else Opening()
         else:
             contract.check_game(game)
             self._start, first = opening_book.origin_of(game)
-            parameters = opening_book.parameters_of(self._start)
+            parameters, self._game_settings = (
+                settings.parameters_of(self._start),
+                settings.settings_of(self._start),
+            )
             written = ",".join(f"{name}={value!r}" for name, value in parameters.items())
             title = re.sub(r" at 0x\w+|:$", "", f"{type(game).__name__}:{written}")
         if opening_book.is_over(first.set_up(self._start)):
@@ -220,7 +225,11 @@ class Contest:
             named = self._named_files()
             file = stack.enter_context(contextlib.closing(match_file.MatchFile(out, named))) if out else None
             inputs = [out, *named]
-            exported = stack.enter_context(exporting(export, self._start, force, inputs)) if export else None
+            exported = (
+                stack.enter_context(exporting(export, self._start, self._game_settings, force, inputs))
+                if export
+                else None
+            )
             if file is not None:
                 uses = Uses(self._start, self._entrants, [out, export])
                 self._settings |= uses.setting()

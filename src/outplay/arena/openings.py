@@ -3,21 +3,20 @@
 from __future__ import annotations
 
 import contextlib
-import inspect
 import math
 import random
 import statistics
 from dataclasses import dataclass
-from typing import Any
 
 from outplay.core import history, notation
-from outplay.core.copying import attributes, duplicate
-from outplay.core.fingerprints import position_fingerprint, value_fingerprint
+from outplay.core.copying import duplicate
+from outplay.core.fingerprints import position_fingerprint
 from outplay.core.move_objects import place_among
 from outplay.errors import ArgumentError, NotationError, OutplayError
 from outplay.formats import records
 from outplay.formats.positions import set_up
 from outplay.formats.protocol import PLAIN, Record, format_of
+from outplay.formats.settings import as_text, made_with, parameters_of
 from outplay.game import CHANCE, Game
 from outplay.rules import contract, playouts
 from outplay.rules.shape import shape_of
@@ -59,16 +58,6 @@ def opening_of(game: Game, start: Game) -> Opening:
     return Opening(game.format_position())
 
 
-def parameters_of(game: Game) -> dict[str, Any]:
-    """The arguments that a game was given, as far as its attributes of the same names tell."""
-    own = attributes(game)
-    return {
-        name: duplicate(own[name])
-        for name, parameter in inspect.signature(type(game)).parameters.items()
-        if name in own and value_fingerprint(own[name]) != value_fingerprint(parameter.default)
-    }
-
-
 def origin_of(game: Game) -> tuple[Game, Opening]:
     """A newly made game and the way from it to this position; failing that, the position as the start."""
     for parameters in ({}, parameters_of(game)):
@@ -98,13 +87,16 @@ def read(path: str, start: Game, encoding: str | None = None) -> list[Opening]:
 
 
 def _opening_in(record: Record, game: Game, start: Game) -> Opening:
+    stated = record.transcript.settings if record.transcript else None
+    if stated is not None and parameters_of(made_with(start, stated, None)) != parameters_of(start):
+        raise NotationError(f"the game was played with {as_text(stated)}, and the match is not")
     opening = opening_of(game, start)
     if opening.moves or position_fingerprint(game) == position_fingerprint(start):
         return opening
     if record.start is not None and (position := record.start.format_position()):
         return Opening(position, tuple(notation.spelt(record.start, history.moves_played(game))))
     own = format_of(start)
-    if opening.position and own is not PLAIN and not own.positions_are_games:
+    if record.transcript or (opening.position and own is not PLAIN and not own.positions_are_games):
         return opening  # the record's text may be only a label
     set_up(duplicate(start), record.text)
     return Opening(record.text)  # a game may read positions that it cannot write

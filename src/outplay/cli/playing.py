@@ -15,7 +15,7 @@ from outplay.errors import ArgumentError, NotationError
 from outplay.formats import numbers
 from outplay.formats.players import player_name, side_names
 from outplay.game import CHANCE, Game
-from outplay.presenting import wording
+from outplay.presenting import telling, wording
 from outplay.result import Result
 from outplay.rules import contract
 
@@ -73,10 +73,13 @@ class Table:
     def _ending(self) -> str | None:
         game = self._positions[-1]
         ending = self._endings.of(game, Counter(map(self._endings.key, self._positions[:-1])))
+        if ending is None:
+            return None
+        words = telling.end_words(game)[0]
         if ending != "finished":
-            return ending and f"Drawn by {ending}."
+            return f"Drawn by {ending}." + (f" {words}." if words else "")
         payoffs = [contract.payoff(game, player) for player in range(game.players)]
-        listing = f"Payoffs: {', '.join(map(numbers.number, payoffs))}."
+        listing = f"{words}." if words else f"Payoffs: {', '.join(map(numbers.number, payoffs))}."
         if game.players == 1 or not game.zero_sum:
             return f"Game over. {listing}"
         if payoffs.count(max(payoffs)) > 1:
@@ -88,7 +91,7 @@ class Table:
         player = contract.mover(game)
         if player == CHANCE:
             move = self._dice.choices(notation.legal_moves(game), contract.check_probabilities(game))[0]
-            terminal.say(f"Chance gives {game.format_move(move)}.")
+            terminal.say(f"{telling.move_words(game, move) or f'Chance gives {game.format_move(move)}'}.")
         elif self._seats[player] == "human":
             self._ask(game, player)
             return
@@ -98,7 +101,8 @@ class Table:
             seat = self._seats[player]
             result = self._think(game, {} if seat == "engine" else {"level": int(seat)})
             move = result.move
-            terminal.say(f"{self._name(player).capitalize()} plays {game.format_move(move)}.")
+            words = telling.move_words(game, move) or f"plays {game.format_move(move)}"
+            terminal.say(f"{self._name(player).capitalize()} {words}.")
         self._advance(move)
 
     def _advance(self, move: Any) -> None:

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import contextlib
+import dataclasses
 import os
 import threading
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import typer
@@ -18,10 +19,13 @@ from outplay.analysis.review import Note, Worth
 from outplay.analysis.scales import Scale
 from outplay.cli import answering, live, terminal
 from outplay.core import history, notation, outputs
-from outplay.errors import ArgumentError, LimitError, ModelError, NotationError, OutplayError
-from outplay.formats import Record, as_json, numbers, records
-from outplay.formats.players import player_name, side_names
+from outplay.core.copying import duplicate
+from outplay.errors import ArgumentError, LimitError, ModelError, NotationError
+from outplay.formats import Entry, Record, as_json, numbers, played, records, replaying, reviews, settings
+from outplay.formats.players import player_name, tag_names
+from outplay.formats.positions import set_up
 from outplay.formats.protocol import format_of
+from outplay.formats.replaying import Replay
 from outplay.game import Game
 from outplay.result import Result
 
@@ -41,51 +45,89 @@ class Report:
     ) -> None:
         self._request, self._depth, self._options = request, depth, options
         self._engine, self._fresh = outplay.Engine(table_mb), loading.load(request.game)
-        self._scale, self._format = Scale(self._fresh), format_of(self._fresh)
+        self._scales, self._format = dict[str, Scale](), format_of(self._fresh)
         self._interrupted = threading.Event()
 
     def run(self, out: str | None, force: bool) -> None:
-        if out is not None:  # a format that cannot write a review says so before any search
-            self._format.write_review(self._fresh, Record(1, "", self._fresh), [], [])
         path, seen, bad = self._request.file, 0, 0
-        with live.stopping(self._engine) as self._interrupted, self._output(out, force) as write:
-            for record in self._records():
+        with live.stopping(self._engine) as self._interrupted, self._output(out, force) as output:
+            for item in self._items(keeps_all=output is not None):
                 seen += 1
-                try:
-                    start, moves = self._game_of(record)
-                    notes = self._review(record, start, moves)
-                except (NotationError, LimitError, ModelError) as error:
-                    if path is None:
-                        raise
-                    bad += 1
-                    answering.report_error(path, record, error, self._request.json)
-                else:
-                    if out is not None:
-                        verdicts = [note.verdict() for note in notes]
-                        write(self._format.write_review(start, record, moves, verdicts) + "\n")
+                text = self._reviewed(item, is_wanted=output is not None)
+                bad += text is None
+                if output is not None:
+                    output.write(text or records.as_it_was(self._fresh, item))
                 if self._interrupted.is_set():
                     break
+            is_whole = bad < seen and not self._interrupted.is_set()
+            if out and output and not output.finish(is_whole) and os.path.exists(out):
+                terminal.note(f"{out} is left as it was")
         if not seen:
             raise NotationError(f"{path} holds no games")
         if self._interrupted.is_set() or bad:
             raise typer.Exit(answering.INTERRUPTED if self._interrupted.is_set() else answering.BAD_INPUT)
 
-    def _records(self) -> Iterator[Record]:
+    def _output(
+        self, out: str | None, force: bool
+    ) -> contextlib.AbstractContextManager[outputs.Output | None]:
+        return (
+            contextlib.nullcontext()
+            if out is None
+            else outputs.opened(out, "review", force, [self._request.file])
+        )
+
+    def _items(self, keeps_all: bool) -> Iterator[records.Item]:
         request = self._request
         if request.file is not None:
-            yield from records.read(request.file, self._fresh, request.encoding)
+            with records.opened(request.file) as raw:
+                items = records.scan(raw, request.file, self._fresh, request.encoding)
+                yield from records.with_afterwords(items) if keeps_all else filter(records.is_game, items)
             return
         text = request.position or request.position_option or ""
         if not history.moves_played(request.load()):
             raise ArgumentError("there are no moves to review: give them with --moves, or a game with --file")
-        yield Record(1, text, loading.load(request.game, text))
+        yield Record(1, text, set_up(duplicate(self._fresh), text))
 
-    def _game_of(self, record: Record) -> tuple[Game, list[Any]]:
-        if isinstance(record.game, OutplayError):
-            raise NotationError(record.game)
-        start, moves = review.origin(record.game, self._fresh, record.text, record.start)
-        before = len(history.moves_played(record.game))
-        return start, [*moves, *history.moves_played(self._request.continued(record.game))[before:]]
+    def _reviewed(self, item: records.Item, is_wanted: bool) -> str | None:
+        """The annotated game. None for a bad record, which is reported."""
+        record = (
+            item
+            if isinstance(item, Record)
+            else Record(item.line, "", self._fresh, number=item.number, tags=item.tags)
+        )
+        try:
+            replay = self._replay_of(item, is_wanted)
+            notes = self._review(record, replay)
+        except (NotationError, LimitError, ModelError) as error:
+            if self._request.file is None:
+                raise
+            place = (
+                record
+                if isinstance(item, Record)
+                else dataclasses.replace(record, line=replaying.line_reached(item))
+            )
+            answering.report_error(self._request.file, place, error, self._request.json)
+            return None
+        if not is_wanted:
+            return ""
+        annotator = reviews.Annotator(replay)
+        for entry, note in notes:
+            annotator.add(entry, note.verdict())
+        return played.spaced(*replay.text())
+
+    def _replay_of(self, item: records.Item, with_variations: bool) -> Replay:
+        transcript = played.transcript_for(self._fresh, item) if isinstance(item, Record) else item
+        is_set = transcript.settings is None
+        replay = Replay(self._fresh, transcript, is_set)
+        if is_set:
+            transcript.settings = settings.recordable(
+                loading.parse_parameters(loading.find(self._request.game.strip())[1])
+            )
+        end, _ = replay.run(with_variations)
+        before = duplicate(end)
+        added = history.moves_played(self._request.continued(end))[len(history.moves_played(before)) :]
+        transcript.entries += [Entry(move=word, player=player) for word, player in _spelt(before, added)]
+        return replay
 
     def _search(self, game: Game, depth: int | None) -> Result:
         if not self._interrupted.is_set():
@@ -94,28 +136,29 @@ class Report:
                 return result
         raise _Interrupted
 
-    def _review(self, record: Record, start: Game, moves: list[Any]) -> list[Note]:
+    def _review(self, record: Record, replay: Replay) -> list[tuple[Entry, Note]]:
         self._engine.clear()
+        start, notes = replay.first, list[tuple[Entry, Note]]()
         # Where the position is the whole game, as a tree's is, each has a scale of its own.
-        scale = Scale(start) if self._format.positions_are_games else self._scale
+        scale = Scale(start) if self._format.positions_are_games else self._scale_for(replay)
         place = {} if self._request.file is None else {"line_number": record.line}
         place |= {} if record.number is None else {"game_number": record.number}
         if place and not self._request.json:
-            terminal.say(_title(record, start), "bold")
-        notes, words = list[Note](), notation.spelt(start, moves)
+            terminal.say(_title(record, replay), "bold")
+        numbered = [entry for entry in replay.transcript.entries if entry.player is not None]
         reviewer = review.Reviewer(
             start, scale, self._search, self._depth, self._options["model"] is not None
         )
         with contextlib.suppress(_Interrupted):
-            for note in reviewer.notes(moves):
+            for entry, note in reviewer.notes(replay):
                 if self._request.json:
                     terminal.emit(_as_json(note) | place)
                 else:
-                    for ply in range(notes[-1].ply if notes else 0, note.ply - 1):
-                        terminal.say(f"{ply + 1:3}  {'chance':8} {words[ply]}")
+                    for ply in range(notes[-1][1].ply if notes else 0, note.ply - 1):
+                        terminal.say(_unjudged_text(ply + 1, start, numbered[ply]))
                     terminal.say(_as_text(note), _STYLES[note.judgement])
-                notes.append(note)
-        summaries = [_summary(notes, player) for player in range(start.players)]
+                notes.append((entry, note))
+        summaries = [_summary([note for _, note in notes], player) for player in range(start.players)]
         if self._request.json:
             complete = not self._interrupted.is_set()
             terminal.emit({"type": "summary", "players": summaries, "complete": complete, **place})
@@ -125,22 +168,29 @@ class Report:
             )
         return notes
 
-    @contextlib.contextmanager
-    def _output(self, out: str | None, force: bool) -> Iterator[Callable[[str], object]]:
-        """An existing file is replaced only if the review runs to its end."""
-        if out is None:
-            yield len
-            return
-        with outputs.opened(out, "review", force, [self._request.file]) as output:
-            yield output.write
-            if not output.finish(is_whole=not self._interrupted.is_set()) and os.path.exists(out):
-                terminal.note(f"{out} is left as it was")
+    def _scale_for(self, replay: Replay) -> Scale:
+        key = repr(replay.transcript.settings)
+        if key not in self._scales:
+            self._scales[key] = Scale(replay.start)
+        return self._scales[key]
 
 
-def _title(record: Record, start: Game) -> str:
-    names = [record.tags[side] for side in side_names(start) if record.tags.get(side, "?").strip("?")]
+def _spelt(game: Game, moves: Sequence[Any]) -> Iterator[tuple[str, int]]:
+    for word in notation.spelt(game, moves):
+        yield word, game.player
+        notation.play_words(game, [word])
+
+
+def _title(record: Record, replay: Replay) -> str:
+    tags = replay.reading.tags()
+    names = [tags[side] for side in tag_names(replay.first) if tags.get(side, "?").strip("?")]
     title = f"Line {record.line}" if record.number is None else f"Game {record.number}"
     return f"{title}: {' v '.join(names)}" if len(names) > 1 else title
+
+
+def _unjudged_text(ply: int, game: Game, entry: Entry) -> str:
+    assert entry.player is not None
+    return f"{ply:3}  {player_name(game, entry.player):8} {entry.move or entry.word}"
 
 
 def _as_json(note: Note) -> dict[str, Any]:

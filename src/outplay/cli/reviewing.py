@@ -49,7 +49,7 @@ def review(
     model: ModelPath = None,
     table_mb: TableSize = 96,
     out: Annotated[
-        str | None, typer.Option(metavar="PATH", help="Write annotated PGN (chess) or PDN (checkers) here.")
+        str | None, typer.Option(metavar="PATH", help="Write the games here, with the review added.")
     ] = None,
     force: Force = False,
     json: Json = False,

@@ -3,7 +3,7 @@
 import importlib.util
 import ipaddress
 import os
-import sys
+import secrets
 import threading
 from typing import Annotated
 
@@ -12,8 +12,6 @@ import typer
 from outplay.cli import terminal
 from outplay.cli.options import Encoding
 from outplay.errors import OutplayError
-
-SWITCH_SECONDS = 0.0005
 
 
 def serve(
@@ -42,20 +40,20 @@ def serve(
 
     with server.listen(host, port) as listener:
         is_local = ipaddress.ip_address(listener.getsockname()[0]).is_loopback
-        made = app.create_app(
-            games or [], [host, *(allow_host or [])], any_address=not is_local, model=model, encoding=encoding
-        )
-        if not is_local:
-            terminal.note("warning: there is no password, so anyone who can reach this port can use the page")
-        # A request takes the interpreter lock dozens of times, each behind any rules that run as Python.
-        sys.setswitchinterval(SWITCH_SECONDS)
+        token = None if is_local else secrets.token_urlsafe(24)
+        made = app.create_app(games or [], [host, *(allow_host or [])], token, model, encoding)
+        made.state.rules.prepare()
+        made.state.searches.prepare()
+        address = server.address(listener) + (f"?token={token}" if token else "")
+        if token:
+            terminal.note("Anyone who has this address, with this machine's name in it, can use the page.")
         serving = threading.Thread(target=server.prepare(made).run, args=([listener],), daemon=True)
         try:
             serving.start()
-            print(f"Outplay is at {server.address(listener)} (Ctrl-C stops it)", flush=True)
+            print(f"Outplay is at {address} (Ctrl-C stops it)", flush=True)
             while serving.is_alive():
                 serving.join(0.5)  # on Windows, a wait without a limit is deaf to Ctrl-C
         except KeyboardInterrupt:
-            # Nothing is unsaved, and an orderly exit would free the memory that running searches use.
+            # Nothing is unsaved, and the workers go when this process does.
             os._exit(0)
     raise OutplayError("the server stopped unexpectedly")

@@ -20,7 +20,7 @@ POLL_SECONDS = 0.005
 LONGEST_IMPORT_SECONDS = 30
 """One may be waiting for a lock that another library has taken for the fork."""
 _LIBRARIES = sys.stdlib_module_names | {
-    "outplay", "llvmlite", "numpy", "platformdirs", "safetensors", "sgfmill", "threadpoolctl",
+    "outplay", "llvmlite", "numpy", "platformdirs", "safetensors", "threadpoolctl",
 }  # fmt: skip
 _LOCK_MAKERS: dict[type, Callable[[], Any]] = {
     type(make()): make for make in (threading.Lock, threading.RLock)

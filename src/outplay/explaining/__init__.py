@@ -60,6 +60,8 @@ def explain_with(
         raise ArgumentError(
             "explain cannot show puct's tree; with a trained model, give a depth or an algorithm such as pvs"
         )
+    if all(options.get(limit) is None for limit in ("time", "depth", "nodes", "level")):
+        options["depth"] = written.whole_depth(game, algorithm)
     jobs: list[RecordedJob] = []
 
     def new_job(*question: Any) -> RecordedJob:

@@ -18,6 +18,7 @@ from outplay.algorithms.hosting.memory import Memory, State
 from outplay.algorithms.solver.state import SolverSearch
 from outplay.compiler.types.structs import point
 from outplay.game import Game
+from outplay.games.tree import Tree
 from outplay.result import Result
 from outplay.rules.node import MAX_PLIES
 from outplay.rules.session import Session
@@ -75,6 +76,9 @@ class RecordedJob(Job):
             search.announces_passes = True
             if isinstance(search, DeepeningSearch):
                 search.tape = ctypes.addressof(self._tape)
+                search.goes_once = (
+                    isinstance(self.game, Tree) and self.limits.only_depth and self.level is None
+                )
             try:
                 return driver(search)
             finally:

@@ -21,6 +21,16 @@ def usual_algorithm(game: Game) -> str:
     return "auto" if (game.shape.movers == CHANCE).any() else "alphabeta"
 
 
+def whole_depth(game: Game, algorithm: str) -> int | None:
+    """The depth at which a search that would otherwise deepen sees all of a written tree at once."""
+    if not isinstance(game, Tree) or algorithm not in ("auto", "pvs", "expectiminimax", "maxn", "paranoid"):
+        return None
+    depths = [0] * len(game.shape.parents)
+    for node, parent in enumerate(game.shape.parents.tolist()[1:], 1):
+        depths[node] = depths[parent] + 1
+    return max(max(depths) - depths[game.node], 1)
+
+
 def picture(tree: Tree) -> str | None:
     """The tree itself, unsearched. None if it is too large to draw."""
     if len(tree.shape.parents) > LARGEST_PICTURE:

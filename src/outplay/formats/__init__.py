@@ -1,5 +1,7 @@
 """Records and tables, as text and back. A game brings files of its own by returning a `Format`."""
 
-from outplay.formats.protocol import Format, Record, Verdict
+from outplay.formats.dialects import Dialect
+from outplay.formats.protocol import Format, Record
+from outplay.formats.transcripts import Entry, Transcript, Variation
 
-__all__ = ["Format", "Record", "Verdict"]
+__all__ = ["Dialect", "Entry", "Format", "Record", "Transcript", "Variation"]

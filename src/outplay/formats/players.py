@@ -14,3 +14,8 @@ def side_names(game: Game) -> tuple[str, ...]:
     names = game.hint_sides
     is_whole = isinstance(names, tuple | list) and len(names) == game.players
     return tuple(names) if is_whole and all(isinstance(name, str) for name in names) else ()
+
+
+def tag_names(game: Game) -> tuple[str, ...]:
+    """The tags that say who played each side."""
+    return side_names(game) or tuple(f"Player {player}" for player in range(game.players))

@@ -4,10 +4,16 @@ from __future__ import annotations
 
 import dataclasses
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, NamedTuple, TextIO
+from typing import TYPE_CHECKING, Any, TextIO
 
-from outplay.errors import ArgumentError, GameError, OutplayError
+from outplay.errors import GameError, OutplayError
+from outplay.formats import players
+from outplay.formats.transcripts import UNFINISHED, Transcript
+from outplay.formats.verdicts import Verdict
 from outplay.game import Game
+
+if TYPE_CHECKING:
+    from outplay.formats.dialects import Dialect
 
 
 @dataclasses.dataclass(frozen=True)
@@ -31,58 +37,65 @@ class Record:
     start: Game | None = None
     """Where a game's moves begin, if not at the usual start. The moves are in `game`'s history."""
     tags: Mapping[str, str] = dataclasses.field(default_factory=dict)
-    comments: Sequence[str] = ()
-    """What is written before a game's first move, and then after each."""
     counts: Mapping[int, int] = dataclasses.field(default_factory=dict)
     """What it says that `perft` gives, by depth."""
+    transcript: Transcript | None = None
+    """In a file of games, all that is written of this one."""
 
     def place(self, path: str) -> str:
         file = "standard input" if path == "-" else path
         return f"{file}, line {self.line}" + ("" if self.number is None else f", game {self.number}")
 
 
-class Verdict(NamedTuple):
-    """What a review says of one move. Values are the mover's."""
-
-    position: Game
-    """Before the move."""
-    value: float
-    is_payoff: bool
-    """Whether the value is on the scale of payoffs, and not that of `evaluate`."""
-    outcome: str | None
-    plies: int | None
-    judgement: str | None
-    """`inaccuracy`, `mistake` or `blunder`."""
-    reason: str | None
-    best: Sequence[Any]
-    """The line that the review prefers."""
-
-
 class Format:
     """A game's own files, as its `hint_format` returns them. Every member has a default."""
 
-    suffix = "txt"
+    suffix = "json"
     positions_are_games = False
     """Whether a position's text describes a whole game, as a tree's does."""
     encodings: Sequence[str] = ("cp1252", "latin_1")
     """What a file that is not Unicode may be in."""
+    unit: float = 1
+    """A review gives estimates in so many points of `evaluate`."""
 
-    def read(self, start: Any, file: TextIO, head: str) -> Iterable[Record] | None:
-        """The records, each set up on a copy of `start`. `head` is how the file begins.
+    def read(self, start: Any, file: TextIO, head: str) -> Iterable[Record | Transcript] | None:
+        """Games as transcripts, and positions as records. `head` is how the file begins.
 
         None, with the file untouched, has it read as a table of positions.
         """
         return None
 
-    def write(self, start: Any, end: Any, record: Mapping[str, Any]) -> str | None:
-        """A game that was played, given as a match file keeps it. None has it written as a table's line."""
+    def write(self, first: Any, transcript: Transcript) -> str | None:
+        """A game that starts from `first`. None has it written in Outplay's own format."""
         return None
 
-    def write_review(
-        self, start: Any, record: Record, moves: Sequence[Any], verdicts: Sequence[Verdict]
-    ) -> str:
-        """A record with a review's verdicts, one for each move of a player that it reached."""
-        raise ArgumentError("--out writes PGN for chess and PDN for checkers; for other games, use --json")
+    def dialect(self, transcript: Transcript) -> Dialect:
+        from outplay.formats.dialects import Dialect
+
+        return Dialect(transcript)
+
+    def tags(self, end: Any, played: Mapping[str, Any]) -> dict[str, str]:
+        """For a game that was played here, given as a match file keeps it."""
+        return {
+            "Event": played.get("event", "Outplay match"),
+            **({"Date": played["date"]} if "date" in played else {}),
+            "Round": str(played["number"]),
+            **dict(zip(players.tag_names(end), played["players"], strict=True)),
+            "Result": result_of(played),
+            "Termination": played["ending"],
+        }
+
+    def settings(self, transcript: Transcript) -> Mapping[str, Any]:
+        """The game's arguments that a transcript implies, for the page to choose its board by."""
+        return {}
+
+    def first_ply(self, first: Any) -> int:
+        """How many moves of either player count as having come before."""
+        return 0
+
+    def value_text(self, verdict: Verdict) -> str:
+        """How a review's comment on a move begins."""
+        return verdict.in_words(self.unit)
 
     def origin(self, game: Any) -> str | None:
         """The position from which the moves in a game's history were played, if the game keeps it."""
@@ -99,6 +112,15 @@ class Format:
     def soundness(self, text: str) -> int:
         """Where several encodings fit, the text that scores highest here is read."""
         return 0
+
+
+def result_of(played: Mapping[str, Any]) -> str:
+    places = played["places"]
+    if played["ending"] == UNFINISHED:
+        return "*"
+    if len(places) != 2:
+        return f"places {' '.join(map(str, places))}"
+    return "1-0" if places[0] < places[1] else "0-1" if places[0] > places[1] else "1/2-1/2"
 
 
 PLAIN = Format()

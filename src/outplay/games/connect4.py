@@ -18,7 +18,7 @@ from collections.abc import Iterator
 
 from outplay.core import history, notation
 from outplay.game import Game
-from outplay.games import planes
+from outplay.games import phrases, planes
 from outplay.games.luck import below, scrambled
 from outplay.games.parameters import within
 
@@ -252,6 +252,10 @@ class ConnectFour(Game):
             return "X" if first >> cell & 1 else "O" if self.taken >> cell & 1 else ""
 
         return [[mark(c * self.stride + r) for c in range(self.width)] for r in reversed(range(self.height))]
+
+    def hint_describe_end(self) -> phrases.Ending:
+        cells = phrases.cells_in_a_row(ConnectFour.hint_grid(self), 4)
+        return "Four in a row" if cells else "The board is full", cells
 
     def __str__(self) -> str:
         rows = [[mark or "." for mark in row] for row in ConnectFour.hint_grid(self)]

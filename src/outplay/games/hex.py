@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from outplay.core import history
 from outplay.core.zobrist import zobrist
 from outplay.game import Game
-from outplay.games import planes
+from outplay.games import phrases, planes
 from outplay.games.parameters import switch, within
 
 SWAP = 0
@@ -162,6 +162,17 @@ class Hex(Game):
 
         span = range(1, self.size + 1)
         return [[mark(self.cells[row * self.stride + column]) for column in span] for row in span]
+
+    def hint_describe_move(self, move: int) -> str | None:
+        return "swapped, taking the opening move over" if move == SWAP else None
+
+    def hint_describe_end(self) -> phrases.Ending:
+        chain = [self.last]
+        for cell in chain:
+            near = (cell + step for step in self.ring if self.cells[cell + step] == self.cells[self.last])
+            chain += [other for other in near if other not in chain and min(divmod(other, self.stride)) > 0]
+        edges = "Top and bottom" if self.player else "Left and right"
+        return f"{edges} are joined", [(cell // self.stride - 1, cell % self.stride - 1) for cell in chain]
 
     def __str__(self) -> str:
         width, letters = len(str(self.size)), " ".join(LETTERS[: self.size])

@@ -6,6 +6,7 @@ from outplay.core import notation
 from outplay.errors import NotationError
 from outplay.game import Game
 from outplay.games.parameters import switch, within
+from outplay.games.phrases import counted
 
 
 class Kalah(Game):
@@ -72,6 +73,19 @@ class Kalah(Game):
             return 100_000 + move
         captured = self.ring[2 * self.pits - last] if last < home and self.ring[last] == 0 else 0
         return 32 * captured + move
+
+    def hint_describe_move(self, move: int) -> str:
+        home, after = self._store(self.player), notation.after(self, move)
+        start = home - self.pits - 1 + move
+        sown = (self.ring[start] + 2 * self.pits - (home - start) + 1) // (2 * self.pits + 1)
+        if captured := after.ring[home] - self.ring[home] - sown:
+            return f"sowed pit {move} and captured {counted(captured, 'seed')}"
+        is_extra = after.player == self.player and after.moves()
+        return f"sowed pit {move}" + (" and earned another turn" if is_extra else "")
+
+    def hint_describe_end(self) -> str:
+        low, high = sorted(self.ring[self._store(player)] + self._seeds_in_play(player) for player in (0, 1))
+        return f"{counted(high, 'seed')} to {low}"
 
     def format_position(self) -> str:
         sides = (self.ring[: self.pits + 1], self.ring[self.pits + 1 :])

@@ -80,6 +80,18 @@ class Pig(Game):
     def hint_bounds(self, player: int) -> tuple[int, int]:
         return -1, 1
 
+    def hint_describe_move(self, move: str | int) -> str:
+        if isinstance(move, str):
+            return "rolled" if move == "roll" else f"held, and banked {self.pot}"
+        if move == 1:
+            return "The die shows 1, which " + (
+                f"loses the pot of {self.pot}" if self.pot else "ends the turn"
+            )
+        return f"The die shows {move}, which makes the pot {self.pot + move}"
+
+    def hint_describe_end(self) -> str:
+        return f"{max(self.scores)} points to {min(self.scores)}"
+
     def format_position(self) -> str:
         rolling = " roll" if self.player == CHANCE else ""
         return f"{self.scores[0]},{self.scores[1]}/{self.pot}/{self.roller}{rolling}"

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from outplay.core import history, notation
 from outplay.game import Game
-from outplay.games import planes
+from outplay.games import phrases, planes
 
 #  1 2 3
 #  4 5 6      Cell n is bit n of a player's marks.
@@ -52,6 +52,10 @@ class TicTacToe(Game):
             return "X" if self.marks[0] >> cell & 1 else "O" if self.marks[1] >> cell & 1 else ""
 
         return [[mark(row + column) for column in range(3)] for row in (1, 4, 7)]
+
+    def hint_describe_end(self) -> phrases.Ending:
+        cells = phrases.cells_in_a_row(TicTacToe.hint_grid(self), 3)
+        return "Three in a row" if cells else "The board is full", cells
 
     def __str__(self) -> str:
         return "\n".join(

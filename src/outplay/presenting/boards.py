@@ -43,7 +43,10 @@ def _connect4(game: Any) -> Picture:
 
 
 def _kalah(game: Any) -> Picture:
-    board = {"kind": "kalah", "sides": [game.ring[: game.pits + 1], game.ring[game.pits + 1 :]]}
+    sides = [game.ring[: game.pits + 1], game.ring[game.pits + 1 :]]
+    if not game.moves():  # each player takes what is left on their side
+        sides = [[0] * game.pits + [sum(side)] for side in sides]
+    board = {"kind": "kalah", "sides": sides}
     return Picture(board, lambda move: [f"{game.player}:{move}"], sides=("South", "North"), unit=10)
 
 

@@ -78,6 +78,8 @@ TABLE = (
     # People and files.
     Hint("hint_grid", Kind.DESCRIPTION, "is what the page draws"),
     Hint("hint_sides", Kind.SETTING, "names the players"),
+    Hint("hint_describe_move", Kind.DESCRIPTION, "tells people what a move did"),
+    Hint("hint_describe_end", Kind.DESCRIPTION, "tells people how the game ended"),
     Hint("hint_viewpoint", Kind.DESCRIPTION, "says whose value is shown"),
     Hint("hint_cannot_win", Kind.DESCRIPTION, "turns a loss on time into a draw"),
     Hint("hint_format", Kind.DESCRIPTION, "reads and writes the game's own files"),

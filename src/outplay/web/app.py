@@ -15,7 +15,7 @@ from starlette.exceptions import HTTPException
 from outplay import loading
 from outplay.errors import OutplayError
 from outplay.formats import decoding
-from outplay.web import lab, limits, play
+from outplay.web import limits, routes
 from outplay.web.lanes import Lane
 from outplay.web.menu import Menu
 from outplay.web.problems import Refusal, in_words
@@ -27,22 +27,23 @@ STATIC = Path(__file__).with_name("static")
 def create_app(
     games: Collection[str] = (),
     names: Collection[str] = (),
-    any_address: bool = False,
+    token: str | None = None,
     model: str | None = None,
     encoding: str | None = None,
 ) -> FastAPI:
+    """A server that other machines can reach has a `token`."""
     app = FastAPI(openapi_url=None)
-    app.state.menu = Menu(games, None if model is None else loading.open_model(model))
-    app.state.encoding = decoding.checked(encoding)
-    app.state.searches = Lane(limits.SEARCHES, limits.PATIENCE_SECONDS)
-    app.state.rules = Lane(limits.RULES_AT_ONCE, limits.RULES_SECONDS)
-    app.add_middleware(Guard, names=names, any_address=any_address)
+    opened = None if model is None else loading.open_model(model)
+    menu = app.state.menu = Menu(games, opened, decoding.checked(encoding))
+    app.state.deals = {}
+    app.state.searches = Lane(menu, limits.SEARCHES, limits.PATIENCE_SECONDS)
+    app.state.rules = Lane(menu, limits.RULES_AT_ONCE, limits.RULES_SECONDS)
+    app.add_middleware(Guard, names=names, token=token)
     for kind in (OutplayError, RequestValidationError, HTTPException):
         app.add_exception_handler(kind, _refused)
-    app.include_router(play.router)
+    app.include_router(routes.router)
     app.get("/")(lambda: FileResponse(STATIC / "index.html"))
     app.get("/lab")(lambda: FileResponse(STATIC / "lab.html"))
-    app.include_router(lab.router)
     mimetypes.add_type("text/javascript", ".js")  # Windows may have it registered as plain text
     app.mount("/static", StaticFiles(directory=STATIC))
     return app

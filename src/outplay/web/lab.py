@@ -1,17 +1,17 @@
-"""The tree lab's one route: a tree's text in, its recorded search out."""
+"""The tree lab: a tree's text in, its recorded search out."""
 
 from __future__ import annotations
 
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
-from fastapi import APIRouter, Request
 from pydantic import BaseModel, Field
 
-from outplay.engine import Engine
-from outplay.explaining import explain_with, page, written
 from outplay.games.tree import Tree
-from outplay.web import lanes
+from outplay.web.desk import Desk
 from outplay.web.problems import Refusal
+
+if TYPE_CHECKING:
+    from outplay.explaining.account import Account
 
 MOST_CHARACTERS = 8_000
 MOST_NODES = 400
@@ -19,8 +19,6 @@ BUDGET = 1_500
 """Room for the nodes that `pvs` searches twice."""
 SIMULATIONS = 200
 TABLE_MB = 1
-
-router = APIRouter()
 
 
 class Question(BaseModel):
@@ -32,12 +30,29 @@ class Question(BaseModel):
     minimiser_first: bool = False
 
 
-@router.post("/api/lab/trace")
-async def trace(question: Question, request: Request) -> dict[str, Any]:
-    return await lanes.searches(request).run_for(request, lambda: answer(question))
+class Download(Question):
+    form: Literal["svg", "html"]
 
 
-def answer(question: Question) -> dict[str, Any]:
+def trace(desk: Desk, question: Question) -> dict[str, Any]:
+    from outplay.explaining import page, written
+
+    tree, account = _searched(desk, question)
+    return page.view(account) | {"leaves": written.leaf_spans(tree, account.root)}
+
+
+def save(desk: Desk, question: Download) -> dict[str, str]:
+    from outplay.explaining import page, svg
+
+    draw = svg.picture if question.form == "svg" else page.page
+    return {"text": draw(_searched(desk, question)[1]), "name": f"search.{question.form}"}
+
+
+def _searched(desk: Desk, question: Question) -> tuple[Tree, Account]:
+    from outplay.engine import Engine
+    from outplay.explaining import explain_with
+
+    desk.report({"stage": "starting"})
     if not question.tree.strip():
         raise Refusal("type a tree, such as [[3,12,8],[2,4,6],[14,5,2]]")
     if len(question.tree) > MOST_CHARACTERS:
@@ -50,5 +65,4 @@ def answer(question: Question) -> dict[str, Any]:
         )
     algorithm = None if question.algorithm == "auto" else question.algorithm
     options = {"depth": question.depth, "nodes": SIMULATIONS if algorithm == "mcts" else None, "seed": 0}
-    account = explain_with(Engine(TABLE_MB), tree, algorithm, BUDGET, **options)._account
-    return page.view(account) | {"leaves": written.leaf_spans(tree, account.root)}
+    return tree, explain_with(Engine(TABLE_MB), tree, algorithm, BUDGET, **options)._account

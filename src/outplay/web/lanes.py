@@ -1,67 +1,111 @@
-"""Runs blocking work off the event loop, a few pieces at a time, and stops what nobody waits for."""
+"""Hands work to a few processes at a time, and ends those that overrun or that nobody waits for."""
 
 from __future__ import annotations
 
 import asyncio
 import contextlib
+import math
+import multiprocessing
 import threading
+import time
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
-from fastapi import Request
+from outplay.web import desk, limits
+from outplay.web.desk import Job, Outcome
+from outplay.web.menu import Menu
+from outplay.web.problems import Refusal
 
-from outplay.core.stacks import large_stacks
-from outplay.web import limits
-from outplay.web.problems import Refusal, in_words
+POLL_SECONDS = 0.1
+STOPPING_SECONDS = 2
+COMPILING_SECONDS = 60
+"""Work that was given up while it may be compiling gets longer, since the next request will want the code."""
 
-Answer = TypeVar("Answer")
-REMINDER_SECONDS = 0.02
+Report = Callable[[dict[str, Any]], None]
+
+
+class _Worker:
+    def __init__(self, menu: Menu) -> None:
+        context = multiprocessing.get_context("spawn")
+        self.connection, theirs = context.Pipe()
+        self.process = context.Process(target=desk.serve, args=(theirs, menu), daemon=True)
+        self.process.start()
+        theirs.close()
+
+
+class _Errand:
+    """One job, on its way through a worker."""
+
+    def __init__(self, worker: _Worker, job: Job, patience: float, seconds: float, report: Report) -> None:
+        loop = asyncio.get_running_loop()
+        self.worker, self.done = worker, loop.create_future()
+        self.slow_at, self.deadline = math.inf, time.monotonic() + seconds
+        self.is_wanted, self.may_be_compiling, self._sent = True, False, threading.Event()
+
+        def finish(outcome: Outcome) -> None:
+            with contextlib.suppress(RuntimeError):  # the server has shut down
+                loop.call_soon_threadsafe(self.done.set_result, outcome)
+
+        def follow() -> None:
+            try:
+                worker.connection.send(job)
+                self._sent.set()
+                while not isinstance(message := worker.connection.recv(), Outcome):
+                    if message == desk.BEGUN:
+                        self.slow_at = min(self.slow_at, time.monotonic() + patience)
+                    else:
+                        self.may_be_compiling = message["stage"] == "starting"
+                        report(message)
+            except (EOFError, OSError):
+                is_late = time.monotonic() >= self.deadline
+                words = f"there was no answer within the limit of {seconds:g} seconds"
+                message = Outcome(
+                    refusal=(words if is_late else "the game's process died", 503), is_worn=True
+                )
+            finish(message)
+
+        threading.Thread(target=follow, name="outplay-errand", daemon=True).start()
+        self._given_up_at, self._is_told = math.inf, False
+
+    def give_up(self) -> None:
+        self.is_wanted, self._given_up_at = False, time.monotonic()
+        self.tell_to_stop()
+
+    def tell_to_stop(self) -> None:
+        if not (self.is_wanted or self._is_told or self.done.done()) and self._sent.is_set():
+            self._is_told = True
+            self.slow_at = min(self.slow_at, time.monotonic() + STOPPING_SECONDS / 2)
+            with contextlib.suppress(OSError):
+                self.worker.connection.send(desk.STOP)
+
+    @property
+    def is_overdue(self) -> bool:
+        grace = COMPILING_SECONDS if self.may_be_compiling else STOPPING_SECONDS
+        return time.monotonic() >= min(self.deadline, self._given_up_at + grace)
 
 
 class Lane:
-    def __init__(self, width: int, seconds: float) -> None:
-        self._places, self._seconds = asyncio.Semaphore(width), seconds
-        self._reminders: set[asyncio.Task[None]] = set()
-        self.waiting = self.running = 0
+    """Work that takes longer than its patience moves to a siding, so that it holds nobody up."""
 
-    async def run(self, work: Callable[[], Answer], stop: Callable[[], object] = lambda: None) -> Answer:
-        """What `work` returns; what it raises becomes a `Refusal`.
+    def __init__(self, menu: Menu, width: int, seconds: float) -> None:
+        self._menu, self._width, self._seconds = menu, width, seconds
+        self._places, self._sidings = asyncio.Semaphore(width), asyncio.Semaphore(limits.SLOW_AT_ONCE)
+        self._idle: list[_Worker] = []
+        self._minders: set[asyncio.Task[None]] = set()
+        self.waiting = 0
 
-        If the caller is cancelled or the time runs out, `stop` is called again and again until the work ends:
-        work that has yet to start its search would miss a single call.
-        """
-        await self._enter()
-        done = self._start(work)
-        try:
-            await asyncio.wait([done], timeout=self._seconds)
-        finally:
-            if not done.done():
-                reminder = asyncio.create_task(_remind(done, stop))
-                self._reminders.add(reminder)
-                reminder.add_done_callback(self._reminders.discard)
-        if not done.done():
-            raise Refusal(f"there was no answer within the limit of {self._seconds:g} seconds", 503)
-        answer: Answer
-        answer, refusal = done.result()
-        if refusal is not None:
-            raise refusal
-        return answer
+    @property
+    def running(self) -> int:
+        return len(self._minders)
 
-    async def run_for(
-        self, request: Request, work: Callable[[], Answer], stop: Callable[[], object] = lambda: None
-    ) -> Answer:
-        """`run`, given up if the client goes away. The request's body must have been read."""
-        running, leaving = asyncio.create_task(self.run(work, stop)), asyncio.create_task(_leaving(request))
-        try:
-            await asyncio.wait([running, leaving], return_when=asyncio.FIRST_COMPLETED)
-            if not running.done():
-                raise Refusal("the client went away")
-            return running.result()
-        finally:
-            running.cancel()
-            leaving.cancel()
+    def prepare(self) -> None:
+        self._idle.append(_Worker(self._menu))
 
-    async def _enter(self) -> None:
+    def close(self) -> None:
+        while self._idle:
+            self._idle.pop().process.kill()
+
+    async def run(self, job: Job, patience: float, report: Report) -> Outcome:
         if self.waiting >= limits.WAITING:
             raise Refusal(f"the server is busy: {limits.WAITING} requests are waiting already", 503)
         self.waiting += 1
@@ -69,50 +113,41 @@ class Lane:
             await self._places.acquire()
         finally:
             self.waiting -= 1
-        self.running += 1
-
-    def _start(self, work: Callable[[], Any]) -> asyncio.Future[tuple[Any, Refusal | None]]:
-        loop = asyncio.get_running_loop()
-        done: asyncio.Future[tuple[Any, Refusal | None]] = loop.create_future()
-
-        def finish(outcome: tuple[Any, Refusal | None]) -> None:
-            self.running -= 1
+        try:
+            errand = _Errand(self._worker(), job, patience, self._seconds, report)
+        except OSError as error:
             self._places.release()
-            done.set_result(outcome)
+            raise Refusal(f"cannot start a process for the game: {error}", 503) from None
+        minder = asyncio.create_task(self._mind(errand))
+        self._minders.add(minder)
+        minder.add_done_callback(self._minders.discard)
+        try:
+            outcome: Outcome = await asyncio.shield(errand.done)
+            return outcome
+        finally:
+            errand.give_up()
 
-        def attempt() -> None:
-            outcome: tuple[Any, Refusal | None]
-            try:
-                outcome = work(), None
-            except BaseException as error:  # even a game that calls sys.exit() must give its place back
-                outcome = None, Refusal(in_words(error), error.status if isinstance(error, Refusal) else 400)
-            with contextlib.suppress(RuntimeError):  # the server has shut down
-                loop.call_soon_threadsafe(finish, outcome)
+    def _worker(self) -> _Worker:
+        self._idle = [worker for worker in self._idle if worker.process.is_alive()]
+        return self._idle.pop() if self._idle else _Worker(self._menu)
 
-        # A daemon, so that neither a compilation nor rules that never return can hold up Ctrl-C.
-        with large_stacks():
-            threading.Thread(target=attempt, name="outplay-work", daemon=True).start()
-        return done
-
-
-async def _remind(done: asyncio.Future[Any], stop: Callable[[], object]) -> None:
-    while not done.done():
-        stop()
-        await asyncio.wait([done], timeout=REMINDER_SECONDS)
-
-
-async def _leaving(request: Request) -> None:
-    while (await request.receive())["type"] != "http.disconnect":
-        pass
-
-
-def searches(request: Request) -> Lane:
-    """For work that may compile or search."""
-    lane: Lane = request.app.state.searches
-    return lane
-
-
-def rules(request: Request) -> Lane:
-    """For quick work in Python, which must not queue behind searches."""
-    lane: Lane = request.app.state.rules
-    return lane
+    async def _mind(self, errand: _Errand) -> None:
+        held, is_ended = self._places, False
+        try:
+            while not (await asyncio.wait([errand.done], timeout=POLL_SECONDS))[0]:
+                errand.tell_to_stop()
+                is_in_the_way = held is self._places and time.monotonic() >= errand.slow_at
+                if is_in_the_way and not self._sidings.locked():
+                    await self._sidings.acquire()
+                    held.release()
+                    held = self._sidings
+                elif errand.is_overdue or (is_in_the_way and not errand.is_wanted):
+                    errand.worker.process.kill()
+                    is_ended = True
+        finally:
+            is_sound = errand.done.done() and not (is_ended or errand.done.result().is_worn)
+            if is_sound and len(self._idle) < self._width:
+                self._idle.append(errand.worker)
+            else:
+                errand.worker.process.kill()
+            held.release()

@@ -3,17 +3,21 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 import inspect
+import pickle
 import re
-import threading
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass
 from typing import TYPE_CHECKING, Any
 
 from outplay import loading
+from outplay.core import luck
 from outplay.core.copying import duplicate
+from outplay.core.fingerprints import position_fingerprint
 from outplay.core.notation import quoted
 from outplay.errors import ModelError, suggestion
+from outplay.formats.settings import as_text, frozen
 from outplay.game import Game
 from outplay.games.kalah import Kalah
 from outplay.web import limits
@@ -21,6 +25,9 @@ from outplay.web.problems import Refusal
 
 if TYPE_CHECKING:
     from outplay.models.model import Model
+
+Dealt = tuple[Game, bytes | None]
+"""A new game, and its attributes if nothing else can bring that start back."""
 
 
 @dataclass(frozen=True)
@@ -32,8 +39,12 @@ class Parameter:
     step: float = 1
     is_compiled_in: bool = True
 
-    def check(self, value: float) -> None:
-        if not self.lowest <= value <= self.highest or (value - self.lowest) % self.step:
+    def allows(self, value: Any) -> bool:
+        is_number = isinstance(value, int | float)
+        return is_number and self.lowest <= value <= self.highest and not (value - self.lowest) % self.step
+
+    def check(self, value: Any) -> None:
+        if not self.allows(value):
             steps = "" if self.step == 1 else f" in steps of {self.step}"
             raise Refusal(f"on this page, {self.name} goes from {self.lowest} to {self.highest}{steps}")
 
@@ -46,14 +57,30 @@ class Offer:
     about: str
     parameters: tuple[Parameter, ...] = ()
 
-    def make(self, values: Mapping[str, float]) -> Game:
-        known = {parameter.name: parameter for parameter in self.parameters}
+    def make(self, values: Mapping[str, float], seed: int = 0, deal: bytes | None = None) -> Dealt:
+        settings = ",".join(f"{name}={value!r}" for name, value in self.settings(values).items())
+        return loading.load(f"{self.spec}:{settings}"), None
+
+    def settings(self, values: Mapping[str, Any]) -> dict[str, Any]:
+        """The arguments for the page's values, as a record keeps them."""
+        known, usual = {parameter.name: parameter for parameter in self.parameters}, self.usual()
         for name, value in values.items():
             if name not in known:
                 raise Refusal(f"{quoted(name)} cannot be set on this page. {suggestion(name, known)}")
             known[name].check(value)
-        written = ",".join(f"{name}={value:g}" for name, value in values.items())
-        return loading.load(f"{self.spec}:{written}" if written else self.spec)
+        return usual | {name: type(usual[name])(value) for name, value in values.items()}
+
+    def values(self, settings: Mapping[str, Any]) -> dict[str, float]:
+        """The reverse."""
+        return {name: float(value) for name, value in self.settings(settings).items()}
+
+    def usual(self) -> dict[str, Any]:
+        known = inspect.signature(loading.built_in(self.spec)).parameters
+        return {parameter.name: known[parameter.name].default for parameter in self.parameters}
+
+    def variant(self, game: Game) -> list[Any]:
+        """What is compiled in. A position can change its size, so the game is asked."""
+        return [getattr(game, parameter.name) for parameter in self.parameters if parameter.is_compiled_in]
 
     def check(self, game: Game) -> None:
         """A position must not get round the parameters' limits. Seeds are sown one at a time."""
@@ -61,18 +88,41 @@ class Offer:
             raise Refusal(f"the position has more than the limit of {limits.SEEDS} seeds")
 
 
-@dataclass(frozen=True)
-class _OwnOffer(Offer):
-    """A user's game. It may deal its start at random, so it is made again only when its file is edited."""
+class OwnOffer(Offer):
+    """A user's game, whose parameters are fixed. It may deal its start at random."""
 
-    starts: list[Game] = field(default_factory=list)
-
-    def make(self, values: Mapping[str, float]) -> Game:
+    def make(self, values: Mapping[str, float], seed: int = 0, deal: bytes | None = None) -> Dealt:
         if values:
             raise Refusal(f"the parameters of {self.title} are set when the server starts")
-        if loading.find(self.spec)[0] is not type(self.starts[0]):
-            self.starts[0] = loading.load(self.spec)
-        return duplicate(self.starts[0])
+        start, own_deal = _dealt(loading.find(self.spec)[0], self.spec, seed)
+        game = duplicate(start)
+        if deal is not None:
+            with contextlib.suppress(Exception):  # an edit may have taken its classes away
+                vars(game).update(pickle.loads(deal))
+        return game, deal or own_deal
+
+    def settings(self, values: Mapping[str, Any]) -> dict[str, Any]:
+        return loading.parse_parameters(loading.find(self.spec)[1])
+
+    def values(self, settings: Mapping[str, Any]) -> dict[str, float]:
+        known = inspect.signature(loading.find(self.spec)[0]).parameters.values()
+        usual = {parameter.name: parameter.default for parameter in known}
+        if frozen(usual | dict(settings)) != frozen(usual | self.settings({})):
+            raise Refusal(f"the game was played with {as_text(settings)}; start the server with those")
+        return {}
+
+
+@functools.lru_cache(maxsize=16)
+def _dealt(cls: object, spec: str, seed: int) -> Dealt:
+    """`cls` tells an edited file from the old one. A game that draws from the clock is kept whole."""
+    starts = []
+    for _ in range(2):
+        with luck.seeded(seed):
+            starts.append(loading.load(spec))
+    if position_fingerprint(starts[0]) != position_fingerprint(starts[1]):
+        with contextlib.suppress(Exception):
+            return starts[0], pickle.dumps(vars(starts[0]))
+    return starts[0], None
 
 
 _BUILT_IN = (
@@ -135,11 +185,9 @@ _BUILT_IN = (
 
 
 class Menu:
-    def __init__(self, specs: Iterable[str], model: Model | None = None) -> None:
-        self._model = model
+    def __init__(self, specs: Iterable[str], model: Model | None = None, encoding: str | None = None) -> None:
+        self._model, self.encoding = model, encoding
         self._offers: dict[str, Offer] = {}
-        self._variants: set[tuple[Any, ...]] = set()
-        self._lock = threading.Lock()
         for spec in dict.fromkeys(specs):
             self._add(spec.strip())
         self._offers |= {offer.spec: offer for offer in _BUILT_IN}
@@ -152,7 +200,7 @@ class Menu:
         refusals = []
         for key, offer in self._offers.items():
             try:
-                model.check(offer.make({}))
+                model.check(offer.make({})[0])
                 return key
             except ModelError as error:
                 refusals.append(error)
@@ -167,37 +215,22 @@ class Menu:
         return None
 
     def _add(self, spec: str) -> None:
-        start, (cls, parameters) = loading.load(spec), loading.find(spec)
+        loading.load(spec)  # a game that cannot be made is refused now
+        cls, parameters = loading.find(spec)
         name = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", cls.__name__)
         key, taken = cls.__name__.lower(), {*self._offers, *(offer.spec for offer in _BUILT_IN)}
         while key in taken:
             key = f"my-{key}"
         about = " ".join(inspect.cleandoc(cls.__doc__ or "").split("\n\n")[0].split())
         title = f"{name} ({parameters})" if parameters else name
-        self._offers[key] = _OwnOffer(spec, title, about, starts=[start])
+        self._offers[key] = OwnOffer(spec, title, about)
 
     def offer(self, key: str) -> Offer:
         if key not in self._offers:
             raise Refusal(f"there is no game {quoted(key)} here. {suggestion(key[:60], self._offers)}", 404)
         return self._offers[key]
 
-    def admit(self, key: str, game: Game) -> None:
-        """Count a game that is about to be compiled. A position can change its size, so the game is asked."""
-        defaults = {p["name"]: p["default"] for p in _entry(key, self.offer(key))["parameters"]}
-        names = [parameter.name for parameter in self.offer(key).parameters if parameter.is_compiled_in]
-        if all(getattr(game, name) == defaults[name] for name in names):
-            return
-        variant = (key, *(getattr(game, name) for name in names))
-        with self._lock:
-            if variant not in self._variants and len(self._variants) >= limits.VARIANTS:
-                raise Refusal(
-                    f"the server has compiled its limit of {limits.VARIANTS} variants; "
-                    "use the default parameters or ones used before, or restart it"
-                )
-            self._variants.add(variant)
-
 
 def _entry(key: str, offer: Offer) -> dict[str, Any]:
-    known = inspect.signature(loading.built_in(offer.spec)).parameters if offer.parameters else None
-    parameters = [{**asdict(p), "default": known[p.name].default} for p in offer.parameters if known]
+    parameters = [{**asdict(each), "default": offer.usual()[each.name]} for each in offer.parameters]
     return {"key": key, "title": offer.title, "about": offer.about, "parameters": parameters}

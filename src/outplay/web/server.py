@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+import asyncio
 import errno
 import socket
 
 import uvicorn
 from fastapi import FastAPI
+from uvicorn.protocols.http.h11_impl import H11Protocol
 
 from outplay.errors import ArgumentError
+from outplay.web import limits
 
 CONNECTIONS = 256
 
@@ -34,11 +37,29 @@ def address(listener: socket.socket) -> str:
     return f"http://{f'[{host}]' if ':' in host else host}:{port}/"
 
 
+class _Impatient(H11Protocol):
+    """Uvicorn itself times a connection out only between an answer and the first byte after it."""
+
+    def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
+        super().connection_made(transport)
+        self._watch(None)
+
+    def _watch(self, before: object) -> None:
+        unread = self.transport.get_write_buffer_size()
+        is_idle = self.cycle is None or self.cycle.response_complete or unread > 0
+        now = (self.cycle, unread) if is_idle else None
+        if now is not None and now == before:
+            self.transport.abort()
+        elif unread or not self.transport.is_closing():
+            self.loop.call_later(limits.IDLE_SECONDS, self._watch, now)
+
+
 def prepare(app: FastAPI) -> uvicorn.Server:
     config = uvicorn.Config(
         app,
         log_level="error",
         lifespan="off",
+        http=_Impatient,
         ws="none",
         proxy_headers=False,
         server_header=False,

@@ -1,33 +1,33 @@
-"""A search for one request, whose findings go to the page as they come."""
+"""Searches for the page: an opinion of a position, and a review's verdict on a move."""
 
 from __future__ import annotations
 
-import asyncio
-import json
-from collections.abc import AsyncIterator
-from typing import Any
+import functools
+import math
+from typing import TYPE_CHECKING, Any
 
-from fastapi import Request
 from pydantic import Field
 
-from outplay.algorithms.hosting.futures import SearchFuture
+from outplay.analysis.scales import Scale
 from outplay.core import notation
 from outplay.core.copying import Copier
-from outplay.engine import Engine
 from outplay.formats import as_json
 from outplay.game import Game
 from outplay.presenting import boards
 from outplay.result import Result
-from outplay.web import lanes, limits
-from outplay.web.menu import Menu
+from outplay.web import limits
+from outplay.web.desk import Desk
 from outplay.web.positions import Course, Place
 from outplay.web.problems import Refusal
 
-REPORT_SECONDS = 0.06
-LINE_SHOWN = 12
+if TYPE_CHECKING:
+    from outplay.engine import Engine
 
-_idle: list[Engine] = []
-"""There are never more engines than places in the lane."""
+LINE_SHOWN = 12
+JUDGING_SECONDS = 0.15
+SCALES_KEPT = 16
+
+_scales: dict[tuple[str, ...], Scale] = {}
 
 
 class Question(Place):
@@ -35,82 +35,99 @@ class Question(Place):
     level: int | None = Field(default=None, ge=1, le=10)
 
 
-class Thought:
-    def __init__(self, menu: Menu, question: Question) -> None:
-        if not 0 <= question.seconds <= limits.SEARCH_SECONDS:
-            raise Refusal(f"a search can take from 0 to {limits.SEARCH_SECONDS} seconds")
-        self._menu, self._question = menu, question
-        self._latest: dict[str, Any] = {"stage": "waiting"}
-        self._search: SearchFuture | None = None
-
-    async def lines(self, request: Request) -> AsyncIterator[str]:
-        """Only the latest finding is kept, so a slow reader costs no memory."""
-        running = asyncio.create_task(lanes.searches(request).run_for(request, self._work, self._stop))
-        try:
-            sent = None
-            while not running.done():
-                if sent is not self._latest:
-                    yield json.dumps(sent := self._latest) + "\n"
-                await asyncio.wait([running], timeout=REPORT_SECONDS)
-            yield json.dumps(running.result()) + "\n"
-        except Refusal as refusal:
-            yield json.dumps({"error": str(refusal)}) + "\n"
-        finally:
-            if not running.cancel() and not running.cancelled():
-                running.exception()  # or asyncio would log it as never retrieved
-
-    def _stop(self) -> None:
-        if self._search is not None:
-            self._search.stop()
-
-    def _work(self) -> dict[str, Any]:
-        question = self._question
-        course = Course(self._menu, question)
-        if course.ending:
-            raise Refusal("the game is over")
-        self._menu.admit(question.game, course.game)
-        self._latest = {"stage": "starting"}
-        model = self._menu.model_for(course.game)
-
-        def report(result: Result) -> None:
-            self._latest = {"stage": "thinking", **_finding(course.game, result)}
-
-        engine = _engine()
-        try:
-            self._search = engine.start(
-                course.game, time=question.seconds, level=question.level, model=model, on_progress=report
-            )
-            result = self._search.result()
-        finally:
-            _idle.append(engine)
-        return {"stage": "done", **_finding(course.game, result)}
+class Trial(Place):
+    move: str
 
 
+@functools.cache
 def _engine() -> Engine:
-    try:
-        return _idle.pop()
-    except IndexError:
-        return Engine(limits.TABLE_MB)
+    from outplay.engine import Engine
+
+    return Engine(limits.TABLE_MB)
 
 
-def _finding(game: Game, result: Result) -> dict[str, Any]:
+class _Thought:
+    def __init__(self, desk: Desk, place: Place) -> None:
+        self._desk, self.course = desk, Course(desk, place)
+        self.game = game = self.course.game
+        if self.course.ending == "finished":  # a draw by rule may have gone unclaimed
+            raise Refusal("the game is over")
+        desk.variants.add((place.game, self.course.rules, *desk.menu.offer(place.game).variant(game)))
+        desk.report({"stage": "starting"})
+        self.model = desk.menu.model_for(game)
+        key = (place.game, self.course.rules, repr(place.parameters), place.start * self.course.is_own_start)
+        self.scale = _scales[key] = _scales.pop(key) if key in _scales else Scale(self.course.yardstick)
+        if len(_scales) > SCALES_KEPT:
+            del _scales[next(iter(_scales))]
+
+    def search(self, game: Game, **options: Any) -> Result:
+        future = _engine().start(game, model=self.model, **options)
+        self._desk.on_stop = future.stop
+        if self._desk.is_stopped:
+            future.stop()
+        return future.result()
+
+    def finding(self, result: Result) -> dict[str, Any]:
+        game = self.game
+        return {
+            "move": game.format_move(result.move) if result.line else None,
+            "line": _labels(game, result.line),
+            "values": list(map(as_json.json_number, result.values)),
+            "standing": self._standing(result),
+            "is_duel": game.players == 2 and bool(game.zero_sum),
+            "winner": {"win": result.player, "loss": 1 - result.player}.get(result.outcome or ""),
+            "is_draw": result.outcome == "draw",
+            "rules": self.course.rules,
+            **{
+                name: getattr(result, name)
+                for name in ("exact", "plies", "depth", "nodes", "algorithm", "compiled")
+            },
+        }
+
+    def _standing(self, result: Result) -> float:
+        """For the first player, from -1 to 1."""
+        if self.model is None and (unit := boards.picture_of(self.game).unit):
+            return math.tanh((result.values[0] - self.game.draw_payoff) / unit)
+        is_payoff = self.model is not None or result.exact or result.algorithm == "mcts"
+        return self.scale.standing(result.values[0], is_payoff)
+
+
+def _labels(game: Game, moves: tuple[Any, ...]) -> list[str]:
     copier = Copier()
     position, line = copier.whole(game), []
-    for found in result.line[:LINE_SHOWN]:
+    for found in moves[:LINE_SHOWN]:
         move = notation.own_move(position, found, copier.copies)
         line.append(boards.label_of(position, move))
         position.play(move)
-    winner = {"win": result.player, "loss": 1 - result.player}.get(result.outcome or "")
-    return {
-        "move": game.format_move(result.move) if result.line else None,
-        "line": line,
-        "values": list(map(as_json.json_number, result.values)),
-        "lead": as_json.json_number(result.values[0] - game.draw_payoff),
-        "is_duel": game.players == 2 and bool(game.zero_sum),
-        "winner": winner,
-        "is_draw": result.outcome == "draw",
-        **{
-            name: getattr(result, name)
-            for name in ("exact", "plies", "depth", "nodes", "algorithm", "compiled")
-        },
+    return line
+
+
+def think(desk: Desk, question: Question) -> dict[str, Any]:
+    thought = _Thought(desk, question)
+
+    def report(result: Result) -> None:
+        desk.report({"stage": "thinking", **thought.finding(result)})
+
+    result = thought.search(thought.game, time=question.seconds, level=question.level, on_progress=report)
+    return {"stage": "done", **thought.finding(result)}
+
+
+def judge(desk: Desk, trial: Trial) -> dict[str, Any]:
+    """As `review` would."""
+    from outplay.analysis.review import Reviewer
+
+    thought = _Thought(desk, trial)
+    game = thought.game
+
+    def search(position: Game, depth: int | None) -> Result:
+        return thought.search(position, time=JUDGING_SECONDS)
+
+    reviewer = Reviewer(game, thought.scale, search, None, thought.model is not None)
+    reviewer.seen, result = thought.course.earlier, search(game, None)
+    note = reviewer.note(len(trial.moves) + 1, game, notation.read_move(game, trial.move), result)
+    verdict = {
+        "judgement": note.judgement,
+        "reason": note.reason,
+        "best": _labels(game, note.best.line[:1])[0],
     }
+    return {"finding": thought.finding(result), "verdict": verdict}

@@ -89,7 +89,8 @@ def read_score(search: DeepeningSearch, found: Found, depth: int, is_finished: b
 
 def depths(search: DeepeningSearch) -> Iterator[int]:
     """1, 2, 3 ... up to the limit. A tree that hardly branches is deepened in larger steps."""
-    depth, last = 0, min(search.most_depth, WHOLE_TREE)
+    last = min(search.most_depth, WHOLE_TREE)
+    depth = max(last - 1, 0) if search.goes_once else 0
     while depth < last:
         before = search.nodes
         depth += 1

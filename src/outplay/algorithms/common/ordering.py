@@ -66,6 +66,8 @@ def pick(search: TableSearch, node: Node, turn: int, count: int) -> Choice:
 
 def reward(search: TableSearch, node: Node, turn: int, depth: int) -> None:
     """The move tried at `turn` gave a cut: try it sooner from now on, and those before it later."""
+    if search.goes_once:
+        return
     bonus = min(depth * depth, HISTORY_LIMIT // 16)
     for earlier in range(turn + 1):
         code = node.move_code(search.choices[node.first + earlier].move)

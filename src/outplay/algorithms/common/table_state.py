@@ -57,6 +57,8 @@ class TableSearch(Search):
     """Use only table entries of the very depth wanted, so that the value is plain minimax's."""
     has_old_entries: bool
     """Whether the table holds what earlier searches found."""
+    goes_once: bool
+    """Whether to make one pass, in the game's own order of moves and knowing nothing, as a textbook does."""
 
     def forget_earlier_ordering(self) -> None:
         learnt = self.learnt[0]
@@ -71,4 +73,5 @@ class TableSearch(Search):
         """Each style of search has table entries of its own."""
         question = self.epoch << 16 | self.minds_line << 15 | self.viewpoint << 3
         question |= is_selective << 2 | self.allows_chance << 1 | self.exact_depth
+        question ^= self.serial << 40 if self.goes_once else 0
         self.salt = question * 0x9E3779B97F4A7C15 & (1 << 63) - 1

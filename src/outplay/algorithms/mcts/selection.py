@@ -24,6 +24,7 @@ __kernel__ = True
 
 EXPLORATION = 0.7
 RAVE_EXPLORATION = 0.02
+UNPOOLED_PLIES = 2
 RAVE_EQUIVALENCE = 3000
 """The visits at which a move's own results count as much as any number of pooled ones."""
 EVEN_PRIOR = 10
@@ -93,10 +94,21 @@ def _by_promise(tree: Tree, node: Node, branch: Branch, boldness: float, is_shar
             has_closed = True
             continue
         pending = edge.pending if is_shared else 0
-        promise = _merit(tree, node, branch, edge, pending) + boldness * _spread(edge.visits + pending)
+        doubt = boldness * _spread(edge.visits + pending)
+        if _is_unpooled(tree, node, edge):
+            doubt *= EXPLORATION / RAVE_EXPLORATION
+        promise = _merit(tree, node, branch, edge, pending) + doubt
         if promise > highest or chosen == ALL_CLOSED:
             chosen, highest = move, promise
     return ALL_CLOSED if has_closed and _must_wait(tree, node, branch, boldness, highest) else chosen
+
+
+@inline
+def _is_unpooled(tree: Tree, node: Node, edge: Edge) -> bool:
+    """A move that no playout makes, such as a swap, gets nothing from RAVE. Near the root, UCB1 tries it."""
+    if not (node.has("hint_rave") and tree.for_the_win and node.ply < UNPOOLED_PLIES):
+        return False
+    return advice_of(edge).pooled_visits <= edge.visits and advice_of(edge).prior >= 0
 
 
 @inline
@@ -169,14 +181,11 @@ def falls_short(edge: Edge, known: Edge, for_the_win: bool) -> bool:
     return known.outcome == EVEN and (edge.worth <= 0.5 if for_the_win else edge.mean <= known.mean)
 
 
-def preferred(tree: Tree, node: Node, branch: Branch) -> int:
-    """The move to play: the best that is proven, or the most visited."""
-    if tree.is_decided(branch):
-        return branch.best
+def _most_visited(tree: Tree, node: Node, branch: Branch, with_unpooled: bool) -> int:
     chosen, highest = 0, -math.inf
     for move in range(branch.count):
         edge = tree.edge(branch, move)
-        if edge.outcome == OPEN:
+        if edge.outcome == OPEN and (with_unpooled or not _is_unpooled(tree, node, edge)):
             merit = edge.worth if tree.is_duel else tree.share(edge.mean, branch.player)
             if is_guided(node):
                 merit = _advised(edge, merit, edge.visits)
@@ -184,6 +193,19 @@ def preferred(tree: Tree, node: Node, branch: Branch) -> int:
                 merit = 0.0
             if edge.visits + merit / 2 > highest:
                 chosen, highest = move, edge.visits + merit / 2
+    return chosen
+
+
+def preferred(tree: Tree, node: Node, branch: Branch) -> int:
+    """The move to play: the best that is proven, or the most visited."""
+    if tree.is_decided(branch):
+        return branch.best
+    chosen = _most_visited(tree, node, branch, True)
+    if _is_unpooled(tree, node, tree.edge(branch, chosen)):  # its visits may only be those of exploring
+        other = _most_visited(tree, node, branch, False)
+        rival = tree.edge(branch, other)
+        if rival.outcome == OPEN and rival.visits > 0 and rival.worth > tree.edge(branch, chosen).worth:
+            chosen = other
     if branch.decided == 0:
         return chosen
     edge, known = tree.edge(branch, chosen), tree.edge(branch, branch.best)

@@ -46,13 +46,17 @@ class Layout:
         self._white_starts = colour == "W"
         self._numbers = _usual_numbers(style in ("A", "S"), int(corner or 1), inverted == "1")
         self._is_renumbered = any(name != number for name, number in self._numbers.items())
-        self.is_usual = not (self._white_starts or self._is_renumbered)
 
     def move(self, text: str) -> str:
         if not self._is_renumbered:
             return text
         joined = re.sub(r"(?<=\d)(?=[a-h])", "-", text.lower())  # as in a3b4
         return re.sub(_SQUARES, self._square, joined)
+
+    def own_move(self, text: str) -> str:
+        """The reverse of `move`."""
+        names = {number: name for name, number in self._numbers.items()}
+        return re.sub(r"\d+", lambda number: names[number[0]], text)
 
     def fen(self, text: str) -> str:
         if self._is_renumbered:
@@ -62,7 +66,7 @@ class Layout:
             text = re.sub(r"[BRW]", lambda colour: _OTHER_COLOUR[colour[0]], text.upper())
         return text
 
-    def tag_name(self, name: str) -> str:
+    def sides_in(self, name: str) -> str:
         return (
             re.sub("Black|White", lambda side: _OTHER_COLOUR[side[0]], name) if self._white_starts else name
         )

@@ -7,13 +7,14 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, TextIO
 
-from outplay.core import history
-from outplay.core.copying import duplicate
-from outplay.errors import NotationError, OutplayError
-from outplay.formats import portable, reviews
+from outplay.errors import NotationError
+from outplay.formats import portable, portable_text
 from outplay.formats.chess import epd, library, san
+from outplay.formats.dialects import Dialect
 from outplay.formats.positions import set_up
-from outplay.formats.protocol import Format, Record, Verdict
+from outplay.formats.protocol import Format, Record
+from outplay.formats.transcripts import UNFINISHED, Entry, Transcript
+from outplay.formats.verdicts import Verdict
 from outplay.game import Game
 
 if TYPE_CHECKING:
@@ -21,14 +22,32 @@ if TYPE_CHECKING:
 
 _STANDARD = ("", "?", "standard", "chess", "normal", "classical", "orthodox", "from position")
 _MOVE_TEXT = re.compile(r"^\s*(\{|1\.\s*[a-hN])", re.MULTILINE)
-_REMARK = re.compile(r"(?!--$|@@@@)[\W_²³µƒ]+|e|p[+#]?|ep[+#]?|T?N")
-"""Words that are no moves: marks such as +-, the halves of e.p., and N for a novelty."""
+_REMARK = re.compile(r"(?!--$|@@@@)[\W_²³µƒ]+|e|p[+#]?|ep[+#]?|T?N|[1-9]\d{0,3}")
+"""Words that are no moves: marks such as +-, the halves of e.p., N for a novelty, and a bare move number."""
+_MARKED = re.compile(r"(.*?(?:[1-8Oo0]|=?[QRBN])[+#]??)([!?]*)(\+/?-|-/?\+|\+/?=|=/?\+|[=±∓∞⩲⩱²³µ÷]|T?N)?")
+_SIGNS = {
+    **{
+        "=": 10,
+        "∞": 13,
+        "÷": 13,
+        "⩲": 14,
+        "²": 14,
+        "+=": 14,
+        "+/=": 14,
+        "⩱": 15,
+        "³": 15,
+        "=+": 15,
+        "=/+": 15,
+    },
+    **{"±": 16, "+/-": 16, "∓": 17, "µ": 17, "-/+": 17, "+-": 18, "-+": 19, "□": 7, "N": 146, "TN": 146},
+}
 _SEVEN_TAGS = {"Event": "?", "Site": "?", "Date": "????.??.??", "Round": "?", "White": "?", "Black": "?"}
+_RESULTS = ("1-0", "0-1", "1/2-1/2")
 _TERMINATIONS = {
     "time": "time forfeit",
     "illegal": "rules infraction",
     "length": "adjudication",
-    portable.UNFINISHED: "unterminated",
+    UNFINISHED: UNFINISHED,
 }
 
 
@@ -43,95 +62,106 @@ class ChessFiles(Format, abc.ABC):
     @abc.abstractmethod
     def library_move(self, move: Any) -> chess.Move: ...
 
-    def read(self, start: Game, file: TextIO, head: str) -> Iterable[Record]:
+    @abc.abstractmethod
+    def pass_turn(self, game: Any) -> None: ...
+
+    def read(self, start: Game, file: TextIO, head: str) -> Iterable[Record | Transcript]:
         is_hinted = file.name.lower().endswith(".pgn") or head.startswith("%")
         if not (
             portable.has_tags(head) or _MOVE_TEXT.search(head) or (is_hinted and not epd.FEN.search(head))
         ):
             return epd.Suite(start, file)
         library.python_chess("PGN needs")
-        return (self._replayed(start, transcript) for transcript in portable.scan(file))
+        return portable.scan(file)
 
-    def _replayed(self, start: Game, transcript: portable.Transcript) -> Record:
-        label = transcript.label(("White", "Black"))
-        if transcript.result in ("1-0", "0-1", "1/2-1/2") and transcript.tag("Result") is None:
-            transcript.tags["Result"] = transcript.result
-        known: dict[str, Any] = {"number": transcript.number, "tags": transcript.tags}
-        line, comments = transcript.line, [transcript.comment]
-        try:
-            first = _set_up(start, transcript)
-            game = duplicate(first or start)
-            board = library.board_at(game)
-            for word, line, comment in transcript.words:  # noqa: B007 - the line is for the error
-                if _REMARK.fullmatch(word) or word.lstrip("0") == str(board.fullmove_number):
-                    comments[-1] += comment
-                    continue
-                try:
-                    move = san.parse(board, word.removesuffix("*"))  # the mark of no result needs no space
-                except NotationError as error:
-                    error.args = (f"{library.place(board)}: {error}",)
-                    raise
-                board.push(move)
-                comments.append(comment)
-                game.play(self.own_move(move))
-        except OutplayError as error:
-            return Record(line, label, error, **known)
-        return Record(transcript.line, label, game, start=first, comments=comments, **known)
+    def dialect(self, transcript: Transcript) -> Dialect:
+        library.python_chess("writing PGN needs")
+        return _Algebraic(transcript, self)
 
-    def write(self, start: Game, end: Game, record: Mapping[str, Any]) -> str:
-        board = library.python_chess("writing PGN needs").Board(self.origin(end))
-        result = portable.result_of(record)
-        tags = {
-            "Event": portable.event_of(record),
-            "Site": "?",
-            "Date": "????.??.??",
-            "Round": str(record["number"]),
-        }
-        tags |= {"White": record["players"][0], "Black": record["players"][1], "Result": result}
-        if board.fen() != board.starting_fen:
-            tags |= {"SetUp": "1", "FEN": board.fen()}
-        usual = "abandoned" if "forfeit" in record else "normal"
-        tags["Termination"] = _TERMINATIONS.get(record["ending"], usual)
-        ply = board.ply()
-        words = [board.san_and_push(self.library_move(move)) for move in history.moves_played(end)]
-        return portable.write(tags, words, result, ply)
+    def tags(self, end: Game, played: Mapping[str, Any]) -> dict[str, str]:
+        usual = "abandoned" if "forfeit" in played else "normal"
+        return super().tags(end, played) | {"Termination": _TERMINATIONS.get(played["ending"], usual)}
 
-    def write_review(
-        self, start: Game, record: Record, moves: Sequence[Any], verdicts: Sequence[Verdict]
-    ) -> str:
-        board = library.board_at(start, "writing PGN needs")
-        header = {**_SEVEN_TAGS, "Result": "*", **record.tags}
-        header.setdefault("Annotator", "Outplay")
-        if board.fen() != board.starting_fen or "FEN" in header:
-            header |= {"SetUp": "1", "FEN": board.fen()}
-        if "Variant" in header:
-            header["Variant"] = "Standard"  # other readers know fewer of its names
-        result = header["Result"] if header["Result"] in ("1-0", "0-1", "1/2-1/2") else "*"
-        entries = reviews.annotated(start, record, moves, verdicts, _eval, self._spelt)
-        return portable.write(header, entries, result, board.ply(), reviews.introduction(record))
+    def first_ply(self, first: Game) -> int:
+        return 2 * int(first.format_position().split()[5]) - 2 + first.player
 
-    def _spelt(self, game: Game, line: Sequence[Any]) -> list[str]:
-        board = library.board_at(game)
-        return [board.san_and_push(self.library_move(move)) for move in line]
+    def write(self, first: Game, transcript: Transcript) -> str:
+        tags = {transcript.tag_name(name): usual for name, usual in (*_SEVEN_TAGS.items(), ("Result", "*"))}
+        tags |= transcript.tags
+        if (board := library.board_at(first)).fen() != board.starting_fen:
+            tags |= {transcript.tag_name("SetUp"): "1", transcript.tag_name("FEN"): board.fen()}
+        stated = (
+            transcript.result,
+            transcript.tag("Result"),
+            transcript.result in ("1/2", "½-½") and "1/2-1/2",
+        )
+        result = next((each for each in stated if each in _RESULTS), "*")
+        return portable_text.write(transcript, tags, str(result), self.first_ply(first))
+
+    def value_text(self, verdict: Verdict) -> str:
+        """The command that chess programs draw their graphs from: for White, in pawns or in moves to mate."""
+        sign = -1 if verdict.position.player else 1
+        if verdict.outcome in ("win", "loss"):
+            moves = (verdict.plies or 0) // 2 * (sign if verdict.outcome == "win" else -sign)
+            return f"[%eval #{moves}]" if moves else ""
+        return "" if verdict.is_average else f"[%eval {sign * verdict.value / 100 + 0.0:.2f}]"
 
 
-def _eval(verdict: Verdict) -> str:
-    """The command that chess programs draw their graphs from: for White, in pawns or in moves to mate."""
-    sign = -1 if verdict.position.player else 1
-    if verdict.outcome in ("win", "loss"):
-        moves = (verdict.plies or 0) // 2 * (sign if verdict.outcome == "win" else -sign)
-        return f"[%eval #{moves}]" if moves else ""
-    return "" if reviews.is_average(verdict) else f"[%eval {sign * verdict.value / 100 + 0.0:.2f}]"
+class _Algebraic(Dialect):
+    def __init__(self, transcript: Transcript, files: ChessFiles) -> None:
+        super().__init__(transcript)
+        self._files = files
+        self._followed: tuple[Game, chess.Board] | None = None
+
+    def begin(self, game: Game) -> Game:
+        tag = self.transcript.tag
+        if (variant := (tag("Variant") or "").strip()).lower() not in _STANDARD:
+            raise library.unsupported(variant)
+        if not (fen := (tag("FEN") or "").strip()) and tag("SetUp") == "1":
+            raise NotationError("the game has a SetUp tag but no FEN tag")
+        return set_up(game, fen)
+
+    def tidied(self, entries: list[Entry]) -> list[Entry]:
+        moves: list[Entry] = []
+        for entry in entries:
+            if not _REMARK.fullmatch(entry.word):
+                moves.append(entry)
+            elif moves:
+                _note_remark(moves[-1], entry.word)
+                moves[-1].absorb(entry)
+            else:
+                self.transcript.comments += entry.comments
+        return moves
+
+    def _board(self, game: Game) -> chess.Board:
+        """Setting one up takes much longer than a move, so it follows the game."""
+        if self._followed is None or self._followed[0] is not game:
+            self._followed = game, library.board_at(game)
+        return self._followed[1]
+
+    def moves(self, game: Game, entry: Entry) -> Sequence[Any]:
+        board, word = self._board(game), entry.word.removesuffix("*")  # the mark of no result needs no space
+        if word in san.NULL_MOVES:
+            entry.word, entry.player = "--", game.player
+            self._files.pass_turn(game)
+            entry.position, self._followed = game.format_position(), None
+            return ()
+        if word[-1:] not in "12345678" and (parts := _MARKED.fullmatch(word)):
+            is_promotion = parts[3] == "N" and re.fullmatch(r"([a-h][27]?[-x]?)?[a-h][18]", parts[1])
+            if parts[3] and not is_promotion:
+                word, entry.glyphs[:0] = parts[1], [*portable.glyphs_in(parts[2]), _SIGNS[parts[3]]]
+        board.push(move := san.parse(board, word))
+        return [self._files.own_move(move)]
+
+    def place(self, game: Game, entry: Entry, number: int) -> str:
+        return library.place(self._board(game))
+
+    def spell(self, game: Game, move: Any) -> str:
+        return library.board_at(game).san(self._files.library_move(move))
 
 
-def _set_up(start: Game, transcript: portable.Transcript) -> Game | None:
-    """The position that the tags give, if they give one."""
-    if (variant := (transcript.tag("Variant") or "").strip()).lower() not in _STANDARD:
-        raise library.unsupported(variant)
-    if transcript.fault:
-        raise NotationError(transcript.fault)
-    if fen := (transcript.tag("FEN") or "").strip():
-        return set_up(duplicate(start), fen)
-    if transcript.tag("SetUp") == "1":
-        raise NotationError("the game has a SetUp tag but no FEN tag")
-    return None
+def _note_remark(move: Entry, word: str) -> None:
+    if word in _SIGNS:
+        move.glyphs.append(_SIGNS[word])
+    elif not re.fullmatch(r"[\dep+#,]+", word):
+        move.comments.append(word)

@@ -12,6 +12,7 @@ from outplay.errors import IllegalMoveError, NotationError
 if TYPE_CHECKING:
     import chess
 
+NULL_MOVES = ("--", "Z0", "0000", "@@@@")
 _FIGURES = str.maketrans("♔♕♖♗♘♚♛♜♝♞:\xd7\u2013", "KQRBNKQRBNxx-", "♙♟")
 _REMARKS = re.compile(r"\s*e\.?p\.?(?=[+#!?]*$)|(?<![1-8]=)[-+#!?=/±∓∞⩲⩱†‡²³µƒ÷]+$")
 _PARTS = re.compile(r"([NBRQK]?)([a-h]?)([1-8]?)[-x]?([a-h][1-8])=?([NBRQKnbrqk]?)")
@@ -40,7 +41,7 @@ def _tidied(text: str) -> str:
 
 def _refusal(board: chess.Board, text: str) -> NotationError:
     tidy, shown = _tidied(text), quoted(text)
-    if text in ("--", "Z0", "0000", "@@@@"):
+    if text in NULL_MOVES:
         return IllegalMoveError(f"{shown} is illegal: chess has no null move")
     parts = _PARTS.fullmatch(tidy)
     if parts is None and tidy not in ("O-O", "O-O-O"):

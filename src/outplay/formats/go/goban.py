@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from typing import Final, Protocol
+from collections.abc import Mapping, Sequence
+from typing import Any, Final, Protocol
 
 BLACK: Final = 0
 WHITE: Final = 1
@@ -35,12 +35,12 @@ class Goban(Protocol):
 
     def set_komi(self, komi: float) -> None: ...
 
-    def play_as(self, player: int, point: Point | None) -> None:
-        """For either colour, whoever is to move. None is a pass."""
+    def give_turn(self, player: int, point: Point | None) -> Sequence[Any]:
+        """Let either colour move. Gives the move to play, unless it is an idle pass. None is a pass."""
 
-    def beginning(self) -> tuple[Goban, int]:
-        """The position before the moves played, and how many of its stones are a handicap."""
+    def point_of(self, move: Any) -> Point | None: ...
 
-    def moves_played(self) -> list[Point | None]: ...
+    def handicap(self) -> int:
+        """How many of the stones are the game's own handicap."""
 
     def result(self, black_margin: float) -> str: ...

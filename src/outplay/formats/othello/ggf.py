@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-import dataclasses
 import re
 from collections.abc import Iterator
 from typing import TextIO
 
 from outplay.core.notation import quoted
+from outplay.formats.transcripts import Entry, Transcript
 
+KIND = "ggf"
 LONGEST_GAME = 1 << 20
 
 _PIECE = 1 << 16
@@ -18,33 +19,21 @@ _END = re.compile(r";?\s*\)")
 _TAGS = {"PC": "Site", "DT": "Date", "PB": "Black", "PW": "White", "RE": "Result"}
 
 
-@dataclasses.dataclass
-class GgfGame:
-    line: int
-    number: int
-    properties: dict[str, str] = dataclasses.field(default_factory=dict)
-    words: list[str] = dataclasses.field(default_factory=list)
-    movers: list[int] = dataclasses.field(default_factory=list)
-    fault: str | None = None
-
-    def tags(self) -> dict[str, str]:
-        return {name: self.properties[key] for key, name in _TAGS.items() if key in self.properties}
-
-
 def is_ggf(head: str) -> bool:
     return _START.search(head) is not None
 
 
-def scan(file: TextIO) -> Iterator[GgfGame]:
+def scan(file: TextIO) -> Iterator[Transcript]:
+    """A move's player is its one property. Its value and its time become its comment."""
     for number, (line, text) in enumerate(_texts(file), 1):
-        game, at = GgfGame(line, number), 0
+        game, at = Transcript(kind=KIND, line=line, number=number, source=f"(;{text.strip()}"), 0
         while found := _PROPERTY.match(text, at):
             name, value, at = found[1], found[2], found.end()
             if name in ("B", "W"):
-                game.words.append(value.partition("/")[0].strip())
-                game.movers.append("BW".index(name))
+                word, _, more = value.partition("/")
+                game.entries.append(Entry(word.strip(), line, [more] if more else [], properties={name: []}))
             else:
-                game.properties[name] = re.sub(r"\\(.)", r"\1", value)
+                game.tags[_TAGS.get(name, name)] = re.sub(r"\\(.)", r"\1", value)
         if not _END.match(text, at):
             game.fault = _why_unfinished(text, at)
         yield game

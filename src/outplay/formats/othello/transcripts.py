@@ -8,13 +8,14 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, TextIO
 
-from outplay.core.copying import duplicate
 from outplay.core.notation import quoted
 from outplay.errors import NotationError, OutplayError
-from outplay.formats import portable
+from outplay.formats import portable, portable_text
+from outplay.formats.dialects import Dialect
 from outplay.formats.othello import ggf
 from outplay.formats.protocol import Format, Record
 from outplay.formats.tables import Table
+from outplay.formats.transcripts import Entry, Transcript
 from outplay.game import Game
 
 _NAMES = ("othello", "reversi", "standard")
@@ -33,89 +34,93 @@ class OthelloFiles(Format, abc.ABC):
     def size(self, game: Any) -> int: ...
 
     @abc.abstractmethod
-    def is_board(self, position: str) -> bool: ...
-
-    @abc.abstractmethod
     def words(self, transcript: str) -> list[str]:
         """The moves of a text such as `f5d6c3`."""
 
     @abc.abstractmethod
-    def play(self, game: Any, words: Sequence[str], movers: Sequence[int]) -> None:
-        """Passes may be left out. `movers`, unless empty, says who is said to make each move."""
+    def forced_pass(self, game: Any, word: str) -> Sequence[Any]:
+        """The pass that must come before this word, if there is one."""
 
-    @abc.abstractmethod
-    def squares_played(self, game: Any) -> list[str]: ...
-
-    def read(self, start: Game, file: TextIO, head: str) -> Iterable[Record]:
+    def read(self, start: Game, file: TextIO, head: str) -> Iterable[Record | Transcript]:
         if ggf.is_ggf(head):
-            return (self._ggf_record(start, game) for game in ggf.scan(file))
+            return ggf.scan(file)
         if portable.has_tags(head) or _NUMBERED_LINES.search(head):
-            return (self._portable_record(start, game) for game in portable.scan(file, _RESULTS))
+            return portable.scan(file, _RESULTS)
         return _Lines(start, file)
 
-    def _portable_record(self, start: Game, game: portable.Transcript) -> Record:
-        words = [word for written in game.words for word in self.words(written.text)]
-        fault = (
-            game.fault or _wrong_game(game.tag("Variant")) or _wrong_size(game.tag("Size"), self.size(start))
-        )
-        record = Record(game.line, _label(game.tags, game.number), start, number=game.number, tags=game.tags)
-        return self._replayed(record, start, fault, game.tag("FEN"), words)
+    def dialect(self, transcript: Transcript) -> Dialect:
+        return _Squares(transcript, self)
 
-    def _ggf_record(self, start: Game, game: ggf.GgfGame) -> Record:
-        size, _, board = " ".join(game.properties.get("BO", "").split()).partition(" ")
-        kind = game.properties.get("TY", "").strip().lower()  # such as s8r20: the size, between flags
-        size = size or next(iter(re.findall(r"(?<![r\d])\d+", kind)), "")
-        fault = game.fault or _wrong_game(game.properties.get("GM")) or _wrong_size(size, self.size(start))
-        if re.fullmatch(r"\w*a\w*", kind):
-            fault = fault or "this is anti-Othello, in which the fewest discs win; that is not supported"
-        tags = game.tags()
-        record = Record(game.line, _label(tags, game.number), start, number=game.number, tags=tags)
-        return self._replayed(record, start, fault, board, game.words, game.movers)
+    def settings(self, transcript: Transcript) -> Mapping[str, Any]:
+        return {"size": int(size) if (size := _size_of(transcript)) in ("4", "6") else 8}
 
-    def _replayed(
-        self,
-        record: Record,
-        start: Game,
-        fault: str | None,
-        board: str | None,
-        words: Sequence[str],
-        movers: Sequence[int] = (),
-    ) -> Record:
-        if fault:
-            return dataclasses.replace(record, game=NotationError(fault))
-        game = duplicate(start)
-        try:
-            if board:
-                game.parse_position(board)
-                if game.format_position() != start.format_position():
-                    record = dataclasses.replace(record, start=duplicate(game))
-            self.play(game, words, movers)
-        except NotationError as error:
-            return dataclasses.replace(record, game=error)
-        return dataclasses.replace(record, game=game)
+    def tags(self, end: Game, played: Mapping[str, Any]) -> dict[str, str]:
+        """As WTHOR's transcripts have them, with each side's discs for the result."""
+        tags, cells = super().tags(end, played), self.size(end) ** 2
+        if played["ending"] != "finished":
+            return tags | {"Result": {"1-0": f"{cells}-0", "0-1": f"0-{cells}"}.get(tags["Result"], "*")}
+        del tags["Termination"]
+        discs = (cells + end.payoff(0)) // 2
+        return tags | {"Result": f"{discs}-{cells - discs}"}
 
-    def write(self, start: Game, end: Game, record: Mapping[str, Any]) -> str:
-        """A match's game as WTHOR's transcripts have it: no passes, and each side's discs for the result."""
-        (black, white), size = record["players"], self.size(end)
-        cells = size * size
-        tags = {
-            "Event": portable.event_of(record),
-            "Round": str(record["number"]),
-            "Black": black,
-            "White": white,
-        }
-        if record["ending"] == "finished":
-            discs = (cells + end.payoff(0)) // 2
-            tags["Result"] = f"{discs}-{cells - discs}"
-        else:
-            first, second = record["places"]
-            tags["Result"] = f"{cells}-0" if first < second else f"0-{cells}" if first > second else "*"
-            tags["Termination"] = record["ending"]
-        if size != 8:
-            tags["Size"] = str(size)
-        if self.is_board(record["position"]):
-            tags["FEN"] = record["position"]
-        return portable.write(tags, self.squares_played(end), tags["Result"])
+    def write(self, first: Game, transcript: Transcript) -> str:
+        tags = dict(transcript.tags)
+        if (size := self.size(first)) != 8:
+            tags[transcript.tag_name("Size")] = str(size)
+        if first.format_position() != type(first)(size).format_position():  # type: ignore[call-arg]
+            tags[transcript.tag_name("FEN")] = first.format_position()
+        stated = (transcript.tag("Result"), transcript.result)
+        result = next((each for each in stated if each and re.fullmatch(_RESULTS, each)), "*")
+        return portable_text.write(transcript, tags, result)
+
+
+def _size_of(transcript: Transcript) -> str | None:
+    if transcript.kind != ggf.KIND:
+        return transcript.tag("Size")
+    kind = transcript.tags.get("TY", "")  # such as s8r20: the size, between flags
+    return next(
+        iter([*transcript.tags.get("BO", "").split(), *re.findall(r"(?<![r\d])\d+", kind.lower())]), None
+    )
+
+
+class _Squares(Dialect):
+    def __init__(self, transcript: Transcript, files: OthelloFiles) -> None:
+        super().__init__(transcript)
+        self._files = files
+
+    def begin(self, game: Game) -> Game:
+        tag, is_ggf = self.transcript.tag, self.transcript.kind == ggf.KIND
+        fault = _wrong_game(tag("GM" if is_ggf else "Variant"))
+        if fault := fault or _wrong_size(_size_of(self.transcript), self._files.size(game)):
+            raise NotationError(fault)
+        if is_ggf and re.fullmatch(r"\w*a\w*", (tag("TY") or "").strip().lower()):
+            raise NotationError("this is anti-Othello, in which the fewest discs win; that is not supported")
+        if board := " ".join((tag("BO") or "").split()[1:]) if is_ggf else tag("FEN"):
+            game.parse_position(board)
+        return game
+
+    def tidied(self, entries: list[Entry]) -> list[Entry]:
+        moves: list[Entry] = []
+        for entry in entries:
+            *before, entry.word = self._files.words(entry.word) or [""]
+            moves += [Entry(word, entry.line) for word in before]
+            if entry.word:
+                moves.append(entry)
+            elif moves:
+                moves[-1].absorb(entry)
+        return moves
+
+    def implied(self, game: Game, entry: Entry) -> Sequence[Any]:
+        return self._files.forced_pass(game, entry.word)
+
+    def moves(self, game: Game, entry: Entry) -> Sequence[Any]:
+        move = game.parse_move(entry.word)
+        if "WB"[game.player] in entry.properties:
+            raise NotationError(f"{quoted(entry.word)} is out of turn: {game.hint_sides[game.player]} moves")
+        return [move]
+
+    def spell(self, game: Game, move: Any) -> str:
+        return "" if (word := game.format_move(move)) == "pass" else word
 
 
 class _Lines(Table):
@@ -126,8 +131,7 @@ class _Lines(Table):
         return ((number, line) for number, line in uncommented if line)
 
     def _split(self, line: str) -> tuple[str, str]:
-        header = self._header
-        if header is not None and header.delimiter is not None and header.delimiter in line:
+        if self._has_cells(line):
             return super()._split(line)
         line = line.replace('"', "").lstrip("'")
         found = _SCORE.search(line) or _VALUE.search(line)
@@ -159,8 +163,3 @@ def _wrong_size(size: str | None, own: int) -> str | None:
         return None
     advice = f"use othello:size={size}" if size in ("4", "6", "8") else "only 4, 6 and 8 are supported"
     return f"the board's size is {quoted(size)}; {advice}"
-
-
-def _label(tags: Mapping[str, str], number: int) -> str:
-    players = [tags.get(side) for side in ("Black", "White")]
-    return " v ".join(name or "?" for name in players) if any(players) else f"game {number}"

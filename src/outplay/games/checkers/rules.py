@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from outplay.formats import Format
 from outplay.game import Game
-from outplay.games import planes
+from outplay.games import phrases, planes
 from outplay.games.checkers import board, evaluation, notation
 from outplay.games.checkers.board import BOARD, BOTTOM_ROW, TOP_ROW, single
 
@@ -112,8 +112,10 @@ class Checkers(Game):
 
     def hint_priority(self, move: int) -> int:
         taken = board.captured(move)
-        crowns = not self.kings & single(move) and single(move >> 6) & (TOP_ROW | BOTTOM_ROW) != 0
-        return 2 * taken.bit_count() + (taken & self.kings & BOARD).bit_count() + crowns
+        return 2 * taken.bit_count() + (taken & self.kings & BOARD).bit_count() + self._crowns(move)
+
+    def _crowns(self, move: int) -> bool:
+        return not self.kings & single(move) and single(move >> 6) & (TOP_ROW | BOTTOM_ROW) != 0
 
     def hint_planes(self) -> planes.Planes:
         """Each side's men and kings, the pieces that can jump, and the empty squares if White is to move.
@@ -142,6 +144,21 @@ class Checkers(Game):
             from outplay.games.checkers.files import Files
 
             Files().play_text(self, text)
+
+    def hint_describe_move(self, move: int) -> str:
+        taken = board.captured(move).bit_count()
+        deeds = [f"took {phrases.counted(taken, 'piece')}"] * bool(taken) + ["made a king"] * self._crowns(
+            move
+        )
+        return " and ".join([f"played {self.format_move(move)}", *deeds])
+
+    def hint_describe_end(self) -> str:
+        if next(self.moves(), None) is None:
+            pieces = self.white if self.player else self.black
+            return f"{self.hint_sides[self.player]} {'cannot move' if pieces else 'has no pieces left'}"
+        if self.quiet >= QUIET_LIMIT:
+            return f"{QUIET_LIMIT // 2} moves each without a capture or a man's move"
+        return "The same position for the third time"
 
     def hint_format(self) -> Format:
         from outplay.games.checkers.files import Files

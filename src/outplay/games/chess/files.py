@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from outplay.formats.chess.pgn import ChessFiles
-from outplay.games.chess import boards
+from outplay.games.chess import boards, text
 from outplay.games.chess.rules import Chess
 
 
@@ -15,6 +15,9 @@ class Files(ChessFiles):
 
     def library_move(self, move: int) -> Any:
         return boards.unpacked(move)
+
+    def pass_turn(self, game: Chess) -> None:
+        text.pass_turn(game)
 
     def origin(self, game: Chess) -> str:
         return game._start_fen

@@ -200,6 +200,13 @@ class Chess(Game):
         boards += [rights, self.checkers, bb.RANKS[7 * side]]
         return planes.bit_planes(boards, range(56, -1, -8), range(8))
 
+    def hint_describe_end(self) -> str:
+        if next(self.moves(), None) is None:
+            return "Checkmate" if self.checkers else "Stalemate"
+        if self._lacks_mating_material():
+            return "Too little is left to mate with"
+        return "The fifty-move rule" if self.clock >= FIFTY_MOVES else "Threefold repetition"
+
     def format_move(self, move: int) -> str:
         return text.uci(move)
 

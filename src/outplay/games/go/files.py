@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from outplay.core import history
 from outplay.formats.go.goban import Point
 from outplay.formats.go.sgf import Sgf
 from outplay.games.go import handicap, positions, text
@@ -57,20 +56,15 @@ class _Goban:
     def set_komi(self, komi: float) -> None:
         positions.set_komi(self._game, komi)
 
-    def play_as(self, player: int, point: Point | None) -> None:
-        positions.play_as(self._game, player, PASS if point is None else self._game.point_at(*point))
+    def give_turn(self, player: int, point: Point | None) -> list[int]:
+        move = PASS if point is None else self._game.point_at(*point)
+        return [move] if positions.give_turn(self._game, player, move) else []
 
-    def beginning(self) -> tuple[_Goban, int]:
-        end = self._game
-        first = type(end)(
-            end.size, end.komi, end.handicap if end.handicap <= handicap.most_fixed(end.size) else 0
-        )
-        positions.read(first, end.preface)
-        return _Goban(first), 0 if end.preface else end.handicap
+    def point_of(self, move: int) -> Point | None:
+        return None if move == PASS else self._game.coordinates(move)
 
-    def moves_played(self) -> list[Point | None]:
-        game = self._game
-        return [None if move == PASS else game.coordinates(move) for move in history.moves_played(game)]
+    def handicap(self) -> int:
+        return 0 if self._game.preface else self._game.handicap
 
     def result(self, black_margin: float) -> str:
         return text.result(black_margin)

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from outplay.core import history
+from outplay.core import history, notation
 from outplay.errors import ArgumentError
 from outplay.formats import Format
-from outplay.games import planes
+from outplay.games import phrases, planes
 from outplay.games.go import features, judgement, playouts, positions, text
 from outplay.games.go import handicap as handicaps
-from outplay.games.go.board import BLACK, WHITE
+from outplay.games.go.board import BLACK, PASS, WHITE
 from outplay.games.go.rules import Rules
 
 
@@ -66,6 +66,19 @@ class Go(Rules):
         from outplay.games.go.status import Status
 
         return [self.format_move(stone) for chain in Status(self).dead for stone in chain]
+
+    def hint_describe_move(self, move: int) -> str | None:
+        if move == PASS:
+            return "passed"
+        stones = [len(positions.stones_on(game)) for game in (self, notation.after(self, move))]
+        taken = phrases.counted(stones[0] + 1 - stones[1], "stone")
+        return f"played {self.format_move(move)} and captured {taken}" if stones[1] <= stones[0] else None
+
+    def hint_describe_end(self) -> str:
+        owned = self.area - sum(len(region) for region, touches in self.regions() if touches in (0, 3))
+        black, white = (owned + self.area_margin()) // 2, (owned - self.area_margin()) // 2
+        margin = text.result(self.payoff(BLACK)) if self.payoff(BLACK) else "jigo"
+        return f"Black has {black} points, and White {white} with komi {text.number(self.komi)}: {margin}"
 
     def format_move(self, move: int) -> str:
         return text.vertex(self, move)

@@ -65,12 +65,18 @@ def set_komi(game: Go, komi: float) -> None:
 
 
 def play_as(game: Go, player: int, move: int) -> None:
-    """Play for either colour, even after two passes. An illegal move is an error, and changes nothing.
+    if give_turn(game, player, move):
+        game.play(move)
 
+
+def give_turn(game: Go, player: int, move: int) -> bool:
+    """Let either colour move, even after two passes. False for a pass that would change nothing.
+
+    An illegal move is an error, and changes nothing.
     The history stays a legal game: a missed turn becomes a pass, and two passes that play follows drop out.
     """
     if move == PASS and (game.passes >= 2 or (game.passes == 1 and player != game.player)):
-        return
+        return False
     turn = game.player, game.passes
     game.player, game.passes = player, 0
     try:
@@ -81,14 +87,14 @@ def play_as(game: Go, player: int, move: int) -> None:
         _take_back_passes(game)
     if player != game.player:
         if move == PASS:
-            return
+            return False
         if game.passes:
             _take_back_passes(game)
         elif history.history_of(game) is None:
             start(game, game.size, stones_on(game), player)
         else:
             game.play(PASS)
-    game.play(move)
+    return True
 
 
 def _take_back_passes(game: Go) -> None:

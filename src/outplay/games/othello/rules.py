@@ -8,7 +8,7 @@ from outplay.core import history, notation
 from outplay.errors import ArgumentError, NotationError
 from outplay.formats import Format
 from outplay.game import Game
-from outplay.games import planes
+from outplay.games import phrases, planes
 from outplay.games.othello import patterns
 from outplay.games.othello import text as writing
 from outplay.games.othello.bitboards import PASS, neighbours, playable, squares, stable, turned
@@ -172,20 +172,28 @@ class Othello(Game):
         self.player = player
         history.set_history(self, None)
 
-    def _play_transcript(self, words: Sequence[str], movers: Sequence[int] = ()) -> None:
-        for index, word in enumerate(words):
-            if word.lower() not in writing.PASS_WORDS and PASS in self.moves():
-                self.play(PASS)
+    def _pass_before(self, word: str) -> list[int]:
+        return [PASS] if word.lower() not in writing.PASS_WORDS and PASS in self.moves() else []
+
+    def _play_transcript(self, words: Sequence[str]) -> None:
+        for number, word in enumerate(words, 1):
+            for move in self._pass_before(word):
+                self.play(move)
             try:
-                move = self.parse_move(word)
-                if movers and movers[index] != self.player:
-                    raise NotationError(
-                        f"{notation.quoted(word)} is out of turn: {self.hint_sides[self.player]} moves"
-                    )
+                self.play(self.parse_move(word))
             except NotationError as error:
-                error.args = (f"move {index + 1}: {error}",)
+                error.args = (f"move {number}: {error}",)
                 raise
-            self.play(move)
+
+    def hint_describe_move(self, move: int) -> str:
+        if move == PASS:
+            return "had no move, and had to pass"
+        discs = turned(self.mine, self.theirs, move).bit_count()
+        return f"played {self.format_move(move)} and turned {phrases.counted(discs, 'disc')}"
+
+    def hint_describe_end(self) -> str:
+        low, high = sorted((self.mine.bit_count(), self.theirs.bit_count()))
+        return f"{'Neither can move: ' * bool(self._empty())}{high} discs to {low}"
 
     def hint_format(self) -> Format:
         from outplay.games.othello.files import Files

@@ -2,6 +2,7 @@
 
 import { kindOf } from "./boards/kinds.js";
 import { byId, html, svg } from "./dom.js";
+import { endingWords } from "./words.js";
 
 const [WIDTH, HEIGHT, MARGIN, SWING] = [280, 108, 6, 35];
 const FEWEST_PLIES = 10;
@@ -32,36 +33,39 @@ function effort({ algorithm, depth, nodes, compiled }) {
 }
 
 export function showFinding(finding, view) {
-  const [value, note] = view.ending ? ["Game over", ""] : finding ? verdict(finding, view) : ["–", ""];
-  const [best, ...rest] = finding?.line ?? [];
+  const [value, note] = view.ending ? ["Game over", endingWords(view)] : finding ? verdict(finding, view) : ["–", ""];
+  const [best, ...rest] = (!view.ending && finding?.line) || [];
   byId("value").textContent = value;
   byId("value-note").textContent = note;
   byId("line").replaceChildren(...(best ? [html("b", {}, best), ` ${rest.join(" ")}`] : []));
-  byId("effort").textContent = view.ending
-    ? `Payoffs: ${view.ending.payoffs.join(", ")}`
-    : finding
-      ? effort(finding)
-      : "";
+  byId("effort").textContent = finding && !view.ending ? effort(finding) : "";
 }
 
 export function showDelay(text) {
   byId("effort").textContent = text;
 }
 
-/** `findings` has a gap wherever a position has not been looked at. */
-export function showGraph(findings, ply, plies, { sides, unit }, onPick) {
-  const known = findings.flatMap((finding, index) => (finding ? [{ ...finding, index }] : []));
-  const largest = Math.max(1e-9, ...known.filter(({ winner }) => winner === null).map(({ lead }) => Math.abs(lead)));
-  const standing = ({ winner, lead }) => {
-    if (winner !== null && sides.length === 2) return 1 - 2 * winner;
-    return 0.92 * Math.tanh(lead / (unit ?? largest));
-  };
+/** For the first player, from -1 to 1. Undefined if nothing is known of the position. */
+function standing({ finding, ending, children }, players) {
+  const isOver = ending && !children.length;
+  const { winner = null } = (isOver ? ending : finding) ?? {};
+  if (winner !== null && players === 2) return 1 - 2 * winner;
+  if (isOver) return ending.is_draw ? 0 : undefined;
+  return finding && 0.92 * finding.standing;
+}
+
+export function showGraph(line, current, { sides }, onPick) {
+  const plies = line.length - 1;
   const step = (WIDTH - 2 * MARGIN) / Math.max(plies, FEWEST_PLIES);
-  const points = known.map((finding) => [MARGIN + step * finding.index, HEIGHT / 2 - SWING * standing(finding)]);
-  const here = points[known.findIndex(({ index }) => index === ply)];
+  const pointOf = (node, ply) => {
+    const height = standing(node, sides.length);
+    return height === undefined ? null : [MARGIN + step * ply, HEIGHT / 2 - SWING * height];
+  };
+  const points = line.map(pointOf).filter(Boolean);
+  const here = pointOf(current, line.indexOf(current));
   const pick = ({ clientX, currentTarget }) => {
     const { left, width } = currentTarget.getBoundingClientRect();
-    onPick(Math.max(0, Math.min(plies, Math.round((((clientX - left) / width) * WIDTH - MARGIN) / step))));
+    onPick(line[Math.max(0, Math.min(plies, Math.round((((clientX - left) / width) * WIDTH - MARGIN) / step)))]);
   };
   const graph = svg(
     "svg",

@@ -1,5 +1,8 @@
 // Talks to the server. Every failure is an Error whose message is fit to show.
 
+const SLOW_MILLISECONDS = 700;
+const DELAYS = { waiting: "Waiting for a free engine…", starting: "Compiling, which happens only once…" };
+
 async function send(path, body, signal) {
   const options = { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };
   const response = await fetch(path, { ...(body === undefined ? {} : options), signal }).catch(lost);
@@ -20,7 +23,7 @@ export async function ask(path, body, signal) {
 }
 
 /** Each object of an answer that comes a line at a time. */
-export async function* follow(path, body, signal) {
+async function* follow(path, body, signal) {
   const reader = (await send(path, body, signal)).body.pipeThrough(new TextDecoderStream()).getReader();
   let pending = "";
   for (;;) {
@@ -33,5 +36,22 @@ export async function* follow(path, body, signal) {
       if (message.error) throw new Error(message.error);
       yield message;
     }
+  }
+}
+
+/** The last finding of a search. */
+export async function searched(question, signal, onFinding, onDelay) {
+  let timer;
+  try {
+    for await (const message of follow("/api/think", question, signal)) {
+      signal.throwIfAborted();
+      clearTimeout(timer);
+      if (message.stage in DELAYS) timer = setTimeout(() => onDelay(DELAYS[message.stage]), SLOW_MILLISECONDS);
+      else onFinding(message);
+      if (message.stage === "done") return message;
+    }
+    throw new Error("The search broke off.");
+  } finally {
+    clearTimeout(timer);
   }
 }

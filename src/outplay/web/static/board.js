@@ -29,6 +29,8 @@ export class Board {
     addEventListener("pointermove", (event) => this.#dragTo(event));
     addEventListener("pointerup", (event) => this.#drop(event));
     addEventListener("pointercancel", () => this.#drop());
+    // A finger that holds a piece must not scroll the page. Browsers ignore touch-action within an SVG.
+    byId("board").addEventListener("touchmove", (event) => this.#drag && event.preventDefault(), { passive: false });
   }
 
   show(view, { flipped, playable, isFresh }) {
@@ -97,10 +99,18 @@ export class Board {
       "svg",
       { class: `board ${this.view.board.kind}`, viewBox: box.join(" "), role: "group", "aria-label": says },
       [clip, svg("g", { "aria-hidden": "true", "clip-path": corners && "url(#corners)" }, ground)],
-      [this.#cells.map(({ node }) => node), this.cover],
+      [this.#cells.map(({ node }) => node), this.#decisive(), this.cover],
     );
     if (widest) Object.assign(this.root.style, { maxWidth: `${widest}px`, margin: "auto" });
     return this.root;
+  }
+
+  /** Rings round the cells that ended the game. */
+  #decisive() {
+    const places = new Set(this.view.ending?.cells.map(String));
+    return (this.layout.holes ?? this.#cells)
+      .filter(({ row, column }) => places.has(`${row},${column}`))
+      .map(({ x, y }) => svg("circle", { class: "decisive", cx: x, cy: y, r: 43 }));
   }
 
   #showButtons(playable) {

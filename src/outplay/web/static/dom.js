@@ -5,7 +5,7 @@ function fill(node, attributes, children) {
     if (typeof value === "function") node.addEventListener(name.slice(2), value);
     else if (value !== false && value != null) node.setAttribute(name, value === true ? "" : value);
   }
-  node.append(...children.flat(Infinity).filter((child) => child !== false && child != null));
+  for (const child of children.flat(Infinity)) if (child !== false && child != null) node.append(child);
   return node;
 }
 
@@ -13,6 +13,12 @@ export const html = (tag, attributes = {}, ...children) => fill(document.createE
 
 export const svg = (tag, attributes = {}, ...children) =>
   fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+
+export function download(name, text) {
+  const href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
+  html("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
 
 export const byId = (id) => document.getElementById(id);
 

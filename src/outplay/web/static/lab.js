@@ -1,7 +1,8 @@
 // The tree lab: keeps the form, the address and the viewer in step. The server does all the searching.
 
 import { ask } from "./api.js";
-import { byId, dialogById, fieldById, html, inputById } from "./dom.js";
+import { byId, dialogById, download, fieldById, html, inputById } from "./dom.js";
+import { keep, kept } from "./storage.js";
 import { Viewer } from "./trace.js";
 
 const MOST_NODES = 400;
@@ -21,14 +22,18 @@ const [tree, algorithm, examples] = ["tree", "algorithm", "examples"].map(fieldB
 const [depth, minimiser] = ["depth", "minimiser"].map(inputById);
 const viewer = new Viewer(byId("viewer"), remember);
 let asking = null;
-let asked = "";
+let asked = null;
 let typing = null;
 let saving = null;
 let editing = null;
+/** Whether the form holds what a person wrote, and not an example or a random tree. */
+let isOwn = false;
 
 function readAddress() {
   const given = new URLSearchParams(location.hash.slice(1) || location.search);
   tree.value = given.get("tree") ?? Object.values(EXAMPLES)[0];
+  isOwn = given.has("tree") && tree.value !== kept("made tree");
+  offerWayBack();
   algorithm.value = given.get("algorithm");
   algorithm.value ||= "auto";
   depth.value = given.get("depth") ?? "";
@@ -57,22 +62,35 @@ function report(message) {
   byId("error").textContent = message && message[0].toUpperCase() + message.slice(1);
 }
 
+const form = () => ({
+  tree: tree.value,
+  algorithm: algorithm.value,
+  depth: depth.value === "" ? null : Number(depth.value),
+  minimiser_first: minimiser.checked,
+});
+
+function fill(question) {
+  [tree.value, algorithm.value] = [question.tree, question.algorithm];
+  [depth.value, minimiser.checked] = [question.depth ?? "", question.minimiser_first];
+  offerWayBack();
+  search();
+}
+
+function offerWayBack() {
+  byId("typed-back").hidden = !kept("own tree") || kept("own tree").tree === tree.value;
+}
+
 async function search(step) {
   clearTimeout(typing);
   clearTimeout(saving); // it would pair the new tree with the old one's step
   asking?.abort();
   const own = new AbortController();
   asking = own;
-  const question = {
-    tree: tree.value,
-    algorithm: algorithm.value,
-    depth: depth.value === "" ? null : Number(depth.value),
-    minimiser_first: minimiser.checked,
-  };
+  const question = form();
   const slow = setTimeout(() => (byId("waiting").hidden = false), SLOW_MILLISECONDS);
   try {
     const trace = await ask("/api/lab/trace", question, own.signal);
-    asked = question.tree;
+    asked = question;
     byId("viewer").hidden = false;
     viewer.show(trace, step ?? (viewer.isAtEnd ? Infinity : 0));
     offerEditing(trace.leaves);
@@ -85,12 +103,22 @@ async function search(step) {
   if (own.signal.aborted) return;
   byId("waiting").hidden = true;
   byId("viewer").inert = byId("viewer").classList.toggle("stale", !byId("error").hidden);
+  byId("saving").hidden = !byId("error").hidden;
   remember();
+}
+
+async function save(kind) {
+  try {
+    const { name, text } = await ask("/api/lab/save", { ...asked, form: kind });
+    download(name, text);
+  } catch (error) {
+    report(error.message);
+  }
 }
 
 function offerEditing(leaves) {
   // Python counts characters, where a string's own indexes count UTF-16 units.
-  const characters = Array.from(asked.replace(/^\ufeff/, ""));
+  const characters = Array.from(asked.tree.replace(/^\ufeff/, ""));
   for (const [node, [start, end]] of Object.entries(leaves)) {
     const box = viewer.box(node);
     const written = characters.slice(start, end).join("");
@@ -117,12 +145,22 @@ function randomTree(branches, levels) {
   return Array.from({ length: branches }, () => randomTree(branches, levels - 1));
 }
 
-function replaceTree(text) {
-  tree.value = text;
-  search();
+function replaceTree(changes) {
+  if (isOwn && tree.value.trim()) keep("own tree", form());
+  isOwn = false;
+  keep("made tree", changes.tree);
+  fill({ ...form(), ...changes });
 }
 
+byId("typed-back").addEventListener("click", () => {
+  const own = kept("own tree");
+  if (isOwn) keep("own tree", form());
+  [isOwn, examples.value] = [true, ""];
+  fill(own);
+});
+for (const kind of ["svg", "html"]) byId(`save-${kind}`).addEventListener("click", () => save(kind));
 tree.addEventListener("input", () => {
+  [isOwn, examples.value] = [true, ""];
   clearTimeout(typing);
   typing = setTimeout(search, TYPING_MILLISECONDS);
 });
@@ -131,10 +169,7 @@ byId("question").addEventListener("submit", (event) => event.preventDefault());
 
 examples.append(...Object.entries(EXAMPLES).map(([name, value]) => html("option", { value }, name)));
 examples.addEventListener("change", () => {
-  if (!examples.value) return;
-  algorithm.value = "auto";
-  depth.value = "";
-  replaceTree(examples.value);
+  if (examples.value) replaceTree({ tree: examples.value, algorithm: "auto", depth: null, minimiser_first: false });
 });
 
 byId("maker").addEventListener("submit", (event) => {
@@ -142,13 +177,14 @@ byId("maker").addEventListener("submit", (event) => {
   const [branches, levels] = [inputById("branches").valueAsNumber, inputById("levels").valueAsNumber];
   const size = Array.from({ length: levels + 1 }, (_, level) => branches ** level).reduce((a, b) => a + b);
   examples.value = "";
-  if (size <= MOST_NODES) replaceTree(JSON.stringify(randomTree(branches, levels)));
+  if (size <= MOST_NODES) replaceTree({ tree: JSON.stringify(randomTree(branches, levels)) });
   else report(`That tree would have ${size.toLocaleString("en")} nodes, and the lab takes up to ${MOST_NODES}.`);
 });
 
 byId("cancel").addEventListener("click", () => dialogById("editor").close());
 byId("edit").addEventListener("submit", async () => {
   tree.value = editing.before + inputById("leaf").value.trim() + editing.after;
+  isOwn = true;
   await search();
   const edited = /** @type {SVGElement} */ (document.querySelector(`#viewer .node[data-node="${editing.node}"]`));
   edited?.focus({ preventScroll: true });

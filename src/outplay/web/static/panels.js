@@ -1,11 +1,8 @@
-// The list of games, the settings and the list of moves.
+// The list of games, the settings, and the heading of a loaded game.
 
 import { kindOf } from "./boards/kinds.js";
 import { token } from "./boards/pieces.js";
 import { byId, fieldById, html } from "./dom.js";
-
-export const CHANCE = -1;
-const MOST_COLUMNS = 4;
 
 export function showGames(games, current, onPick) {
   const link = ({ key, title }) => {
@@ -63,21 +60,7 @@ export function resetParameters(values) {
   }
 }
 
-/** A row to a round and a column to a player. Extra turns and dice join the move before them. */
-export function showMoves(steps, ply, players, onPick) {
-  const [columns, rows] = [Math.min(players, MOST_COLUMNS), []];
-  let column = 0;
-  steps.forEach(({ label, player }, index) => {
-    const next = player === CHANCE ? column : player % columns;
-    if (!rows.length || next < column || (players === 1 && player !== CHANCE)) {
-      rows.push(Array.from({ length: columns }, () => html("span")));
-    }
-    column = next;
-    const traits = { class: player === CHANCE && "chance", "aria-current": index + 1 === ply && "true", tabindex: -1 };
-    rows.at(-1)[column].append(html("button", { ...traits, onclick: () => onPick(index + 1) }, label));
-  });
-  const list = byId("moves");
-  list.replaceChildren(...rows.map((cells, n) => html("li", {}, html("span", {}, `${n + 1}.`), cells)));
-  const current = /** @type {HTMLElement} */ (list.querySelector("[aria-current]"));
-  list.scrollTop = (current?.offsetTop ?? 0) - list.clientHeight / 2;
+export function showHeading({ title, result, about }) {
+  byId("heading").hidden = !(title || result || about);
+  byId("heading").replaceChildren(html("b", {}, title), " ", html("span", {}, result), " ", html("small", {}, about));
 }

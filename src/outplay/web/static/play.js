@@ -7,55 +7,32 @@ import { kindOf } from "./boards/kinds.js";
 import { die, token } from "./boards/pieces.js";
 import { openLoad, openSave } from "./dialogs.js";
 import { buttonById, byId, fieldById, inputById } from "./dom.js";
-import { CHANCE, resetParameters, showGames, showLevels, showMoves, showParameters, showSides } from "./panels.js";
+import { Judge, unjudged } from "./judging.js";
+import { showMoves } from "./moves.js";
+import { resetParameters, showGames, showHeading, showLevels, showParameters, showSides } from "./panels.js";
+import { keep, kept, packed, unpacked } from "./storage.js";
 import { Table } from "./table.js";
+import { CHANCE, endOf, isMain } from "./tree.js";
+import * as words from "./words.js";
 
 const FIRST_GAME = "connect4";
-const SHORTCUTS = { u: "undo", h: "hint", f: "flip", ArrowLeft: "back", ArrowRight: "forward" };
-const DRAWS = { rule: "Drawn by rule", repetition: "Drawn by repetition", finished: "A draw" };
+const SHORTCUTS = { u: "undo", r: "redo", h: "hint", f: "flip", ArrowLeft: "back", ArrowRight: "forward" };
+const TEXTS = ["status", "remark", "value", "value-note", "line", "effort", "judgement"];
+const FEWEST_TO_ANALYSE = 2;
 
 let games = [];
 let table = null;
 let usualRemark = "";
+let retry = () => location.reload();
 const board = new Board((move) => table.play(move));
-const typed = inputById("typed");
-const goTo = (ply) => table.change({ ply });
-
-function remember() {
-  try {
-    sessionStorage.setItem(`game ${table.state.game}`, JSON.stringify(table.state));
-  } catch {
-    // Without storage the game still goes on; it only does not survive a reload.
-  }
-}
+const judge = new Judge();
+const [typed, comment] = [inputById("typed"), fieldById("comment")];
+const goTo = (node) => table.goTo(node);
+const remember = () => keep(`game ${table.state.game}`, packed(table.state));
 
 function recalled(key) {
-  try {
-    return { ...Table.fresh(key), ...JSON.parse(sessionStorage.getItem(`game ${key}`)) };
-  } catch {
-    return Table.fresh(key);
-  }
-}
-
-function status() {
-  const { ending, player, sides } = table.view;
-  const isYou = (who) => table.state.side === String(who);
-  if (ending?.is_draw) return DRAWS[ending.reason];
-  if (ending)
-    return ending.winner === null ? "Game over" : isYou(ending.winner) ? "You win" : `${sides[ending.winner]} wins`;
-  if (player === CHANCE) return "Chance is next";
-  if (table.isEnginesTurn) return `${sides[player]} is thinking`;
-  return isYou(player) && table.isLive ? "Your move" : `${sides[player]} to move`;
-}
-
-function lastMove() {
-  const { ending, last, sides } = table.view;
-  if (ending?.payoffs.some((payoff) => ![-1, 0, 1].includes(Number(payoff)))) {
-    return `Payoffs: ${ending.payoffs.join(", ")}`;
-  }
-  if (!table.isLive) return `Looking back: move ${table.state.ply} of ${table.state.steps.length}`;
-  if (!last) return "";
-  return last.player === CHANCE ? `Chance gave ${last.label}` : `${sides[last.player]} played ${last.label}`;
+  const state = kept(`game ${key}`);
+  return state ? unpacked(state) : Table.fresh(key);
 }
 
 function showBoard(isFresh) {
@@ -66,35 +43,60 @@ function showBoard(isFresh) {
 }
 
 function showAnalysis() {
-  const [{ findings, ply, steps }, { view }] = [table.state, table];
-  showFinding(findings[ply], view);
-  showGraph(findings, ply, steps.length, view, goTo);
-  byId("analyse").hidden = steps.filter(({ player }, n) => player !== CHANCE && !findings[n]).length < 3;
+  const [{ state, view, line }, { progress }] = [table, judge];
+  showFinding(state.node.finding, view);
+  showGraph(line, state.node, view, goTo);
+  byId("analyse").hidden = !progress && unjudged(line).length < FEWEST_TO_ANALYSE;
+  byId("analyse").textContent = progress ? `Stop (${progress.done} of ${progress.all})` : "Analyse the whole game";
   byId("remark").textContent = usualRemark;
 }
 
+/** All that can change while the position stays. */
+function noted() {
+  const { state, view } = table;
+  if (!view) return;
+  const isWanted = ([name, value]) => value !== Number(state.parameters[name] ?? usualOf(name));
+  byId("later").hidden = !Object.entries(state.wanted ?? {}).some(isWanted);
+  byId("judgement").textContent = words.judgement(state.node);
+  showMoves(state, view, goTo);
+  showAnalysis();
+}
+
+function usualOf(name) {
+  return games.find(({ key }) => key === table.state.game).parameters.find((each) => each.name === name).default;
+}
+
+function showButtons() {
+  const { state, view, canHurry } = table;
+  const [isFirst, isLast] = [state.node === state.root, state.node === state.tip];
+  const hidden = { hint: canHurry, hurry: !canHurry, restore: !state.previous, model: !view.uses_model };
+  Object.assign(hidden, { "play-on": !state.isReview, promote: isMain(state.node), erase: isFirst });
+  const disabled = { undo: !table.undoNode, redo: isLast, hint: !table.isPlayable, "open-save": false };
+  Object.assign(disabled, { first: isFirst, back: isFirst, forward: isLast });
+  Object.assign(disabled, { latest: state.node === endOf(state.root), "play-on": view.ending !== null });
+  for (const [id, isHidden] of Object.entries(hidden)) byId(id).hidden = isHidden;
+  for (const [id, isDisabled] of Object.entries(disabled)) buttonById(id).disabled = isDisabled;
+  byId("restore").textContent = state.previous?.label ?? "";
+}
+
 function arrived({ isFresh, remark }) {
-  const [{ ply, steps, side }, { view }] = [table.state, table];
+  const { state, view } = table;
   const shown = view.ending ? view.ending.winner : view.player;
-  usualRemark = remark ?? lastMove();
+  usualRemark = remark ?? words.remark(table);
   byId("problem").hidden = true;
-  byId("status").textContent = status();
+  byId("status").textContent = words.status(table);
   byId("table").classList.toggle("thinking", table.isEnginesTurn);
   byId("turn-piece").replaceChildren(
     shown === null ? "" : token(shown === CHANCE ? die(5) : kindOf(view.board.kind).piece(shown)),
   );
-  byId("model").hidden = !view.uses_model;
-  byId("hint").hidden = table.canHurry;
-  byId("hurry").hidden = !table.canHurry;
-  const disabled = { undo: table.undoPly < 0, hint: !table.isPlayable, "open-save": false };
-  Object.assign(disabled, { first: !ply, back: !ply, forward: table.isLive, latest: table.isLive });
-  for (const [id, isDisabled] of Object.entries(disabled)) buttonById(id).disabled = isDisabled;
   if (isFresh && table.isHuman(view.last.player)) typed.value = "";
+  comment.value = state.node.comments.join("\n\n");
+  showButtons();
   showBoard(isFresh);
-  showSides(view.sides, side);
-  resetParameters(table.state.parameters);
-  showMoves(steps, ply, view.sides.length, goTo);
-  showAnalysis();
+  showHeading(words.heading(state));
+  showSides(view.sides, state.side);
+  resetParameters(table.parameters);
+  noted();
   remember();
 }
 
@@ -108,8 +110,9 @@ function delayed(text) {
   if (table.isEnginesTurn) byId("remark").textContent = text;
 }
 
-function failed({ message }) {
-  byId("problem-text").textContent = message.replace(/^[a-z]+ /, (word) => word[0].toUpperCase() + word.slice(1));
+function failed({ message }, again = () => location.reload()) {
+  retry = again;
+  byId("problem-text").textContent = words.capitalised(message);
   byId("problem").hidden = false;
   byId("table").classList.remove("thinking");
 }
@@ -120,71 +123,68 @@ function open(key) {
   const game = games.find((offer) => offer.key === key) ?? games.find((offer) => offer.key === usual);
   if (table) remember();
   table?.close();
-  table = new Table(recalled(game.key), { arrived, found: showAnalysis, hinted, delayed, failed });
+  judge.stop();
+  table = new Table(recalled(game.key), { arrived, noted, found: showAnalysis, hinted, delayed, failed });
   document.title = `${game.title} · Outplay`;
-  for (const id of [
-    "board",
-    "buttons",
-    "moves",
-    "graph",
-    "status",
-    "remark",
-    "turn-piece",
-    "value",
-    "value-note",
-    "line",
-    "effort",
-  ]) {
-    byId(id).replaceChildren();
+  for (const id of [...TEXTS, "board", "buttons", "moves", "graph", "turn-piece"]) byId(id).replaceChildren();
+  for (const id of ["undo", "redo", "hint", "open-save", "first", "back", "forward", "latest"]) {
+    buttonById(id).disabled = true;
   }
-  for (const id of ["undo", "hint", "open-save", "first", "back", "forward", "latest"]) buttonById(id).disabled = true;
   byId("about").textContent = game.about;
   fieldById("level").value = table.state.level;
   showGames(games, game.key, (picked) => {
     history.pushState(null, "", `?game=${encodeURIComponent(picked)}`);
     open(picked);
   });
-  showParameters(game.parameters, table.state.parameters, (name, value) =>
-    table.restart({ parameters: { ...table.parameters, [name]: value } }),
-  );
+  showParameters(game.parameters, table.parameters, (name, value) => table.set(name, value));
   table.change({});
 }
 
 const openFromAddress = () => open(new URLSearchParams(location.search).get("game"));
+const save = () => openSave(table).catch((error) => failed(error, save));
 
-function save() {
-  const { steps, level } = table.state;
-  const players = table.view.sides.map((_, player) =>
-    table.isHuman(player) ? "Human" : `Outplay level ${parseInt(level, 10)}`,
-  );
-  openSave(table.place(), { ...table.place(steps.length), players }).catch(failed);
+/** The person takes the side that is to move, unless they play both or neither. */
+function playOn() {
+  const [{ side }, { player }] = [table.state, table.view];
+  const isChosen = ["all", "none"].includes(side) || player === CHANCE;
+  table.change({ isReview: false, side: isChosen ? side : String(player) });
 }
 
 const ACTIONS = {
-  new: () => table.restart({}),
+  new: () => table.restart(),
   undo: () => table.undo(),
+  redo: () => table.redo(),
   hint: () => table.hint(),
   hurry: () => table.hurry(),
-  analyse: () => table.analyse(),
-  retry: () => (table ? table.change({}) : location.reload()),
-  first: () => goTo(0),
-  back: () => goTo(table.state.ply - 1),
-  forward: () => goTo(table.state.ply + 1),
-  latest: () => goTo(table.state.steps.length),
+  restore: () => table.restore(),
+  promote: () => table.promote(),
+  erase: () => table.erase(),
+  "play-on": playOn,
+  analyse: () => {
+    if (!judge.progress) return judge.start(table);
+    judge.stop();
+    noted();
+  },
+  retry: () => {
+    byId("problem").hidden = true;
+    retry();
+  },
+  first: () => goTo(table.state.root),
+  back: () => table.step(-1),
+  forward: () => table.step(1),
+  latest: () => goTo(table.state.node === table.state.tip ? endOf(table.state.root) : table.state.tip),
   flip: () => {
     table.state.flipped = !table.state.flipped;
     if (table.view) showBoard(false);
   },
   "open-save": save,
-  "open-load": () => {
-    const [{ game }, { parameters }] = [table.state, table];
-    openLoad({ game, parameters }, ({ start, steps }, remark) => table.restart({ start, steps }, remark));
-  },
+  "open-load": () => openLoad(table),
 };
 
 for (const [id, action] of Object.entries(ACTIONS)) byId(id).addEventListener("click", action);
 byId("side").addEventListener("change", () => table.change({ side: fieldById("side").value, flipped: false }));
 byId("level").addEventListener("change", () => (table.state.level = fieldById("level").value));
+comment.addEventListener("input", () => table.comment(comment.value));
 typed.addEventListener("keydown", ({ key }) => {
   if (key === "Enter" && typed.value.trim() && table.isPlayable) table.play(typed.value.trim());
 });
@@ -198,6 +198,7 @@ addEventListener(
   "popstate",
   () => new URLSearchParams(location.search).get("game") !== table.state.game && openFromAddress(),
 );
+addEventListener("focus", () => table?.checkRules()); // the game's file may have been edited meanwhile
 addEventListener("pagehide", () => table && remember());
 
 showLevels();

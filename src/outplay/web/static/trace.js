@@ -131,10 +131,11 @@ export class Viewer {
     if (!picture) return;
     const { width, height } = picture.viewBox.baseVal;
     const fitting = Math.min((this.stage.clientWidth - 2) / width, LARGEST_SCALE);
-    const scale = this.#fits ? fitting : Math.max(fitting, SMALLEST_SCALE);
+    const whole = Math.min(fitting, (parseFloat(getComputedStyle(this.stage).maxHeight) - 2) / height);
+    const scale = this.#fits ? whole : Math.max(whole, SMALLEST_SCALE);
     picture.setAttribute("width", width * scale);
     picture.setAttribute("height", height * scale);
-    this.zoom.hidden = fitting >= SMALLEST_SCALE;
+    this.zoom.hidden = whole >= SMALLEST_SCALE;
     this.zoom.textContent = this.#fits ? "Enlarge" : "Fit";
   }
 

@@ -21,17 +21,18 @@ function seeds(count, stretch = 1) {
 
 export function kalah({ sides }, { flipped, sides: names }) {
   const pits = sides[0].length - 1;
-  const box = [-66, -170, 100 * pits + 232, 340];
+  const box = [-66, -204, 100 * pits + 232, 408];
   const ground = [rectangle("frame", ...box, 36)];
   const cells = sides.flatMap((counts, player) => {
     const way = player === Number(flipped) ? 1 : -1;
     const across = (pit) => 100 * (way > 0 ? pit : pits + 1 - pit);
     const store = [rectangle("hollow", -44, -104, 88, 208, 44), seeds(counts[pits], 2.4)];
-    ground.push(at(across(pits + 1), 0, store, words(-12 * way, 130 * way, 28, String(counts[pits]))));
-    ground.push(words(across(pits + 1) - 8 * way, -124 * way, 17, names[player]));
+    ground.push(at(across(pits + 1), 0, store, words(0, 130 * way, 28, String(counts[pits]))));
+    ground.push(words(across(pits + 1) - 8 * way, 170 * way, 19, names[player]));
     return counts.slice(0, pits).map((count, index) => {
       const [x, y] = [across(index + 1), 60 * way];
       ground.push(at(x, y, svg("circle", { class: "hollow", r: 44 }), words(0, 70 * way, 24, String(count))));
+      ground.push(svg("text", { class: "coordinate", x, y: 170 * way }, `pit ${index + 1}`));
       return {
         name: `${player}:${index + 1}`,
         x,

@@ -18,8 +18,9 @@ const around = (columns, rows, margin) => [
 ];
 
 function placed(rows, flipped) {
-  const turned = flipped ? rows.map((row) => [...row].reverse()).reverse() : rows;
-  return turned.flatMap((row, y) => row.map(([name, mark], x) => ({ name, mark, x: 100 * x, y: 100 * y })));
+  const cells = rows.map((cells, row) => cells.map(([name, mark], column) => ({ name, mark, row, column })));
+  const turned = flipped ? cells.map((row) => row.reverse()).reverse() : cells;
+  return turned.flatMap((row, y) => row.map((cell, x) => ({ ...cell, x: 100 * x, y: 100 * y })));
 }
 
 const isDark = ({ x, y }) => (x + y) % 200 !== 0;
@@ -179,6 +180,7 @@ export function connect4({ rows }, { player, last }) {
   const punched = holes.map(({ x, y }) => `M${x - 40} ${y}a40 40 0 1 0 80 0a40 40 0 1 0-80 0z`).join("");
   return {
     box: [-62, -158, width + 24, height + 148],
+    holes,
     ground: [
       frame("panel", [-50, -50, width, height]),
       holes.filter(({ mark }) => mark).map(disc),
