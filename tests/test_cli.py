@@ -141,8 +141,8 @@ def test_play_with_a_hint_a_mistake_and_an_undo():
 
 def test_play_rolls_the_dice_between_engines():
     done = run("play", "pig:target=12", "--seats", "2,engine", "--depth", 3, "--seed", 1)
-    assert "Chance gives" in done.stdout
-    assert "wins. Payoffs" in done.stdout.splitlines()[-1]
+    assert "The die shows" in done.stdout
+    assert " points to " in done.stdout.splitlines()[-1]
 
 
 def test_ctrl_c_gives_the_best_move_so_far_and_a_terminal_sees_progress():

@@ -52,7 +52,7 @@ def call(capsys, model):
 
 
 def test_play_review_and_explain_use_the_model(call, model):
-    assert "Payoffs" in call("play tictactoe --seats engine,3 --algorithm puct --nodes 9").out
+    assert "(engine) plays" in call("play tictactoe --seats engine,3 --algorithm puct --nodes 9").out
     value = outplay.search(outplay.load("tictactoe"), depth=2, model=model).value
     assert json.loads(call("review tictactoe 5 --depth 2 --json").out.splitlines()[0])["best_value"] == value
     assert json.loads(call("explain tictactoe --depth 2 --json").out)["value"] == value

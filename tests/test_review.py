@@ -13,7 +13,8 @@ import outplay
 from outplay.analysis import review
 from outplay.analysis.scales import Scale
 from outplay.core import history
-from outplay.formats import records
+from outplay.formats import Entry, Transcript, records
+from outplay.formats.replaying import Replay
 
 FOOLS_MATE = (
     '[Event "A \\"short\\" one"]\n[White "José"]\n[Black "B"]\n[Result "0-1"]\n\n1. f3 e5 2. g4 Qh4# 0-1\n'
@@ -23,15 +24,13 @@ SHOT = '[Event "Shot"]\n[FEN "W:W32,27,24,22:B20,15,10,7"]\n1. 27-23 20x27 2. 22
 
 def notes(name, position, moves, depth=None):
     start = outplay.load(name, position)
-    game, line = outplay.load(name, position), []
-    for word in moves.split():
-        line.append(game.parse_move(word))
-        game.play(line[-1])
+    replay = Replay(start, Transcript([Entry(word) for word in moves.split()]))
+    replay.run()
 
     def search(position, depth):
         return outplay.search(position, depth=depth)
 
-    return list(review.Reviewer(start, Scale(start), search, depth or 20).notes(line))
+    return [note for _, note in review.Reviewer(start, Scale(start), search, depth or 20).notes(replay)]
 
 
 def minimax(game, player):

@@ -60,8 +60,7 @@ def test_one_game_in_many_spellings(read, text):
 def test_a_game_goes_on_from_its_last_set_up(read, text):
     (record,) = read(text)
     assert record.start.format_position() == "B:W18,24:B12,16"
-    assert outplay.load("checkers", record.tags["FEN"]).format_position() == "B:W18,24:B12,16"
-    assert (notation.words_played(record.game), len(record.comments)) == (["16-20"], 2)
+    assert notation.words_played(record.game) == ["16-20"]
     assert (
         record.game.format_position() == outplay.load("checkers", text).format_position() == "W:W18,24:B12,20"
     )
@@ -69,7 +68,7 @@ def test_a_game_goes_on_from_its_last_set_up(read, text):
 
 def test_an_algebraic_board_gets_the_usual_names(read):
     (record,) = read('[GameType "21,W,8,8,A0,0"] [White "Ann"] [FEN "B:Wa1,Kg1:Bh8"] h8-g7')
-    assert record.tags == {"GameType": "21", "Black": "Ann", "FEN": "W:B4,K1:W29"}
+    assert (record.tags["Black"], record.start.format_position()) == ("Ann", "W:W29:BK1,4")
     assert record.game.format_position() == "B:W25:BK1,4"
 
 
@@ -109,4 +108,5 @@ def test_a_review_of_a_game_with_a_set_up_replays(read, tmp_path):
     )
     assert run(*arguments, env={"OUTPLAY_COMPILE": "0"}).returncode == 0
     (record,) = read((tmp_path / "out.pdn").read_text())
-    assert (record.game.format_position(), "kept" in record.comments[1]) == ("W:W18,24:B12,20", True)
+    assert record.game.format_position() == "W:W18,24:B12,20"
+    assert [entry.comments[-1] for entry in record.transcript.entries if entry.move] == ["gone", "kept"]

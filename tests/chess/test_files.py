@@ -349,7 +349,7 @@ def test_epd_strings_as_people_write_them(tmp_path):
 def test_pgn_may_end_with_an_asterisk_on_its_last_move(tmp_path):
     first, second = read(tmp_path, '[Event "a"]\n1. e4 e5*\n[Event "b"]\n1. e4 @@@@ *')
     assert moves_of(first.game) == "e2e4 e7e5"
-    assert "no null move" in str(second.game)
+    assert (second.game.player, second.game.format_position()[:8]) == (0, "rnbqkbnr")
 
 
 @pytest.mark.parametrize(

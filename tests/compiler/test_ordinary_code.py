@@ -7,6 +7,7 @@ import logging
 import random
 import re
 import warnings
+import zlib
 from collections import defaultdict
 from dataclasses import dataclass
 from decimal import Decimal
@@ -191,12 +192,12 @@ class RarelyOdd(Pile):
         super().play(taken)
         self.twos += taken == 2
         if (self.twos, self.left) == (11, 18):
-            self.left = len(re.findall("x", "x"))
+            self.left = len(zlib.decompress(zlib.compress(bytes(self.twos - 10))))
 
 
 def test_python_takes_over_at_a_cold_line_that_a_search_reaches():
     assert outplay.search(RarelyOdd(), depth=2).compiled
-    with pytest.warns(outplay.BridgeWarning, match="findall"):
+    with pytest.warns(outplay.BridgeWarning, match="zlib|bytes|compress"):
         assert outplay.perft(RarelyOdd(), 12) == 2**12 - 1
 
 

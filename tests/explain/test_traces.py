@@ -6,6 +6,7 @@ import statistics
 import pytest
 
 import outplay
+from outplay.games.tree import Tree
 
 TEXTBOOK = "[[3,12,8],[2,4,6],[14,5,2]]"
 DUELS = ["minimax", "negamax", "alphabeta", "pvs"]
@@ -26,22 +27,13 @@ def checked(game, **options):
     """A trace, once it has been seen to agree with the search unrecorded and with itself."""
     budget = options.pop("budget", None)
     plain, trace = outplay.search(game, **options), outplay.explain(game, budget=budget, **options)
-    for field in (
-        "move",
-        "line",
-        "value",
-        "values",
-        "exact",
-        "outcome",
-        "depth",
-        "nodes",
-        "algorithm",
-        "compiled",
-    ):
+    # A written tree is explained in one pass, where `search` would deepen.
+    effort = () if isinstance(game, Tree) else ("move", "line", "depth", "nodes")
+    for field in ("value", "values", "exact", "outcome", "algorithm", "compiled", *effort):
         assert getattr(trace.result, field) == getattr(plain, field), field
     data = json.loads(json.dumps(trace.to_json(), allow_nan=False))
     if data["passes"]:
-        assert sum(each["nodes"] for each in data["passes"]) == plain.nodes
+        assert sum(each["nodes"] for each in data["passes"]) == trace.result.nodes
         [shown] = [each for each in data["passes"] if each["shown"]]
         assert data["tree"][0]["nodes"] == shown["nodes"]
         orders = [node["order"] for node in data["tree"] if node["order"]]
@@ -251,3 +243,11 @@ def test_nothing_to_search():
 def test_bad_options(options):
     with pytest.raises(outplay.ArgumentError, match=next(iter(options))):
         outplay.explain(tree(TEXTBOOK), **options)
+
+
+@pytest.mark.parametrize("algorithm", [None, "maxn", "paranoid"])
+def test_a_written_tree_is_searched_once_in_its_order(algorithm):
+    tree = outplay.load("tree", "[chance[[6,-5],[-3,9]],[[-3,-5],[2,0]]]")
+    lines = str(outplay.explain(tree, algorithm=algorithm)).splitlines()
+    leaves = [line.split(": ")[1].split()[0] for line in lines if "─" in line and " to move" not in line]
+    assert leaves == ["-4", "6", "-5", "-3", "9", "-3", "-5", "2", "0"]

@@ -125,7 +125,7 @@ def test_white_gets_the_points_that_the_record_means(read, properties, komi):
 
 def test_the_players_may_be_named_below_the_root(read):
     [record] = read("(;SZ[9];B[ee](;PB[Ann]PW[Bo]RE[B+R]W[cc])(;PB[Cy]PW[Di]W[gg]))")
-    assert (record.text, record.tags["Result"]) == ("Ann v Bo", "B+R")
+    assert (record.text, record.tags["Result"]) == ("game 1: Ann v Bo", "B+R")
 
 
 @pytest.mark.skipif(GNUGO is None, reason="needs gnugo")

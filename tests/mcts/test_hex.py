@@ -91,3 +91,10 @@ def test_it_keeps_the_laws_and_survives_copying(short_checks):
 def test_bad_input_is_named(name, position, message):
     with pytest.raises(outplay.OutplayError, match=message):
         outplay.load(name, position=position)
+
+
+@pytest.mark.parametrize(("opening", "swaps"), [("e5", True), ("a1", False)])
+def test_only_a_strong_opening_is_swapped(opening, swaps):
+    game = outplay.load("hex:size=9,swap=True", opening)
+    moves = [game.format_move(outplay.search(game, nodes=30_000, seed=seed).move) for seed in range(4)]
+    assert [move == "swap" for move in moves] == [swaps] * 4

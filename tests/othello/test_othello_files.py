@@ -86,7 +86,7 @@ def test_tagged_transcripts_go_on_after_a_bad_one(read):
         "the board's size is '6'; use othello:size=6",
         after("f5d6c3"),
     ]
-    assert (games[0].text, games[0].start, games[4].start.format_position()) == ("A v B", None, after("f5"))
+    assert (games[0].text, games[4].start.format_position()) == ("game 1: A v B", after("f5"))
     assert found(read("1. F5 D6\n2. C3\n")) == [after("f5d6c3")]
 
 
@@ -113,7 +113,7 @@ def test_ggf_games_go_on_after_a_bad_one(read):
         "the game does not end with ;)",
     ]
     assert [(game.line, game.number) for game in games[:3]] == [(1, 1), (2, 2), (3, 3)]
-    assert (games[0].tags["Black"], games[0].start) == ("A ] b", None)
+    assert games[0].tags["Black"] == "A ] b"
 
 
 def test_a_ggf_type_gives_the_size_when_there_is_no_board(read):

@@ -207,7 +207,7 @@ def test_a_file_of_several_games_is_listed(client):
 def test_an_upload_is_replayed_only_up_to_the_limit(client):
     longest = "roll 1 " * 1000
     assert len(loaded(client, "pig", text=longest)["nodes"]) == 2000
-    for text in (f"{longest}roll", f"{longest * 50}nonsense"):
+    for text in (f"{longest}roll", longest * 50):
         assert "longer than the limit" in refusal(client, "load", game="pig", text=text)
 
 

@@ -27,7 +27,7 @@ def whole_depth(game: Game, algorithm: str) -> int | None:
         return None
     depths = [0] * len(game.shape.parents)
     for node, parent in enumerate(game.shape.parents.tolist()[1:], 1):
-        depths[node] = depths[parent] + 1
+        depths[node] = depths[parent] + int(game.shape.movers[parent] != CHANCE)
     return max(max(depths) - depths[game.node], 1)
 
 

@@ -108,7 +108,8 @@ def _is_unpooled(tree: Tree, node: Node, edge: Edge) -> bool:
     """A move that no playout makes, such as a swap, gets nothing from RAVE. Near the root, UCB1 tries it."""
     if not (node.has("hint_rave") and tree.for_the_win and node.ply < UNPOOLED_PLIES):
         return False
-    return advice_of(edge).pooled_visits <= edge.visits and advice_of(edge).prior >= 0
+    advice = advice_of(edge)
+    return tree.root().visits > RAVE_EQUIVALENCE and advice.pooled_visits <= edge.visits and advice.prior >= 0
 
 
 @inline
