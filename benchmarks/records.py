@@ -50,7 +50,8 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "games.pgn")
         for name, megabytes in (("python-chess", MEGABYTES[0]), *(("Outplay", size) for size in MEGABYTES)):
-            path.write_text(text * max(round(megabytes * 1e6 / len(text)), 1))
+            with path.open("w") as file:  # in pieces, since a child inherits its parent's peak of memory
+                file.writelines([text] * max(round(megabytes * 1e6 / len(text)), 1))
             imports, games = READERS[name]
             program = [sys.executable, "-c", MEASURE.format(imports=imports, games=games), path]
             count, seconds, memory = map(float, subprocess.check_output(program).split())
