@@ -1,110 +1,66 @@
-"""Trains from random weights on three games, and judges each model by opponents that it never met."""
+"""What five minutes of training, or half a minute of tuning, gain over the untrained default at equal time."""
 
-import copy
-import functools
+import random
 import tempfile
 from pathlib import Path
 
-import bitbully
-from common import MATCH_TITLES, connect4_set, heading, match_row, reference_data, row, share, sized
+from common import CORES, heading, reference_data, row, sized
 
 import outplay
+from outplay.arena.statistics import score_of
 
-MINUTES = {"tictactoe": 0.3, "connect4": 3.0, "breakthrough.py": 0.5}
-GAMES, POSITIONS, SIMULATIONS = sized((60, 300, 200), (2, 10, 10))
-
-
-class Blind(type(outplay.load("connect4"))):
-    """Connect Four with no evaluation."""
-
-    def evaluate(self, player):
-        return 0
+OWN = Path(__file__).with_name("games")
+GAMES, SECONDS = sized((100, 0.03), (2, 0.001))
+TRAINING, TUNING = sized(({"minutes": 5}, {"minutes": 0.5}), ({"rounds": 1, "simulations": 2}, {"rounds": 1}))
+TUNED = ("connect_four.py", "ultimate.py", "reversi.py")
 
 
-def load(name):
-    return outplay.load(reference_data() / "games" / name if name.endswith(".py") else name)
+def specs() -> list[str]:
+    shared = ("breakthrough.py:size=8", "connect_four.py", "kalah.py:pits=6,seeds=6")
+    every = [reference_data() / "games" / name for name in shared]
+    every += [OWN / name for name in ("ultimate.py", "reversi.py", "gammon.py")]
+    return list(map(str, sized(every, every[1:2])))
 
 
-def train(name, folder):
-    effort = sized({"minutes": MINUTES[name]}, {"rounds": 1, "simulations": 2})
-    last = outplay.train(load(name), folder, seed=1, **effort)
-    row(f"`{name}`", f"{last.seconds / 60:.1f}", f"{last.positions:,}", f"{last.positions_per_second:,.0f}")
+def with_interval(score: float, low: float, high: float) -> str:
+    return f"{score:.0%} ({low:.0%} to {high:.0%})"
 
 
-def after(position, move):
-    child = copy.deepcopy(position)
-    child.play(move)
-    return child
+def nanoseconds(spec: str, model: Path | None) -> float:
+    """For a node, ten random moves into a game, without pruning and at the depth that 0.3 s reach."""
+    game, dice = outplay.load(spec), random.Random(1)
+    for _ in range(10):
+        game.play(dice.choice(list(game.moves())))
+    result = outplay.search(game, time=10 * SECONDS, depth=100, model=model)
+    return result.seconds / result.nodes * 1e9
 
 
-def blind_move(position):
-    blind = Blind()
-    vars(blind).update(vars(position))
-    return outplay.search(blind, algorithm="alphabeta", depth=6).move
-
-
-@functools.cache
-def reaches(moves, score):
-    """Whether whoever made the last move gets this score, by BitBully."""
-    board = bitbully.Board([int(column) - 1 for column in moves])
-    return board.has_win() or -oracle().null_window(board) >= score
-
-
-@functools.cache
-def oracle():
-    return bitbully.BitBully()
-
-
-def matches(models):
-    def play(title, name, ours, theirs):
-        player = f"{ours},model={models[name]}"
-        match_row(title, outplay.match(load(name), player, theirs, games=GAMES, seed=1))
-
-    heading("With the model", *MATCH_TITLES)
-    guided, few, many = f"puct:nodes={SIMULATIONS}", SIMULATIONS, 10 * SIMULATIONS
-    play(f"Connect Four: `puct` {few} against `mcts` {many:,}", "connect4", guided, f"mcts:nodes={many}")
-    deep, shallow = "alphabeta:depth=6", "alphabeta:depth=4"
-    play("`alphabeta` depth 6 against no evaluation", "connect4", deep, blind_move)
-    play("The same against the built-in `evaluate`", "connect4", deep, deep)
-    play(f"Breakthrough: `puct` {few} against `mcts` {few}", "breakthrough.py", guided, f"mcts:nodes={few}")
-    play("`alphabeta` depth 4 against the file's `evaluate`", "breakthrough.py", shallow, shallow)
-
-
-def payoffs(engine, model, position, seat):
-    """The model's, at the end of every line of the opponent's."""
-    if not (moves := list(position.moves())):
-        return [position.payoff(seat)]
-    if position.player == seat:
-        moves = [engine.search(position, model=model, nodes=50).move]
-    return [payoff for move in moves for payoff in payoffs(engine, model, after(position, move), seat)]
-
-
-def mistakes(models):
-    engine = outplay.Engine(table_mb=4)
-    heading("Mistakes", "Measured")
-    ends = [end for seat in (0, 1) for end in payoffs(engine, models["tictactoe"], load("tictactoe"), seat)]
-    row("Tic-tac-toe, `puct` 50: lines of play lost", f"{ends.count(-1)} of {len(ends)}")
-    hopeful = [(moves, value) for moves, value in connect4_set("Test_L2_R2", POSITIONS) if value >= 0]
-    for title, options in (
-        (f"`Test_L2_R2`, `puct` {SIMULATIONS}: wins and draws thrown away", {"model": models["connect4"]}),
-        (f"The same for `mcts` {SIMULATIONS}", {"algorithm": "mcts", "seed": 1}),
-    ):
-        count = 0
-        for moves, value in hopeful:
-            engine.clear()
-            move = engine.search(outplay.load("connect4", moves), nodes=SIMULATIONS, **options).move
-            count += not reaches(f"{moves}{move}", min(value, 1))
-        row(title, share(count, len(hopeful)))
+def train(spec: str, folder: Path) -> None:
+    last = outplay.train(outplay.load(spec), folder, seed=1, **TRAINING)
+    players = {"trained": f"auto:model={folder}", "untrained": "auto"}
+    result = outplay.match(spec, players, games=GAMES, time=SECONDS, seed=2, workers=sized(CORES, None))
+    ours = next(standing for standing in result.standings if standing.name == "trained")
+    plain, learnt = (nanoseconds(spec, model) for model in (None, folder))
+    row(
+        f"`{Path(spec).name}`",
+        f"{last.positions / 1e6:.0f}",
+        f"`{last.verdict['search']}`" if last.verdict["is_used"] else "None",
+        with_interval(ours.score, score_of(ours.elo_low), score_of(ours.elo_high)),
+        f"{plain:.0f}",
+        f"{learnt / plain:.1f}",
+    )
 
 
 def main() -> None:
+    heading("Game", "Million samples", "Search chosen", "Score", "A node, ns", "Times that with the network")
     with tempfile.TemporaryDirectory() as scratch:
-        models = {name: Path(scratch, Path(name).stem) for name in MINUTES}
-        heading("Training", "Minutes", "Positions", "A second of self-play")
-        for name, folder in models.items():
-            train(name, folder)
-        matches(models)
-        mistakes(models)
+        for number, spec in enumerate(specs()):
+            train(spec, Path(scratch, str(number)))
+    heading("Tuned", "Weights", "Score", "Games", "Seconds a move")
+    for spec in (spec for spec in specs() if Path(spec).name in TUNED):
+        tuning = outplay.tune(outplay.load(spec), seed=1, **TUNING)
+        score = with_interval(tuning.score, tuning.low, tuning.high)
+        row(f"`{Path(spec).name}`", len(tuning.weights), score, tuning.games, tuning.seconds)
 
 
 if __name__ == "__main__":

@@ -34,8 +34,11 @@ def without_jax(tmp_path):
 @pytest.mark.parametrize(("limit", "algorithm"), [("nodes", "puct"), ("depth", "pvs")])
 def test_best_gives_the_librarys_answers_without_jax(model, without_jax, limit, algorithm):
     arguments = ("best", "tictactoe", "--file", "-", "--model", model, f"--{limit}", 3, "--seed", 1)
+    arguments += ("--algorithm", algorithm)
     for position, found in zip("15", answers(*arguments, stdin="1\n5\n", env=without_jax), strict=True):
-        result = outplay.search(outplay.load("tictactoe", position), model=model, seed=1, **{limit: 3})
+        result = outplay.search(
+            outplay.load("tictactoe", position), model=model, algorithm=algorithm, seed=1, **{limit: 3}
+        )
         assert (found["algorithm"], found["move"]) == (algorithm, str(result.move))
         assert found["value"] == pytest.approx(result.value) and result.value != 0
 
@@ -57,7 +60,7 @@ def test_play_review_and_explain_use_the_model(call, model):
     assert json.loads(call("review tictactoe 5 --depth 2 --json").out.splitlines()[0])["best_value"] == value
     assert json.loads(call("explain tictactoe --depth 2 --json").out)["value"] == value
     with pytest.raises(outplay.ArgumentError, match="cannot show puct's tree"):
-        call("explain tictactoe")
+        call("explain tictactoe --algorithm puct")
 
 
 @pytest.mark.parametrize(

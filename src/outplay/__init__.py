@@ -36,6 +36,7 @@ if TYPE_CHECKING:
     from outplay.engine import Engine, perft, search, solve
     from outplay.explaining import explain
     from outplay.learning.training import train
+    from outplay.learning.tuning import tune
     from outplay.models.survey import encoding
 
 __all__ = [
@@ -67,6 +68,7 @@ __all__ = [
     "search",
     "solve",
     "train",
+    "tune",
     "zobrist",
 ]
 
@@ -79,6 +81,7 @@ _DEFERRED = dict.fromkeys(["Engine", "perft", "search", "solve"], "outplay.engin
     "explain": "outplay.explaining",
     "match": "outplay.arena.matches",
     "train": "outplay.learning.training",
+    "tune": "outplay.learning.tuning",
 }
 
 if not TYPE_CHECKING:

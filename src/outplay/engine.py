@@ -11,7 +11,7 @@ import weakref
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from outplay.algorithms import choice, solving
+from outplay.algorithms import choice, every_move, solving
 from outplay.algorithms.hosting.answering import Progress
 from outplay.algorithms.hosting.futures import SearchFuture
 from outplay.algorithms.hosting.job import Answer, Job, Request
@@ -66,13 +66,15 @@ class Engine:
         threads: int = 1,
         seed: int | None = None,
         model: Any = None,
+        all_moves: bool = False,
         on_progress: Callable[[Result], object] | None = None,
     ) -> Result:
         """The best move found within the first limit reached; with no limit, within a second.
 
         `on_progress` is called with the result of each finished depth; from `mcts` and `puct`, now and then.
+        With `all_moves`, the result's `root_moves` gives every legal move's value.
         """
-        request = _request(time, depth, nodes, level, algorithm, threads, seed, model is not None)
+        request = _request(time, depth, nodes, level, algorithm, threads, seed, model is not None, all_moves)
         contract.check_game(game)
         return self._exclusively(_search, game, request, model, on_progress)
 
@@ -88,10 +90,11 @@ class Engine:
         threads: int = 1,
         seed: int | None = None,
         model: Any = None,
+        all_moves: bool = False,
         on_progress: Callable[[Result], object] | None = None,
     ) -> SearchFuture:
         """`search`, on a copy of the game and on another thread, after any that were started earlier."""
-        request = _request(time, depth, nodes, level, algorithm, threads, seed, model is not None)
+        request = _request(time, depth, nodes, level, algorithm, threads, seed, model is not None, all_moves)
         search = functools.partial(_search, request=request, model=model, progress=on_progress)
         contract.check_game(game)
         position, future = roomy(duplicate)(game), SearchFuture()
@@ -224,7 +227,15 @@ def _request(*options: Any) -> Request:
 
 
 def _checked_request(
-    time: Any, depth: Any, nodes: Any, level: Any, algorithm: str, threads: Any, seed: Any, has_model: bool
+    time: Any,
+    depth: Any,
+    nodes: Any,
+    level: Any,
+    algorithm: str,
+    threads: Any,
+    seed: Any,
+    has_model: bool,
+    all_moves: bool = False,
 ) -> Request:
     limits = Limits.checked(time, depth, nodes)
     threads = check_threads(threads)
@@ -233,7 +244,7 @@ def _checked_request(
         raise ArgumentError(f"{algorithm} needs a model: a folder that `outplay train` made, or a callable")
     level = None if level is None else whole_number("level", level, 1, 10)
     seed = None if seed is None else whole_number("seed", seed, -(1 << 127))
-    return Request(limits, algorithm, level, seed, threads if level in FULL_STRENGTH else 1)
+    return Request(limits, algorithm, level, seed, threads if level in FULL_STRENGTH else 1, bool(all_moves))
 
 
 _remembered_request = functools.lru_cache(maxsize=16, typed=True)(_checked_request)
@@ -241,6 +252,18 @@ _remembered_request = functools.lru_cache(maxsize=16, typed=True)(_checked_reque
 
 def _search(
     memory: Memory, game: Game, request: Request, model: Any, progress: Progress | None, new_job: NewJob = Job
+) -> Result:
+    if not request.all_moves:
+        return _search_once(memory, game, request, model, progress, new_job)
+
+    def run(position: Game, asked: Request) -> Result:
+        return _search_once(memory, position, asked, model, progress if position is game else None, new_job)
+
+    return every_move.search(run, game, request)
+
+
+def _search_once(
+    memory: Memory, game: Game, request: Request, model: Any, progress: Progress | None, new_job: NewJob
 ) -> Result:
     if model is None:
         return choice.search(new_job(memory, game, request, progress))
@@ -300,6 +323,7 @@ def search(
     threads: int = 1,
     seed: int | None = None,
     model: Any = None,
+    all_moves: bool = False,
     on_progress: Callable[[Result], object] | None = None,
 ) -> Result:
     """`Engine.search` with an empty table."""
@@ -312,6 +336,7 @@ def search(
             threads=threads,
             seed=seed,
             model=model,
+            all_moves=all_moves,
             on_progress=on_progress,
         )
 

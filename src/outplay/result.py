@@ -10,13 +10,15 @@ Outcome = Literal["win", "draw", "loss"]
 
 @dataclass(frozen=True, slots=True)
 class RootMove:
-    """What Monte Carlo tree search saw of one move."""
+    """What a search saw of one move."""
 
     move: Any
     visits: int
-    """The simulations that began with it, those kept from earlier searches included."""
+    """The simulations that began with it, those kept from earlier searches included. 0 without any."""
     value: float | None
-    """Their mean payoff for the mover, or the payoff that is proven; `None` if there were none."""
+    """For the mover: their mean payoff, or what a search to a depth gives. `None` if it was not reached."""
+    outcome: Outcome | None = None
+    """With `all_moves`, what a search to a depth has proven of it."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -50,7 +52,7 @@ class Result:
     compiled: bool
     """Whether the rules ran as native code rather than through the bridge to Python."""
     root_moves: tuple[RootMove, ...] = field(default=(), repr=False)
-    """From `mcts` and `puct`, every legal move in the game's order. Empty for the other algorithms."""
+    """Every legal move in the game's order: from `mcts` and `puct`, and from any other with `all_moves`."""
 
     def _repr_html_(self) -> str:
         return painters.painter.result_html(self)

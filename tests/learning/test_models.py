@@ -14,7 +14,7 @@ from untrained import save_untrained
 
 import outplay
 from outplay.models import networks, storage
-from outplay.models.model import FILE, FORMAT, Model, load_model
+from outplay.models.model import FILE, FORMAT, Model, Verdict, load_model
 
 VERSION_1 = Path(__file__).parent / "version_1"
 NIM = str(Path(__file__).parents[2] / "examples/nim.py")
@@ -30,15 +30,14 @@ def small_board():
 
 
 @pytest.mark.parametrize("compiled", [True, False])
-def test_alpha_beta_finds_the_minimax_value_of_the_small_network(folder, compiled):
+def test_alpha_beta_finds_the_minimax_value_of_the_network_in_real_numbers(folder, compiled):
     model, game = load_model(folder), small_board()
     game.hint_compile = compiled
 
     def negamax(position, depth):
         if depth:
             return max(-negamax(after(position, move), depth - 1) for move in position.moves())
-        features = model.encoding.features(position).reshape(1, -1)
-        return model.encoding.scale * networks.small_value(np, model.weights, features, True).item()
+        return model.seer.estimate(model.encoding.observed(position), position.player)
 
     result = outplay.search(game, model=folder, depth=3, algorithm="alphabeta")
     assert result.compiled == compiled
@@ -87,7 +86,7 @@ def flipped(data, place):
         (lambda data: data[: len(data) // 2], "damaged"),
         (lambda data: flipped(data, len(data) - 1000), "checksum"),
         (lambda data: flipped(data, data.index(b"ConnectFour")), "checksum"),
-        (lambda data: data.replace(b'"version":"1"', b'"version":"2"'), "version '2'"),
+        (lambda data: data.replace(b'"version":"2"', b'"version":"3"'), "version '3'"),
         (lambda data: safetensors.numpy.save({"x": np.zeros(3)}), "not a model that"),
         (lambda data: b"\x80\x04cos\nsystem\n.", "damaged"),
     ],
@@ -118,8 +117,11 @@ def test_a_missing_model_is_named(tmp_path):
 
 def test_files_of_version_1_still_play_and_resume(tmp_path):
     game = Bonus(13)
-    assert outplay.search(game, model=VERSION_1, nodes=0).value == pytest.approx(-0.37100, abs=1e-4)
-    assert outplay.search(game, model=VERSION_1, depth=1).value == pytest.approx(-0.32549, abs=1e-4)
+    assert outplay.search(game, model=VERSION_1, algorithm="puct", nodes=0).value == pytest.approx(
+        -0.37100, abs=1e-4
+    )
+    assert outplay.search(game, model=VERSION_1, depth=1).value == pytest.approx(-0.32549, abs=1e-3)
+    assert load_model(VERSION_1).digest == "9dd6087ef58ffa2e"
     pytest.importorskip("jax")
     resumed = outplay.train(game, shutil.copytree(VERSION_1, tmp_path / "run"), rounds=1)
     assert resumed.round == 4
@@ -171,7 +173,7 @@ class SelfCopying(Bonus):
         return made
 
 
-@pytest.mark.parametrize("limit", [{"nodes": 20}, {"depth": 2}])
+@pytest.mark.parametrize("limit", [{"nodes": 20, "algorithm": "puct"}, {"depth": 2}])
 def test_a_game_that_copies_itself_keeps_its_model(limit):
     plain = Bonus()
     plain.hint_compile = False
@@ -197,3 +199,59 @@ class Rare(outplay.Game):
 
 def test_state_that_the_constructor_takes_is_not_mistaken_for_a_size():
     assert outplay.search(after(Rare(), 77), model=untrained(Rare())).outcome == "draw"
+
+
+def with_verdict(folder, search, is_used):
+    return dataclasses.replace(load_model(folder), verdict=Verdict(search, 0.5, 0.4, 0.6, 2, 0.01, is_used))
+
+
+@pytest.mark.parametrize(("search", "algorithm"), [("selective", "pvs"), ("puct", "puct")])
+def test_auto_follows_the_stored_verdict(folder, tmp_path, search, algorithm):
+    with_verdict(folder, search, True).save(tmp_path)
+    plain, learnt = (outplay.search(small_board(), nodes=300, model=model) for model in (None, tmp_path))
+    assert learnt.algorithm == algorithm and learnt.value != plain.value
+    unused = outplay.search(small_board(), nodes=300, model=with_verdict(folder, search, False))
+    assert (unused.line, unused.value, unused.nodes) == (plain.line, plain.value, plain.nodes)
+
+
+class Hoard(outplay.Game):
+    """Leaves that come and go, a bitboard whose top bits do too, and counts far beyond those surveyed."""
+
+    players, zero_sum = 3, False
+
+    def __init__(self):
+        self.bits, self.stack, self.count, self.player = 0, [], 0, 0
+
+    def moves(self):
+        return [0, 17, 62, 63] * (self.count < 150)
+
+    def play(self, move):
+        self.bits ^= 1 << move
+        self.stack = self.stack[:-1] if move == 17 else [*self.stack[-5:], move % 5]
+        self.count, self.player = self.count + 1 + move % 7, (self.player + 1) % 3
+
+    def payoff(self, player):
+        return (self.count + player) % 4
+
+
+class Levels(Hoard):
+    def hint_planes(self):
+        return [[[self.count / 100, -len(self.stack), self.bits & 1, self.player == 1]]]
+
+
+@pytest.mark.parametrize("cls", [Hoard, Levels])
+def test_the_updated_integers_agree_with_the_network_worked_out_afresh(cls):
+    dice, encoding = np.random.default_rng(1), outplay.encoding(cls())
+    weights = networks.random_weights(encoding, dice)
+    weights = {name: (w + dice.normal(0, 0.1, w.shape)).astype("f4") for name, w in weights.items()}
+    model, engine, game = (
+        Model(encoding, weights | {networks.REACH: weights[networks.REACH] + 6}),
+        outplay.Engine(1),
+        cls(),
+    )
+    for move in dice.choice([0, 17, 62, 63], 25).tolist():
+        game.play(move)
+        result = engine.search(game, model=model, depth=2)
+        end = encoding.observed(after(after(game, result.line[0]), result.line[1]))
+        assert result.compiled
+        assert result.values == pytest.approx([model.seer.estimate(end, n) for n in range(3)], abs=0.03)

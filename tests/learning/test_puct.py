@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 from learned_games import Bonus, Wager, after, neutral
 from reference import assert_legal
+from untrained import save_untrained
 
 import outplay
 
@@ -139,10 +140,10 @@ def test_a_model_and_an_algorithm_must_fit(options, words):
         outplay.search(outplay.load("tictactoe"), **options)
 
 
-def test_stop_a_full_tree_and_an_evaluators_error_each_end_the_search():
-    game, engine, reports = outplay.load("tictactoe"), outplay.Engine(table_mb=0.02), []
+def test_stop_a_tree_with_no_room_and_an_evaluators_error_each_end_the_search():
+    game, engine, reports = outplay.load("tictactoe"), outplay.Engine(table_mb=0.0005), []
     full = engine.search(game, model=constant(np.ones(9)), nodes=10**9, on_progress=reports.append)
-    assert 10 < full.nodes < 1000
+    assert full.nodes < 1000
     assert reports[-1] == full
 
     def stopping(features):
@@ -208,3 +209,31 @@ def test_a_model_may_answer_in_tensors(favourite):
         return Tensor(np.eye(9)[[favourite - 1] * len(features)] + 0.001), Tensor(np.zeros(len(features)))
 
     assert outplay.search(outplay.load("tictactoe"), model=evaluator, nodes=20).move == favourite
+
+
+@pytest.fixture(scope="module")
+def guided(tmp_path_factory):
+    folder = save_untrained(tmp_path_factory.mktemp("model"), "connect4:width=5,height=4")
+    return {"model": folder, "algorithm": "puct"}
+
+
+def visits(result):
+    return sum(seen.visits for seen in result.root_moves)
+
+
+def test_the_tree_is_kept_from_one_move_to_the_next(guided):
+    game, engine = outplay.load("connect4:width=5,height=4"), outplay.Engine(table_mb=4)
+    first = engine.search(game, nodes=2000, **guided)
+    game.play(first.move)
+    assert visits(engine.search(game, nodes=100, **guided)) == max(s.visits for s in first.root_moves) + 99
+    assert visits(engine.search(outplay.load("connect4:width=5,height=4", "15"), nodes=100, **guided)) == 100
+
+
+@pytest.mark.parametrize("threads", [1, 3])
+def test_a_full_tree_is_thinned_and_threads_prove_the_same(guided, threads):
+    game, engine = outplay.load("connect4:width=5,height=4"), outplay.Engine(table_mb=1)
+    assert 59_000 < engine.search(game, nodes=60_000, threads=threads, **guided).nodes <= 60_000
+    for position in ("333322", "12345123", "3344115", "2233115544"):
+        game = outplay.load("connect4:width=5,height=4", position)
+        result = outplay.search(game, nodes=2_000_000, threads=threads, **guided)
+        assert result.outcome == outplay.solve(game).outcome

@@ -10,6 +10,7 @@ from untrained import save_untrained
 import outplay
 from outplay.learning import checkpoint
 from outplay.learning.checkpoint import Checkpoint
+from outplay.learning.replay import Replay
 from outplay.models.model import load_model
 
 pytest.importorskip("jax")
@@ -19,22 +20,24 @@ def lost_lines(engine, model, game, seat, nodes):
     if not (moves := list(game.moves())):
         return game.payoff(seat) < 0
     if game.player == seat:
-        moves = [engine.search(game, model=model, nodes=nodes).move]
+        moves = [engine.search(game, model=model, algorithm="puct", nodes=nodes).move]
     return sum(lost_lines(engine, model, after(game, move), seat, nodes) for move in moves)
 
 
 def test_tictactoe_is_learnt_until_no_line_of_play_beats_it(tmp_path):
     game, engine, rounds = outplay.load("tictactoe"), outplay.Engine(table_mb=1), []
-    last = outplay.train(game, tmp_path / "run", rounds=12, seed=1, threads=2, on_progress=rounds.append)
+    last = outplay.train(game, tmp_path / "run", rounds=16, seed=1, threads=2, on_progress=rounds.append)
     assert lost_lines(engine, save_untrained(tmp_path / "random"), game, 1, 8) > 20
     for seat in (0, 1):
         assert lost_lines(engine, tmp_path / "run", game, seat, 8) == 0
         assert lost_lines(engine, tmp_path / "run", game, seat, 50) == 0
-    assert [each.round for each in rounds] == list(range(1, 13))
+    assert [each.round for each in rounds] == list(range(1, 17))
     assert last == rounds[-1]
     assert last.value_loss < rounds[0].value_loss / 5
     assert last.elo > 50
     assert sum(last.spent.values()) == pytest.approx(last.seconds)
+    assert last.verdict == vars(load_model(tmp_path / "run").verdict)
+    assert last.verdict["low"] <= last.verdict["score"] <= last.verdict["high"]
     assert (tmp_path / "run/progress.png").read_bytes().startswith(b"\x89PNG")
 
 
@@ -50,15 +53,15 @@ def test_extra_turns_and_passes_are_learnt_without_hints(bonus):
     for stones in (4, 5, 6, 8, 9, 10, 11, 12, 13):
         game = Bonus(stones)
         if outplay.solve(game).outcome == "win":
-            for limit in ({"nodes": 0}, {"depth": 1}):
+            for limit in ({"nodes": 0, "algorithm": "puct"}, {"depth": 1}):
                 child = after(game, outplay.search(game, model=bonus, **limit).move)
                 assert outplay.solve(child).values[0] == 1, (stones, limit)
 
 
 def test_chance_and_three_players_are_learnt(tmp_path):
     outplay.train(Wager(), tmp_path, rounds=4, seed=1, threads=1)
-    assert outplay.search(Wager(), model=tmp_path, nodes=0).move == "safe"
-    assert outplay.search(after(Wager(), "safe"), model=tmp_path, nodes=0).move == "roll"
+    assert outplay.search(Wager(), model=tmp_path, algorithm="puct", nodes=0).move == "safe"
+    assert outplay.search(after(Wager(), "safe"), model=tmp_path, algorithm="puct", nodes=0).move == "roll"
     result = outplay.search(Wager(), model=tmp_path, depth=1)
     assert (result.algorithm, result.move) == ("maxn", "safe")
     assert result.values == pytest.approx((2, 7.5, 2), abs=1)
@@ -66,13 +69,34 @@ def test_chance_and_three_players_are_learnt(tmp_path):
 
 def test_a_seeded_run_repeats_and_a_resumed_one_goes_on(bonus, tmp_path):
     outplay.train(Bonus(), tmp_path, rounds=4, seed=1, threads=1)
-    assert load_model(tmp_path).digest == load_model(bonus).digest
+    assert all(
+        (load_model(tmp_path).weights[name] == own).all() for name, own in load_model(bonus).weights.items()
+    )
     before = Checkpoint.load(tmp_path)
     last = outplay.train(Bonus(), tmp_path, rounds=1)
     resumed = Checkpoint.load(tmp_path)
     assert resumed.rounds == [*before.rounds, last]
     assert resumed.learner.steps > before.learner.steps
     assert (last.round, last.positions > before.latest.positions) == (5, True)
+
+
+def test_the_latest_samples_are_kept_for_a_resumed_run(bonus, tmp_path, caplog):
+    folder = shutil.copytree(bonus, tmp_path / "run")
+    run, files = Checkpoint.load(folder), sorted((folder / "samples").iterdir())
+
+    def kept():
+        return len(Replay(folder, run.owner, 1 << 30, run.latest.round, run.latest.positions))
+
+    assert run.latest.positions / 2 <= (before := kept()) < run.latest.positions
+    files[-1].write_bytes(b"torn")
+    assert 0 < kept() < before and "damaged" in caplog.text
+
+
+def test_a_wide_game_is_learnt_by_puct(tmp_path):
+    game = outplay.load("hex:size=3")
+    outplay.train(game, tmp_path, rounds=3, seed=1, threads=1)
+    move = outplay.search(game, model=tmp_path, algorithm="puct", nodes=0).move
+    assert outplay.solve(after(game, move)).outcome == "loss"
 
 
 def test_a_model_alone_is_a_place_to_start_from(bonus, tmp_path):

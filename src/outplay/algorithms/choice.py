@@ -63,7 +63,7 @@ def _search(job: Job) -> Result:
         raise ArgumentError(
             f"{algorithm.name} is unsound for {type(game).__name__}, which {shape}; use {usual.name}"
         )
-    is_open_ended = job.algorithm == "auto" and job.limits.depth is None
+    is_open_ended = job.algorithm == "auto" and job.limits.depth is None and not job.is_learnt
     if is_open_ended:
         algorithm = next(
             (each for each in _LISTED if each.is_asked_for_by(game) and each.suits(shape)), usual

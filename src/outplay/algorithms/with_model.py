@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 import logging
 import math
 import os
@@ -18,16 +19,19 @@ from outplay.errors import ArgumentError
 from outplay.game import Game
 from outplay.models import blas, identity, survey
 from outplay.models.encodings import Encoding
-from outplay.models.model import Model, load_model
+from outplay.models.model import DEEP, GUIDED, SELECTIVE, UNUSED, Model, load_model
+from outplay.models.quantising import Seer
 from outplay.result import Result
 
+MARGIN = 0.12
+"""For a selective search, as a share of a sure win."""
 LEAST_CHECKING_SECONDS = 0.05
 """Enough to replay all of a usual model's sample games, which is done once."""
 
 
 def search(new_job: Callable[[Game], Job], game: Game, model: Any, request: Request) -> Result:
     began, name, limits = time.perf_counter(), request.algorithm, request.limits
-    model = load_model(model) if isinstance(model, str | os.PathLike) else model
+    model = opened(model)
     if not isinstance(model, Model) and not callable(model):
         raise ArgumentError(f"model must be the folder of a training run or a callable, not {model!r:.60}")
     guided = choice.guided_by_model()
@@ -36,19 +40,21 @@ def search(new_job: Callable[[Game], Job], game: Game, model: Any, request: Requ
             f"{name} plays games out and takes no model; {guided.name} is the same search with one"
         )
     seconds = math.inf if limits.time is None else max(limits.time / 2, LEAST_CHECKING_SECONDS)
-    if not is_guided(model, name, limits.depth):
-        if not isinstance(model, Model):
-            raise ArgumentError(
-                f"a callable can guide only {guided.name}; {name} needs a model from `outplay train`"
-            )
+    use = use_of(model, game, name, limits.depth)
+    if isinstance(model, Model):
         model.encoding.check(game, seconds)
-        job = new_job(model.evaluating(game))
+    elif use != GUIDED:
+        raise ArgumentError(
+            f"a callable can guide only {guided.name}; {name} needs a model from `outplay train`"
+        )
+    if use != GUIDED:
+        job = new_job(game if use == UNUSED else evaluated(model.encoding, game, use == SELECTIVE))
+        job.network = None if use == UNUSED else model.ordering_seer if limits.depth is None else model.seer
         job.limits = _remaining(limits, began)
         return choice.search(job)
 
     if isinstance(model, Model):
         encoding, evaluator = model.encoding, model.guide
-        encoding.check(game, seconds)
     else:
         encoding, evaluator = _encoding_for(model, game), model
         encoding.identity.check(game)
@@ -56,14 +62,39 @@ def search(new_job: Callable[[Game], Job], game: Game, model: Any, request: Requ
     if job.is_finished:
         return job.final_result(algorithm.name, encoding.is_duel)
     job.limits = Limits(time=DEFAULT_SECONDS) if limits == Limits() else _remaining(limits, began)
-    job.guide = encoding, evaluator
-    with blas.one_thread() if isinstance(model, Model) else contextlib.nullcontext():
+    job.guide, job.network = (encoding, evaluator), model.seer if evaluator is None else _blank(encoding)
+    with blas.one_thread() if evaluator is not None and evaluator is not model else contextlib.nullcontext():
         return explained(job, algorithm.search)
 
 
-def is_guided(model: Any, name: str, depth: int | None) -> bool:
-    """Whether the model is to guide the search, rather than stand in for `evaluate`."""
-    return (depth is None or callable(model)) if name == "auto" else choice.BY_NAME[name].needs_model
+def opened(model: Any) -> Any:
+    return load_model(model) if isinstance(model, str | os.PathLike) else model
+
+
+def use_of(model: Any, game: Game, algorithm: str, depth: int | None) -> str:
+    """One of a model's `CHOICES`."""
+    if algorithm != "auto" and choice.BY_NAME[algorithm].needs_model:
+        return GUIDED
+    if not isinstance(model, Model):
+        return GUIDED if algorithm == "auto" else DEEP
+    if depth is not None:
+        return DEEP
+    if algorithm == "auto":
+        return model.choice(game)
+    return SELECTIVE if algorithm == "pvs" else DEEP
+
+
+def evaluated(encoding: Encoding, game: Game, is_selective: bool) -> Game:
+    """A copy of the game for a search in which a network stands in for `evaluate`."""
+    position: Any = encoding.observed(game)
+    # The author's margin is in the units of their own estimates.
+    position.hint_margin = float(MARGIN * encoding.scale) if is_selective else 0
+    if is_selective:
+        position.hint_reductions = True
+    return position  # type: ignore[no-any-return]
+
+
+_blank = functools.lru_cache(maxsize=4)(Seer)
 
 
 def _remaining(limits: Limits, began: float) -> Limits:

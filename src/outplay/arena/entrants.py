@@ -86,10 +86,10 @@ def checked(options: dict[str, Any]) -> dict[str, Any]:
 def read_all(given: Sequence[Any], defaults: Defaults) -> list[Entrant]:
     """From players, one list of them, or one dict of them by name."""
     if len(given) == 1 and isinstance(given[0], Mapping):
-        entrants = [replace(_read(player, defaults), name=str(name)) for name, player in given[0].items()]
+        entrants = [replace(read(player, defaults), name=str(name)) for name, player in given[0].items()]
     else:
         listed = given[0] if len(given) == 1 and isinstance(given[0], list | tuple) else given
-        entrants = [_read(player, defaults) for player in listed]
+        entrants = [read(player, defaults) for player in listed]
     if len(entrants) < 2:
         raise ArgumentError("a match needs at least two players, such as pvs:depth=4 and random")
     seen = Counter[str]()
@@ -103,7 +103,7 @@ def read_all(given: Sequence[Any], defaults: Defaults) -> list[Entrant]:
     return entrants
 
 
-def _read(given: Any, defaults: Defaults) -> Entrant:
+def read(given: Any, defaults: Defaults) -> Entrant:
     if isinstance(given, str | os.PathLike):
         text = os.fspath(given).strip()
         try:

@@ -19,6 +19,7 @@ from outplay.cli import (
     terminal,
     thinking,
     train_command,
+    tune_command,
 )
 from outplay.cli.answering import Answer, Request
 from outplay.cli.options import (
@@ -93,6 +94,7 @@ def best(
     threads: Threads = 1,
     seed: Seed = None,
     model: ModelPath = None,
+    all_moves: Annotated[bool, typer.Option("--all-moves", help="Give every legal move's value.")] = False,
     book: BookPath = None,
     table_mb: TableSize = 96,
     workers: Workers = None,
@@ -108,6 +110,7 @@ def best(
         "threads": threads,
         "seed": seed,
         "model": request.model(model),
+        "all_moves": all_moves,
     }
     thinking.run(request, Cluster(workers, scheduler), table_mb, "search", options, book)
 
@@ -221,6 +224,7 @@ app.command()(reviewing.review)
 app.command()(explain_command.explain)
 app.command()(match_command.match)
 app.command()(train_command.train)
+app.command()(tune_command.tune)
 app.command()(serving.serve)
 app.command()(engine_commands.uci)
 app.command()(engine_commands.gtp)

@@ -129,6 +129,14 @@ class Report:
         transcript.entries += [Entry(move=word, player=player) for word, player in _spelt(before, added)]
         return replay
 
+    def _has_model(self, game: Game) -> bool:
+        if (model := self._options["model"]) is None:
+            return False
+        from outplay.algorithms import with_model
+        from outplay.models.model import UNUSED
+
+        return with_model.use_of(model, game, self._options["algorithm"], self._depth) != UNUSED
+
     def _search(self, game: Game, depth: int | None) -> Result:
         if not self._interrupted.is_set():
             result = self._engine.search(game, depth=depth, **self._options)
@@ -146,9 +154,7 @@ class Report:
         if place and not self._request.json:
             terminal.say(_title(record, replay), "bold")
         numbered = [entry for entry in replay.transcript.entries if entry.player is not None]
-        reviewer = review.Reviewer(
-            start, scale, self._search, self._depth, self._options["model"] is not None
-        )
+        reviewer = review.Reviewer(start, scale, self._search, self._depth, self._has_model(start))
         with contextlib.suppress(_Interrupted):
             for entry, note in reviewer.notes(replay):
                 if self._request.json:

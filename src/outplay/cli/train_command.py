@@ -6,7 +6,7 @@ import dataclasses
 import shlex
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -25,6 +25,7 @@ from outplay.cli.options import (
     Workers,
 )
 from outplay.formats import as_json
+from outplay.presenting import wording
 
 if TYPE_CHECKING:
     from outplay.learning.history import Round
@@ -51,6 +52,9 @@ def train(
     threads: Annotated[int | None, typer.Option(metavar="N", help="Self-play on this many threads.")] = None,
     workers: Workers = None,
     scheduler: Scheduler = None,
+    data_mb: Annotated[
+        int, typer.Option(metavar="MB", help="Keep up to so much of the latest self-play.")
+    ] = 512,
     force: Force = False,
     json: Json = False,
 ) -> None:
@@ -76,6 +80,7 @@ def train(
                 threads=threads,
                 workers=workers,
                 scheduler=scheduler,
+                data_mb=data_mb,
                 force=force,
                 on_progress=show,
             )
@@ -124,6 +129,20 @@ def _line(finished: Round) -> str:
     )
 
 
+def _verdict_rows(verdict: dict[str, Any] | None) -> dict[str, str]:
+    if verdict is None:
+        return {"strength": "not measured, since the run did not reach its end"}
+    score = wording.score_text(*(verdict[name] for name in ("score", "low", "high", "games", "seconds")))
+    search = {"selective": "pvs, pruning by the network", "puct": "puct"}.get(
+        verdict["search"], "the usual one"
+    )
+    unused = "none: until more training shows a gain, --model plays as the default does"
+    return {
+        "strength": f"against the untrained default, {score}",
+        "search": search if verdict["is_used"] else unused,
+    }
+
+
 def _summary(last: Round, request: Request, out: str) -> list[str]:
     whole = sum(last.spent.values()) or 1
     shares = sorted(last.spent.items(), key=lambda activity: -activity[1])
@@ -134,6 +153,7 @@ def _summary(last: Round, request: Request, out: str) -> list[str]:
         "self-play": f"{last.positions:,} positions, {last.positions_per_second:,.0f} a second",
         "time": ", ".join(f"{activity} {seconds / whole:.0%}" for activity, seconds in shares),
         "Elo": f"{round(last.elo):+} over random weights",
+        **_verdict_rows(last.verdict),
         "model": str(Path(out, MODEL_FILE)),
         "plot": str(Path(out, PLOT_FILE)) if Path(out, PLOT_FILE).expanduser().exists() else "none yet",
         "to play": shlex.join(["outplay", "play", request.game, *place, "--model", out]),

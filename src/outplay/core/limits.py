@@ -64,3 +64,11 @@ def whole_number(name: str, value: Any, lowest: int = 0, highest: float = math.i
 
 def check_threads(threads: Any) -> int:
     return whole_number("threads", threads, 1, MAX_THREADS)
+
+
+def checked_minutes(minutes: Any) -> float:
+    if minutes is None:
+        return math.inf
+    if isinstance(minutes, bool) or not isinstance(minutes, numbers.Real) or not float(minutes) > 0:
+        raise ArgumentError(f"minutes must be a number above 0, not {minutes!r}")
+    return float(minutes)

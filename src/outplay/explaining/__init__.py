@@ -55,7 +55,7 @@ def explain_with(
         algorithm = written.usual_algorithm(game) if options.get("level") is None else "auto"
     choice.check_algorithm(algorithm)
     if (model := options.get("model")) is not None and (
-        callable(model) or _is_guided(model, algorithm, options)
+        callable(model) or _is_guided(model, game, algorithm, options)
     ):
         raise ArgumentError(
             "explain cannot show puct's tree; with a trained model, give a depth or an algorithm such as pvs"
@@ -72,7 +72,7 @@ def explain_with(
     return Trace(account.gather(jobs[0], result, kept), is_budget_chosen=budget is not None)
 
 
-def _is_guided(model: Any, algorithm: str, options: dict[str, Any]) -> bool:
+def _is_guided(model: Any, game: Game, algorithm: str, options: dict[str, Any]) -> bool:
     from outplay.algorithms import with_model
 
-    return with_model.is_guided(model, algorithm, options.get("depth"))
+    return with_model.use_of(with_model.opened(model), game, algorithm, options.get("depth")) == "puct"

@@ -37,6 +37,7 @@ def result_json(game: Game, result: Result) -> dict[str, Any]:
                 "move": game.format_move(seen.move),
                 "visits": seen.visits,
                 "value": None if seen.value is None else json_number(seen.value),
+                "outcome": seen.outcome,
             }
             for seen in result.root_moves
         ]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import json
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -47,11 +48,17 @@ class Checkpoint:
     def latest(self) -> Round:
         return self.rounds[-1] if self.rounds else Round()
 
+    @property
+    def owner(self) -> str:
+        """Equal for two runs only if the samples of one can train the other."""
+        return storage.checksum(json.dumps(model.describe(self.best.encoding)), {})[:16]
+
     def save(self, folder: Path) -> None:
-        parts = {"best": self.best.weights, **{part: getattr(self.learner, part) for part in _PARTS}}
+        parts = {"best": self.best.arrays, **{part: getattr(self.learner, part) for part in _PARTS}}
         arrays = {f"{part}/{name}": a for part, weights in parts.items() for name, a in weights.items()}
         description = {
             "encoding": model.describe(self.best.encoding),
+            **({"verdict": vars(self.best.verdict)} if self.best.verdict else {}),
             "steps": self.learner.steps,
             "seed": self.seed,
             "rounds": [vars(each) for each in self.rounds],
@@ -64,11 +71,16 @@ class Checkpoint:
 
         def part(name: str) -> Model:
             weights = {key.partition("/")[2]: a for key, a in arrays.items() if key.startswith(f"{name}/")}
-            return model.rebuild(description["encoding"], weights)
+            verdict = {key: description[key] for key in description if key == "verdict"}
+            return model.rebuild(description["encoding"] | verdict, weights)
 
         with storage.making_sense_of(folder / FILE):
-            raw, averaged, first, second = (part(name).weights for name in _PARTS)
-            learner = Learner(raw, averaged, first, second, int(description["steps"]))
+            raw, averaged, first, second = (part(name) for name in _PARTS)
+            learner = Learner(
+                raw.weights, averaged.weights, first.weights, second.weights, int(description["steps"])
+            )
+            if averaged.original is not None:  # its optimiser's state is for another network
+                learner = Learner.starting_from(averaged.weights)
             rounds = [Round(**each) for each in description["rounds"]]
             return Checkpoint(part("best"), learner, rounds, int(description["seed"]))
 

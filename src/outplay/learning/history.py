@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from typing import Any
 
-ACTIVITIES = ("starting", "search", "network", "training", "matches", "other")
+ACTIVITIES = ("starting", "search", "training", "matches", "other")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -16,7 +17,7 @@ class Round:
     games: int = 0
     positions: int = 0
     positions_per_second: float = 0.0
-    """Of self-play, while the trainer waits for it."""
+    """Over the time of self-play and training, which go on side by side."""
     policy_loss: float = 0.0
     value_loss: float = 0.0
     score: float | None = None
@@ -25,5 +26,7 @@ class Round:
     """Of the best model, from 0 for random weights."""
     promoted: bool = False
     """Whether this round's weights became the best."""
+    verdict: dict[str, Any] | None = None
+    """After a run's last round: how the model fared against the untrained default."""
     spent: dict[str, float] = field(default_factory=lambda: dict.fromkeys(ACTIVITIES, 0.0))
     """Seconds, by activity."""

@@ -1,4 +1,4 @@
-"""The rounds of a training run: self-play, then training, and now and then a match against the best."""
+"""The rounds of a training run: self-play, training beside it, and now and then a match against the best."""
 
 from __future__ import annotations
 
@@ -14,78 +14,117 @@ from collections.abc import Generator, Iterator
 import numpy as np
 
 from outplay.cluster import Cluster
-from outplay.learning import fitting, replay, self_play
-from outplay.learning.checkpoint import Checkpoint, Learner
+from outplay.learning import fitting, replay, samples
+from outplay.learning.checkpoint import Checkpoint
 from outplay.learning.history import Round
+from outplay.learning.judging import Judge, Side
+from outplay.learning.replay import Replay
 from outplay.learning.self_play import Harvest, Order, Setting, Station
+from outplay.learning.style import Style
 from outplay.learning.threads import Threads, usual_count
 from outplay.models import networks
 from outplay.models.model import Model
 from outplay.models.survey import Survey
+from outplay.rules import contract
 
-SMALLEST_ROUND, LARGEST_ROUND = 2048, 16_384
-"""Positions. Early rounds are short, since there is most to gain from new weights."""
-BRIDGED_SHARE = 8
+SMALLEST_ROUND, LARGEST_ROUND = 4096, 131_072
+"""Samples. Early rounds are short, since there is most to gain from new weights."""
+ROUND_BYTES = 256 << 20
+BRIDGED_SHARE = 16
 """Rules that run as Python get rounds and matches this many times smaller."""
-REUSE = 6
+REUSE = 2
 """How often a sample is trained on, on average."""
-PAIRS, FEWEST_PAIRS = 100, 8
-PLAY_BETWEEN_MATCHES = 12
+AUTHORS_ROUNDS = 4
+PAIRS, FEWEST_PAIRS = 64, 8
+PLAY_BETWEEN_MATCHES = 100
 """So many times a match's length."""
-LEAST_SECONDS = 1.0
+LEAST_SECONDS, LONGEST_SECONDS = 1.0, 10.0
+"""For a round's self-play."""
+JUDGING_SHARE, LEAST_JUDGING_SECONDS, LONGEST_JUDGING_SECONDS = 0.1, 0.4, 600
 
 log = logging.getLogger("outplay")
 
 
 class Trainer:
-    def __init__(self, survey: Survey, checkpoint: Checkpoint, simulations: int, threads: int | None) -> None:
+    def __init__(
+        self, survey: Survey, checkpoint: Checkpoint, data: Replay, simulations: int, threads: int | None
+    ) -> None:
         encoding = checkpoint.best.encoding
-        sizes = survey.typical_length, max(survey.lengths), survey.widest
-        self._setting = setting = Setting(survey.start, encoding, simulations, *sizes)
-        self._checkpoint, self._deadline = checkpoint, math.inf
+        self._style = style = Style.of(survey, simulations, may_guide=True)
+        self._setting = setting = Setting(style, encoding, survey.widest)
+        self._checkpoint, self._replay, self._deadline = checkpoint, data, math.inf
         self._symmetries = replay.symmetries(survey.start, encoding, tuple(survey.moves))
-        self._replay = replay.Replay(encoding, checkpoint.latest.positions)
         self._spent = dict(checkpoint.latest.spent)
         self._dice = np.random.default_rng([checkpoint.seed % (1 << 64), checkpoint.latest.round])
+        self._starts_from_author = (
+            networks.is_untrained(checkpoint.best.weights)
+            and contract.overrides(survey.start, "evaluate")
+            and style.algorithm != "puct"
+        )
         log.info(
             f"Training on the {fitting.device().upper()}, with {len(encoding.move_codes):,} moves and "
             f"{encoding.size:,} features from {'its attributes' if encoding.attributes else 'hint_planes'}"
         )
         is_compiled = Station(setting)(self._order(0)).compiled
-        self._threads = Threads(setting, threads or (usual_count() if is_compiled else 1))
+        self._threads = threads or (usual_count() if is_compiled else 1)
+        self._pool = Threads(setting, self._threads)
         self._shrink = 1 if is_compiled else BRIDGED_SHARE
-        self._fit(0)  # so that JAX's compiling does not look like the length of a round
-        pairs = int(LARGEST_ROUND / 4 / setting.typical_length)
-        self._pairs = max(min(pairs, PAIRS) // self._shrink, FEWEST_PAIRS)
-        self._unmatched = 0
-        self._match_seconds = 0.0
+        self._pairs = max(
+            min(int(SMALLEST_ROUND / style.typical_length), PAIRS) // self._shrink, FEWEST_PAIRS
+        )
+        self._unmatched, self._match_seconds = 0, 0.0
+        self._judge = Judge(style, self._threads, int(self._dice.integers(1 << 30)))
+        self._judge.compile(Side(), *self._judge.uses(dataclasses.replace(checkpoint.best, original=None)))
 
     def rounds(
         self, cluster: Cluster, count: float, began: float, seconds: float
     ) -> Generator[Round, None, None]:
-        """Each is yielded once it is in the checkpoint. The last always has a match."""
-        self._deadline = max(began + seconds, time.monotonic() + seconds / 2)  # however slow the start was
+        """Each is yielded once it is in the checkpoint. The last always has a match, and then the verdict."""
+        first, done = time.monotonic(), 0
+        end = max(began + seconds, first + seconds / 2)  # however slow the start was
+        self._deadline = deadline = end - min(JUDGING_SHARE * seconds, LONGEST_JUDGING_SECONDS)
         orders = iter(lambda: self._order(self._round_size() // 4), None)
         remote = cluster.run(functools.partial(Station, self._setting), orders)
         origin = began - self._checkpoint.latest.seconds
-        self._spent["starting"] += time.monotonic() - began
+        self._spent["starting"] += first - began
+        playing = self._begin_playing() if cluster.is_here else None
         with contextlib.closing(remote):
-            while count > 0:
+            while done < count:
                 started = time.monotonic()
-                latest = self._learn(self._play_here() if cluster.is_here else self._collect(remote))
-                needed = 1.1 * (time.monotonic() - started) + self._match_seconds
-                count = count - 1 if self._seconds_left > needed + self._match_seconds else 0
-                if count == 0 or self._is_match_due(latest):
+                harvests = self._collect(remote) if playing is None else list(playing)
+                self._spent["search"] += time.monotonic() - started
+                done, progress = done + 1, max(done / count, (started - first) / (deadline - first))
+                if self._seconds_left < 2.2 * max(each.seconds for each in harvests) + self._match_seconds:
+                    count = done
+                has_match = done == count or self._is_match_due(harvests)
+                # The next round's games go on beside this one's training, unless a match needs the threads.
+                if playing is not None and not has_match:
+                    playing = self._begin_playing()
+                latest = self._learn(harvests, progress)
+                if has_match:
                     latest = self._challenge(latest)
-                total = time.monotonic() - origin
-                self._spent["other"] += total - sum(self._spent.values())
-                self._checkpoint.rounds.append(
-                    dataclasses.replace(latest, seconds=total, spent=dict(self._spent))
-                )
-                yield self._checkpoint.latest
+                    playing = self._begin_playing() if playing is not None and done < count else playing
+                if done == count:
+                    latest = self.judged(
+                        latest, min(JUDGING_SHARE * (time.monotonic() - began) * 1.1, LONGEST_JUDGING_SECONDS)
+                    )
+                yield self._noted(latest, time.monotonic() - origin)
+
+    def judged(self, latest: Round, seconds: float) -> Round:
+        """Find how the best model is best used, and whether that beats the untrained default."""
+        began, best = time.monotonic(), self._checkpoint.best
+        verdict = self._judge.verdict(best, max(seconds, LEAST_JUDGING_SECONDS))
+        self._checkpoint.best = dataclasses.replace(best, verdict=verdict)
+        self._spent["matches"] += time.monotonic() - began
+        return dataclasses.replace(latest, verdict=dataclasses.asdict(verdict))
+
+    def _noted(self, latest: Round, total: float) -> Round:
+        self._spent["other"] += total - sum(self._spent.values())
+        self._checkpoint.rounds.append(dataclasses.replace(latest, seconds=total, spent=dict(self._spent)))
+        return self._checkpoint.latest
 
     def close(self) -> None:
-        self._threads.close()
+        self._pool.close()
 
     @property
     def _seconds_left(self) -> float:
@@ -93,85 +132,96 @@ class Trainer:
 
     def _round_size(self) -> int:
         played = self._checkpoint.latest.positions * self._shrink
-        return min(max(played // 6, SMALLEST_ROUND), LARGEST_ROUND) // self._shrink
+        largest = min(LARGEST_ROUND, ROUND_BYTES // (2 * self._setting.encoding.size))
+        return min(max(played // 8, SMALLEST_ROUND), largest) // self._shrink
 
-    def _order(self, positions: int) -> Order:
-        seconds = max(0.7 * self._seconds_left, LEAST_SECONDS)
-        seed = int(self._dice.integers(1 << 62))
-        return Order(
-            self._checkpoint.learner.averaged, seed, seconds if seconds < math.inf else None, positions
-        )
+    def _order(self, samples: int) -> Order:
+        checkpoint = self._checkpoint
+        # However slow the rules, there should be time for many rounds.
+        seconds = max(min(0.4 * self._seconds_left, LONGEST_SECONDS), LEAST_SECONDS)
+        is_authors = self._starts_from_author and checkpoint.latest.round < AUTHORS_ROUNDS
+        weights, seed = None if is_authors else checkpoint.learner.averaged, int(self._dice.integers(1 << 62))
+        return Order(weights, seed, seconds if self._deadline < math.inf else None, samples)
 
-    def _play_here(self) -> list[Harvest]:
-        threads, began = self._threads, time.monotonic()
-        harvests = threads.do(
-            [self._order(self._round_size() // threads.count + 1) for _ in range(threads.count)]
+    def _begin_playing(self) -> Iterator[Harvest]:
+        return self._pool.begin(
+            [self._order(self._round_size() // self._threads + 1) for _ in range(self._threads)]
         )
-        self._note_self_play(harvests, began)
-        return harvests
 
     def _collect(self, remote: Iterator[Harvest]) -> list[Harvest]:
         """Workers go on playing, with the weights that they were last sent, while this process trains."""
-        began, harvests = time.monotonic(), [next(remote)]
-        while sum(len(each.samples) for each in harvests) < self._round_size() and self._seconds_left > 0:
+        harvests = [next(remote)]
+        while _count(harvests) < self._round_size() and self._seconds_left > 0:
             harvests.append(next(remote))
-        self._note_self_play(harvests, began)
         return harvests
 
-    def _note_self_play(self, harvests: list[Harvest], began: float) -> None:
-        seconds = time.monotonic() - began
-        share = sum(each.network_seconds for each in harvests) / sum(each.seconds for each in harvests)
-        self._spent["network"] += share * seconds
-        self._spent["search"] += (1 - share) * seconds
-
-    def _learn(self, harvests: list[Harvest]) -> Round:
+    def _learn(self, harvests: list[Harvest], progress: float) -> Round:
         checkpoint, before, began = self._checkpoint, self._checkpoint.latest, time.monotonic()
-        samples, losses = self_play.joined([each.samples for each in harvests]), [0.0, 0.0]
-        if len(samples):
-            self._replay.add(samples)
-            checkpoint.learner, *losses = self._fit(REUSE * len(samples) * min(self._shrink, 4))
+        found, losses = (
+            samples.joined([each.samples for each in harvests if each.samples is not None]),
+            [0.0, 0.0],
+        )
+        if len(found):
+            self._replay.add(before.round + 1, found)
+            learner, encoding = checkpoint.learner, self._setting.encoding
+            reach = np.maximum(learner.raw[networks.REACH], replay.reach_of(found, encoding.size))
+            learner = dataclasses.replace(learner, raw=learner.raw | {networks.REACH: reach})
+            # Few samples are worth going over more often.
+            amount = REUSE * max(len(found), min(8 * len(found), LARGEST_ROUND // 8))
+            checkpoint.learner, *losses = fitting.fit(
+                learner, self._replay, self._symmetries, encoding.is_duel, amount, progress, self._dice
+            )
         self._spent["training"] += time.monotonic() - began
-        self._unmatched += len(samples)
-        positions = before.positions + len(samples)
+        self._unmatched += len(found)
+        positions = before.positions + len(found)
         return Round(
             round=before.round + 1,
             games=before.games + sum(each.games for each in harvests),
             positions=positions,
-            positions_per_second=positions / (self._spent["search"] + self._spent["network"]),
+            positions_per_second=positions / (self._spent["search"] + self._spent["training"]),
             policy_loss=losses[0],
             value_loss=losses[1],
             elo=before.elo,
         )
 
-    def _fit(self, samples: int) -> tuple[Learner, float, float]:
-        learner, is_duel = self._checkpoint.learner, self._setting.encoding.is_duel
-        return fitting.fit(learner, self._replay, self._symmetries, is_duel, samples, self._dice)
-
-    def _is_match_due(self, latest: Round) -> bool:
+    def _is_match_due(self, harvests: list[Harvest]) -> bool:
         """Early on, also whenever the play has doubled, so that a run cut short has a useful model."""
-        length = 2 * self._pairs * self._setting.typical_length
-        return self._unmatched >= min(PLAY_BETWEEN_MATCHES * length, latest.positions / 2)
+        length, new = 2 * self._pairs * self._style.typical_length, _count(harvests)
+        return self._unmatched + new >= min(
+            PLAY_BETWEEN_MATCHES * length, (self._checkpoint.latest.positions + new) * 0.75
+        )
 
     def _challenge(self, latest: Round) -> Round:
-        """The winner is rated by a second match, since the one that chose it tends to flatter it."""
+        """A small match is noisy, and later weights are nearly always better, so only a clear loss counts."""
         checkpoint, began = self._checkpoint, time.monotonic()
-        score, elo = self._match(), latest.elo
-        self._unmatched, self._match_seconds = 0, 2 * (time.monotonic() - began)
-        if promoted := networks.is_untrained(checkpoint.best.weights) if score is None else score >= 0.5:
-            if (second := self._match()) is not None:
-                second = min(max(second, 0.25 / self._pairs), 1 - 0.25 / self._pairs)
-                elo += 400 * math.log10(second / (1 - second))
-            checkpoint.best = Model(self._setting.encoding, checkpoint.learner.averaged)
+        scores, elo = self._match(), latest.elo
+        self._unmatched, self._match_seconds = 0, time.monotonic() - began
+        score = statistics.fmean(scores) if scores else None
+        is_worse = score is not None and score < 0.5 - 2 * statistics.pstdev(scores) / math.sqrt(len(scores))
+        is_first = networks.is_untrained(checkpoint.best.weights)
+        if promoted := is_first or not (is_worse or score is None):
+            held = 0.5 if score is None else min(max(score, 0.25 / self._pairs), 1 - 0.25 / self._pairs)
+            elo += 400 * math.log10(held / (1 - held))
+            checkpoint.best = Model(
+                self._setting.encoding, checkpoint.learner.averaged, checkpoint.best.verdict
+            )
         self._spent["matches"] += time.monotonic() - began
         return dataclasses.replace(latest, score=score, elo=elo, promoted=promoted)
 
-    def _match(self) -> float | None:
-        """None if the time ran out before a pair of games was finished."""
-        checkpoint, count = self._checkpoint, self._threads.count
-        sides = {"weights": checkpoint.best.weights, "challenger": checkpoint.learner.averaged}
+    def _match(self) -> list[float]:
+        """The challenger's share of each pair of games that was finished in time."""
+        checkpoint, pairs = self._checkpoint, -(-self._pairs // self._threads)
         orders = [
-            dataclasses.replace(self._order(0), **sides, pairs=-(-self._pairs // count))  # type: ignore[arg-type]
-            for _ in range(count)
+            dataclasses.replace(
+                self._order(0),
+                weights=checkpoint.best.weights,
+                challenger=checkpoint.learner.averaged,
+                pairs=pairs,
+            )
+            for _ in range(self._threads)
         ]
-        scores = [score for harvest in self._threads.do(orders) for score in harvest.scores]
-        return statistics.fmean(scores) if scores else None
+        return [score for harvest in self._pool.begin(orders) for score in harvest.scores]
+
+
+def _count(harvests: list[Harvest]) -> int:
+    return sum(len(each.samples) for each in harvests if each.samples is not None)

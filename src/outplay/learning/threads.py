@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 
 from outplay.learning.self_play import Harvest, Order, Setting, Station
 
 MOST_BY_DEFAULT = 8
-"""Beyond this they mostly wait for the interpreter lock, and `workers` do better."""
+"""Beyond this they mostly wait for the training."""
 
 
 def usual_count() -> int:
@@ -22,9 +22,9 @@ class Threads:
         self.count, self._stations = count, [Station(setting) for _ in range(count)]
         self._pool = ThreadPoolExecutor(count)
 
-    def do(self, orders: Iterable[Order]) -> list[Harvest]:
+    def begin(self, orders: Iterable[Order]) -> Iterator[Harvest]:
         """Up to one order for each thread. The answers keep their order, so a seeded run repeats."""
-        return list(self._pool.map(Station.__call__, self._stations, orders))
+        return self._pool.map(Station.__call__, self._stations, orders)
 
     def close(self) -> None:
         for station in self._stations:

@@ -6,30 +6,31 @@ import contextlib
 import importlib.util
 import logging
 import math
-import numbers
 import os
 import random
 import time
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from outplay.cluster import Cluster
 from outplay.core.interrupts import interruptible
-from outplay.core.limits import check_threads, whole_number
+from outplay.core.limits import check_threads, checked_minutes, whole_number
 from outplay.core.stacks import roomy
 from outplay.errors import ArgumentError, OutplayError
 from outplay.game import Game
 from outplay.learning import checkpoint as checkpoints
 from outplay.learning.checkpoint import Checkpoint, Learner
 from outplay.learning.history import Round
+from outplay.learning.replay import Replay
 from outplay.models import model, networks
 from outplay.models.survey import Survey
 
 DEFAULT_MINUTES = 10
 DEFAULT_SIMULATIONS, MOST_SIMULATIONS = 32, 10_000
+DEFAULT_DATA_MB = 512
+PLOT_SECONDS = 20
 LEAST_SURVEY_SECONDS = 5
 _NEEDED = ("jax", "optax", "matplotlib")
 
@@ -49,6 +50,7 @@ def train(
     threads: int | None = None,
     workers: int | None = None,
     scheduler: str | None = None,
+    data_mb: int = DEFAULT_DATA_MB,
     force: bool = False,
     on_progress: Callable[[Round], object] | None = None,
 ) -> Round:
@@ -56,13 +58,14 @@ def train(
 
     It stops at the first limit reached, or after ten minutes. A folder that holds a run goes on from there.
     """
-    began = time.monotonic()
-    seconds = 60 * _checked_minutes(DEFAULT_MINUTES if minutes is None and rounds is None else minutes)
+    began = next_plot = time.monotonic()
+    seconds = 60 * checked_minutes(DEFAULT_MINUTES if minutes is None and rounds is None else minutes)
     count = math.inf if rounds is None else whole_number("rounds", rounds, 1)
     simulations = DEFAULT_SIMULATIONS if simulations is None else simulations
     simulations = whole_number("simulations", simulations, 2, MOST_SIMULATIONS)
     seed = None if seed is None else whole_number("seed", seed, -(1 << 127))
     threads = None if threads is None else check_threads(threads)
+    data_mb = whole_number("data_mb", data_mb, 1)
     if not isinstance(out, str | os.PathLike) or not os.fspath(out).strip() or "\0" in str(out):
         raise ArgumentError(f"out must be the path of a folder, not {out!r}")
     cluster, folder = Cluster(workers, scheduler), Path(os.path.expanduser(out))
@@ -81,24 +84,22 @@ def train(
         checkpoint = _resumed(folder, game) or _new(survey, seed)
         checkpoint.seed = checkpoint.seed if seed is None else seed
 
-        with contextlib.closing(Trainer(survey, checkpoint, simulations, threads)) as trainer:
+        data = Replay(
+            folder, checkpoint.owner, data_mb << 20, checkpoint.latest.round, checkpoint.latest.positions
+        )
+        with contextlib.closing(Trainer(survey, checkpoint, data, simulations, threads)) as trainer:
             _save(folder, checkpoint, with_model=True)
             with contextlib.closing(trainer.rounds(cluster, count, began, seconds)) as stream:
                 for latest in stream:
-                    _save(folder, checkpoint, with_model=latest.promoted)
-                    if latest.promoted or latest.score is not None:
+                    _save(folder, checkpoint, with_model=latest.promoted or latest.verdict is not None)
+                    if latest.verdict is not None or (
+                        latest.score is not None and time.monotonic() > next_plot
+                    ):
                         plot.save(folder, type(game).__name__, checkpoint.rounds)
+                        next_plot = time.monotonic() + PLOT_SECONDS
                     if on_progress is not None:
                         on_progress(latest)
     return checkpoint.latest
-
-
-def _checked_minutes(minutes: Any) -> float:
-    if minutes is None:
-        return math.inf
-    if isinstance(minutes, bool) or not isinstance(minutes, numbers.Real) or not float(minutes) > 0:
-        raise ArgumentError(f"minutes must be a number above 0, not {minutes!r}")
-    return float(minutes)
 
 
 def _save(folder: Path, checkpoint: Checkpoint, with_model: bool) -> None:

@@ -7,7 +7,7 @@ import math
 import zlib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,11 +19,19 @@ from outplay.game import CHANCE, Game
 from outplay.models import features
 from outplay.models.behaviour import Behaviour
 from outplay.models.identity import Identity
-from outplay.rules import contract
+from outplay.rules.features import EMPTY, LEAST_MEASURED, SLOT_SIZE, UNIT, find, of_leaf
 from outplay.rules.node import ACTION, FEATURES
 
 Slot = tuple[int, int, int, int, int, int]
-"""The columns that `features` names."""
+"""The first columns that `rules/features.py` names."""
+
+
+class Gauge(NamedTuple):
+    """A payoff is about `centre + scale * value`, for a value from -1 to 1."""
+
+    is_duel: bool
+    centre: float
+    scale: float
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,10 +59,16 @@ class Encoding:
     def features(self, game: Game) -> NDArray[np.float32]:
         """What a network is given for this position."""
         self.identity.check(game)
+        return self.features_of_observed(self.observed(game)).reshape(self.shape)
+
+    def features_of_observed(self, position: Game) -> NDArray[np.float32]:
         row = np.zeros(self.size, np.float32)
-        for index, amount in getattr(self.observed(game), FEATURES)():
-            row[index] = amount / features.UNIT
-        return row.reshape(self.shape)
+        for key, number in getattr(position, FEATURES)():
+            for index, amount in (
+                self.slot_table.features(key, number) if self.attributes else [(key, number)]
+            ):
+                row[index] = amount / UNIT
+        return row
 
     def check(self, game: Game, seconds: float = math.inf) -> None:
         self.identity.check(game)
@@ -69,57 +83,73 @@ class Encoding:
         features = self.features(game).astype("<f4").tobytes() if is_seen else b""
         return zlib.crc32(features + b"%d" % game.player)
 
-    def observed(self, game: Game, value_network: dict[str, Any] | None = None) -> Game:
-        """A copy of the game that can list its features. A network, if given, gives its estimates."""
+    def observed(self, game: Game) -> Game:
+        """A copy of the game that can list its leaves."""
         copy = duplicate(game)
-        copy.__class__ = _subclasses(type(game))[bool(self.attributes), value_network is not None]
-        vars(copy).update(self._members | (value_network or {}))
-        if value_network is not None:  # it is in the units of the author's estimates
-            vars(copy).pop("hint_margin", None)
+        copy.__class__ = _subclasses(type(game))[bool(self.attributes)]
+        vars(copy).update(_outplay_size=self.size, _outplay_attributes=self.attributes)
         return copy
 
     @functools.cached_property
-    def _members(self) -> dict[str, Any]:
-        columns = [(code, column) for column, code in enumerate(self.move_codes)]
-        return {
-            "_outplay_size": self.size,
-            "_outplay_attributes": self.attributes,
-            "_outplay_slots": _hash_table(self.slots, (features.EMPTY, 0, 0, 0, 0, 0)),
-            "_outplay_actions": _hash_table(columns, (features.EMPTY, features.EMPTY)),
-            "_outplay_is_duel": self.is_duel,
-            "_outplay_centre": self.centre,
-            "_outplay_scale": self.scale,
-        }
+    def slot_table(self) -> SlotTable:
+        return SlotTable(self.slots)
+
+    @property
+    def gauge(self) -> Gauge:
+        return Gauge(self.is_duel, self.centre, self.scale)
+
+    @property
+    def values(self) -> int:
+        """How many a network gives."""
+        return 1 if self.is_duel else self.identity.players
+
+    @property
+    def heads(self) -> int:
+        """Planes are as the mover sees them. Attributes need not be, so each mover has later layers."""
+        return self.identity.players if self.attributes else 1
+
+
+class HashTable:
+    """As `features.find` reads it."""
+
+    def __init__(self, rows: Sequence[Sequence[int]], empty: Sequence[int]) -> None:
+        self.size, self.mask = len(empty), (4 << len(rows).bit_length()) - 1
+        self.words = list(empty) * (self.mask + 1)
+        for row in rows:
+            start = self.find(row[0])
+            self.words[start : start + len(row)] = row
+
+    def find(self, key: int) -> int:
+        return find(self.words, self.mask, self.size, key)
+
+
+class SlotTable(HashTable):
+    def __init__(self, slots: Sequence[Slot]) -> None:
+        super().__init__(slots, [EMPTY, *[0] * (SLOT_SIZE - 1)])
+
+    def features(self, key: int, number: int) -> Iterable[tuple[int, int]]:
+        return of_leaf(self.words, self.find(key), number)
 
 
 def slot_width(span: int, buckets: int, bits: int) -> int:
-    return buckets + (buckets > 0 and span >= features.LEAST_MEASURED) + bits
+    return buckets + (buckets > 0 and span >= LEAST_MEASURED) + bits
 
 
-def _hash_table(rows: Iterable[Sequence[int]], empty: Sequence[int]) -> NDArray[np.int64]:
-    rows = list(rows)
-    table = np.array([empty] * (4 << len(rows).bit_length()), np.int64)
-    for row in rows:
-        table[features.find(table, row[0])] = row
-    return table
-
-
-def _mend_copy(game: Game, copy: Game) -> None:
+def mend_copy(game: Game, copy: Game) -> None:
     """A game's own way of copying knows nothing of what `observed` added."""
     copy.__class__ = type(game)
     vars(copy).update({name: value for name, value in vars(game).items() if name.startswith("_outplay_")})
 
 
 @per_class
-def _subclasses(cls: type) -> dict[tuple[bool, bool], type]:
-    """By whether the features come from the layout, and whether the network evaluates."""
+def _subclasses(cls: type) -> dict[bool, type]:
+    """By whether the leaves come from the layout."""
 
-    def subclass(from_layout: bool, evaluates: bool) -> type:
-        members: dict[str, Any] = {"__slots__": (), "__module__": cls.__module__, ACTION: features.action}
-        members[MENDER] = _mend_copy
-        members[FEATURES] = features.from_layout if from_layout else features.from_planes
-        members |= {contract.LEARNED_VALUE: features.evaluate, "hint_margin": 0} if evaluates else {}
-        made: type = type(cls)(cls.__name__, (cls,), members)
+    def subclass(leaves: object) -> type:
+        members = {"__slots__": (), "__module__": cls.__module__, MENDER: mend_copy}
+        made: type = type(cls)(
+            cls.__name__, (cls,), {**members, FEATURES: leaves, ACTION: features.move_code}
+        )
         return made
 
-    return {(layout, value): subclass(layout, value) for layout in (False, True) for value in (False, True)}
+    return {False: subclass(features.from_planes), True: subclass(features.from_layout)}

@@ -13,47 +13,91 @@ from typing import Any
 
 import numpy as np
 
+from outplay.compiler.intrinsics.vectors import LANES
 from outplay.compiler.library.mixing import BITS, MASK
 from outplay.errors import ModelError
 from outplay.game import Game
-from outplay.models import networks, storage
+from outplay.models import networks, storage, version_1
 from outplay.models.behaviour import Behaviour
 from outplay.models.encodings import Encoding, slot_width
 from outplay.models.identity import Identity
-from outplay.rules import contract
+from outplay.models.quantising import Seer
+from outplay.rules import contract, hints
+from outplay.rules.network import WIDEST
 
 FORMAT, FILE = "outplay-model", "model.safetensors"
-PLAYING_TEMPERATURE = 1.4
-"""Flatter priors than self-play's let a longer search find what the policy overlooks."""
+UNUSED, DEEP, SELECTIVE, GUIDED = CHOICES = "none", "full", "selective", "puct"
+"""How `auto` may use a model: not at all, in the usual search, in that with pruning, or in `puct`."""
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """How the best use of a model fared against the untrained default, at equal time."""
+
+    search: str
+    score: float
+    low: float
+    high: float
+    """The 95% interval."""
+    games: int
+    seconds: float
+    """For each move."""
+    is_used: bool
 
 
 @dataclass(frozen=True, eq=False)
 class Model:
     encoding: Encoding
     weights: networks.Weights = dataclasses.field(repr=False)
+    verdict: Verdict | None = None
+    """None until a run has been trained to its end."""
+    original: networks.Weights | None = dataclasses.field(default=None, repr=False)
+    """The arrays of a model in format version 1."""
 
     def check(self, game: Game) -> None:
         contract.check_game(game)
         self.encoding.check(game)
 
+    @property
+    def is_used(self) -> bool:
+        """By `auto`, where no depth is given."""
+        return self.verdict is None or self.verdict.is_used
+
+    def choice(self, game: Game) -> str:
+        if self.verdict is None:
+            return GUIDED if hints.asks_for_mcts(game) else SELECTIVE if self.encoding.is_duel else DEEP
+        return self.verdict.search if self.verdict.is_used else UNUSED
+
     @functools.cached_property
     def digest(self) -> str:
-        return storage.checksum(json.dumps(describe(self.encoding)), self.weights)[:16]
+        return storage.checksum(json.dumps(self.description), self.arrays)[:16]
 
     @property
-    def guide(self) -> networks.Guide:
-        return networks.Guide(self.weights, self.encoding.is_duel, PLAYING_TEMPERATURE)
+    def description(self) -> dict[str, Any]:
+        return describe(self.encoding) | ({"verdict": vars(self.verdict)} if self.verdict else {})
 
-    def evaluating(self, game: Game) -> Game:
-        """A copy of the game whose `evaluate` is the small network."""
-        return self.encoding.observed(game, self._small_network)
+    @property
+    def arrays(self) -> networks.Weights:
+        return self.original or self.weights
+
+    @property
+    def guide(self) -> version_1.Guide | None:
+        return None if self.original is None else version_1.Guide(self.original, self.encoding.is_duel)
 
     @functools.cached_property
-    def _small_network(self) -> dict[str, Any]:
-        return networks.in_integers(self.weights, self.encoding.is_duel)
+    def seer(self) -> Seer:
+        return Seer(self.encoding, self.weights)
+
+    @functools.cached_property
+    def ordering_seer(self) -> Seer:
+        return Seer(self.encoding, self.weights, orders_moves=self.original is None)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {field.name: getattr(self, field.name) for field in dataclasses.fields(self)}
 
     def save(self, folder: Path) -> None:
-        storage.write(folder / FILE, FORMAT, describe(self.encoding), self.weights)
+        version = storage.VERSION if self.original is None else 1
+        storage.write(folder / FILE, FORMAT, self.description, self.arrays, version)
 
 
 def describe(encoding: Encoding) -> dict[str, Any]:
@@ -85,8 +129,17 @@ def rebuild(description: dict[str, Any], weights: storage.Arrays) -> Model:
         behaviour=Behaviour.rebuild(description["behaviour"]) if "behaviour" in description else None,
     )
     _check_encoding(encoding)
-    _check_weights(encoding, weights)
-    return Model(encoding, weights)
+    original = weights if "small.input.bias" in weights else None
+    if original is not None:
+        _check_weights(version_1.shapes(encoding, original), original)
+        weights = version_1.migrated(encoding, original)
+    if (width := len(weights["input.bias"])) % LANES or not 0 < width <= WIDEST:
+        raise ValueError("the first layer has the wrong width")
+    _check_weights(networks.shapes(encoding, width), weights)
+    verdict = Verdict(**description["verdict"]) if "verdict" in description else None
+    if verdict is not None and verdict.search not in CHOICES:
+        raise ValueError("its search is unknown")
+    return Model(encoding, weights, verdict, original)
 
 
 def _check_encoding(encoding: Encoding) -> None:
@@ -103,14 +156,12 @@ def _check_encoding(encoding: Encoding) -> None:
         raise ValueError("a duel has two players")
 
 
-def _check_weights(encoding: Encoding, weights: storage.Arrays) -> None:
-    widths = len(weights["input.bias"]), networks.depth_of(weights), len(weights["small.input.bias"])
-    for name, (inputs, outputs) in networks.layer_sizes(encoding, *widths).items():
-        for part, shape in ((f"{name}.weight", (inputs, outputs)), (f"{name}.bias", (outputs,))):
-            if weights[part].shape != shape or weights[part].dtype != np.float32:
-                raise ValueError(f"{part} has the wrong shape or type")
-            if not np.isfinite(weights[part]).all():
-                raise ValueError(f"{part} is not finite")
+def _check_weights(shapes: dict[str, tuple[int, ...]], weights: storage.Arrays) -> None:
+    for part, shape in shapes.items():
+        if weights[part].shape != shape or weights[part].dtype != np.float32:
+            raise ValueError(f"{part} has the wrong shape or type")
+        if not np.isfinite(weights[part]).all():
+            raise ValueError(f"{part} is not finite")
 
 
 def load_model(place: str | os.PathLike[str]) -> Model:

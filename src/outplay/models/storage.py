@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 from outplay.core import safe_files
 from outplay.errors import ModelError
 
-VERSION = 1
+VERSION = 2
 
 Arrays = dict[str, NDArray[Any]]
 
@@ -30,20 +30,20 @@ def checksum(description: str, arrays: Arrays) -> str:
     return digest.hexdigest()
 
 
-def write(path: Path, kind: str, description: dict[str, Any], arrays: Arrays) -> None:
+def write(path: Path, kind: str, description: dict[str, Any], arrays: Arrays, version: int = VERSION) -> None:
     text = json.dumps(description)
-    header = {"format": kind, "version": str(VERSION), "description": text, "sha256": checksum(text, arrays)}
+    header = {"format": kind, "version": str(version), "description": text, "sha256": checksum(text, arrays)}
     safe_files.replace(
         path, safetensors.numpy.save({n: np.ascontiguousarray(a) for n, a in arrays.items()}, header)
     )
 
 
-def read(path: Path, kind: str) -> tuple[dict[str, Any], Arrays]:
+def read(path: Path, kind: str, newest: int = VERSION) -> tuple[dict[str, Any], Arrays]:
     noun = kind.removeprefix("outplay-")
     try:
         with safetensors.safe_open(path, "numpy") as file:
             header = file.metadata() or {}
-            _check_header(path, kind, header)
+            _check_header(path, kind, header, newest)
             arrays = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
     except OSError as error:
         raise ModelError(f"cannot read {path}: {error.strerror or error}") from None
@@ -55,13 +55,13 @@ def read(path: Path, kind: str) -> tuple[dict[str, Any], Arrays]:
         return json.loads(header["description"]), arrays
 
 
-def _check_header(path: Path, kind: str, header: dict[str, str]) -> None:
+def _check_header(path: Path, kind: str, header: dict[str, str], newest: int) -> None:
     if header.get("format") != kind:
         raise ModelError(f"{path} is not a {kind.removeprefix('outplay-')} that `outplay train` wrote")
-    if header.get("version") != str(VERSION):
+    if header.get("version") not in list(map(str, range(1, newest + 1))):
         raise ModelError(
             f"{path} has format version {header.get('version')!r:.20}, "
-            f"and this release of Outplay reads version {VERSION}"
+            f"and this release of Outplay reads up to version {newest}"
         )
 
 

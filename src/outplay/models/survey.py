@@ -24,11 +24,11 @@ from outplay.errors import ArgumentError, GameError, LimitError, ModelWarning
 from outplay.game import CHANCE, Game
 from outplay.models import identity, slots
 from outplay.models.behaviour import Behaviour, Line
-from outplay.models.encodings import Encoding, Slot
+from outplay.models.encodings import Encoding, Gauge, Slot
 from outplay.models.starts import Start
 from outplay.rules import board_hints, contract, playouts
 from outplay.rules.constants import Constants
-from outplay.rules.shape import shape_of
+from outplay.rules.shape import Shape, shape_of
 
 POSITIONS = 12_000
 MOVES_READ = 1_000_000
@@ -120,6 +120,15 @@ class Survey:
     def typical_length(self) -> float:
         return statistics.fmean(self.lengths)
 
+    @functools.cached_property
+    def shape(self) -> Shape:
+        usual = shape_of(self.start)
+        return usual._replace(chance=usual.chance or self.has_chance)
+
+    @property
+    def gauge(self) -> Gauge:
+        return Gauge(self.shape.is_duel, *self._scale(self.shape.is_duel))
+
     def encoding(self) -> Encoding:
         """For a new model, so with a sample of the rules' behaviour."""
         columns = self.columns()
@@ -150,8 +159,6 @@ class Survey:
         for name, value in attributes(game).items() if names else ():
             if name not in unsteady and type(value) is not str and (lengths := self._extents(name)):
                 extents[name] = lengths
-        has_chance = self.has_chance or shape_of(game).chance
-        is_duel = game.players == 2 and bool(game.zero_sum) and not has_chance
         by_code = {code(move): move for move in _in_order([m for m, _ in self.moves.most_common(MOST_MOVES)])}
         planes = None if self.planes is None else list(self.planes)
         return Encoding(
@@ -160,9 +167,9 @@ class Survey:
             names,
             planned,
             tuple(by_code),
-            is_duel,
-            has_chance,
-            *self._scale(is_duel),
+            self.shape.is_duel,
+            self.shape.chance,
+            *self._scale(self.shape.is_duel),
             moves=tuple(by_code.values()),
         )
 

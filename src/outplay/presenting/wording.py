@@ -47,6 +47,10 @@ def value_text(game: Game, result: Result) -> str:
     return f"{number(result.values[shown])} for {player_name(game, shown)} ({', '.join(traits)})"
 
 
+def score_text(score: float, low: float, high: float, games: int, seconds: float) -> str:
+    return f"{score:.0%} (95%: {low:.0%} to {high:.0%}) in {games:,} games at {seconds:g} s a move"
+
+
 def result_rows(game: Game, result: Result) -> list[tuple[str, str]]:
     line = notation.spelt(game, result.line)
     absent = "none: chance is next" if notation.legal_moves(duplicate(game)) else "none: the game is over"
@@ -54,7 +58,15 @@ def result_rows(game: Game, result: Result) -> list[tuple[str, str]]:
     if game.players > 2 or not game.zero_sum:
         rows.append(("values", " ".join(map(number, result.values))))
     rows += [("line", " ".join(line))] * bool(line)
-    if tried := sorted(result.root_moves, key=lambda seen: -seen.visits)[:MOVES_TRIED_SHOWN]:
+    if result.root_moves and result.algorithm not in ("mcts", "puct"):
+        values = ((game.format_move(seen.move), seen.value) for seen in result.root_moves)
+        rows.append(
+            (
+                "moves",
+                ", ".join(f"{name}: {'?' if value is None else number(value)}" for name, value in values),
+            )
+        )
+    elif tried := sorted(result.root_moves, key=lambda seen: -seen.visits)[:MOVES_TRIED_SHOWN]:
         rows.append(
             ("visits", ", ".join(f"{game.format_move(seen.move)}: {seen.visits:,}" for seen in tried))
         )

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-import ctypes
+import array
 import hashlib
+import itertools
 import operator
 from dataclasses import dataclass
 from typing import Any
@@ -182,13 +183,13 @@ class Bridge:
         self._positions[ply] = duplicate(self._saved[address], self._shared)
         return player_number(self._positions[ply])
 
-    def observe(self, ply: int, address: int) -> int:
-        row = ctypes.cast(address, ctypes.POINTER(ctypes.c_int16))
-        for index, amount in getattr(self._positions[ply], FEATURES)():
-            row[index] = amount
-        return 0
+    def leaves(self, ply: int) -> int:
+        """The address of their words, after the number of those."""
+        self._leaves = array.array("q", [0, *itertools.chain(*getattr(self._positions[ply], FEATURES)())])
+        self._leaves[0] = len(self._leaves)
+        return self._leaves.buffer_info()[0]
 
-    def action(self, ply: int, move: int) -> int:
+    def lasting_code(self, ply: int, move: int) -> int:
         return int(getattr(self._positions[ply], ACTION)(self._moves[ply][move]))
 
     def move_code(self, ply: int, move: int) -> int:

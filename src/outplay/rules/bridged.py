@@ -1,5 +1,6 @@
 """A node whose position is a Python object, which the kernel asks about through the bridge."""
 
+from collections.abc import Iterator
 from typing import Self
 
 from outplay.compiler.intrinsics.primitives import address_of, ask_float, ask_int, inline, machine, view
@@ -28,8 +29,8 @@ FUNCTIONS = (
     "unpack",
     "save",
     "load",
-    "observe",
-    "action",
+    "leaves",
+    "lasting_code",
 )
 """The methods of `Bridge`, in the order of their addresses."""
 Addresses = Buffer[int]
@@ -58,11 +59,16 @@ class BridgedNode(Node):
     def load(self, address: int) -> None:
         self.player = ask_int(_python("load"), self.ply, address)
 
-    def observe(self, address: int) -> None:
-        ask_int(_python("observe"), self.ply, address)
+    def is_observed(self) -> bool:
+        return machine(Walk).network != 0
 
-    def action(self, move: int) -> int:
-        return ask_int(_python("action"), self.ply, move)
+    def leaves(self) -> Iterator[tuple[int, int]]:
+        words = view(Addresses, ask_int(_python("leaves"), self.ply))
+        for place in range(1, words[0], 2):
+            yield words[place], words[place + 1]
+
+    def lasting_code(self, move: int) -> int:
+        return ask_int(_python("lasting_code"), self.ply, move)
 
     def _stride(self) -> int:
         return NODE_SIZE

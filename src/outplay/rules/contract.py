@@ -15,8 +15,6 @@ from outplay.game import CHANCE, Game
 
 PROBABILITY_TOLERANCE = 1e-6
 MOVES_NAMED = 40
-LEARNED_VALUE = "_outplay_evaluate"
-"""What a model adds to a game. It does not replace `evaluate`, which the rules themselves may call."""
 _REQUIRED = (("moves", Game.moves), ("play", Game.play), ("payoff", Game.payoff))
 _DEFAULTS = vars(Game)
 _METHODS = frozenset(name for name, member in vars(Game).items() if inspect.isfunction(member))
@@ -87,13 +85,8 @@ def payoff(game: Game, player: int) -> float:
     return as_number(game, f"payoff({player})", game.payoff(player))
 
 
-def estimator(game: Game) -> str:
-    """The name of the method that a search gets its estimates from."""
-    return LEARNED_VALUE if hasattr(type(game), LEARNED_VALUE) else "evaluate"
-
-
 def evaluate(game: Game, player: int) -> float:
-    return as_number(game, f"evaluate({player})", getattr(game, estimator(game))(player))
+    return as_number(game, f"evaluate({player})", game.evaluate(player))
 
 
 def bounds(game: Game, player: int) -> tuple[float, float]:

@@ -1,12 +1,12 @@
 """A node with the game's rules compiled in. Its position is a flat record after it, or else in `journal`."""
 
+from collections.abc import Iterator
 from typing import Any, Self
 
 from outplay.compiler.intrinsics import positions
 from outplay.compiler.intrinsics.primitives import address_of, apart, inline, machine, move_bytes, view
-from outplay.compiler.types.structs import Buffer, RawWord, Short
+from outplay.compiler.types.structs import Buffer, RawWord
 from outplay.rules import journal
-from outplay.rules.contract import LEARNED_VALUE
 from outplay.rules.hints import SWITCHES
 from outplay.rules.node import (
     ACTION,
@@ -26,7 +26,6 @@ from outplay.rules.node import (
 __kernel__ = True
 
 Words = Buffer[RawWord]
-Amounts = Buffer[Short]
 
 
 class NativeNode(Node):
@@ -174,8 +173,7 @@ class NativeNode(Node):
 
     @inline
     def _evaluate(self, player: int) -> float:
-        method = LEARNED_VALUE if hasattr(self._game(), LEARNED_VALUE) else "evaluate"
-        answer = positions.as_float(positions.rule(self._begin("evaluate"), method, player))
+        answer = positions.as_float(positions.rule(self._begin("evaluate"), "evaluate", player))
         self._end()
         return answer
 
@@ -233,15 +231,15 @@ class NativeNode(Node):
     def is_observed(self) -> bool:
         return hasattr(self._game(), FEATURES)
 
-    def observe(self, address: int) -> None:
-        for index, amount in positions.rule(self._begin(FEATURES), FEATURES):
-            view(Amounts, address)[index] = amount
+    def leaves(self) -> Iterator[tuple[int, int]]:
+        yield from positions.rule(self._begin(FEATURES), FEATURES)
         self._end()
 
-    def action(self, move: int) -> int:
-        column: int = positions.rule(self._begin(FEATURES), ACTION, self._move(move))
+    @inline
+    def lasting_code(self, move: int) -> int:
+        code: int = positions.rule(self._begin(FEATURES), ACTION, self._move(move))
         self._end()
-        return column
+        return code
 
     @inline
     def _key(self) -> int:

@@ -6,6 +6,7 @@ Only the nodes know how a position is stored: all copying, keys, saving and load
 
 import ctypes
 import enum
+from collections.abc import Iterator
 from typing import Self
 
 from outplay.compiler.intrinsics.primitives import inline, machine, multiply_high, view
@@ -13,8 +14,10 @@ from outplay.compiler.types.problems import Signal
 from outplay.compiler.types.structs import Machine, Struct, struct
 from outplay.core import notation
 from outplay.game import CHANCE
+from outplay.rules import network
 from outplay.rules.contract import PROBABILITY_TOLERANCE
 from outplay.rules.hints import DEFAULTS, METHODS, NUMERIC, SWITCHES
+from outplay.rules.network import Network, Sight
 
 __kernel__ = True
 
@@ -86,11 +89,14 @@ class Walk(Machine):
     """The address of the bridge's functions."""
     hints: int
     """For the bridge, a bit for each of `HINTS` that the game gives."""
+    network: int
+    """The address of the `Network` that sees the game, if any does."""
+    sights: int
 
 
 HINTS = (*SWITCHES, *METHODS)
 """Those that `Node.has` knows."""
-FEATURES, ACTION = "_outplay_features", "_outplay_action"
+FEATURES, ACTION = "_outplay_leaves", "_outplay_code"
 """The methods that a game gains when a network is to see it."""
 QUESTIONS = ("moves", "play", "payoff", "evaluate", *METHODS, FEATURES)
 
@@ -187,7 +193,38 @@ class Node(Struct):
 
     @inline
     def evaluate(self, player: int) -> float:
+        if self.is_learnt():
+            learnt, seat = self.network(), player - max(self.player, 0)
+            value = network.value(learnt, self.look(), self.player, seat + machine(Walk).players * (seat < 0))
+            return learnt.centre + learnt.scale * value
         return _checked(self._evaluate(player)) + machine(Walk).blind_estimate
+
+    @inline
+    def network(self) -> Network:
+        return view(Network, machine(Walk).network)
+
+    @inline
+    def is_learnt(self) -> bool:
+        """Whether a network's weights stand in for `evaluate`."""
+        return self.is_observed() and self.network().has_weights
+
+    @inline
+    def look(self) -> Sight:
+        """What the network makes of the position. It lasts until another is looked at."""
+        return network.look(self.network(), machine(Walk).sights, self)
+
+    @inline
+    def logit(self, sight: Sight, move: int) -> float:
+        return network.logit(self.network(), sight, self.player, self.lasting_code(move))
+
+    @inline
+    def observe(self, address: int) -> None:
+        network.observe(self.network(), self, address)
+
+    @inline
+    def action(self, move: int) -> int:
+        """The move's column in a policy, or -1 if it has none."""
+        return self.network().column(self.lasting_code(move))
 
     @inline
     def number(self, hint: str) -> float:
@@ -280,11 +317,14 @@ class Node(Struct):
     def load(self, address: int) -> None:
         raise NotImplementedError
 
-    def observe(self, address: int) -> None:
-        """Write the position's features into a row of 16-bit zeros."""
+    def is_observed(self) -> bool:
         raise NotImplementedError
 
-    def action(self, move: int) -> int:
+    def leaves(self) -> Iterator[tuple[int, int]]:
+        raise NotImplementedError
+
+    def lasting_code(self, move: int) -> int:
+        """As `move_code`, and the same in Python, whatever the layout."""
         raise NotImplementedError
 
     def has(self, hint: str) -> bool:

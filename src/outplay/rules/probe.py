@@ -4,6 +4,7 @@ It holds every call that a search can make, so the types that it settles serve f
 """
 
 from outplay.compiler.intrinsics import leaves, positions
+from outplay.compiler.intrinsics.paths import summed
 from outplay.compiler.types.structs import struct
 from outplay.rules import journal
 from outplay.rules.hints import LISTS, METHODS, NUMBERS, RATINGS, SWITCHES, TRUTHS
@@ -22,8 +23,6 @@ KEY_VALUE = 1
 class Probe(Walk):
     question: int
     argument: int
-    row: int
-    """The address for features."""
     whole: int
     whole_key: int
     switches: int
@@ -47,8 +46,8 @@ def ask(probe: Probe, node: NativeNode) -> None:
     elif question == "evaluate":
         probe.number = node._evaluate(argument)
     elif question == FEATURES and node.is_observed():
-        node.observe(probe.row)
-        probe.whole = node.action(argument)
+        probe.whole_key = summed(node.leaves())
+        probe.whole = node.lasting_code(argument)
     elif question == "hint_key" and argument != KEY_VALUE:
         probe.whole = node.key()
         if node.has("hint_key") and node.has("hint_drawn"):

@@ -11,6 +11,7 @@ from typing import Any
 from outplay.compiler.caching.guards import class_attribute
 from outplay.compiler.frontend.source import location_of
 from outplay.compiler.intrinsics.leaves import code_in_python
+from outplay.compiler.intrinsics.paths import summed
 from outplay.compiler.types import sharing
 from outplay.compiler.types.decode import as_decoded, decode_all, decode_position
 from outplay.compiler.types.problems import Fault, Faulted, Misfit
@@ -23,7 +24,7 @@ from outplay.rules import contract, hints, playouts
 from outplay.rules.bridge import player_number
 from outplay.rules.hints import Hint, Kind
 from outplay.rules.layout import Layout
-from outplay.rules.node import FEATURES, QUESTIONS
+from outplay.rules.node import ACTION, FEATURES, QUESTIONS
 from outplay.rules.probe import KEY_VALUE, NOTHING, Probe
 from outplay.rules.verdict import Check
 from outplay.rules.workspace import Workspace
@@ -177,11 +178,9 @@ class Verifier:
             raise self._difference(f"{value!r:.80} is taken for another key")
 
     def _compare_features(self, game: Any, move: Any, number: int) -> None:
-        row = (ctypes.c_int16 * game._outplay_size)()
-        self._probe.row = ctypes.addressof(row)
-        features = self._ask(FEATURES, lambda: {pair for pair in game._outplay_features() if pair[1]}, number)
-        self._expect({pair for pair in enumerate(row) if pair[1]} ^ features, set())
-        self._expect(self._probe.whole, game._outplay_action(move))
+        found = self._ask(FEATURES, lambda: list(getattr(game, FEATURES)()), number)
+        self._expect(self._probe.whole_key, summed(iter(found)))
+        self._expect(self._probe.whole, getattr(game, ACTION)(move))
 
     def _compare_child(self, game: Game) -> None:
         layout, spare = self._layout, self._spare

@@ -8,13 +8,14 @@ import sys
 
 from outplay.errors import LimitError
 from outplay.rules.journal import Mark
+from outplay.rules.network import SIGHT_SIZE, SIGHTS
 from outplay.rules.node import MAX_MOVES, MAX_PLIES, NODE_SIZE, SOURCES, Node, Source, Walk
 
 ARENA_SIZE = 64 << 20
 _MARGIN = 4096
 """Reading every member of a union can reach a little past the last object."""
 THREAD_FIELDS = (
-    *("fault", "calls", "host_state", "asking", "moves"),
+    *("fault", "calls", "host_state", "asking", "moves", "sights"),
     *("arena_start", "arena_top", "arena_end", "settled", "game", "tally", "live", "journal_start"),
 )
 """Those of a `Walk` that no two threads have in common."""
@@ -43,9 +44,9 @@ class Workspace:
         self.walk = walk
         self.stride = NODE_SIZE
         self._sizes = (-1, -1)
-        self._arena = Region(ARENA_SIZE)
+        self._arena = Region(ARENA_SIZE + SIGHTS * SIGHT_SIZE)
         self._nodes = self._moves = Region(mmap.PAGESIZE)
-        walk.arena_start = self._arena.address
+        walk.arena_start, walk.sights = self._arena.address, self._arena.address + ARENA_SIZE
 
     def begin(
         self, record: bytes, capacity: int, move_size: int, player: int, is_journalled: bool = False

@@ -94,7 +94,8 @@ class OwnOffer(Offer):
     def make(self, values: Mapping[str, float], seed: int = 0, deal: bytes | None = None) -> Dealt:
         if values:
             raise Refusal(f"the parameters of {self.title} are set when the server starts")
-        start, own_deal = _dealt(loading.find(self.spec)[0], self.spec, seed)
+        cls: Any = loading.find(self.spec)[0]
+        start, own_deal = _dealt(cls, self.spec, seed)
         game = duplicate(start)
         if deal is not None:
             with contextlib.suppress(Exception):  # an edit may have taken its classes away
@@ -208,7 +209,7 @@ class Menu:
 
     def model_for(self, game: Game) -> Model | None:
         """The server's model, if it is for this game at this size."""
-        if self._model is not None:
+        if self._model is not None and self._model.is_used:
             with contextlib.suppress(ModelError):
                 self._model.check(game)
                 return self._model

@@ -3,11 +3,13 @@
 from outplay.algorithms.common.scores import rank_of
 from outplay.algorithms.common.table_state import HISTORY_SIZE, Choice, TableSearch
 from outplay.compiler.intrinsics.primitives import inline
+from outplay.rules.network import Sight
 from outplay.rules.node import Node
 
 __kernel__ = True
 
 HISTORY_LIMIT = 1 << 14
+KILLER_LOGITS, HISTORY_LOGITS = 1.5, 1.0
 FIRST = (1 << 63) - 1
 SORTED_AHEAD = 256
 """Among very many moves, the next is picked from this many, which keeps the work linear."""
@@ -40,6 +42,22 @@ def learnt_rank(search: TableSearch, node: Node, move: int) -> int:
     return history_rank(search, node, code, search.history[_history_slot(node, code)])
 
 
+@inline
+def is_advised(node: Node) -> bool:
+    return node.is_learnt() and node.network().orders_moves
+
+
+@inline
+def advised_rank(node: Node, sight: Sight, move: int, rank: int) -> int:
+    """A network's policy takes the place of history, which then only tips it."""
+    logit, history = node.logit(sight, move), (rank >> HISTORY_SHIFT & 0xFFFF) - 2 * HISTORY_LIMIT
+    lead = (logit if logit == logit else 0.0) + KILLER_LOGITS * (rank >> KILLER_SHIFT & 3 != 0)
+    advised = int(
+        max(-16.0, min(lead + history * (HISTORY_LOGITS / HISTORY_LIMIT), 15.0)) * (HISTORY_LIMIT / 8)
+    )
+    return rank >> 32 << 32 | (advised + 2 * HISTORY_LIMIT) << HISTORY_SHIFT | rank & _PLACES
+
+
 def rank_moves(search: TableSearch, node: Node, favourite: int) -> None:
     for move in range(node.count):
         choice = search.choices[node.first + move]
@@ -47,6 +65,17 @@ def rank_moves(search: TableSearch, node: Node, favourite: int) -> None:
         choice.rank = (
             FIRST if move == favourite else static_rank(node, move) | learnt_rank(search, node, move)
         )
+    advise(search, node, 0)
+
+
+@inline
+def advise(search: TableSearch, node: Node, start: int) -> None:
+    if is_advised(node) and node.count - start > 1:
+        sight = node.look()
+        for place in range(start, node.count):
+            choice = search.choices[node.first + place]
+            if choice.rank != FIRST:
+                choice.rank = advised_rank(node, sight, choice.move, choice.rank)
 
 
 @inline

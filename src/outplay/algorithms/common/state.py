@@ -53,6 +53,8 @@ class Search(Budget):
     payoff_sum: float
     """What two opposed players' payoffs add up to."""
 
+    practice: int
+    """The address of a `Field`, in self-play."""
     passes: int
     anchor: int
     """The earliest ply whose repetition the result rests on."""

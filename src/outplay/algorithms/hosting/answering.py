@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import time
 from collections.abc import Callable
-from typing import Any
+from typing import Any, Protocol
 
 from outplay.algorithms.common.budget import NEVER
 from outplay.algorithms.common.state import Search
@@ -28,6 +28,15 @@ NAMING_NANOSECONDS = 100_000_000
 Progress = Callable[[Result], object]
 
 
+class Seeing(Protocol):
+    """A network, laid out for kernels."""
+
+    address: int
+    has_weights: bool
+
+    def estimate(self, position: Game, player: int) -> float: ...
+
+
 class Answering:
     """The side of a `Job` that makes its results."""
 
@@ -41,6 +50,7 @@ class Answering:
     memory: Memory
     search: Search
     session: Session
+    network: Seeing | None = None
     _name: str
     _origin: int
     """When the call began, put off by the time spent compiling."""
@@ -74,7 +84,17 @@ class Answering:
         if start.player != CHANCE:
             priorities = [start.hint_priority(move) for move in self.session.moves(start)]
             steps = [(Source.LEGAL, priorities.index(max(priorities)))]
-        return Finding(steps, contract.evaluate(start, self.player) + self.search.blind_estimate)
+        return Finding(steps, self._estimate(start, self.player) + self.search.blind_estimate)
+
+    @property
+    def is_learnt(self) -> bool:
+        """Whether a network stands in for `evaluate`."""
+        return self.network is not None and self.network.has_weights
+
+    def _estimate(self, position: Game, player: int) -> float:
+        if self.network is not None and self.is_learnt:
+            return self.network.estimate(position, player)
+        return contract.evaluate(position, player)
 
     def replay(self, steps: Steps, deadline: int | None = None) -> tuple[list[Any], Game]:
         """A line in the game's own moves, and the position at its end. A deadline may cut it short."""
@@ -129,7 +149,7 @@ class Answering:
             # An evaluation in Python can take longer than a whole search.
             return (0.0 - value, value + 0.0) if self.player else (value + 0.0, 0.0 - value)
         end = self.replay(finding.steps)[1]
-        read = contract.evaluate if notation.legal_moves(end) else contract.payoff
+        read = self._estimate if notation.legal_moves(end) else contract.payoff
         values = [read(end, player) for player in range(end.players)]
         if opposed and values[self.player] != value:
             values[1 - self.player] = total - value

@@ -44,6 +44,7 @@ class Request(NamedTuple):
     level: int | None = None
     seed: int | None = None
     threads: int = 1
+    all_moves: bool = False
 
 
 def _nothing() -> None:
@@ -54,7 +55,7 @@ class Job(Answering):
     shape: Shape
     """Set by whoever chooses the algorithm."""
     guide: Any = None
-    """A model's encoding and evaluator, for an algorithm that needs one."""
+    """For an algorithm that needs a model: its encoding, and the callable if it is not the network."""
 
     _crew: Crew | None = None
     _rules: tuple[Session, object] | None = None
@@ -67,7 +68,7 @@ class Job(Answering):
         self._origin = time.perf_counter_ns()
         self.memory, self.search = memory, memory.search
         self.game, self.progress = game, progress
-        self.limits, self.algorithm, self.level, self.seed, self.most_threads = request
+        self.limits, self.algorithm, self.level, self.seed, self.most_threads, self.all_moves = request
         asked = game if found and found[0].layout and found[0].layout.plan.lists_quietly else self.start
         self.moves = self._as_listed = notation.legal_moves(asked)
         self.is_finished = not self.moves
@@ -141,6 +142,7 @@ class Job(Answering):
             is_opposed(self.game),
         )
         search.blind_estimate = 0.0 if stakes.draw == self.game.draw_payoff else self._blind_estimate()
+        search.network = 0 if self.network is None else self.network.address
         search.most_threads = self.most_threads if is_compiled else 1  # the bridge holds Python's lock
         search.wants_progress, search.announces_passes = self.progress is not None, not is_compiled
         seconds, _, nodes = self.limits
@@ -154,10 +156,7 @@ class Job(Answering):
         search.poll_interval, search.next_poll, search.deepest, search.stranded = 1, 0, 0, 0
 
     def _blind_estimate(self) -> float:
-        is_blind = contract.estimator(self.game) == "evaluate" and not contract.overrides(
-            self.game, "evaluate"
-        )
-        return self.stakes.draw if is_blind else 0.0
+        return 0.0 if self.is_learnt or contract.overrides(self.game, "evaluate") else self.stakes.draw
 
     @property
     def is_spent(self) -> bool:
@@ -169,7 +168,7 @@ class Job(Answering):
         )
 
     def use_table(self, search: TableSearch) -> None:
-        owner = self.rules, self.stakes, self.game.hint_one_scale, self.hides_past
+        owner = self.rules, self.stakes, self.game.hint_one_scale, self.hides_past, self.network
         # Only a search against the clock need not repeat exactly.
         self.memory.table.claim(search, self._entry, owner, self.limits.only_time)
         search.has_repeated &= search.has_old_entries

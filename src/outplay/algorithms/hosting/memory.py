@@ -40,7 +40,8 @@ class Desk:
         # In a page of its own, a state shares no cache line with another thread's.
         self._page = Region(mmap.PAGESIZE)
         self._states: dict[type[Search], tuple[Any, bytes]] = {}
-        self.search = Search.from_buffer(self._page.memory)
+        self.page = self._page.memory
+        self.search = Search.from_buffer(self.page)
         self._provide(self.search)
         self.search.number, self.search.threads = number, 1
         self.workspace = Workspace(self.search)

@@ -8,7 +8,7 @@ import random
 
 from outplay.algorithms.common.state import LOST, OPEN
 from outplay.algorithms.declaration import Algorithm, any_shape
-from outplay.algorithms.hosting import levels
+from outplay.algorithms.hosting import following, levels
 from outplay.algorithms.hosting.findings import OUTCOMES, Finding, proof_length
 from outplay.algorithms.hosting.job import Job, Kernel
 from outplay.algorithms.mcts import growing
@@ -16,13 +16,12 @@ from outplay.algorithms.mcts.growing import MctsSearch
 from outplay.algorithms.mcts.memory import LONGEST_PLAYOUT, TreeMemory
 from outplay.algorithms.mcts.tree import Edge
 from outplay.core import notation
-from outplay.core.move_objects import place_among
 from outplay.errors import GameError
 from outplay.game import CHANCE, Game
 from outplay.result import Result, RootMove
 from outplay.rules import contract
 from outplay.rules.hints import asks_for_mcts, is_guided
-from outplay.rules.node import MAX_PLIES, SOURCES
+from outplay.rules.node import MAX_PLIES
 
 KERNEL = Kernel(growing.run, MctsSearch)
 DEFAULT_PLAYOUT = 2048
@@ -134,15 +133,8 @@ def _both_values(job: Job, edge: Edge, owner: int) -> tuple[float, float]:
 
 def _root_moves(job: Job, memory: TreeMemory) -> tuple[RootMove, ...]:
     branch = memory.below(memory.root())
-    listed = job.session.root_moves(SOURCES[branch.source]) if branch.source else job.moves
-    seen = []
-    for index, move in enumerate(listed):
-        edge = memory.edge(branch, index)
+    figures = []
+    for edge in (memory.edge(branch, index) for index in range(branch.count)):
         value = _both_values(job, edge, job.player)[job.player] if memory.tree.is_duel else edge.mean
-        seen.append(RootMove(move, edge.visits, value if edge.visits else None))
-    if not branch.source:
-        return tuple(seen)
-    places = [place_among(move, listed) for move in job.moves]
-    return tuple(
-        RootMove(move, 0, None) if n is None else seen[n] for move, n in zip(job.moves, places, strict=True)
-    )
+        figures.append((edge.visits, value if edge.visits else None))
+    return following.for_every_move(job.session, job.moves, branch.source, figures)

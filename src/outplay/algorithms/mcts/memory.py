@@ -8,11 +8,11 @@ import random
 from typing import TYPE_CHECKING, Any
 
 from outplay.algorithms.common.state import MAX_PLAYERS, NO_ANCHOR
+from outplay.algorithms.hosting import following
 from outplay.algorithms.mcts import tree as layout
 from outplay.algorithms.mcts.growing import MctsSearch
 from outplay.algorithms.mcts.tree import BRANCH_SIZE, WORD, Branch, Common, Edge, Stage, Tree
 from outplay.compiler.types.structs import address_in, point
-from outplay.core import history, move_objects
 from outplay.core.copying import duplicate
 from outplay.game import Game
 from outplay.rules.node import LARGEST_KEPT_MOVE, MAX_PLIES, SOURCES, Source
@@ -146,24 +146,20 @@ class TreeMemory:
         position, self._root = self._root, None
         if position is None or owner != self._owner:
             return None
-        edge, mover = self.root(), self.tree.root_owner
-        moves = history.moves_played(game)[len(history.moves_played(position)) :]
-        for move in moves:
-            if edge.branch == 0:
-                return None
-            branch = self.below(edge)
-            listed = session.moves(position, SOURCES[branch.source])
-            if (index := move_objects.place_among(move, listed)) is None or len(listed) != branch.count:
-                return None
-            edge, mover = self.edge(branch, index), branch.player
-            position.play(listed[index])
-        if edge.branch == 0 or session.describe(position) != session.describe(game):
+        found = following.follow(
+            position,
+            game,
+            session,
+            (self.root(), self.tree.root_owner),
+            lambda place: self.below(place[0]) if place[0].branch else None,
+            lambda place, move: (self.edge(self.below(place[0]), move), self.below(place[0]).player),
+        )
+        if found is None:
             return None
+        (edge, mover), plies = found
         tree = self.tree
         ctypes.memmove(tree.start, ctypes.addressof(edge), tree.stride)
-        tree.root_owner, tree.forgets_proofs = mover, tree.anchor < len(moves)
-        tree.anchor = (
-            NO_ANCHOR if tree.forgets_proofs or tree.anchor == NO_ANCHOR else tree.anchor - len(moves)
-        )
+        tree.root_owner, tree.forgets_proofs = mover, tree.anchor < plies
+        tree.anchor = NO_ANCHOR if tree.forgets_proofs or tree.anchor == NO_ANCHOR else tree.anchor - plies
         self._root = position
-        return len(moves)
+        return plies

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ctypes
+import dataclasses
 import math
 from collections.abc import Callable
 
@@ -16,9 +17,10 @@ from outplay.algorithms.hosting.levels import FULL_STRENGTH
 from outplay.algorithms.pvs import endgame, entry
 from outplay.algorithms.pvs.state import MOST_LINES, REPLIES_SIZE, PvsSearch
 from outplay.compiler.types.structs import address_in, point
+from outplay.core.move_objects import place_among
 from outplay.errors import GameError
 from outplay.game import Game
-from outplay.result import Result
+from outplay.result import Result, RootMove
 from outplay.rules import contract
 from outplay.rules.node import MAX_PLIES, Source
 
@@ -48,6 +50,8 @@ def search(job: Job) -> Result:
     is_selective = prunes(job.game)
     is_plain = job.limits.only_depth and job.level in FULL_STRENGTH and not is_selective
     looking_ahead.take_level(job)
+    if job.all_moves:
+        return _with_every_move(job, is_plain)
     handover = endgame.handover_depth(job, is_selective) if job.level in FULL_STRENGTH else None
 
     def drive(search: PvsSearch) -> tuple[Result, bool]:
@@ -59,6 +63,21 @@ def search(job: Job) -> Result:
 
     so_far, hands_over = job.run("pvs", KERNEL, drive)
     return endgame.finish(job, so_far) if hands_over and not so_far.exact else so_far
+
+
+def _with_every_move(job: Job, is_plain: bool) -> Result:
+    def whole(lines: list[Result]) -> Result:
+        found = {place_among(line.move, job.moves): line for line in lines if line.depth}
+        moves = (
+            RootMove(move, 0, *((found[n].value, found[n].outcome) if n in found else (None, None)))
+            for n, move in enumerate(job.moves)
+        )
+        # Only if every move is known is the best one's value the position's.
+        is_exact = lines[0].exact and all(line.exact for line in lines)
+        return dataclasses.replace(lines[0], root_moves=tuple(moves), exact=is_exact)
+
+    report = None if job.progress is None else lambda lines: job.report(whole(lines))
+    return whole(best_lines(job, lambda: list(range(len(job.moves))), MOST_LINES, None, report, is_plain))
 
 
 def prove(job: Job, nodes: int | None = None) -> Result:
@@ -95,12 +114,14 @@ def best_lines(
     count: int,
     win_within: int | None,
     report: Callable[[list[Result]], object] | None,
+    is_plain: bool = False,
 ) -> list[Result]:
     """The best so many of the allowed moves, best first; or the search for a win within so many plies."""
 
     def drive(search: PvsSearch) -> list[Result]:
         moves = allowed()
-        job.use_table(search)
+        looking_ahead.use_table(job, search, is_plain)
+        search.exact_depth &= is_plain
         prepare(job, search, prunes(job.game))
         looking_ahead.put_question(job, search)
         skipped = (ctypes.c_uint8 * len(job.moves))(*[1] * len(job.moves))

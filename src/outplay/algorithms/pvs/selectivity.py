@@ -158,7 +158,7 @@ def reduction(
         or staged_moves.is_tactical(node, choice)
     ):
         return 0
-    plies = _usual_reduction(depth, tried) - staged_moves.reputation(choice)
+    plies = _usual_reduction(depth, tried) - staged_moves.reputation(node, choice)
     plies += expects_cut - principal - forcing + 0.7 * (not search.frames[node.ply].improving)
     return min(int(plies), depth - 2)
 

@@ -85,6 +85,7 @@ def _rank_by_history(search: PvsSearch, node: Node, start: int) -> None:
         anywhere, last, before = _slots(search, node, code)
         history = (search.replies[anywhere] + search.replies[last] + search.replies[before]) >> 1
         choice.rank |= ordering.history_rank(search, node, code, history)
+    ordering.advise(search, node, start)
 
 
 @inline
@@ -104,8 +105,10 @@ def is_tactical(node: Node, choice: Choice) -> bool:
 
 
 @inline
-def reputation(choice: Choice) -> float:
+def reputation(node: Node, choice: Choice) -> float:
     """By how many plies the move's record earns it a deeper look."""
+    if ordering.is_advised(node):
+        return 0.0
     history = (choice.rank >> HISTORY_SHIFT & 0xFFFF) - 2 * HISTORY_LIMIT
     return history / (HISTORY_LIMIT // 3) + (choice.rank >> KILLER_SHIFT & 3 != 0)
 

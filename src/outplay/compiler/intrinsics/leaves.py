@@ -18,10 +18,18 @@ from outplay.compiler.emit import convert, values
 from outplay.compiler.emit.builder import Builder
 from outplay.compiler.emit.values import Const, Consumer, Intrinsic, Runtime, Stream, Value
 from outplay.compiler.frontend import attributes, calls, containers, iteration, objects, symbols
-from outplay.compiler.intrinsics.paths import ABSENT, ROOT, real_leaf, summed, whole_leaves, wide_leaves
+from outplay.compiler.intrinsics.paths import (
+    ABSENT,
+    ROOT,
+    real_leaf,
+    summed,
+    whole_leaves,
+    wide_leaves,
+    word_leaves,
+)
 from outplay.compiler.intrinsics.primitives import word
 from outplay.compiler.library import arrays
-from outplay.compiler.library.mixing import step
+from outplay.compiler.library.mixing import MASK, step
 from outplay.compiler.types import kinds as t
 from outplay.compiler.types.describe import (
     field_names,
@@ -157,7 +165,10 @@ class _Walker:
             iteration.iterate(b, calls.call_python(b, wide_leaves, path, number), self._consume)
         elif isinstance(kind, t.Int) or kind is t.BOOL:
             number = Runtime(t.INT, (word(b, value),))
-            iteration.iterate(b, calls.call_python(b, whole_leaves, path, number), self._consume)
+            if not isinstance(kind, t.Int) or -MASK <= kind.low <= kind.high <= MASK:
+                self._consume(convert.pack(b, [path, number]))
+            else:
+                iteration.iterate(b, calls.call_python(b, word_leaves, path, number), self._consume)
         elif isinstance(kind, t.Tuple):
             for place, item in enumerate(convert.unpack(value)):
                 self.walk(item, self._step(path, place))

@@ -11,6 +11,8 @@ __kernel__ = True
 ROOT = 1
 ABSENT, UPPER, REAL = MASK, MASK - 1, MASK - 2
 """Steps that no index takes: to None, to the rest of a long integer, and to a float."""
+FILLER = -1
+"""The path of no leaf."""
 REAL_UNIT = 1024
 LARGEST_REAL = 1e12
 
@@ -23,6 +25,13 @@ def whole_leaves(path: int, number: int) -> Iterator[tuple[int, int]]:
         if is_short:
             return
         path, number = step(path, UPPER), number >> BITS
+
+
+def word_leaves(path: int, number: int) -> Iterator[tuple[int, int]]:
+    """Always two, so that later leaves keep their places as a bitboard's top bits come and go."""
+    is_short = -MASK <= number <= MASK
+    yield path, number if is_short else number & MASK
+    yield FILLER if is_short else step(path, UPPER), 0 if is_short else number >> BITS
 
 
 def wide_leaves(path: int, number: Wide) -> Iterator[tuple[int, int]]:
@@ -43,5 +52,5 @@ def real_leaf(path: int, real: float) -> tuple[int, int]:
 def summed(found: Iterator[tuple[int, int]]) -> int:
     total = 0
     for path, number in found:
-        total = (total + step(path, number)) & MASK
+        total = total if path == FILLER else (total + step(path, number)) & MASK
     return total
