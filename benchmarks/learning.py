@@ -1,4 +1,4 @@
-"""What five minutes of training, or half a minute of tuning, gain over the untrained default at equal time."""
+"""What five minutes of training, or half a minute of tuning, gain over the default at equal time."""
 
 import random
 import tempfile

@@ -99,6 +99,18 @@ def test_a_wide_game_is_learnt_by_puct(tmp_path):
     assert outplay.solve(after(game, move)).outcome == "loss"
 
 
+def test_an_interrupted_run_still_measures_its_model(tmp_path, monkeypatch):
+    monkeypatch.setattr("outplay.learning.rounds.HASTY_SECONDS", 0)
+
+    def interrupt(latest):
+        if latest.promoted and not latest.verdict:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        outplay.train(Bonus(), tmp_path, rounds=50, threads=1, on_progress=interrupt)
+    assert load_model(tmp_path).verdict.games >= 2
+
+
 def test_a_model_alone_is_a_place_to_start_from(bonus, tmp_path):
     shutil.copy(bonus / "model.safetensors", tmp_path)
     first = outplay.train(Bonus(), tmp_path, rounds=1, threads=1)

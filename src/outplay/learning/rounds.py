@@ -41,6 +41,7 @@ PLAY_BETWEEN_MATCHES = 100
 LEAST_SECONDS, LONGEST_SECONDS = 1.0, 10.0
 """For a round's self-play."""
 JUDGING_SHARE, LEAST_JUDGING_SECONDS, LONGEST_JUDGING_SECONDS = 0.1, 0.4, 600
+HASTY_SECONDS = 4
 
 log = logging.getLogger("outplay")
 
@@ -72,7 +73,7 @@ class Trainer:
         self._pairs = max(
             min(int(SMALLEST_ROUND / style.typical_length), PAIRS) // self._shrink, FEWEST_PAIRS
         )
-        self._unmatched, self._match_seconds = 0, 0.0
+        self._unmatched, self._match_seconds, self._rounds_before = 0, 0.0, len(checkpoint.rounds)
         self._judge = Judge(style, self._threads, int(self._dice.integers(1 << 30)))
         self._judge.compile(Side(), *self._judge.uses(dataclasses.replace(checkpoint.best, original=None)))
 
@@ -105,12 +106,22 @@ class Trainer:
                     latest = self._challenge(latest)
                     playing = self._begin_playing() if playing is not None and done < count else playing
                 if done == count:
-                    latest = self.judged(
+                    latest = self._judged(
                         latest, min(JUDGING_SHARE * (time.monotonic() - began) * 1.1, LONGEST_JUDGING_SECONDS)
                     )
                 yield self._noted(latest, time.monotonic() - origin)
 
-    def judged(self, latest: Round, seconds: float) -> Round:
+    def judge_in_haste(self) -> bool:
+        """After an interruption, so that the model is not left unmeasured. False if it is as it was."""
+        rounds = self._checkpoint.rounds
+        if not any(each.promoted for each in rounds[self._rounds_before :]) or rounds[-1].verdict:
+            return False
+        log.info(f"Measuring the model for {HASTY_SECONDS} seconds. Ctrl-C again skips that")
+        self.close()
+        rounds[-1] = self._judged(rounds[-1], HASTY_SECONDS)
+        return True
+
+    def _judged(self, latest: Round, seconds: float) -> Round:
         """Find how the best model is best used, and whether that beats the untrained default."""
         began, best = time.monotonic(), self._checkpoint.best
         verdict = self._judge.verdict(best, max(seconds, LEAST_JUDGING_SECONDS))

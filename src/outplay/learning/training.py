@@ -9,7 +9,7 @@ import math
 import os
 import random
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 import numpy as np
@@ -58,7 +58,7 @@ def train(
 
     It stops at the first limit reached, or after ten minutes. A folder that holds a run goes on from there.
     """
-    began = next_plot = time.monotonic()
+    began = time.monotonic()
     seconds = 60 * checked_minutes(DEFAULT_MINUTES if minutes is None and rounds is None else minutes)
     count = math.inf if rounds is None else whole_number("rounds", rounds, 1)
     simulations = DEFAULT_SIMULATIONS if simulations is None else simulations
@@ -90,16 +90,34 @@ def train(
         with contextlib.closing(Trainer(survey, checkpoint, data, simulations, threads)) as trainer:
             _save(folder, checkpoint, with_model=True)
             with contextlib.closing(trainer.rounds(cluster, count, began, seconds)) as stream:
-                for latest in stream:
-                    _save(folder, checkpoint, with_model=latest.promoted or latest.verdict is not None)
-                    if latest.verdict is not None or (
-                        latest.score is not None and time.monotonic() > next_plot
-                    ):
-                        plot.save(folder, type(game).__name__, checkpoint.rounds)
-                        next_plot = time.monotonic() + PLOT_SECONDS
-                    if on_progress is not None:
-                        on_progress(latest)
+                try:
+                    _follow(stream, folder, checkpoint, on_progress)
+                except KeyboardInterrupt:
+                    stream.close()
+                    if trainer.judge_in_haste():
+                        _save(folder, checkpoint, with_model=True)
+                        if on_progress is not None:
+                            on_progress(checkpoint.latest)
+                    raise
     return checkpoint.latest
+
+
+def _follow(
+    rounds: Iterable[Round],
+    folder: Path,
+    checkpoint: Checkpoint,
+    on_progress: Callable[[Round], object] | None,
+) -> None:
+    from outplay.learning import plot
+
+    next_plot = 0.0
+    for latest in rounds:
+        _save(folder, checkpoint, with_model=latest.promoted or latest.verdict is not None)
+        if latest.verdict is not None or (latest.score is not None and time.monotonic() > next_plot):
+            plot.save(folder, checkpoint.best.encoding.identity.name, checkpoint.rounds)
+            next_plot = time.monotonic() + PLOT_SECONDS
+        if on_progress is not None:
+            on_progress(latest)
 
 
 def _save(folder: Path, checkpoint: Checkpoint, with_model: bool) -> None:
