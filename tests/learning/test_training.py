@@ -111,6 +111,11 @@ def test_an_interrupted_run_still_measures_its_model(tmp_path, monkeypatch):
     assert load_model(tmp_path).verdict.games >= 2
 
 
+def test_a_run_goes_on_from_a_position_with_fewer_moves(tmp_path):
+    outplay.train(outplay.load("tictactoe"), tmp_path, rounds=1, threads=1)
+    assert outplay.train(outplay.load("tictactoe", "519"), tmp_path, rounds=1, threads=1).round == 2
+
+
 def test_a_model_alone_is_a_place_to_start_from(bonus, tmp_path):
     shutil.copy(bonus / "model.safetensors", tmp_path)
     first = outplay.train(Bonus(), tmp_path, rounds=1, threads=1)

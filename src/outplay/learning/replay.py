@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from outplay.compiler.intrinsics.leaves import code
-from outplay.errors import ModelError
+from outplay.errors import ArgumentError, ModelError
 from outplay.game import Game
 from outplay.learning import samples
 from outplay.learning.samples import Samples, Table
@@ -29,6 +29,10 @@ class Replay:
     def __init__(self, folder: Path, owner: str, most_bytes: int, last_round: int, played: int) -> None:
         """`owner` tells this run's files from those that another left."""
         self._folder, self._owner, self._most_bytes, self._played = folder / FOLDER, owner, most_bytes, played
+        try:
+            self._folder.mkdir(exist_ok=True)
+        except OSError as error:
+            raise ArgumentError(f"cannot keep samples in {self._folder}: {error.strerror}") from None
         self._rounds: dict[int, Samples] = {}
         self.graded = np.zeros(0, np.int32)
         names = (re.fullmatch(r"(\d{6,})\.safetensors", path.name) for path in self._folder.glob("*"))
@@ -48,7 +52,6 @@ class Replay:
         return self._folder / f"{number:06}.safetensors"
 
     def add(self, number: int, found: Samples) -> None:
-        self._folder.mkdir(exist_ok=True)
         found.save(self._path(number), {"run": self._owner})
         self._played += len(found)
         self._keep(number, found)

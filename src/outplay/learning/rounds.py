@@ -28,7 +28,7 @@ from outplay.models.survey import Survey
 from outplay.rules import contract
 
 SMALLEST_ROUND, LARGEST_ROUND = 4096, 131_072
-"""Samples. Early rounds are short, since there is most to gain from new weights."""
+"""Samples. Early rounds are short, since there is most to gain from new weights. A long run's grow on."""
 ROUND_BYTES = 256 << 20
 BRIDGED_SHARE = 16
 """Rules that run as Python get rounds and matches this many times smaller."""
@@ -106,9 +106,8 @@ class Trainer:
                     latest = self._challenge(latest)
                     playing = self._begin_playing() if playing is not None and done < count else playing
                 if done == count:
-                    latest = self._judged(
-                        latest, min(JUDGING_SHARE * (time.monotonic() - began) * 1.1, LONGEST_JUDGING_SECONDS)
-                    )
+                    due = (time.monotonic() - began) * JUDGING_SHARE / (1 - JUDGING_SHARE)
+                    latest = self._judged(latest, min(due, LONGEST_JUDGING_SECONDS))
                 yield self._noted(latest, time.monotonic() - origin)
 
     def judge_in_haste(self) -> bool:
@@ -143,7 +142,7 @@ class Trainer:
 
     def _round_size(self) -> int:
         played = self._checkpoint.latest.positions * self._shrink
-        largest = min(LARGEST_ROUND, ROUND_BYTES // (2 * self._setting.encoding.size))
+        largest = min(max(LARGEST_ROUND, played // 256), ROUND_BYTES // (2 * self._setting.encoding.size))
         return min(max(played // 8, SMALLEST_ROUND), largest) // self._shrink
 
     def _order(self, samples: int) -> Order:
@@ -168,10 +167,8 @@ class Trainer:
 
     def _learn(self, harvests: list[Harvest], progress: float) -> Round:
         checkpoint, before, began = self._checkpoint, self._checkpoint.latest, time.monotonic()
-        found, losses = (
-            samples.joined([each.samples for each in harvests if each.samples is not None]),
-            [0.0, 0.0],
-        )
+        found = samples.joined([each.samples for each in harvests if each.samples is not None])
+        losses = [0.0, 0.0]
         if len(found):
             self._replay.add(before.round + 1, found)
             learner, encoding = checkpoint.learner, self._setting.encoding
@@ -196,11 +193,10 @@ class Trainer:
         )
 
     def _is_match_due(self, harvests: list[Harvest]) -> bool:
-        """Early on, also whenever the play has doubled, so that a run cut short has a useful model."""
+        """Early on, also whenever the play has quadrupled, so that a run cut short has a useful model."""
         length, new = 2 * self._pairs * self._style.typical_length, _count(harvests)
-        return self._unmatched + new >= min(
-            PLAY_BETWEEN_MATCHES * length, (self._checkpoint.latest.positions + new) * 0.75
-        )
+        played = self._checkpoint.latest.positions + new
+        return self._unmatched + new >= min(PLAY_BETWEEN_MATCHES * length, 0.75 * played)
 
     def _challenge(self, latest: Round) -> Round:
         """A small match is noisy, and later weights are nearly always better, so only a clear loss counts."""

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from outplay.algorithms.practice.field import NO_COLUMN
 from outplay.models import storage
 from outplay.rules.features import UNIT
 
@@ -74,7 +75,18 @@ def rows_of(table: Table, rows: Any) -> Table:
 
 
 def stacked(tables: Sequence[Table]) -> Table:
+    """A run that was resumed from another position may have room for more moves."""
+    if "columns" in tables[0]:
+        widest = max(table["columns"].shape[1] for table in tables)
+        tables = [_widened(table, widest) for table in tables]
     return {name: np.concatenate([table[name] for table in tables]) for name in tables[0]}
+
+
+def _widened(table: Table, widest: int) -> Table:
+    if not (more := widest - table["columns"].shape[1]):
+        return table
+    columns = np.pad(table["columns"], ((0, 0), (0, more)), constant_values=NO_COLUMN)
+    return table | {"columns": columns, "shares": np.pad(table["shares"], ((0, 0), (0, more)))}
 
 
 def joined(parts: Sequence[Samples]) -> Samples:

@@ -65,6 +65,7 @@ class Station:
         self._widest = min(setting.widest + setting.widest // 2, MOST_MOVES_LEARNT)
         self._memory = Memory(TREE_BYTES if style.algorithm == "puct" else TABLE_BYTES)
         self._game = with_model.evaluated(encoding, style.game, style.algorithm == "pvs")
+        # The network's margin means nothing in the units of the author's estimates.
         self._authors = with_model.evaluated(encoding, style.game, style.algorithm == "pvs")
         if style.algorithm == "pvs":
             self._authors.hint_margin = float(style.game.hint_margin or ENDLESS_MARGIN)
@@ -72,7 +73,6 @@ class Station:
     @roomy
     def __call__(self, order: Order) -> Harvest:
         style, encoding = self._style, self._encoding
-        # The margin is the network's. In the author's units it could prune anything, or nothing.
         game = self._game if order.weights is not None else self._authors
         job = Job(self._memory, game, Request(Limits(time=order.seconds)))
         job.network = Seer(encoding, order.weights, orders_moves=True)
