@@ -16,7 +16,8 @@ from outplay.compiler.types.problems import Unsupported
 __prelude__ = True
 
 _LISTING = ("findall", "split")
-_SEARCHES = ("match", "fullmatch", "search", "sub", "compile", *_LISTING)
+_SEARCHES = ("match", "prefixmatch", "fullmatch", "search", "sub", "compile", *_LISTING)
+"""From Python 3.15, `re.match` calls itself `prefixmatch`."""
 
 
 @dataclass(frozen=True)
@@ -56,7 +57,7 @@ class Match:
 
 def is_search(function: Any) -> bool:
     name, owner = getattr(function, "__name__", ""), getattr(function, "__self__", None)
-    return name in _SEARCHES and (function is getattr(re, name) or isinstance(owner, re.Pattern))
+    return name in _SEARCHES and (function is getattr(re, name, None) or isinstance(owner, re.Pattern))
 
 
 @functools.lru_cache(maxsize=1 << 14, typed=True)
