@@ -21,10 +21,12 @@ from outplay.engine import Engine
 from outplay.game import CHANCE, Game
 from outplay.learning.style import LONGEST_CAP, Style
 from outplay.models.model import DEEP, GUIDED, SELECTIVE, Model, Verdict
-from outplay.rules import playouts
+from outplay.rules import contract, hints, playouts
 
 GAMES_WANTED, MOST_PAIRS = 200, 500
 SHORTEST_MOVE, LONGEST_MOVE = 0.001, 0.1
+SHORTEST_SAMPLED_MOVE = 0.01
+"""A default that turns to playouts needs longer to get going, and less would flatter its opponent."""
 TABLE_MB = 16
 CHOOSING_SHARE = 0.35
 LEAST_LOW = 0.44
@@ -55,6 +57,8 @@ class Judge:
     def __init__(self, style: Style, threads: int, seed: int) -> None:
         self._style, self._threads, self._seed = style, threads, seed
         self._start = without_history(style.game)
+        is_sampled = hints.asks_for_mcts(style.game) or not contract.overrides(style.game, "evaluate")
+        self._shortest = SHORTEST_SAMPLED_MOVE if is_sampled else SHORTEST_MOVE
         self._plies = openings.usual_plies(self._start)
 
     def compile(self, *sides: Side) -> None:
@@ -81,7 +85,7 @@ class Judge:
     def match(self, ours: Side, theirs: Side, seconds: float) -> Score:
         """At least one pair of games is played."""
         pace = seconds * self._threads / (GAMES_WANTED * self._style.typical_length)
-        pace = float(f"{min(max(pace, SHORTEST_MOVE), LONGEST_MOVE):.1g}")
+        pace = float(f"{min(max(pace, self._shortest), LONGEST_MOVE):.1g}")
         players = [_entrant(side, name, pace) for side, name in ((ours, "ours"), (theirs, "theirs"))]
         numbers, deadline, stop = itertools.count(), time.monotonic() + seconds, threading.Event()
         self._seed += 1
