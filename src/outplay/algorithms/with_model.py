@@ -21,6 +21,7 @@ from outplay.models import blas, identity, survey
 from outplay.models.encodings import Encoding
 from outplay.models.model import DEEP, GUIDED, SELECTIVE, UNUSED, Model, load_model
 from outplay.models.quantising import Seer
+from outplay.models.version_1 import Guide
 from outplay.result import Result
 
 MARGIN = 0.12
@@ -63,7 +64,7 @@ def search(new_job: Callable[[Game], Job], game: Game, model: Any, request: Requ
         return job.final_result(algorithm.name, encoding.is_duel)
     job.limits = Limits(time=DEFAULT_SECONDS) if limits == Limits() else _remaining(limits, began)
     job.guide, job.network = (encoding, evaluator), model.seer if evaluator is None else _blank(encoding)
-    with blas.one_thread() if evaluator is not None and evaluator is not model else contextlib.nullcontext():
+    with blas.one_thread() if isinstance(evaluator, Guide) else contextlib.nullcontext():
         return explained(job, algorithm.search)
 
 

@@ -38,10 +38,9 @@ class Desk:
         self.number, self._shared = number, shared
         self._own: dict[str, Region] = {}
         # In a page of its own, a state shares no cache line with another thread's.
-        self._page = Region(mmap.PAGESIZE)
+        self.page = Region(mmap.PAGESIZE)
         self._states: dict[type[Search], tuple[Any, bytes]] = {}
-        self.page = self._page.memory
-        self.search = Search.from_buffer(self.page)
+        self.search = Search.from_buffer(self.page.memory)
         self._provide(self.search)
         self.search.number, self.search.threads = number, 1
         self.workspace = Workspace(self.search)
@@ -51,10 +50,10 @@ class Desk:
         """The state of an algorithm, blank but for its buffers and what it has from `Search`."""
         if state not in self._states:
             self._provide(blank := state())
-            self._states[state] = state.from_buffer(self._page.memory), bytes(blank)[_COMMON:]
+            self._states[state] = state.from_buffer(self.page.memory), bytes(blank)[_COMMON:]
         search: State
         search, own = self._states[state]
-        self._page.memory[_COMMON : _COMMON + len(own)] = own
+        self.page.memory[_COMMON : _COMMON + len(own)] = own
         return search
 
     def _provide(self, search: Search) -> None:

@@ -59,7 +59,7 @@ ALGORITHM = Algorithm("puct", search, any_shape, needs_model=True)
 
 def trail_of(job: Job) -> Steps:
     """The simulation of the thread that has faulted."""
-    search = PuctSearch.from_buffer(job.memory.every_desk()[job.session.thread].page)
+    search = PuctSearch.from_buffer(job.memory.every_desk()[job.session.thread].page.memory)
     return steps_of((ctypes.c_int32 * search.length).from_address(address_in(search, "trail")))
 
 

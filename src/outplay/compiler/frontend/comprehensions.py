@@ -19,7 +19,7 @@ from outplay.compiler.frontend import (
     objects,
     statements,
 )
-from outplay.compiler.library import methods, prelude
+from outplay.compiler.library import methods
 from outplay.compiler.types import kinds as t
 
 Comprehension = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
@@ -80,9 +80,7 @@ def stream(b: Builder, node: Comprehension) -> Stream:
 def _opened(b: Builder, iterable: Value) -> Value:
     """Python calls `iter` on it at once, though the generator may run later or never."""
     if method := objects.special_method(b, iterable, "__iter__"):
-        iterator = calls.call(b, method, [])
-        is_object = objects.special_method(b, iterator, "__next__")
-        return calls.call_python(b, prelude.by_next, iterator) if is_object else iterator
+        return iteration.stepped(b, calls.call(b, method, []))
     if t.NONE in t.members(values.type_of(iterable) or t.NEVER) or values.is_none(iterable):
         return flow.split(b, iterable, lambda x: b.fail("it loops over None") if values.is_none(x) else x)
     return iterable

@@ -228,12 +228,17 @@ def _loop(b: Builder, items: Indexed, consume: Consumer) -> None:
     looping.count_up(b, items.length, lambda index: consume(items.item(index)), items.unroll)
 
 
+def stepped(b: Builder, iterator: Value) -> Value:
+    """What `__iter__` gave, as something to loop over."""
+    is_object = objects.special_method(b, iterator, "__next__")
+    return calls.call_python(b, prelude.by_next, iterator) if is_object else iterator
+
+
 def iterate(b: Builder, iterable: Value, consume: Consumer) -> None:
     """Emit a loop that runs `consume` on each item."""
 
     def advance(iterator: Value) -> None:
-        is_object = objects.special_method(b, iterator, "__next__")
-        iterate(b, calls.call_python(b, prelude.by_next, iterator) if is_object else iterator, consume)
+        iterate(b, stepped(b, iterator), consume)
 
     def loop(source: Value) -> None:
         if method := objects.special_method(b, source, "__iter__"):

@@ -16,6 +16,7 @@ from outplay.compiler.frontend import calls, comparisons, containers, names, num
 from outplay.compiler.library import (
     arrays,
     numpy_counting,
+    numpy_elementwise,
     numpy_joining,
     numpy_prelude,
     numpy_reductions,
@@ -47,7 +48,7 @@ _SCALAR_TYPES = (
 
 @functools.cache
 def _functions() -> dict[str, Any]:
-    modules = (numpy_counting, numpy_joining, numpy_prelude, numpy_reductions)
+    modules = (numpy_counting, numpy_elementwise, numpy_joining, numpy_prelude, numpy_reductions)
     own = (pair for module in modules for pair in inspect.getmembers(module, inspect.isfunction))
     return {name.rstrip("_"): function for name, function in own if name not in ("take", "put")}
 
