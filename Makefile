@@ -14,8 +14,24 @@ QUICK := tests/test_node_counts.py tests/test_contract.py tests/test_tree_search
 	tests/compiler/test_language.py tests/bridge/test_table_entries.py
 # What leans on the interpreter's syntax trees, bytecode, arithmetic and prompt.
 BY_VERSION := tests/compiler/test_language.py tests/compiler/test_sources.py tests/test_warm_starts.py
+# The core and the command line, for other systems.
+ON_WINDOWS := $(QUICK) tests/test_cli.py tests/test_cache.py tests/test_loading.py tests/test_outputs.py \
+	tests/test_game_files.py tests/test_started_searches.py tests/test_warm_starts.py tests/test_known_values.py \
+	tests/parallel tests/mcts/test_mcts_threads.py tests/chess/test_chess_rules.py tests/chess/test_uci.py \
+	tests/cards/test_secrets.py tests/matches/test_outside_engines.py tests/matches/test_match_file.py \
+	tests/research/test_proofs.py tests/research/test_tablebases.py
+ON_ARM := tests/test_node_counts.py tests/compiler/test_language.py tests/parallel/test_crew.py \
+	tests/parallel/test_parallel_pvs.py tests/solver/test_parallel_solving.py tests/mcts/test_mcts_threads.py
+FOREIGN := $(INSTALL) --python-version 3.12 --only-binary=:all: --upgrade
+TESTERS := pytest pytest-timeout pytest-xdist hypothesis psutil chess
+# Wine's own C runtime lacks functions that NumPy calls.
+WINE := PYTHONDONTWRITEBYTECODE= WINEPREFIX=$(CURDIR)/build/wine WINEDEBUG=-all WINEDLLOVERRIDES="ucrtbase=n,b" wine
+WINDOWS_LIBRARIES := --platform win_amd64 --target build/windows/Lib/site-packages
+ARM_LIBRARIES := --platform manylinux_2_28_aarch64 --platform manylinux2014_aarch64 \
+	--target build/arm/lib/python3.12/site-packages
 
 .PHONY: run test quick durations optimised fuzz published lowest newest lint bench clean
+.PHONY: test-long test-exports test-windows test-arm
 
 run: .venv/installed-core
 	$(BIN)/outplay solve connect4 --file examples/connect4_positions.txt
@@ -39,6 +55,25 @@ fuzz: .venv/installed-test
 published: .venv/installed-test build/published
 	OUTPLAY_PUBLISHED=1 $(BIN)/python -m pytest -q tests/test_published_games.py
 
+test-long: .venv/installed-test
+	OUTPLAY_LONG=1 $(BIN)/python $(PYTEST) $(TESTS)
+
+# Needs Node; Wine, qemu-user-static and libc6-arm64-cross add the other targets.
+test-exports: .venv/installed-test
+	OUTPLAY_EXPORTS=1 $(BIN)/python -m pytest -q -n auto tests/exporting
+
+# Needs Wine and micromamba. Python under Wine can use a pipe as a standard stream, but not a file.
+test-windows: SHELL := bash
+test-windows: .SHELLFLAGS := -o pipefail -c
+test-windows: build/windows/installed
+	$(BIN)/python $(FOREIGN) $(WINDOWS_LIBRARIES) --no-deps .
+	: | $(WINE) build/windows/python.exe $(PYTEST) $(or $(TESTS),$(ON_WINDOWS)) 2>&1 | cat
+
+# Needs qemu-user-static, libc6-arm64-cross and micromamba.
+test-arm: build/arm/installed
+	$(BIN)/python $(FOREIGN) $(ARM_LIBRARIES) --no-deps .
+	qemu-aarch64-static -L /usr/aarch64-linux-gnu build/arm/bin/python -m pytest -q --timeout 0 $(or $(TESTS),$(ON_ARM))
+
 # The same tests, in an environment of their own that has every dependency at its lowest declared version.
 lowest:
 	$(PYTHON) -m venv --clear build/lowest
@@ -60,7 +95,7 @@ lint: .venv/installed-lint build/page-tools
 	build/page-tools/node_modules/.bin/biome ci --error-on-warnings
 	build/page-tools/node_modules/.bin/tsc --project jsconfig.json
 
-bench: .venv/installed-bench build/published
+bench: .venv/installed-bench build/published build/boardgame
 	$(BIN)/python benchmarks/run.py $(SECTIONS)
 
 clean:
@@ -87,5 +122,24 @@ build/page-tools: Makefile
 	npm install --prefix $@ --no-package-lock --no-audit --no-fund --loglevel error $(PAGE_TOOLS)
 	touch $@
 
+build/boardgame:
+	npm install --prefix $@ --no-package-lock --no-audit --no-fund --loglevel error boardgame.io@0.50.2
+
 build/python%/bin/python:
 	micromamba create --yes --quiet --prefix $(CURDIR)/build/python$* --channel conda-forge python=$*
+
+# Wine can load neither pydantic, which the newest typer imports, nor what `platform` asks of `_wmi`.
+build/windows/installed: pyproject.toml | $(BIN)/python
+	mkdir -p build
+	$(WINE) winecfg -v win10
+	CONDA_OVERRIDE_WIN=10 micromamba create --yes --quiet --prefix $(CURDIR)/build/windows --platform win-64 \
+		--channel conda-forge python=3.12
+	$(BIN)/python $(FOREIGN) $(WINDOWS_LIBRARIES) . $(TESTERS) colorama "typer==0.16.*"
+	echo 'import sys; sys.modules["_wmi"] = None' > build/windows/Lib/site-packages/wine.pth
+	touch $@
+
+build/arm/installed: pyproject.toml | $(BIN)/python
+	CONDA_OVERRIDE_GLIBC=2.28 micromamba create --yes --quiet --prefix $(CURDIR)/build/arm --platform linux-aarch64 \
+		--channel conda-forge python=3.12 libstdcxx
+	$(BIN)/python $(FOREIGN) $(ARM_LIBRARIES) . $(TESTERS)
+	touch $@

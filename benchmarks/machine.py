@@ -10,7 +10,7 @@ from pathlib import Path
 
 from common import find_program
 
-PACKAGES = ("llvmlite", "jax", "bitbully", "easyAI", "open_spiel")
+PACKAGES = ("llvmlite", "bitbully", "easyAI", "open_spiel")
 UCI = "uci\nquit\n", r"id name \D*(\S+)"
 GTP = "version\nquit\n", r"= (\S+)"
 PROGRAMS = {

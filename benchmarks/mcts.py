@@ -1,7 +1,7 @@
 """The speed of Monte Carlo tree search beside OpenSpiel's C++ `MCTSBot`.
 
 Both run one uniformly random playout for each simulation, and back up proofs.
-So Go and Hex are stripped of their RAVE, priors and playout policies.
+So Go and Hex are stripped of their RAVE, priors and playout policies. Go is also timed as it is shipped.
 """
 
 import statistics
@@ -50,6 +50,7 @@ WORKLOADS = {
     "connect4": Workload(lambda: outplay.load("connect4"), "connect_four", 100_000),
     "othello": Workload(lambda: outplay.load("othello"), "othello", 5_000),
     "go": Workload(plain_go, "go(board_size=9,komi=7.5)", 10_000),
+    "go:size=9": Workload(lambda: outplay.load("go:size=9"), "go(board_size=9,komi=7.5)", 10_000),
     "hex": Workload(PlainHex, "hex(board_size=11)", 20_000),
     "connect_four.py": Workload(users_connect_four, "connect_four", 100_000),
 }

@@ -16,6 +16,16 @@ PACKAGES = Path(__file__).resolve().parents[1] / "build" / "published"
 LEAST_SECONDS = sized(0.3, 0)
 
 
+def beside_built_in(folder: Path) -> None:
+    games, depth = (outplay.load(folder / "chess_standard.py"), outplay.load("chess")), sized(5, 2)
+    rates = []
+    for game in games:
+        count = outplay.perft(game, depth)
+        rates.append(count / min(timed(outplay.perft, game, depth)[1] for _ in range(5)))
+    heading("Million nodes a second", "python-chess, compiled", "Built-in `chess`", "Times slower")
+    row(f"`perft` {depth}", *(f"{rate / 1e6:.0f}" for rate in rates), times(rates[1] / rates[0]))
+
+
 def main() -> None:
     folder, gains = reference_data() / "games/published", []
     sys.path.insert(0, str(PACKAGES))
@@ -35,6 +45,7 @@ def main() -> None:
             cold = command_seconds(["best", str(folder / name), "--depth", "1"], cache)
         row(f"`{name}`", depth, f"{1000 * ours:.2f}", times(gains[-1]), f"{cold:.1f}")
     row("Median", "", "", times(statistics.median(gains)), "")
+    beside_built_in(folder)
 
 
 if __name__ == "__main__":

@@ -15,6 +15,8 @@ from outplay.core.history import unrecorded
 
 SHALLOWER = sized(0, 3)
 """Plies to take off every depth."""
+BRIDGED = {"breakthrough.py": 6, "connect_four.py": 6, "nim.py": 9, "tic_tac_toe.py": 9}
+"""Samples in which the players take turns, as easyAI needs, with a depth for each."""
 
 
 def plain_perft(game: Any, depth: int) -> int:
@@ -102,15 +104,12 @@ def our_rate(game: outplay.Game, depth: int, algorithm: str) -> float:
 
 def searches() -> None:
     path = reference_data() / "games/connect_four.py"
-    bridged = outplay.load(path)
-    bridged.hint_compile = False
     same_rules = easyai_rate(Counted(outplay.load(path)), 6 - SHALLOWER)
     its_own = easyai_rate(CountedConnectFour([None, None]), 7 - SHALLOWER)
     heading("Nodes a second", "`alphabeta`", "Times easyAI's", "`pvs`", "Times easyAI's")
     for name, game, depths, theirs in (
         ("Built-in `connect4`", outplay.load("connect4"), (13, 17), its_own),
         ("`connect_four.py`, compiled", outplay.load(path), (10, 13), same_rules),
-        ("`connect_four.py`, bridged", bridged, (6, 8), same_rules),
     ):
         cells = []
         for algorithm, depth in zip(("alphabeta", "pvs"), depths, strict=True):
@@ -119,8 +118,27 @@ def searches() -> None:
         row(name, *cells)
 
 
+def on_the_bridge() -> None:
+    heading("On the bridge, times easyAI's nodes a second", "`alphabeta`", "`pvs`")
+    medians = []
+    for name, deepest in BRIDGED.items():
+        path, depth = reference_data() / "games" / name, deepest - SHALLOWER
+        game = outplay.load(path)
+        game.hint_compile = False
+        rounds = []
+        for _ in range(sized(5, 1)):
+            theirs = easyai_rate(Counted(outplay.load(path)), depth)
+            rounds.append([our_rate(game, depth, algorithm) / theirs for algorithm in ("alphabeta", "pvs")])
+        medians.append([statistics.median(column) for column in zip(*rounds, strict=True)])
+        row(f"`{name}`", *map(times, medians[-1]))
+    row(
+        "Geometric mean", *(times(statistics.geometric_mean(column)) for column in zip(*medians, strict=True))
+    )
+
+
 def main() -> None:
     searches()
+    on_the_bridge()
     perfts()
     beside_built_in()
 

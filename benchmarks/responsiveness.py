@@ -37,11 +37,13 @@ def answer_and_peak(arguments: str) -> tuple[dict[str, Any], float]:
 
 def growth() -> None:
     """`solve` has no limit on nodes, so it gets ten times the time."""
-    heading("From the empty Connect Four board", "Million nodes", "ns a node", "Peak MB")
+    heading("From the start of Connect Four, or Hearts", "Million nodes", "ns a node", "Peak MB")
     for name, command, amount in (
         ("pvs", "best connect4 --algorithm pvs --nodes", sized(2_000_000, 2_000)),
         ("solve", "solve connect4 --time", sized(0.3, 0.03)),
         ("mcts", "best connect4 --algorithm mcts --nodes", sized(300_000, 300)),
+        ("dfpn", "solve connect4 --algorithm dfpn --time", sized(0.3, 0.03)),
+        ("ismcts", "best hearts --seed 1 --nodes", sized(200_000, 200)),
     ):
         answer_and_peak(f"{command} {amount}")  # compiling takes memory of its own
         results, peaks = zip(

@@ -8,8 +8,10 @@ from chess_duels import openings
 from common import CORES, connect4_set, ffo_endgames, heading, ratios, row, sized, timed, times
 
 import outplay
+from outplay.algorithms.mcts.memory import TreeMemory
 
 SAMPLED = sized(("connect4", "othello", "go", "hex"), ("connect4",))
+MANY = 16
 ROUNDS, ROUND_SECONDS = sized((9, 0.3), (2, 0.02))
 
 
@@ -48,19 +50,33 @@ def same_time(name: str) -> None:
     row(f"`{name}`", ratios(shared, alone), ratios(separate, alone))
 
 
+def contention(name: str) -> None:
+    """A claim is sized to last in proportion to the threads, so each holds latches that much less often."""
+    game, engine = outplay.load(name), outplay.Engine()
+    result = engine.search(game, algorithm="mcts", time=ROUNDS * ROUND_SECONDS, threads=CORES)
+    views = engine._memory.lodger(TreeMemory).views
+    claims, collisions = sum(view.claims for view in views), sum(view.collisions for view in views)
+    met = collisions / max(claims, 1)
+    at_many = met * (MANY - 1) / (CORES - 1) * CORES / MANY
+    row(f"`{name}`", f"{claims / result.seconds:,.0f}", f"{met:.1%}", f"{at_many:.1%}")
+
+
 def main() -> None:
     heading("Work", "Speed-up", "Times the nodes")
-    positions = [moves for moves, _ in connect4_set("Test_L1_R2", sized(100, 2))]
-    same_work("`solve`, `Test_L1_R2`", "connect4", positions)
+    for name, count in sized({"Test_L1_R2": 100, "Test_L1_R3": 12}, {"Test_L1_R2": 2}).items():
+        same_work(f"`solve`, `{name}`", "connect4", [moves for moves, _ in connect4_set(name, count)])
     same_work("`solve`, FFO", "othello", [position for position, _ in ffo_endgames(sized(5, 1))])
     for name, positions, depth in (
         ("connect4", list("1234567"), sized(17, 6)),
-        ("chess", openings(16), sized(15, 3)),
+        ("chess", openings(96), sized(14, 3)),
     ):
         same_work(f"`pvs`, {len(positions)} `{name}` openings to depth {depth}", name, positions, depth)
     heading(f"`mcts`, {ROUNDS} rounds of {ROUND_SECONDS} s", "Times the simulations", "Separate searches")
     for name in SAMPLED:
         same_time(name)
+    heading("`mcts`", "Claims a second", "Waits for a latch, per claim", f"Estimate for {MANY} threads")
+    for name in SAMPLED:
+        contention(name)
 
 
 if __name__ == "__main__":

@@ -5,14 +5,18 @@ import os
 import subprocess
 import sys
 
+import pytest
+
+posix_only = pytest.mark.skipif(os.name != "posix", reason="Windows does this otherwise")
+
 
 def run(*arguments, stdin="", env=None, cwd=None):
     return subprocess.run(
         [sys.executable, "-m", "outplay", *map(str, arguments)],
         input=stdin,
         capture_output=True,
-        text=True,
-        env={**os.environ, **(env or {})},
+        encoding="utf-8",
+        env={**os.environ, "PYTHONIOENCODING": "utf-8", **(env or {})},
         cwd=cwd,
         timeout=300,
     )

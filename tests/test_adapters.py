@@ -15,12 +15,12 @@ def players():
 
 
 @pytest.mark.parametrize("name", ["TicTacToe", "Nim", "GameOfBones", "ConnectFour", "Knights"])
-def test_easyai_games_get_easyais_values(name):
+def test_easyai_games_get_easyais_values(name, caplog):
     from easyAI import games
 
     original = games.Nim(players(), piles=(3, 2)) if name == "Nim" else getattr(games, name)(players())
     negamax = easyAI.Negamax(3)
-    with warnings.catch_warnings():
+    with warnings.catch_warnings(), caplog.at_level("INFO", "outplay"):
         warnings.simplefilter("ignore", outplay.BridgeWarning)
         while not original.is_over():
             negamax(original)
@@ -28,6 +28,7 @@ def test_easyai_games_get_easyais_values(name):
             assert result.value == pytest.approx(negamax.alpha, rel=0.01)  # easyAI adds a bonus for haste
             assert result.move in original.possible_moves()
             original.play_move(result.move)
+    assert sum("Compiling" in message for message in caplog.messages) <= 3
 
 
 def test_other_objects_are_refused():
@@ -48,8 +49,8 @@ def test_openspiel_states():
         assert (result.move, result.outcome, state.history()) == (2, "draw", [0, 4, 1])
     pig = outplay.from_openspiel(pyspiel.load_game("pig(winscore=2,horizon=2)").new_initial_state())
     assert outplay.solve(pig).value == pytest.approx(5 / 6)
-    with pytest.raises(outplay.ArgumentError, match="hides information"):
-        outplay.from_openspiel(pyspiel.load_game("kuhn_poker").new_initial_state())
+    with pytest.raises(outplay.ArgumentError, match="does not list its chance"):
+        outplay.from_openspiel(pyspiel.load_game("negotiation").new_initial_state())
 
 
 class Takers(easyAI.TwoPlayerGame):

@@ -1,10 +1,11 @@
 """`outplay.check` finds each kind of mistake, with a shortest line, and passes sound games."""
 
-import random
+import os
 import types
 
 import pytest
 from commands import answers, run, write_race
+from effort import some
 
 import outplay
 from outplay.checking import exploration, laws
@@ -68,7 +69,8 @@ class Twice(Count):
 
 class Lucky(Count):
     def play(self, move):
-        super().play(move + (random.random() < 1e-9 if self.total == 3 else 0))
+        super().play(move)
+        self.noise = os.urandom(8) if self.total > 3 else None
 
 
 class Stranger(Count):
@@ -208,8 +210,8 @@ def test_built_in_games_pass(name):
     assert report.nodes_per_second > 0
 
 
-def test_sample_games_pass(shared):
-    for path in sorted((shared / "games").glob("*.py")):
+def test_sample_games_pass(shared, short_checks):
+    for path in some(sorted((shared / "games").glob("*.py"))):
         report = outplay.check(outplay.load(path))
         assert (report.faults, report.compiled) == ((), True), path.name
 

@@ -3,13 +3,12 @@
 import dataclasses
 import json
 import os
-import pty
 import signal
 import subprocess
 import sys
 
 import pytest
-from commands import answers, run, write_race
+from commands import answers, posix_only, run, write_race
 
 import outplay
 from outplay.cli import _with_dashed_position
@@ -68,7 +67,7 @@ def test_a_search_does_not_load_numpy():
         ("best tictactoe --time nan", "time must be"),
         ("best tictactoe --depth -3", "depth must be"),
         ("solve tictactoe --threads 257", "from 1 to 256"),
-        ("solve tictactoe --table-mb 1e9", "does not fit"),
+        ("solve tictactoe --table-mb 1e9", "MB of memory"),
         ("solve tictactoe --file missing.txt", "cannot read missing.txt"),
         ("solve tictactoe 1 --file x", "give one of"),
         ("best pig --algorithm alphabeta", "use expectiminimax"),
@@ -145,8 +144,9 @@ def test_play_rolls_the_dice_between_engines():
     assert " points to " in done.stdout.splitlines()[-1]
 
 
+@posix_only
 def test_ctrl_c_gives_the_best_move_so_far_and_a_terminal_sees_progress():
-    leader, follower = pty.openpty()
+    leader, follower = os.openpty()
     command = [sys.executable, "-m", "outplay", "best", "connect4", "--time", "3600", "--json"]
     environment = {**os.environ, "TERM": "xterm", "COLUMNS": "120"}
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=follower, env=environment) as process:

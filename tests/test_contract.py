@@ -4,7 +4,6 @@ import copy
 import dataclasses
 import itertools
 import math
-import os
 import pickle
 import signal
 import threading
@@ -251,7 +250,7 @@ def test_stop_from_another_thread(way, method):
 def test_ctrl_c_interrupts_compiled_code():
     game = outplay.load("connect4")
     outplay.perft(game, 1)
-    threading.Timer(0.2, os.kill, (os.getpid(), signal.SIGINT)).start()
+    threading.Timer(0.2, signal.raise_signal, [signal.SIGINT]).start()
     with pytest.raises(KeyboardInterrupt):
         outplay.perft(game, 30)
 
@@ -350,7 +349,7 @@ def test_bad_games_and_tables_are_refused():
         outplay.perft(outplay.Game(), 1)
     with pytest.raises(outplay.ArgumentError, match="is a class"):
         outplay.solve(Nim)
-    with pytest.raises(outplay.LimitError, match="does not fit"):
+    with pytest.raises(outplay.LimitError, match=r"does not fit|cannot reserve"):
         outplay.Engine(table_mb=1e9)
     with pytest.raises(outplay.ArgumentError, match="table_mb"):
         outplay.Engine(table_mb=-1)

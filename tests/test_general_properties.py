@@ -5,6 +5,7 @@ import itertools
 import numpy as np
 import pytest
 import reference
+from effort import seeds
 from graphs import Graph, HintedGraph, bridged, random_graph
 from pytest import approx
 
@@ -19,7 +20,7 @@ each_way = pytest.mark.parametrize("way", [lambda game: game, bridged], ids=["co
 @pytest.mark.parametrize("players", [1, 2])
 def test_pruning_never_changes_an_expected_value(way, cls, players):
     engine = outplay.Engine(0.002)
-    for seed in range(40 if way is bridged else 200):
+    for seed in seeds(40 if way is bridged else 200):
         game = way(random_graph(seed, cls, players, chance=0.4))
         for depth in (3, 1, 2, 5, 40):
             result = engine.search(game, algorithm="expectiminimax", depth=depth)
@@ -48,7 +49,7 @@ def meets_chance(game):
 
 def test_star_pruning_saves_nodes():
     def nodes(cls):
-        games = (random_graph(seed, cls, chance=0.35, size=60) for seed in range(60))
+        games = (random_graph(seed, cls, chance=0.35, size=60) for seed in seeds(60))
         return sum(
             outplay.Engine(0).search(game, algorithm="expectiminimax", depth=6).nodes for game in games
         )
@@ -63,7 +64,7 @@ def test_star_pruning_saves_nodes():
 @pytest.mark.parametrize(("players", "chance"), [(1, 0), (2, 0), (3, 0), (3, 0.3), (7, 0)])
 def test_maxn_and_paranoid_take_the_first_best_move(way, players, chance):
     engine = outplay.Engine(0.002)
-    for seed in range(25 if way is bridged else 100):
+    for seed in seeds(25 if way is bridged else 100):
         game = way(random_graph(seed, Graph, players, zero_sum=False, chance=chance))
         me = max(game.player, 0)
         for depth, algorithm in itertools.product((3, 1, 40), ("maxn", "paranoid")):
@@ -82,7 +83,7 @@ def test_maxn_and_paranoid_take_the_first_best_move(way, players, chance):
 @each_way
 @pytest.mark.parametrize("players", [1, 3])
 def test_a_repetition_pays_a_draw_with_any_number_of_players(way, players):
-    for seed in range(60):
+    for seed in seeds(60):
         game = way(random_graph(seed, Graph, players, zero_sum=False, cycles=0.4, size=11))
         values, _ = reference.maxn(game, line=())
         solved = outplay.solve(game)
@@ -113,7 +114,7 @@ def value_by_strategies(game):
 @each_way
 def test_chance_with_cycles_gives_the_value_of_the_best_strategies(way):
     algorithms = set()
-    for seed in range(30 if way is bridged else 150):
+    for seed in seeds(30 if way is bridged else 150):
         game = way(random_graph(seed, Graph, chance=0.4, cycles=0.5, size=9))
         solved = outplay.solve(game)
         algorithms.add(solved.algorithm)

@@ -16,6 +16,8 @@ ARGUMENTS = {
     Kind.ODDS: ["move"],
     Kind.SUGGESTION: ["luck"],
     Kind.BOUNDS: ["player"],
+    Kind.VIEW: ["player"],
+    Kind.DEAL: ["player"],
 }
 ANSWERING = hints.named(Kind.NUMBER, Kind.TRUTH, Kind.RATING)
 

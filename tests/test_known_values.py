@@ -5,6 +5,7 @@ import random
 
 import pytest
 import reference
+from effort import some
 
 import outplay
 
@@ -28,14 +29,16 @@ def test_pons_scores(shared, name, count):
 
 @pytest.mark.parametrize(
     ("width", "height", "outcome", "plies"),
-    [
-        (4, 4, "draw", None),
-        (5, 5, "draw", None),
-        (6, 4, "loss", 24),
-        (8, 4, "loss", 32),
-        (4, 7, "draw", None),
-        (6, 6, "loss", 36),
-    ],
+    some(
+        [
+            (6, 4, "loss", 24),
+            (4, 4, "draw", None),
+            (5, 5, "draw", None),
+            (6, 6, "loss", 36),
+            (8, 4, "loss", 32),
+            (4, 7, "draw", None),
+        ]
+    ),
 )
 def test_small_connect_four_boards(width, height, outcome, plies):
     result = outplay.solve(outplay.load(f"connect4:width={width},height={height}"))
@@ -48,7 +51,7 @@ class Unhinted(type(outplay.load("connect4"))):
     hint_key = outplay.Game.hint_key
 
 
-@pytest.mark.parametrize(("width", "height"), [(7, 6), (5, 5), (8, 7), (10, 7)])
+@pytest.mark.parametrize(("width", "height"), some([(7, 6), (5, 5), (10, 7), (8, 7)]))
 def test_connect_four_hints_change_no_value(width, height):
     dice, compared = random.Random(width), 0
     while compared < 40:
@@ -77,13 +80,13 @@ def test_connect_four_counts_and_examples():
 KALAH = {1: [0, -2, 6, -2, 2, 0], 2: [2, -2, -2, -10, 6, 8], 3: [0, 4, 2], 4: [2, 6], 5: [0], 6: [2]}
 
 
-@pytest.mark.parametrize("pits", KALAH)
+@pytest.mark.parametrize("pits", some(reversed(KALAH)))
 def test_kalah(pits):
     games = (outplay.load(f"kalah:pits={pits},seeds={seeds + 1}") for seeds in range(len(KALAH[pits])))
     assert [outplay.solve(game).value for game in games] == KALAH[pits]
 
 
-@pytest.mark.parametrize(("pits", "seeds", "value"), [(4, 3, 8), (5, 3, 8), (6, 1, 2), (6, 2, 10)])
+@pytest.mark.parametrize(("pits", "seeds", "value"), some([(4, 3, 8), (5, 3, 8), (6, 1, 2), (6, 2, 10)]))
 def test_kalah_with_empty_capture(pits, seeds, value):
     assert outplay.solve(outplay.load(f"kalah:pits={pits},seeds={seeds},empty_capture=true")).value == value
 

@@ -24,18 +24,16 @@ def model(tmp_path_factory):
 
 
 @pytest.fixture
-def without_jax(tmp_path):
-    (tmp_path / "sitecustomize.py").write_text(
-        "import sys\nsys.modules['jax'] = sys.modules['optax'] = None\n"
-    )
+def without_the_extra(tmp_path):
+    (tmp_path / "sitecustomize.py").write_text("import sys\nsys.modules['matplotlib'] = None\n")
     return {"PYTHONPATH": os.pathsep.join([str(tmp_path), os.environ.get("PYTHONPATH", "")])}
 
 
 @pytest.mark.parametrize(("limit", "algorithm"), [("nodes", "puct"), ("depth", "pvs")])
-def test_best_gives_the_librarys_answers_without_jax(model, without_jax, limit, algorithm):
+def test_best_gives_the_librarys_answers_without_the_extra(model, without_the_extra, limit, algorithm):
     arguments = ("best", "tictactoe", "--file", "-", "--model", model, f"--{limit}", 3, "--seed", 1)
     arguments += ("--algorithm", algorithm)
-    for position, found in zip("15", answers(*arguments, stdin="1\n5\n", env=without_jax), strict=True):
+    for position, found in zip("15", answers(*arguments, stdin="1\n5\n", env=without_the_extra), strict=True):
         result = outplay.search(
             outplay.load("tictactoe", position), model=model, algorithm=algorithm, seed=1, **{limit: 3}
         )
@@ -136,13 +134,13 @@ def test_a_callable_guides_puct_and_leaves_alpha_beta_alone():
         assert len(played("puct:nodes=5", "pvs:depth=1", games=2, model=ignorant)) == 2
 
 
-def test_training_without_jax_names_the_extra(tmp_path, without_jax):
-    done = run("train", "tictactoe", "--out", tmp_path / "run", env=without_jax)
+def test_training_without_the_extra_names_it(tmp_path, without_the_extra):
+    done = run("train", "tictactoe", "--out", tmp_path / "run", env=without_the_extra)
     assert done.returncode == 2 and "learn extra" in done.stderr
 
 
 def test_training_is_watched_interrupted_resumed_and_played_against(tmp_path):
-    pytest.importorskip("optax")
+    pytest.importorskip("matplotlib")
     arguments = ["train", "tictactoe", "--out", str(tmp_path / "my run"), "--simulations", "4", "--json"]
     leader, follower = pty.openpty()
     command, environment = [sys.executable, "-m", "outplay", *arguments], {**os.environ, "TERM": "xterm"}

@@ -8,6 +8,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from commands import posix_only
 
 import outplay
 from outplay.core import outputs, safe_files
@@ -46,7 +47,9 @@ def test_only_the_commands_own_unedited_output_is_replaced(tmp_path):
     assert (path.read_text(), names(tmp_path)) == (first, ["games.txt"])
 
 
-@pytest.mark.parametrize("link", [lambda source, name: source, os.symlink, os.link])
+@pytest.mark.parametrize(
+    "link", [lambda source, name: source, pytest.param(os.symlink, marks=posix_only), os.link]
+)
 def test_not_even_force_replaces_the_game(tmp_path, link):
     game = Path(shutil.copy(NIM, tmp_path))
     target = link(game, tmp_path / "other.txt") or tmp_path / "other.txt"
@@ -118,6 +121,7 @@ def test_a_full_disk_leaves_the_old_picture_whole(tmp_path, monkeypatch):
     assert (path.read_text(), names(tmp_path)) == (before, ["tree.svg"])
 
 
+@posix_only
 def test_a_replaced_file_keeps_its_links_and_its_mode(tmp_path):
     real, link = tmp_path / "real", tmp_path / "link"
     real.touch(0o600)
@@ -127,7 +131,7 @@ def test_a_replaced_file_keeps_its_links_and_its_mode(tmp_path):
 
 
 def test_training_spares_a_picture_that_it_did_not_draw(tmp_path, monkeypatch):
-    pytest.importorskip("jax")
+    pytest.importorskip("matplotlib")
     monkeypatch.setattr("outplay.learning.training.Survey.of", lambda *arguments: None)
     (tmp_path / "progress.png").write_text("mine")
     with pytest.raises(outplay.ArgumentError, match=r"progress\.png.*--force"):

@@ -62,5 +62,6 @@ def test_every_module_that_the_source_names_in_a_string_exists():
     trees = (ast.parse(file.read_bytes()) for file in Path(owners.PACKAGE).rglob("*.py"))
     texts = {node.value for tree in trees for node in ast.walk(tree) if isinstance(node, ast.Constant)}
     names = {text.rstrip(".") for text in map(str, texts) if re.fullmatch(r"outplay\.[a-z_.]+", text)}
+    names -= {"outplay.dll", "outplay.h", "outplay.lib"}  # an export's files
     assert "outplay.games" in names
     assert [name for name in sorted(names) if importlib.util.find_spec(name) is None] == []

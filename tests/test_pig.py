@@ -1,6 +1,7 @@
 import random
 
 import pytest
+from effort import is_long
 
 import outplay
 
@@ -28,6 +29,7 @@ def test_solve_agrees_with_value_iteration(target):
             assert result.value == pytest.approx(2 * wins[a, b, pot] - 1, abs=1e-5)
 
 
+@is_long
 def test_the_published_value():
     result = outplay.solve(outplay.load("pig"))
     assert (result.move, round(result.value, 5)) == ("roll", 0.06119)

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 import outplay
+from outplay.checking import mirrors
 from outplay.checking.planes import PlaneLaws
 from outplay.core.copying import duplicate
 from outplay.games.tictactoe import TicTacToe
@@ -120,7 +121,9 @@ CORNER_FOR_SIDE = [1, 0, *range(2, 9)]
         ({"hint_planes": lambda self: [[[0, 1], [0]]]}, "different sizes"),
         ({"hint_planes": lambda self: [[0, 1]]}, "the shape (1, 2)"),
         ({"hint_planes": lambda self: None}, "gave None"),
-        ({"hint_planes": outplay.Game.hint_planes}, "needs hint_planes"),
+        ({"hint_bitboards": lambda self: [0.5]}, "from 1 to 64 integers"),
+        ({"hint_bitboards": lambda self: [0] * (1 + len(self.moves()))}, "changes its shape"),
+        ({"hint_bitboards": lambda self: [1]}, "other bitboards"),
         ({"hint_symmetries": lambda self: None}, "return or yield"),
         ({"hint_symmetries": lambda self: [MIRROR]}, "must be a pair"),
         ({"hint_symmetries": lambda self: [([0] * 9, {})]}, "each cell from 0 to 8 once"),
@@ -153,3 +156,29 @@ def test_openspiels_large_numbers_are_scaled_down():
         state.apply_action(state.legal_actions()[0])
     assert max(state.observation_tensor(0)) == 2
     assert board_hints.planes(outplay.from_openspiel(state)).max() == pytest.approx(1 + np.log(2))
+
+
+class Marks(outplay.Game):
+    """Whoever marks the last free cell of 3 by 4, or a cell of `prizes`, wins."""
+
+    def __init__(self, prizes=(), as_pairs=False):
+        self.free = [divmod(cell, 4) if as_pairs else cell for cell in range(12)]
+        self.prizes, self.player = [self.free[cell] for cell in prizes], 0
+
+    def moves(self):
+        return self.free if all(prize in self.free for prize in self.prizes) else []
+
+    def play(self, cell):
+        self.free = [other for other in self.free if other != cell]
+        self.player = 1 - self.player
+
+    def payoff(self, player):
+        return -1 if player == self.player else 1
+
+
+@pytest.mark.parametrize("as_pairs", [False, True])
+def test_check_suggests_only_the_symmetries_that_games_bear_out(as_pairs):
+    (advice,) = mirrors.advice_on(Marks((0, 3), as_pairs))
+    assert "board mirrored left to right. " in advice and "hint_symmetries" in advice
+    assert mirrors.advice_on(Marks((0, 1, 6), as_pairs)) == ()
+    assert advice in outplay.check(Marks((0, 3))).advice

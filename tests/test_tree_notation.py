@@ -91,7 +91,10 @@ def test_labels_become_distinct_words():
         (HEADER + 't "" 1 "" { 1 }', "one payoff a player"),
         (HEADER + 'p "" 1 1 { "a" } 1 { 1 2 } t "" 1 { 1 3 }', "outcome 1 had other payoffs"),
         (HEADER + 'c "deal" 7 "" { "a" 1/3 } 0 t "" 0', "chance node 'deal' (information set 7) add up"),
-        (HEADER + 'p "" 2 5 "blind" { "a" } 0\np "" 2 5 0', "information set 5 'blind' of player 2 'Bob'"),
+        (
+            HEADER + 'p "" 2 5 "blind" { "a" } 0\np "" 2 5 "blind" { "a" "b" } 0',
+            "set 5 'blind' of player 2 had 1",
+        ),
     ],
 )
 def test_errors_name_the_place_and_the_cause(text, message):

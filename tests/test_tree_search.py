@@ -114,8 +114,7 @@ def test_gambit_files(shared):
     for path in paths:
         text = path.read_text(encoding="utf-8")
         if path.name.startswith("imperfect"):
-            with pytest.raises(outplay.NotationError, match="information set 1 '1' of player 1"):
-                tree(text)
+            assert outplay.solve(tree(text)).value == pytest.approx(-1 / 18, abs=1e-5)  # Kuhn poker
             continue
         result = outplay.solve(tree(text))
         assert result.exact and result.compiled, path.name

@@ -2,6 +2,7 @@
 
 import pytest
 import reference
+from effort import seeds
 from graphs import Graph, HintedGraph, bridged, random_graph
 
 import outplay
@@ -17,7 +18,7 @@ each_table = pytest.mark.parametrize("table_mb", [0, 1])
 
 
 def games(kind, count=150, **more):
-    return (KINDS[kind](seed, **more) for seed in range(count // 5 if kind == "bridged" else count))
+    return (KINDS[kind](seed, **more) for seed in seeds(count // 5 if kind == "bridged" else count))
 
 
 def assert_claims_hold(game, result, truth):

@@ -87,8 +87,8 @@ def checks(monkeypatch, tmp_path):
     """How many positions each check has compared, with a cache of its own."""
     sizes, run = [], Verifier.run
 
-    def counting(verifier, check):
-        sizes.append(len(records := run(verifier, check)))
+    def counting(*arguments):
+        sizes.append(len(records := run(*arguments)))
         return records
 
     monkeypatch.setenv("OUTPLAY_CACHE", str(tmp_path))

@@ -76,6 +76,20 @@ IN_THE_PROCESS = {
         "top": "STARS = N\nclass Mark(enum.Enum):\n    X = 1\n    def __str__(self): return '*' * STARS",
         "width": "len(str(Mark.X))",
     },
+    "a special method beside a method that imports": {
+        "top": "STARS = N\nclass Mark(enum.Enum):\n    X = 1\n    def __str__(self): return '*' * STARS\n"
+        "    def picture(self): import xml",
+        "width": "len(str(Mark.X))",
+    },
+    "a class with an old kind of abstract method": {
+        "top": "class Shape(abc.ABC):\n    size = N\n    @abc.abstractclassmethod\n    def make(cls): pass",
+        "width": "Shape.size",
+    },
+    "what a tabulated function reads": {
+        "top": "SIZES = {'x': N, 'o': 1}\ndef size(mark): return " + " + ".join(["SIZES[mark] // 2"] * 9),
+        "setup": "self.mark = 'x'", "play": "self.mark = 'xo'[move % 2]",
+        "width": "size(self.mark) // 9 + SIZES[self.mark]",
+    },
     "a field's default": {
         "top": "@dataclasses.dataclass(frozen=True)\nclass Box:\n    size: int = N\n"
         "class Pair(typing.NamedTuple):\n    size: int = N",

@@ -1,4 +1,4 @@
-"""Models with random weights, which need no JAX."""
+"""Models with random weights."""
 
 import numpy as np
 

@@ -3,10 +3,11 @@
 import importlib
 from typing import TYPE_CHECKING, Any
 
-from outplay.adapters import from_easyai, from_openspiel
+from outplay.adapters import from_easyai
 from outplay.adapters.aima import from_aima
 from outplay.adapters.alphazero_general import from_alphazero_general
 from outplay.adapters.functions import from_functions
+from outplay.adapters.openspiel import from_openspiel
 from outplay.adapters.pettingzoo import from_pettingzoo
 from outplay.core import (
     forking,  # noqa: F401 (it must be ready before any thread imports the rest)
@@ -35,9 +36,14 @@ if TYPE_CHECKING:
     from outplay.checking import check
     from outplay.engine import Engine, perft, search, solve
     from outplay.explaining import explain
+    from outplay.exporting import export
+    from outplay.formats.proofs import verify
+    from outplay.grading import grade
     from outplay.learning.training import train
     from outplay.learning.tuning import tune
     from outplay.models.survey import encoding
+    from outplay.research import Tablebase, tabulate
+    from outplay.studying import study
 
 __all__ = [
     "CHANCE",
@@ -53,22 +59,28 @@ __all__ = [
     "NotationError",
     "OutplayError",
     "Result",
+    "Tablebase",
     "check",
     "encoding",
     "explain",
+    "export",
     "from_aima",
     "from_alphazero_general",
     "from_easyai",
     "from_functions",
     "from_openspiel",
     "from_pettingzoo",
+    "grade",
     "load",
     "match",
     "perft",
     "search",
     "solve",
+    "study",
+    "tabulate",
     "train",
     "tune",
+    "verify",
     "zobrist",
 ]
 
@@ -79,7 +91,13 @@ _DEFERRED = dict.fromkeys(["Engine", "perft", "search", "solve"], "outplay.engin
     "check": "outplay.checking",
     "encoding": "outplay.models.survey",
     "explain": "outplay.explaining",
+    "export": "outplay.exporting",
+    "grade": "outplay.grading",
+    "study": "outplay.studying",
     "match": "outplay.arena.matches",
+    "Tablebase": "outplay.research",
+    "tabulate": "outplay.research",
+    "verify": "outplay.formats.proofs",
     "train": "outplay.learning.training",
     "tune": "outplay.learning.tuning",
 }

@@ -8,7 +8,7 @@ import ctypes
 import functools
 import threading
 import weakref
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from typing import Any
 
 from outplay.algorithms import choice, every_move, solving
@@ -20,17 +20,19 @@ from outplay.algorithms.hosting.memory import Memory
 from outplay.algorithms.hosting.table_memory import table_bytes
 from outplay.algorithms.mcts.memory import TreeMemory
 from outplay.algorithms.perft import driver as counting
+from outplay.cluster import Cluster
 from outplay.core import forking, stacks
+from outplay.core.conventions import Conventions
 from outplay.core.copying import duplicate
 from outplay.core.interrupts import interruptible
-from outplay.core.limits import Limits, check_threads, whole_number
+from outplay.core.limits import DEFAULT_TABLE_MB, Limits, check_threads, whole_number
+from outplay.core.safe_files import FilePath
 from outplay.core.stacks import roomy
 from outplay.errors import ArgumentError, OutplayError
 from outplay.game import Game
 from outplay.result import Result
 from outplay.rules import contract
 
-DEFAULT_TABLE_MB = 96
 WAITING_SECONDS = 0.005
 """How soon a search that waits its turn sees a stop, which may take no lock to tell it."""
 
@@ -42,8 +44,11 @@ _engines: weakref.WeakValueDictionary[int, Engine] = weakref.WeakValueDictionary
 class Engine:
     """Searches that keep their table from one call to the next. One runs at a time."""
 
-    def __init__(self, table_mb: float = DEFAULT_TABLE_MB) -> None:
-        self._memory = Memory(table_bytes(table_mb))
+    def __init__(self, table_mb: float | None = None) -> None:
+        """With no size given the table has 96 MB, and a long solve may borrow a larger one."""
+        self._memory = Memory(
+            table_bytes(DEFAULT_TABLE_MB if table_mb is None else table_mb), table_mb is None
+        )
         self._lock = threading.Lock()
         self._thread: int | None = None
         self._started: list[SearchFuture] = []
@@ -66,17 +71,22 @@ class Engine:
         threads: int = 1,
         seed: int | None = None,
         model: Any = None,
+        tablebase: Any = None,
         all_moves: bool = False,
+        conventions: str | Collection[str] | None = None,
         on_progress: Callable[[Result], object] | None = None,
     ) -> Result:
         """The best move found within the first limit reached; with no limit, within a second.
 
         `on_progress` is called with the result of each finished depth; from `mcts` and `puct`, now and then.
         With `all_moves`, the result's `root_moves` gives every legal move's value.
+        `conventions`, such as `"strict,right-to-left"`, make it search as a particular textbook does.
         """
-        request = _request(time, depth, nodes, level, algorithm, threads, seed, model is not None, all_moves)
+        request = _request(
+            time, depth, nodes, level, algorithm, threads, seed, model is not None, all_moves, conventions
+        )
         contract.check_game(game)
-        return self._exclusively(_search, game, request, model, on_progress)
+        return self._exclusively(_search, game, request, model, on_progress, Job, tablebase)
 
     def start(
         self,
@@ -90,12 +100,18 @@ class Engine:
         threads: int = 1,
         seed: int | None = None,
         model: Any = None,
+        tablebase: Any = None,
         all_moves: bool = False,
+        conventions: str | Collection[str] | None = None,
         on_progress: Callable[[Result], object] | None = None,
     ) -> SearchFuture:
         """`search`, on a copy of the game and on another thread, after any that were started earlier."""
-        request = _request(time, depth, nodes, level, algorithm, threads, seed, model is not None, all_moves)
-        search = functools.partial(_search, request=request, model=model, progress=on_progress)
+        request = _request(
+            time, depth, nodes, level, algorithm, threads, seed, model is not None, all_moves, conventions
+        )
+        search = functools.partial(
+            _search, request=request, model=model, progress=on_progress, tablebase=tablebase
+        )
         contract.check_game(game)
         position, future = roomy(duplicate)(game), SearchFuture()
         self._started.append(future)
@@ -114,14 +130,32 @@ class Engine:
         *,
         time: float | None = None,
         threads: int = 1,
+        seed: int | None = None,
+        algorithm: str = "auto",
+        model: Any = None,
+        tablebase: Any = None,
+        proof: FilePath | None = None,
+        checkpoint: FilePath | None = None,
+        workers: int | None = None,
+        scheduler: str | None = None,
+        force: bool = False,
         on_progress: Callable[[Result], object] | None = None,
     ) -> Result:
         """The exact value and an optimal move. If it cannot finish, `exact` is false.
 
-        `on_progress` is called with the best answer so far as the value is narrowed down.
+        `on_progress` is called with the best answer so far twice a second, and as the value is narrowed down.
         """
-        request = _request(time, None, None, None, "auto", threads, None, False)
-        return work_with(self, game, request, on_progress, solving.solve)
+        request = _request(time, None, None, None, "auto", threads, seed, False)
+        if algorithm != "auto":
+            solving.check_method(algorithm)
+            request = request._replace(algorithm=algorithm)
+        if all(each is None for each in (model, tablebase, proof, checkpoint, workers, scheduler)):
+            return work_with(self, game, request, on_progress, solving.solve)
+        from outplay import research
+
+        contract.check_game(game)
+        aids = research.Aids(model, tablebase, proof, checkpoint, Cluster(workers, scheduler), force)
+        return self._exclusively(research.solve, game, request, on_progress, aids)
 
     def clear(self) -> None:
         """Forget everything that earlier searches learnt."""
@@ -166,7 +200,7 @@ class Engine:
 
     def _mend(self) -> None:
         if self._is_torn:
-            self._memory, self._is_torn = Memory(self._memory.table.size), False
+            self._memory, self._is_torn = Memory(self._memory.usual_table.size, self._memory.may_grow), False
 
     def _exclusively(self, work: Callable[..., Answer], *arguments: Any) -> Answer:
         """The work is given the memory first."""
@@ -181,7 +215,7 @@ class Engine:
             try:
                 return work(self._memory, *arguments)
             finally:
-                self._thread = None
+                self._thread, self._memory.table = None, self._memory.usual_table
 
 
 def work_with(
@@ -205,10 +239,13 @@ def search_with(
     threads: int = 1,
     seed: int | None = None,
     model: Any = None,
+    conventions: Any = None,
     on_progress: Progress | None = None,
 ) -> Result:
     """`Engine.search`, with a job of another class."""
-    request = _request(time, depth, nodes, level, algorithm, threads, seed, model is not None)
+    request = _request(
+        time, depth, nodes, level, algorithm, threads, seed, model is not None, False, conventions
+    )
     contract.check_game(game)
     return engine._exclusively(_search, game, request, model, on_progress, new_job)
 
@@ -222,7 +259,7 @@ def _request(*options: Any) -> Request:
     """A program mostly asks the same again, and checking is much of a tiny search."""
     try:
         return _remembered_request(*options)
-    except TypeError:  # an option cannot be hashed, and so is wrong
+    except TypeError:  # an option cannot be hashed
         return _checked_request(*options)
 
 
@@ -236,30 +273,50 @@ def _checked_request(
     seed: Any,
     has_model: bool,
     all_moves: bool = False,
+    conventions: Any = None,
 ) -> Request:
     limits = Limits.checked(time, depth, nodes)
     threads = check_threads(threads)
-    choice.check_algorithm(algorithm)
+    conventions = Conventions.read(conventions)
+    choice.check_algorithm(algorithm, conventions.plain)
     if not has_model and algorithm != "auto" and choice.BY_NAME[algorithm].needs_model:
         raise ArgumentError(f"{algorithm} needs a model: a folder that `outplay train` made, or a callable")
     level = None if level is None else whole_number("level", level, 1, 10)
     seed = None if seed is None else whole_number("seed", seed, -(1 << 127))
-    return Request(limits, algorithm, level, seed, threads if level in FULL_STRENGTH else 1, bool(all_moves))
+    threads = threads if level in FULL_STRENGTH else 1
+    return Request(limits, algorithm, level, seed, threads, bool(all_moves), conventions)
 
 
 _remembered_request = functools.lru_cache(maxsize=16, typed=True)(_checked_request)
 
 
 def _search(
-    memory: Memory, game: Game, request: Request, model: Any, progress: Progress | None, new_job: NewJob = Job
+    memory: Memory,
+    game: Game,
+    request: Request,
+    model: Any,
+    progress: Progress | None,
+    new_job: NewJob = Job,
+    tablebase: Any = None,
 ) -> Result:
+    if tablebase is not None:
+        from outplay.algorithms import with_tablebase
+
+        table = with_tablebase.opened(tablebase, game)
+        if request.level in FULL_STRENGTH:
+            if known := with_tablebase.answer(table, game, request.all_moves):
+                return known
+            if model is None and not request.all_moves:
+                return with_tablebase.searched(
+                    table, game, lambda own: new_job(memory, own, request, progress), choice.search
+                )
     if not request.all_moves:
         return _search_once(memory, game, request, model, progress, new_job)
 
     def run(position: Game, asked: Request) -> Result:
         return _search_once(memory, position, asked, model, progress if position is game else None, new_job)
 
-    return every_move.search(run, game, request)
+    return every_move.search(run, game, request, model is not None)
 
 
 def _search_once(
@@ -323,7 +380,9 @@ def search(
     threads: int = 1,
     seed: int | None = None,
     model: Any = None,
+    tablebase: Any = None,
     all_moves: bool = False,
+    conventions: str | Collection[str] | None = None,
     on_progress: Callable[[Result], object] | None = None,
 ) -> Result:
     """`Engine.search` with an empty table."""
@@ -336,7 +395,9 @@ def search(
             threads=threads,
             seed=seed,
             model=model,
+            tablebase=tablebase,
             all_moves=all_moves,
+            conventions=conventions,
             on_progress=on_progress,
         )
 
@@ -346,18 +407,42 @@ def solve(
     *,
     time: float | None = None,
     threads: int = 1,
+    seed: int | None = None,
+    algorithm: str = "auto",
+    model: Any = None,
+    tablebase: Any = None,
+    proof: FilePath | None = None,
+    checkpoint: FilePath | None = None,
+    workers: int | None = None,
+    scheduler: str | None = None,
+    force: bool = False,
     on_progress: Callable[[Result], object] | None = None,
 ) -> Result:
     """`Engine.solve` with an empty table."""
     with spare_engine() as engine:
-        return engine.solve(game, time=time, threads=threads, on_progress=on_progress)
+        return engine.solve(
+            game,
+            time=time,
+            threads=threads,
+            seed=seed,
+            algorithm=algorithm,
+            model=model,
+            tablebase=tablebase,
+            proof=proof,
+            checkpoint=checkpoint,
+            workers=workers,
+            scheduler=scheduler,
+            force=force,
+            on_progress=on_progress,
+        )
 
 
 @interruptible
 @roomy
 def perft(game: Game, depth: int) -> int:
     """The number of move sequences of exactly this length, chance moves included."""
-    engine = Engine(0)
+    contract.check_game(game)
+    request = counting.request_for(game)
     return work_with(
-        engine, game, Request(), None, lambda job: counting.count(job, whole_number("depth", depth))
+        Engine(0), game, request, None, lambda job: counting.count(job, whole_number("depth", depth))
     )

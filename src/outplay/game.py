@@ -6,12 +6,14 @@ import inspect
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import Any, Final
 
-from outplay.core import history, notation, painters
+from outplay.core import history, luck, notation, painters
 from outplay.core.copying import duplicate
 from outplay.errors import GameError
 
 CHANCE: Final = -1
 """The value of `player` when a die or a deck moves next."""
+RESTART = "_outplay_restart"
+"""An adapter's method, which gives the start of the game that it wraps."""
 
 
 class Game:
@@ -21,7 +23,7 @@ class Game:
     Everything else has a default.
     """
 
-    __slots__ = ("__dict__", "__weakref__", history.SLOT)
+    __slots__ = ("__dict__", "__weakref__", history.SLOT, history.LUCK, history.ARGUMENTS)
 
     player: int
     """Who moves now: 0, 1, ... or `CHANCE`. Leaving it unchanged is an extra turn."""
@@ -53,6 +55,8 @@ class Game:
     """Whether lines go on and on, so that `solve` must deepen step by step. None: with a playout limit."""
     hint_compile: bool = True
     """False runs the rules as Python, where `print` and a debugger work."""
+    hint_left_out: tuple[str, ...] = ()
+    """The attributes that a tablebase leaves out: counters, history, and what follows from the rest."""
     hint_sides: tuple[str, ...] = ()
     """What the players are called, such as `("White", "Black")`."""
 
@@ -60,7 +64,11 @@ class Game:
         super().__init_subclass__(**kwargs)
         play = inspect.getattr_static(cls, "play")
         if inspect.isfunction(play) and play is not Game.play and history.unrecorded(play) is play:
-            cls.play = history.recording(play, _start_if_needed)  # type: ignore[method-assign]
+            cls.play = history.recording(play, _start_if_needed, _position_if_needed)  # type: ignore[method-assign]
+        constructor = cls.__init__
+        is_own = inspect.isfunction(constructor) and history.unrecorded(constructor) is constructor
+        if is_own and cls.hint_view is not Game.hint_view:
+            cls.__init__ = history.recording_arguments(constructor, duplicate)  # type: ignore[method-assign]
 
     def moves(self) -> Iterable[Any]:
         """Return or yield the legal moves. None at all: the game is over."""
@@ -97,6 +105,13 @@ class Game:
     def parse_position(self, text: str) -> None:
         """Turn a newly made game into the position that `text` stands for."""
         notation.play_words(self, notation.split_moves(text))
+
+    def hint_view(self, player: int) -> Hashable:
+        """All that the player knows. Having it makes a game one of hidden information."""
+        return None
+
+    def hint_redeal(self, player: int) -> None:
+        """Change the position in place, with `random`, to one that the player cannot tell from it."""
 
     def hint_key(self) -> Hashable:
         """A value that is equal for positions that count as the same. By default, all the attributes."""
@@ -157,6 +172,10 @@ class Game:
         """What a network sees: numbers in one fixed shape, (planes, rows, columns), the mover's first."""
         return None
 
+    def hint_bitboards(self) -> Iterable[int]:
+        """What a trained network sees in place of planes: 64-bit sets, as the mover sees them."""
+        return ()
+
     def hint_symmetries(self) -> Iterable[tuple[Sequence[int], Mapping[Any, Any]]]:
         """For each symmetry but the identity: where each cell of a plane goes, and where each move goes."""
         return ()
@@ -170,6 +189,10 @@ class Game:
 
         For a chance move, a whole sentence.
         """
+        return None
+
+    def hint_describe_view(self, player: int) -> str | None:
+        """The player's view, as people are shown it. By default, the parts of `hint_view`."""
         return None
 
     def hint_describe_end(self) -> str | tuple[str, Iterable[tuple[int, int]]] | None:
@@ -191,9 +214,19 @@ class Game:
     def _repr_html_(self) -> str | None:
         return painters.painter.game_html(self)
 
+    _outplay_luck_for_a_copy = luck.for_copy
+
 
 def _start_if_needed(game: Game) -> Game | None:
     """A game's own `format_move` may look at the position, so writing its moves means replaying them."""
     cls = type(game)
     needed = cls.format_move is not Game.format_move and cls.format_position is Game.format_position
     return duplicate(game) if needed else None
+
+
+def _position_if_needed(game: Game) -> Game | None:
+    """What a player saw earlier narrows down what they cannot see now. A search has no use for it."""
+    if type(game).hint_view is Game.hint_view or ((own := luck.of(game)) and own.searched):
+        return None
+    history.set_history(before := duplicate(game), None)
+    return before

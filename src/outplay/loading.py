@@ -8,10 +8,13 @@ import inspect
 import os
 import re
 import sys
+from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
-from outplay.core import exits, history
+from outplay.core import exits, history, luck
+from outplay.core.copying import duplicate
+from outplay.core.limits import whole_number
 from outplay.core.notation import quoted
 from outplay.core.stacks import roomy
 from outplay.core.user_files import game_files
@@ -30,13 +33,20 @@ _WORDS = {"true": True, "false": False, "none": None}
 
 
 @roomy
-def load(game: str | os.PathLike[str], position: Any = None) -> Game:
-    """A built-in game or one from a file, at its start or at `position`: text, or for chess a `Board`."""
+def load(game: str | os.PathLike[str], position: Any = None, *, seed: int | None = None) -> Game:
+    """A built-in game or one from a file, at its start or at `position`: text, or for chess a `Board`.
+
+    A `seed` decides its deal, and all that its rules go on to draw.
+    """
     if not isinstance(game, str | os.PathLike):
         raise ArgumentError(f"load needs a game's name or file, not {game!r}")
     cls, parameters = find(os.fspath(game).strip())
-    made = construct(cls, parse_parameters(parameters))
+    seed = None if seed is None else whole_number("seed", seed, -(1 << 127))
+    with luck.seeded(seed):
+        made = construct(cls, parse_parameters(parameters))
     contract.check_game(made)
+    if seed is not None:
+        luck.give(made, seed)
     history.set_history(made, None)  # moves that __init__ plays are part of the start
     return made if position is None else set_up(made, position)
 
@@ -101,6 +111,35 @@ def find_class(path: Path, name: str | None) -> type[Game]:
     )
 
 
+def _find_function(text: str) -> Callable[..., Any]:
+    """From `FILE.py:FUNCTION`."""
+    if (match := _FILE.fullmatch(text.strip())) is None:
+        raise ArgumentError(f"a function is named as FILE.py:FUNCTION, not {quoted(text)}")
+    module = game_files.module_at(path := Path(match[1]).expanduser())
+    functions = {
+        name: each for name, each in vars(module).items() if callable(each) and not isinstance(each, type)
+    }
+    if match[2] not in functions:
+        own = [name for name, each in functions.items() if getattr(each, "__globals__", None) is vars(module)]
+        problem = (
+            f"has no function called {match[2]!r}" if match[2] else "needs a function's name after a colon"
+        )
+        raise ArgumentError(f"{path} {problem}. {suggestion(match[2] or '', own)}")
+    found: Callable[..., Any] = functions[match[2]]
+    return found
+
+
+def checked_function(given: Any, *parameters: str) -> Callable[..., Any]:
+    """A function, or the one that text names, which must take such arguments."""
+    function = _find_function(os.fspath(given)) if isinstance(given, str | os.PathLike) else given
+    try:
+        inspect.signature(function).bind(*parameters)
+    except (TypeError, ValueError) as error:
+        name = getattr(function, "__name__", repr(function))
+        raise ArgumentError(f"{name:.60} must be a function of ({', '.join(parameters)}): {error}") from None
+    return cast("Callable[..., Any]", function)
+
+
 def parse_parameters(text: str) -> dict[str, Any]:
     parameters: dict[str, Any] = {}
     # A comma starts a new parameter only before `name=`, so `heaps=1,2,3` is one tuple.
@@ -134,4 +173,7 @@ def construct(cls: type[Game], parameters: dict[str, Any]) -> Game:
         signature.bind(**parameters)
     except TypeError as error:
         raise ArgumentError(f"{cls.__name__}: {error}; give it after a colon, as name=value") from None
-    return exits.guarded(cls, **parameters)
+    given = (), duplicate(parameters)
+    made: Game = exits.guarded(cls, **parameters)
+    object.__setattr__(made, history.ARGUMENTS, given)
+    return made

@@ -44,7 +44,7 @@ class Result:
     depth: int
     """Players' moves searched: extra turns count, chance moves do not."""
     nodes: int
-    """Positions visited, the root and quiescence included; for `mcts` and `puct`, simulations."""
+    """Positions visited, the root and quiescence included; for the Monte Carlo searches, simulations."""
     seconds: float
     """The time that the call took; compiling is not counted."""
     algorithm: str
@@ -52,7 +52,17 @@ class Result:
     compiled: bool
     """Whether the rules ran as native code rather than through the bridge to Python."""
     root_moves: tuple[RootMove, ...] = field(default=(), repr=False)
-    """Every legal move in the game's order: from `mcts` and `puct`, and from any other with `all_moves`."""
+    """Every legal move in the game's order: from the Monte Carlo searches, or with `all_moves`."""
+    policy: tuple[tuple[Any, float], ...] = field(default=(), repr=False)
+    """With hidden information: each legal move, and how often to play it. `move` is drawn from it."""
+    exploitability: float | None = field(default=None, repr=False)
+    """From `solve` on such a game: the mean of what the two players could gain by deviating."""
+    bounds: tuple[float, float] | None = field(default=None, repr=False)
+    """From an unfinished `solve` of a duel: the least and the most that `value` can be."""
+    remaining: float | None = field(default=None, repr=False)
+    """Likewise: roughly the seconds until those next change, once there is anything to go by."""
+    note: str | None = field(default=None, repr=False)
+    """What the answer leaves out of account, such as a rule that a tablebase ignores."""
 
     def _repr_html_(self) -> str:
         return painters.painter.result_html(self)

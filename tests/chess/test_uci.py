@@ -125,7 +125,7 @@ def test_a_game_on_the_clock_with_pondering_and_a_skill_level(engine):
     [
         ("xyzzy \xff\x1b", "unknown command"),
         ("setoption name Hash value lots", "Hash must be from 1"),
-        ("setoption name hash value 1000000", "does not fit"),
+        ("setoption name hash value 1000000", "MB of memory"),
         ("setoption name Skill Levle value 3", "Did you mean 'Skill Level'"),
         ("setoption Ponder", "write setoption name"),
         ("setoption name BookFile value no such book.bin", "cannot read the book no such book.bin"),

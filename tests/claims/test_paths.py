@@ -6,6 +6,7 @@ import random
 
 import pytest
 import reference
+from effort import seeds
 from graphs import Graph, bridged, random_graph
 
 import outplay
@@ -31,7 +32,7 @@ def tangle(seed, players=2):
 @pytest.mark.parametrize("threads", [1, 2])
 def test_a_depth_gives_plain_minimax_among_cycles(threads):
     engine = outplay.Engine(0.01)
-    for seed in range(1200 // threads**3):
+    for seed in seeds(1200 // threads**3):
         game = tangle(seed)
         for depth in (5, 3, 4):
             expected = reference.minimax(game, game.player, depth)[1]
@@ -40,7 +41,7 @@ def test_a_depth_gives_plain_minimax_among_cycles(threads):
 
 def test_rivals_among_cycles_get_the_plain_trees_values():
     engine = outplay.Engine(0.01)
-    for seed in range(250):
+    for seed in seeds(250):
         game = tangle(seed, players=3)
         assert engine.solve(game).values == tuple(reference.maxn(game, line=())[0]), seed
         assert engine.search(game, depth=4).values == tuple(reference.maxn(game, 4, line=())[0]), seed
@@ -107,7 +108,7 @@ def by_the_clock(game, me, depth=math.inf, line=()):
 @pytest.mark.parametrize("cycles", [0, 0.4])
 def test_a_clock_outside_the_key_never_gives_a_false_proof(make, cycles):
     engine = outplay.Engine(0.01)
-    for seed in range(60):
+    for seed in seeds(60):
         game = make(seed, cycles=cycles)
         for _ in range(3):  # the table stays warm while the clock runs on
             if not game.moves():
@@ -125,7 +126,7 @@ def test_a_clock_outside_the_key_never_gives_a_false_proof(make, cycles):
 def test_working_backwards_minds_a_clock_outside_the_key(monkeypatch):
     monkeypatch.setattr("outplay.algorithms.solving.SHORT_PROOF_NODES", 0)
     algorithms = set()
-    for seed in range(100):
+    for seed in seeds(100):
         game = bridged(clocked(seed, (Clocked, Foreseeing)[seed % 3 == 0], cycles=0.6))
         solved = outplay.solve(game)
         algorithms.add(solved.algorithm)
@@ -135,7 +136,7 @@ def test_working_backwards_minds_a_clock_outside_the_key(monkeypatch):
 
 @pytest.mark.parametrize(("players", "chance"), [(1, 0), (1, 0.4), (2, 0.4)])
 def test_other_games_mind_a_clock_outside_the_key(players, chance):
-    for seed in range(60):
+    for seed in seeds(60):
         game = bridged(clocked(seed, players=players, chance=chance))
         solved = outplay.solve(game)
         assert solved.exact

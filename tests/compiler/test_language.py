@@ -16,6 +16,7 @@ from cases import (
     protocols,
     sequences,
     set_order,
+    shortcuts,
     special_methods,
     strings,
     subtleties,
@@ -40,6 +41,7 @@ MODULES = (
     long_tail,
     special_methods,
     marks,
+    shortcuts,
 )
 
 
@@ -68,3 +70,10 @@ def test_huge_integers_are_exact_or_given_up(case, widened):
     assert compiled_for_huge(widened).refusal(case) is None
     compiled_for_huge(widened).compare(case, huge_inputs())
     assert compiled_for_huge(widened).share_answered(case) > (1 / 2 if widened else 1 / 3)
+
+
+def test_large_integers_are_written_as_python_writes_them():
+    wide = Compiled([shortcuts.in_decimal], Everything(Guess.SMALL_TEXT, limits=range(10**9)))
+    assert wide.refusal(shortcuts.in_decimal) is None
+    wide.compare(shortcuts.in_decimal, small_inputs() + huge_inputs())
+    assert wide.share_answered(shortcuts.in_decimal) > 0.9

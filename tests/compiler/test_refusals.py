@@ -2,6 +2,7 @@
 
 import inspect
 import random
+import time
 import warnings
 from fractions import Fraction
 
@@ -29,8 +30,8 @@ def changes_a_default(a, b, xs, seen=[]):  # noqa: B006
     seen.append(a)
 
 
-def rolls_a_die(a, b, xs):
-    return random.randrange(6)
+def draws_from_a_bell_curve(a, b, xs):
+    return random.gauss(3, 1)
 
 
 class Stone:
@@ -114,7 +115,7 @@ def compares_a_fraction_with_a_number(a, b, xs):
 CASES = {
     compares_a_fraction_with_a_number: "Fraction",
     changes_a_global: "all positions share",
-    rolls_a_die: "randrange",
+    draws_from_a_bell_curve: "gauss",
     loops_over_a_set_ordered_by_address: "order",
     changes_what_a_recursive_generator_reads: "generator",
     stops_early_in_a_recursive_generator_that_writes: "generator",
@@ -141,26 +142,26 @@ def test_changing_what_positions_share_is_refused(case):
         Compiled([case])
 
 
-class Lucky(TicTacToe):
+class Timed(TicTacToe):
     def play(self, move):
         super().play(move)
-        random.random()
+        time.time()
 
 
 def test_one_warning_gives_the_file_line_reason_and_advice():
-    line = inspect.getsourcelines(Lucky)[1] + 3
+    line = inspect.getsourcelines(Timed)[1] + 3
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
-        assert outplay.perft(Lucky(), 2) == 72
-        result = outplay.solve(Lucky())
+        assert outplay.perft(Timed(), 2) == 72
+        result = outplay.solve(Timed())
     assert (result.compiled, result.value) == (False, 0)
     (warning,) = caught
     assert (warning.category, warning.filename, warning.lineno) == (outplay.BridgeWarning, __file__, line)
     for part in (
         f"test_refusals.py, line {line}",
-        "Lucky.play",
-        "it calls random.random",
-        "To compile it, make the roll a move",
+        "Timed.play",
+        "it calls time.time",
+        "To compile it, ",
     ):
         assert part in str(warning.message)
 

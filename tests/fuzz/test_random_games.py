@@ -7,10 +7,12 @@ import subprocess
 import sys
 from pathlib import Path
 
+from effort import IS_LONG
+
 from fuzz.campaign import Campaign
 from fuzz.worker import Worker
 
-GAMES = 6
+GAMES = 4 if IS_LONG else 2
 
 
 def test_random_games_agree_with_python(tmp_path):

@@ -153,7 +153,7 @@ def test_an_adapted_game_is_compared_too(tmp_path):
 
 
 def test_training_does_not_resume_under_other_rules(tmp_path):
-    pytest.importorskip("jax")
+    pytest.importorskip("matplotlib")
     best = stored(words(tmp_path), tmp_path)
     Checkpoint(best, Learner.starting_from(best.weights), [], 0).save(tmp_path)
     (tmp_path / models.FILE).unlink()

@@ -122,7 +122,7 @@ def test_files_of_version_1_still_play_and_resume(tmp_path):
     )
     assert outplay.search(game, model=VERSION_1, depth=1).value == pytest.approx(-0.32549, abs=1e-3)
     assert load_model(VERSION_1).digest == "9dd6087ef58ffa2e"
-    pytest.importorskip("jax")
+    pytest.importorskip("matplotlib")
     resumed = outplay.train(game, shutil.copytree(VERSION_1, tmp_path / "run"), rounds=1)
     assert resumed.round == 4
 

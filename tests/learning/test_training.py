@@ -13,7 +13,7 @@ from outplay.learning.checkpoint import Checkpoint
 from outplay.learning.replay import Replay
 from outplay.models.model import load_model
 
-pytest.importorskip("jax")
+pytest.importorskip("matplotlib")
 
 
 def lost_lines(engine, model, game, seat, nodes):
@@ -85,7 +85,7 @@ def test_the_latest_samples_are_kept_for_a_resumed_run(bonus, tmp_path, caplog):
     run, files = Checkpoint.load(folder), sorted((folder / "samples").iterdir())
 
     def kept():
-        return len(Replay(folder, run.owner, 1 << 30, run.latest.round, run.latest.positions))
+        return len(Replay(folder, run, 1 << 30))
 
     assert run.latest.positions / 2 <= (before := kept()) < run.latest.positions
     files[-1].write_bytes(b"torn")
@@ -173,6 +173,7 @@ def test_a_folder_that_cannot_be_resumed_is_left_as_it_is(bonus, tmp_path):
         ({"minutes": float("nan")}, "minutes"),
         ({"rounds": 0}, "rounds"),
         ({"simulations": 1}, "simulations"),
+        ({"width": 100}, "multiple of 64"),
         ({"out": ""}, "folder"),
         ({"out": __file__}, "not a folder"),
         ({"game": Bonus(0)}, "nothing to learn"),

@@ -1,6 +1,7 @@
 """Keeping games, and resuming."""
 
 import json
+import os
 import signal
 import subprocess
 
@@ -73,7 +74,7 @@ def test_version_1_still_opens(tmp_path):
 )
 def test_another_file_is_refused_and_left_alone(tmp_path, content, options, message):
     path, export = tmp_path / "games.jsonl", tmp_path / "games.txt"
-    path.write_text(content)
+    path.write_bytes(content.encode())
     export.write_text("earlier")
     with pytest.raises(outplay.OutplayError, match=message):
         play(path, export=export, force=True, **options)
@@ -109,7 +110,7 @@ def test_two_matches_cannot_share_a_file(tmp_path):
         play(tmp_path / "out", on_game=lambda game: play(tmp_path / "out"))
 
 
-@pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGINT])
+@pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGINT] if os.name == "posix" else [signal.SIGTERM])
 def test_a_killed_match_loses_no_game_and_counts_none_twice(tmp_path, how):
     path = tmp_path / "games.jsonl"
     command = ["match", "connect4", "random", "random", "--out", path, "--games"]

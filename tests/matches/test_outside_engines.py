@@ -19,7 +19,7 @@ class Mock:
 
     def player(self, protocol, habit="plain"):
         script = Path(__file__).with_name("mock_engine.py")
-        return f"{protocol}:{shlex.join([sys.executable, str(script), protocol, habit, str(self.log)])}"
+        return f'{protocol}:"{sys.executable}" "{script}" {protocol} {habit} {shlex.quote(str(self.log))}'
 
     def heard(self):
         return self.log.read_text().splitlines()
@@ -127,7 +127,7 @@ def test_an_option_that_would_be_ignored_is_refused(mock, option, reason):
 
 def test_a_missing_engine_is_an_error_and_no_shell_sees_its_command(tmp_path):
     done = run("match", "tictactoe", "random", "uci:./absent > made", "--out=games", cwd=tmp_path)
-    assert "player 'uci:./absent > made' could not be started: ./absent: No such file" in done.stderr
+    assert "player 'uci:./absent > made' could not be started: ./absent: " in done.stderr
     assert (done.returncode, done.stdout, list(tmp_path.iterdir())) == (2, "", [])
 
 

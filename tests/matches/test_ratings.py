@@ -7,6 +7,7 @@ from collections import Counter
 
 import pytest
 from commands import answers, run
+from effort import some
 from simulated_matches import World
 
 import outplay
@@ -70,7 +71,7 @@ WORLDS = {
 }
 
 
-@pytest.mark.parametrize("name", WORLDS)
+@pytest.mark.parametrize("name", some(WORLDS))
 def test_about_95_intervals_in_100_hold_the_truth(name):
     world = WORLDS[name]
     assert 0.925 <= world.coverage(300 if len(world.elos) == 2 else 160) <= 0.99

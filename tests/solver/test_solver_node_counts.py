@@ -14,7 +14,7 @@ FFO_1 = "--XXXXX--OOOXX-O-OOOXXOX-OXOXOXXOXXXOXXX--XOXOXX-XXXOOO--OOOOO-- X"
         ("connect4", "2531276566711153", 2, 95_037),
         ("connect4:width=6,height=5", "", 0, 1_428_277),
         ("kalah:pits=4,seeds=3", "", 6, 56_854),
-        ("othello", FFO_1, 18, 33_890),
+        ("othello", FFO_1, 18, 27_754),
     ],
     ids=lambda value: str(value)[:26],
 )

@@ -11,6 +11,8 @@ from outplay.games import BUILT_IN
 
 pytestmark = pytest.mark.usefixtures("as_python")
 
+OPEN_GAMES = [name for name in BUILT_IN if name not in ("hearts", "leduc")]
+
 
 def random_words(game, plies, seed=0):
     dice, words = random.Random(seed), []
@@ -30,7 +32,7 @@ def test_own_games_come_before_all_the_built_in_ones(client):
     assert keys == ["matches", "pawns", "faulty", "hostile", "looping", "dealt", *BUILT_IN]
 
 
-@pytest.mark.parametrize("name", BUILT_IN)
+@pytest.mark.parametrize("name", OPEN_GAMES)
 def test_the_legal_moves_are_the_games_own(client, name):
     game = outplay.load(name)
     words = random_words(game, 1 if name == "tree" else 4)
@@ -121,7 +123,7 @@ def test_twenty_clients_each_get_their_own_answer(client):
     ]
 
 
-@pytest.mark.parametrize("name", [*BUILT_IN, "pawns"])
+@pytest.mark.parametrize("name", [*OPEN_GAMES, "pawns"])
 def test_a_saved_game_loads_with_its_moves(client, name):
     words = ["2,0-1,0"] if name == "pawns" else random_words(outplay.load(name), 1 if name == "tree" else 6)
     files = saved(client, name, words)

@@ -39,7 +39,11 @@ def prove_or_sample(job: Job, prover: Algorithm) -> Result:
 def _sample_after(job: Job, unproven: Result) -> Result:
     """A handful of playouts would walk into a loss that the search for a proof has seen."""
     sampled = mcts.search(job)
-    visits = job.memory.lodger(TreeMemory).root().visits
+    visits = (
+        sum(move.visits for move in sampled.root_moves)
+        if job.shape.draws
+        else job.memory.lodger(TreeMemory).root().visits
+    )
     is_enough = visits >= min(FEWEST_VISITS_A_MOVE * len(job.moves), unproven.nodes)
     if is_enough or sampled.exact or sampled.outcome or unproven.depth < (2 if visits else 1):
         return sampled

@@ -10,6 +10,7 @@ from outplay.algorithms.expectiminimax import driver as expectiminimax
 from outplay.algorithms.hosting.job import Job
 from outplay.algorithms.hosting.levels import FULL_STRENGTH
 from outplay.algorithms.hosting.signals import by_shape
+from outplay.algorithms.ismcts import driver as ismcts
 from outplay.algorithms.maxn import driver as maxn
 from outplay.algorithms.mcts import driver as mcts
 from outplay.algorithms.puct import driver as puct
@@ -28,20 +29,31 @@ _LISTED = (
     maxn.ALGORITHM,
     expectiminimax.PARANOID,
     mcts.ALGORITHM,
+    ismcts.ALGORITHM,
     puct.ALGORITHM,
 )
 BY_NAME = {algorithm.name: algorithm for algorithm in _LISTED}
 ALGORITHMS = ("auto", *BY_NAME)
+_PLAIN_FORMS = [algorithm.name for algorithm in _LISTED if algorithm.has_plain_form]
+_USUAL_PLAIN_FORMS = "alphabeta", "expectiminimax", "paranoid"
 
 
-def check_algorithm(algorithm: str) -> None:
+def check_algorithm(algorithm: str, is_plain: bool = False) -> None:
     if algorithm not in ALGORITHMS:
         raise ArgumentError(f"unknown algorithm {algorithm!r}. {suggestion(str(algorithm), ALGORITHMS)}")
+    if is_plain and algorithm not in ("auto", *_PLAIN_FORMS):
+        raise ArgumentError(f"{algorithm} takes no conventions; those that do are {', '.join(_PLAIN_FORMS)}")
 
 
 @functools.cache
 def usual_for(shape: Shape) -> Algorithm:
-    return next(algorithm for algorithm in _LISTED if algorithm.is_usual_for(shape))
+    return next(
+        algorithm for algorithm in _LISTED if algorithm.is_usual_for(shape) and _is_sound(algorithm, shape)
+    )
+
+
+def _is_sound(algorithm: Algorithm, shape: Shape) -> bool:
+    return algorithm.suits(shape) and (algorithm.keeps_secrets or not shape.hidden)
 
 
 def guided_by_model() -> Algorithm:
@@ -51,7 +63,8 @@ def guided_by_model() -> Algorithm:
 def search(job: Job) -> Result:
     """By `job.algorithm`, which may be `auto`."""
     named = BY_NAME.get(job.algorithm)
-    if job.limits == NO_LIMITS and (named is None or named.needs_limit or job.level is not None):
+    needs_limit = (named is None or named.needs_limit) and not job.conventions.plain
+    if job.limits == NO_LIMITS and (needs_limit or job.level is not None):
         job.limits = Limits(time=DEFAULT_SECONDS)
     return by_shape(job, _search)
 
@@ -59,14 +72,19 @@ def search(job: Job) -> Result:
 def _search(job: Job) -> Result:
     game, shape, usual = job.game, job.shape, usual_for(job.shape)
     algorithm = BY_NAME.get(job.algorithm, usual)
-    if not algorithm.suits(shape):
+    is_chosen = job.algorithm != "auto" or job.conventions.plain
+    if job.algorithm == "auto" and is_chosen:
+        algorithm = next(BY_NAME[name] for name in _USUAL_PLAIN_FORMS if BY_NAME[name].suits(shape))
+    if not _is_sound(algorithm, shape):
+        is_outnumbered = algorithm.has_plain_form and shape.players > 2 and not shape.hidden
+        advice = usual.name + ", or paranoid for one maximiser against several minimisers" * is_outnumbered
         raise ArgumentError(
-            f"{algorithm.name} is unsound for {type(game).__name__}, which {shape}; use {usual.name}"
+            f"{algorithm.name} is unsound for {type(game).__name__}, which {shape}; use {advice}"
         )
-    is_open_ended = job.algorithm == "auto" and job.limits.depth is None and not job.is_learnt
+    is_open_ended = not is_chosen and job.limits.depth is None and not job.is_learnt
     if is_open_ended:
         algorithm = next(
-            (each for each in _LISTED if each.is_asked_for_by(game) and each.suits(shape)), usual
+            (each for each in _LISTED if each.is_asked_for_by(game) and _is_sound(each, shape)), usual
         )
     if job.is_finished:
         return job.final_result(algorithm.name, shape.is_duel)

@@ -42,3 +42,9 @@ class Algorithm:
     takes_model: bool = True
     borrows_table: bool = False
     """Whether it keeps a `Lodger` in the table's memory, which any other algorithm first takes back."""
+    keeps_secrets: bool = False
+    """Whether it goes by the mover's view alone."""
+    has_plain_form: bool = False
+    """Whether it takes a textbook's `Conventions`."""
+    values_every_move: bool = False
+    """Whether it gives `root_moves` unasked, with their visits."""

@@ -23,6 +23,8 @@ from outplay.models.model import DEEP, GUIDED, SELECTIVE, UNUSED, Model, load_mo
 from outplay.models.quantising import Seer
 from outplay.models.version_1 import Guide
 from outplay.result import Result
+from outplay.rules import contract
+from outplay.rules.node import FoundDraw
 
 MARGIN = 0.12
 """For a selective search, as a share of a sure win."""
@@ -36,12 +38,14 @@ def search(new_job: Callable[[Game], Job], game: Game, model: Any, request: Requ
     if not isinstance(model, Model) and not callable(model):
         raise ArgumentError(f"model must be the folder of a training run or a callable, not {model!r:.60}")
     guided = choice.guided_by_model()
+    if contract.is_hidden(game):
+        raise ArgumentError(f"{type(game).__name__} has hidden information, which a model would see")
     if name != "auto" and not choice.BY_NAME[name].takes_model:
         raise ArgumentError(
             f"{name} plays games out and takes no model; {guided.name} is the same search with one"
         )
     seconds = math.inf if limits.time is None else max(limits.time / 2, LEAST_CHECKING_SECONDS)
-    use = use_of(model, game, name, limits.depth)
+    use = DEEP if request.conventions.plain else use_of(model, game, name, limits.depth)
     if isinstance(model, Model):
         model.encoding.check(game, seconds)
     elif use != GUIDED:
@@ -65,7 +69,12 @@ def search(new_job: Callable[[Game], Job], game: Game, model: Any, request: Requ
     job.limits = Limits(time=DEFAULT_SECONDS) if limits == Limits() else _remaining(limits, began)
     job.guide, job.network = (encoding, evaluator), model.seer if evaluator is None else _blank(encoding)
     with blas.one_thread() if isinstance(evaluator, Guide) else contextlib.nullcontext():
-        return explained(job, algorithm.search)
+        try:
+            return explained(job, algorithm.search)
+        except FoundDraw:
+            raise ArgumentError(
+                f"{type(game).__name__} draws at random in play, which {algorithm.name} cannot follow"
+            ) from None
 
 
 def opened(model: Any) -> Any:
@@ -88,6 +97,8 @@ def use_of(model: Any, game: Game, algorithm: str, depth: int | None) -> str:
 def evaluated(encoding: Encoding, game: Game, is_selective: bool) -> Game:
     """A copy of the game for a search in which a network stands in for `evaluate`."""
     position: Any = encoding.observed(game)
+    if encoding.unit and is_selective:
+        return position  # type: ignore[no-any-return]
     # The author's margin is in the units of their own estimates.
     position.hint_margin = float(MARGIN * encoding.scale) if is_selective else 0
     if is_selective:

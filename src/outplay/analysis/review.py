@@ -11,9 +11,10 @@ from typing import Any, Literal
 from outplay.algorithms.hosting.findings import outcome_of
 from outplay.analysis.scales import Scale
 from outplay.arena.endings import Endings
-from outplay.core import notation
+from outplay.core import luck, notation
 from outplay.core.copying import duplicate
 from outplay.core.move_objects import place_among
+from outplay.errors import ArgumentError
 from outplay.formats.replaying import Replay
 from outplay.formats.transcripts import Entry
 from outplay.formats.verdicts import Verdict
@@ -26,6 +27,9 @@ Judgement = Literal["inaccuracy", "mistake", "blunder"]
 
 THRESHOLDS: Mapping[Judgement, float] = {"blunder": 0.35, "mistake": 0.2, "inaccuracy": 0.1}
 """The least that each gives away, where an even game is 0 and a won one is 1."""
+
+MOST_WAYS = 12
+"""In which a move's random draws are followed, each by a search."""
 
 _STANDING: Mapping[Outcome, float] = {"win": 1, "draw": 0, "loss": -1}
 _FOR_OPPONENT: Mapping[Outcome | None, Outcome] = {"win": "loss", "draw": "draw", "loss": "win"}
@@ -89,6 +93,14 @@ class Note:
         return Verdict(self.position, *worth, self.judgement, self.reason, self.best.line)
 
 
+def check_reviewable(game: Game) -> None:
+    if contract.is_hidden(game):
+        raise ArgumentError(
+            f"review cannot judge {type(game).__name__}, which has hidden information: what a move is worth "
+            "depends on how often each player bluffs, which one game does not show. Use best for a position"
+        )
+
+
 class Reviewer:
     """Reviews one game. `search` takes a position and a depth, and applies any other limits itself.
 
@@ -103,6 +115,7 @@ class Reviewer:
         depth: int | None,
         has_model: bool = False,
     ) -> None:
+        check_reviewable(start)
         self._has_model = has_model
         self._scale, self._search, self._depth = scale, search, depth
         self._is_duel, self._endings = shape_of(start).is_duel, Endings(start)
@@ -147,6 +160,10 @@ class Reviewer:
         if ending := self._if_ending(game, move):
             return ending
         depth = None if self._depth is None else max(self._depth - 1, 0)
+        if _draws(game, move):  # a move is not to be judged by its luck
+            ways = luck.outcomes(game, lambda position: _after(position, move), MOST_WAYS)
+            value = sum(odds * self._search(after, depth).values[game.player] for after, odds in ways)
+            return Worth((move,), value)
         result = self._searched[move] = self._search(_after(game, move), depth)
         after = self._worth(result, game.player)
         return dataclasses.replace(after, line=(move, *after.line), plies=after.plies and after.plies + 1)
@@ -154,7 +171,7 @@ class Reviewer:
     def _if_ending(self, game: Game, move: Any) -> Worth | None:
         after, player = _after(game, move), game.player
         ending = self._endings.of(after, self.seen)
-        if ending is None:
+        if ending is None or _draws(game, move):
             return None
         if ending != "finished":
             return Worth((move,), game.draw_payoff, True, "draw" if self._is_duel else None)
@@ -192,6 +209,10 @@ class Reviewer:
         return (
             _STANDING[worth.outcome] if worth.outcome else self._scale.standing(worth.value, worth.is_payoff)
         )
+
+
+def _draws(game: Game, move: Any) -> bool:
+    return luck.of(_after(start := duplicate(game), move)) != luck.of(start)
 
 
 def _after(game: Game, move: Any) -> Game:

@@ -38,7 +38,9 @@ class ClockedCaller:
             thread.errands.put(functools.partial(contextvars.copy_context().run, work))
             while (outcome := thread.outcome()) is None:
                 late = time.perf_counter() - began - allowed
-                if late > self._grace and (late > PREPARING_SECONDS or not thread.is_preparing()):
+                if late > self._grace and (
+                    late > PREPARING_SECONDS or not is_preparing(sys._current_frames().get(thread.ident or 0))
+                ):
                     break
         except BaseException:
             self._give_up(thread)
@@ -59,6 +61,19 @@ class ClockedCaller:
         if self._thread is not None:
             self._thread.errands.put(None)
             self._thread = None
+
+
+def is_preparing(innermost: FrameType | None) -> bool:
+    """Whether a thread is compiling, or importing a library."""
+    return innermost is not None and any(
+        frame.f_globals is vars(catalogue) or _runs_a_library(frame)
+        for frame, _ in traceback.walk_stack(innermost)
+    )
+
+
+def _runs_a_library(frame: FrameType) -> bool:
+    is_imported = frame.f_code.co_name == "<module>" and frame.f_globals.get("__name__") != "__main__"
+    return is_imported and not owners.is_users_file(frame.f_code.co_filename)
 
 
 class _Thread(threading.Thread):
@@ -84,14 +99,6 @@ class _Thread(threading.Thread):
             return self._outcomes.get(timeout=stacks.SIGNAL_SECONDS)
         except queue.Empty:
             return None
-
-    def is_preparing(self) -> bool:
-        innermost = sys._current_frames().get(self.ident or 0)
-        return innermost is not None and any(
-            frame.f_globals is vars(catalogue)
-            or (frame.f_code.co_name == "<module>" and not owners.is_users_file(frame.f_code.co_filename))
-            for frame, _ in traceback.walk_stack(innermost)
-        )
 
     def stop(self) -> None:
         """One that is asleep meets the exception when it wakes, and nothing waits for that."""

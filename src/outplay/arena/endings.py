@@ -16,7 +16,7 @@ Ending = Literal["finished", "rule", "repetition"]
 
 class Endings:
     def __init__(self, start: Game) -> None:
-        self.repetition_draws = bool(start.hint_repetition) and not shape_of(start).chance
+        self.repetition_draws = bool(start.hint_repetition) and not shape_of(start).has_luck
         self._occurrences = hints.drawing_occurrence(start)
 
     def key(self, game: Game) -> bytes:
@@ -28,9 +28,11 @@ class Endings:
 
         `earlier` says how often each key has come before.
         """
-        if not notation.legal_moves(game):
-            return "finished"
-        if self.repetition_draws and earlier.get(self.key(game), 0) + 1 >= self._occurrences:
+        return self.drawn(game, earlier.get(self.key(game), 0)) if notation.legal_moves(game) else "finished"
+
+    def drawn(self, game: Game, times_before: int) -> Ending | None:
+        """For a position with moves."""
+        if self.repetition_draws and times_before + 1 >= self._occurrences:
             return "repetition"
         return "rule" if game.hint_drawn() else None
 

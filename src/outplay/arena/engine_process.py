@@ -3,48 +3,38 @@
 from __future__ import annotations
 
 import contextlib
-import os
 import queue
 import subprocess
-import sys
 import threading
 import time
 from collections.abc import Sequence
 from typing import IO
 
 from outplay.arena.players import Forfeit
+from outplay.arena.process_groups import Group
 from outplay.core.notation import quoted
 
 LONGEST_LINE = 1 << 16
 LINES_WAITING = 1024
 QUIT_SECONDS = 0.5
-# The engine joins this process's group. Its input closes when we end, even by SIGKILL, and it then
-# takes the engine and the engine's children with it.
-_KEEPER = "import os; os.read(0, 1); os.killpg(os.getpid(), 9)"
 
 
 class Process:
-    def __init__(self, command: Sequence[str]) -> None:
-        self._keeper = None
-        if os.name == "posix":
-            self._keeper = subprocess.Popen(
-                [sys.executable, "-I", "-S", "-c", _KEEPER],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.DEVNULL,
-                stderr=subprocess.DEVNULL,
-                process_group=0,
-            )
+    def __init__(self, command: Sequence[str], environment: dict[str, str] | None = None) -> None:
+        self._group = Group()
         try:
             self._process = subprocess.Popen(
                 command,
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.PIPE,
-                process_group=self._keeper.pid if self._keeper else None,
+                env=environment,
+                process_group=self._group.leader,
             )
         except OSError as error:
-            self._end_group()
+            self._group.end()
             raise Forfeit("missing", f"{command[0]}: {error.strerror}") from None
+        self._group.adopt(self._process.pid)
         # Threads do all the waiting, so that an engine which stops reading or never stops writing
         # cannot hold up the match.
         self._outgoing: queue.SimpleQueue[str | None] = queue.SimpleQueue()
@@ -81,10 +71,14 @@ class Process:
             while line := pipe.readline(LONGEST_LINE):
                 self._complaint = line.decode(errors="replace").strip() or self._complaint
 
-    def ask(self, line: str, seconds: float) -> None:
+    def ask(self, line: str, seconds: float, about: str = "") -> None:
         """Send a line, whose whole reply must come within so many seconds."""
-        self._question, self._patience, self._deadline = line, seconds, time.monotonic() + seconds
+        self._question, self._patience, self._deadline = about or line, seconds, time.monotonic() + seconds
         self.tell(line)
+
+    def allow(self, seconds: float) -> None:
+        """So many more."""
+        self._deadline += seconds
 
     def tell(self, line: str) -> None:
         self._outgoing.put(line)
@@ -121,9 +115,5 @@ class Process:
                 self._process.wait(QUIT_SECONDS)
         finally:
             self._process.kill()
-            self._end_group()
+            self._group.end()
             self._process.wait()
-
-    def _end_group(self) -> None:
-        if self._keeper is not None:
-            self._keeper.communicate(b"\n")

@@ -16,7 +16,7 @@ from typing import Any
 
 from outplay import loading
 from outplay.algorithms import choice
-from outplay.arena import models, outside, players
+from outplay.arena import isolating, models, outside, players
 from outplay.arena.openings import origin_of
 from outplay.core import history
 from outplay.core.limits import Limits, whole_number
@@ -58,6 +58,8 @@ class Defaults:
     has_clock: bool
     model: Any = None
     shelf: models.Shelf = field(default_factory=models.Shelf)
+    isolation: tuple[Game, int] | None = None
+    """If the users' players have processes of their own: the game, and each one's megabytes."""
 
     def has_model_for(self, algorithm: str) -> bool:
         named = choice.BY_NAME.get(algorithm)
@@ -86,12 +88,12 @@ def checked(options: dict[str, Any]) -> dict[str, Any]:
 def read_all(given: Sequence[Any], defaults: Defaults) -> list[Entrant]:
     """From players, one list of them, or one dict of them by name."""
     if len(given) == 1 and isinstance(given[0], Mapping):
-        entrants = [replace(read(player, defaults), name=str(name)) for name, player in given[0].items()]
-    else:
-        listed = given[0] if len(given) == 1 and isinstance(given[0], list | tuple) else given
-        entrants = [read(player, defaults) for player in listed]
-    if len(entrants) < 2:
-        raise ArgumentError("a match needs at least two players, such as pvs:depth=4 and random")
+        return [replace(read(player, defaults), name=str(name)) for name, player in given[0].items()]
+    listed = given[0] if len(given) == 1 and isinstance(given[0], list | tuple) else given
+    return [read(player, defaults) for player in listed]
+
+
+def named_apart(entrants: list[Entrant]) -> list[Entrant]:
     seen = Counter[str]()
     for index, entrant in enumerate(entrants):
         name = entrant.name
@@ -111,6 +113,13 @@ def read(given: Any, defaults: Defaults) -> Entrant:
         except OutplayError as error:
             error.args = (f"player {text!r}: {error}",)
             raise
+    entrant = _read_object(given, defaults)
+    if defaults.isolation is None:
+        return entrant
+    return replace(entrant, make=_isolated(entrant.make, {}, {}, defaults))
+
+
+def _read_object(given: Any, defaults: Defaults) -> Entrant:
     if isinstance(given, Game):
         return _variant(type(given).__name__, origin_of(given)[0], {}, defaults)
     if isinstance(given, type) and issubclass(given, Game):
@@ -118,6 +127,21 @@ def read(given: Any, defaults: Defaults) -> Entrant:
     if callable(given):
         return _function(getattr(given, "__name__", type(given).__name__), given)
     raise ArgumentError(f"a player is text, a Game class or a function of the position, not {given!r}")
+
+
+def _isolated(
+    make: Callable[[], players.Player], sources: dict[str, str], own: dict[str, Any], defaults: Defaults
+) -> Callable[[], players.Player]:
+    assert defaults.isolation is not None
+    start, megabytes = defaults.isolation
+    options = defaults.pick(("time", "timeout"), {"time": own["time"]} if "time" in own else {})
+    return functools.partial(
+        isolating.IsolatedPlayer, isolating.packed(make, start), sources, options, megabytes
+    )
+
+
+def _player_of(text: str, defaults: Defaults) -> players.Player:
+    return _read_text(text, defaults).make()
 
 
 def _read_text(text: str, defaults: Defaults) -> Entrant:
@@ -172,6 +196,12 @@ def _from_file(text: str, path: Path, rest: str, defaults: Defaults) -> Entrant:
     assert parts is not None
     member, own = parts[1], loading.parse_parameters(parts[2])
     name = str(own.pop("name", text))
+    if defaults.isolation is not None:  # then only its own process runs the file
+        sources, make = (
+            isolating.sources_of(path),
+            functools.partial(_player_of, text, replace(defaults, isolation=None)),
+        )
+        return Entrant(name, text, _isolated(make, sources, own, defaults), "function", files=tuple(sources))
     found = vars(game_files.module_at(path)).get(member)
     if callable(found) and not isinstance(found, type):
         try:
@@ -206,6 +236,15 @@ def _function(text: str, function: Callable[[Game], Any]) -> Entrant:
     return Entrant(text, text, make, "function", function, parts=(function,))
 
 
+def _words_of(command: str) -> list[str]:
+    """On Windows a backslash is part of a path."""
+    words = shlex.shlex(command, posix=True)
+    words.whitespace_split, words.commenters = True, ""
+    if os.name == "nt":
+        words.escape = ""
+    return list(words)
+
+
 def _outside(text: str, protocol: str, rest: str, defaults: Defaults) -> Entrant:
     if re.search(r"[\0\r\n]", rest):
         raise ArgumentError("a command and its options must be on one line")
@@ -219,7 +258,7 @@ def _outside(text: str, protocol: str, rest: str, defaults: Defaults) -> Entrant
     options = defaults.pick(_OUTSIDE_OPTIONS, loading.parse_parameters(own))
     line = re.sub(r"^(cmd|command)=", "", line)
     try:
-        command = [line] if os.path.isfile(line) else shlex.split(line, posix=os.name == "posix")
+        command = [line] if os.path.isfile(line) else _words_of(line)
     except ValueError as error:
         raise ArgumentError(f"cannot read the command: {str(error).lower()}") from None
     if not command:

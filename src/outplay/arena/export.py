@@ -10,18 +10,19 @@ from outplay.arena.standings import GameRecord
 from outplay.core import outputs
 from outplay.formats import played
 from outplay.game import Game
+from outplay.rules.deals import Dealer
 
 Settings = dict[str, Any] | None
 
 
 class Export:
     def __init__(self, output: outputs.Output, start: Game, settings: Settings) -> None:
-        self._output, self._start, self._settings = output, start, settings
+        self._output, self._dealer, self._settings = output, Dealer(start), settings
         self.has_begun = self.is_whole = False
         """Whether any stored games have been accepted, and whether the match has been played to its end."""
 
     def add(self, record: GameRecord) -> None:
-        self._output.write(played.record_text(self._start, self._settings, record))
+        self._output.write(played.record_text(self._dealer.deal(record.get("seed")), self._settings, record))
 
 
 @contextlib.contextmanager

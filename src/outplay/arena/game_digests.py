@@ -10,6 +10,7 @@ from outplay.arena.openings import Opening
 from outplay.core.fingerprints import value_fingerprint
 from outplay.errors import NotationError
 from outplay.game import Game
+from outplay.rules.deals import Dealer
 from outplay.rules.shape import shape_of
 
 
@@ -31,14 +32,15 @@ class Digester:
         self._start = start
         self._latest: tuple[Opening | None, int] = None, 0
         # Dice that are rolled in a random opening are dice like any others: their odds must count.
-        self._openings_are_dealt = has_random_openings and shape_of(start).chance
+        self._openings_are_dealt = has_random_openings and shape_of(start).has_luck
+        self._deals_matter = shape_of(start).has_luck or Dealer(start).is_dealt
 
     def of(self, record: Mapping[str, Any]) -> GameDigests:
         moves, plies = record["moves"], record["opening_plies"]
         opening = Opening(record["position"], tuple(moves[:plies]))
         if opening != self._latest[0]:
             self._latest = opening, self._key(opening)
-        outcome = *record["players"], *record["places"]
+        outcome = *record["players"], *record["places"], *[record.get("seed")] * self._deals_matter
         return GameDigests(
             _digest(opening.position, *(() if self._openings_are_dealt else opening.moves)),
             self._latest[1],

@@ -127,6 +127,7 @@ class MatchFile:
             and all(type(item) is kind for name, kind in lists.items() for item in record[name])
             and len(record["places"]) == len(record["players"])
             and record["number"] > 0
+            and type(record.get("seed", 0)) is int
             and all(type(record["settings"].get(name)) is int for name in ("seed", "opening_plies"))
             and isinstance(record["settings"].get("uses", {}), dict)
             and isinstance(record.get("forfeit") or {}, dict)

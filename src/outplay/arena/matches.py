@@ -9,11 +9,10 @@ import os
 import random
 import re
 import warnings
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
-from outplay import loading
-from outplay.arena import entrants, match_file, models
+from outplay.arena import entrants, isolating, lineups, match_file, models, starts
 from outplay.arena import openings as opening_book
 from outplay.arena.clocks import Clock
 from outplay.arena.export import Export, exporting
@@ -25,15 +24,13 @@ from outplay.arena.standings import GameRecord, MatchResult, Tally
 from outplay.arena.statistics import Sprt
 from outplay.arena.uses import Uses
 from outplay.cluster import Cluster
-from outplay.core import notation
 from outplay.core.interrupts import interruptible
 from outplay.core.limits import whole_number
 from outplay.core.safe_files import FilePath
 from outplay.core.stacks import roomy
 from outplay.errors import ArgumentError, OutplayError
-from outplay.formats import settings
 from outplay.game import Game
-from outplay.rules import contract
+from outplay.rules.deals import Dealer
 from outplay.rules.shape import shape_of
 
 DEFAULT_GAMES = 100
@@ -63,6 +60,10 @@ def match(
     seed: int | None = None,
     model: Any = None,
     timeout: float | None = None,
+    isolate: bool = False,
+    memory_mb: int | None = None,
+    seats: Mapping[int, Any] | None = None,
+    by: str | None = None,
     out: FilePath | None = None,
     export: FilePath | None = None,
     force: bool = False,
@@ -75,6 +76,7 @@ def match(
     A player is text such as `"pvs:depth=4"`, `"random"` or `"uci:COMMAND"`, a `Game` class with the same
     rules, or a function from a position to a move. `on_game` is called with each game that is played.
     `model` is what `search` takes, for each algorithm that can use it and names no model of its own.
+    With `isolate`, a player's mistakes forfeit its games. `seats` fixes players in seats, by their numbers.
     """
     contest = Contest(
         game,
@@ -89,6 +91,10 @@ def match(
         sprt=sprt,
         seed=seed,
         model=model,
+        isolate=isolate,
+        memory_mb=memory_mb,
+        seats=seats,
+        by=by,
     )
     with contest.playing(Cluster(workers, scheduler), out, export, force) as played:
         for record in played:
@@ -120,6 +126,10 @@ class Contest:
         sprt: Any = None,
         seed: int | None = None,
         model: Any = None,
+        isolate: bool = False,
+        memory_mb: int | None = None,
+        seats: Any = None,
+        by: str | None = None,
     ) -> None:
         self.test = None if sprt is None else Sprt.read(sprt)
         usual_games = DEFAULT_GAMES if sprt is None else DEFAULT_SPRT_GAMES
@@ -129,21 +139,36 @@ class Contest:
         self._given_seed = None if seed is None else whole_number("seed", seed, -(1 << 127))
         self._plies_are_given = opening_plies is not None
 
-        title, parameters, first = self._load(game, position, moves)
-        self._opening_file = None if openings is None else _path("openings", openings)
+        title, self._start, parameters, self._game_settings, first = starts.read(game, position, moves)
+        if by not in (None, "score", "payoff"):
+            raise ArgumentError(f"a match is ranked by score or by payoff, not by {by!r}")
+        self._by_payoff = self._start.players == 1 if by is None else by == "payoff"
+        if memory_mb is not None and not isolate:
+            raise ArgumentError("a limit on memory needs isolate (--isolate)")
+        megabytes = whole_number(
+            "memory_mb", isolating.DEFAULT_MEMORY_MB if memory_mb is None else memory_mb, 1, 1 << 30
+        )
+        self._isolates, has_roles = bool(isolate), bool(seats) or self._start.players == 1
+        self._dealer = Dealer(self._start)
+        self._has_luck = shape_of(self._start).has_luck or self._dealer.is_dealt
+        self._opening_file = None if openings is None else checked_path("openings", openings)
         if self._opening_file is not None and first != Opening():
             raise ArgumentError("give a position to start from or a file of openings, not both")
         self._openings = (
             opening_book.read(self._opening_file, self._start, encoding) if self._opening_file else [first]
         )
-        if opening_plies is None:  # a position that someone chose is played as it is
-            opening_plies = opening_book.usual_plies(self._start) if self._openings == [Opening()] else 0
+        if opening_plies is None:  # a position that someone chose is played as it is, and so are roles
+            is_usual = self._openings == [Opening()] and not has_roles
+            opening_plies = opening_book.usual_plies(self._start) if is_usual else 0
         plies = whole_number("opening_plies", opening_plies, 0, opening_book.LONGEST_OPENING)
 
         options = entrants.checked(player_options)
-        self._entrants = entrants.read_all(
-            players, entrants.Defaults(options, parameters, clock is not None, model)
-        )
+        isolation = (self._start, megabytes) if isolate else None
+        defaults = entrants.Defaults(options, parameters, clock is not None, model, isolation=isolation)
+        self._lineup = lineups.read(players, seats, self._start, defaults)
+        self._entrants = self._lineup.entrants
+        if self.test and min(self._lineup.rotating, self._start.players - len(self._lineup.fixed)) < 2:
+            raise ArgumentError("the SPRT needs two players who meet, in seats that are not fixed")
         self.sharing_the_model = [entrant.name for entrant in self._entrants if entrant.shares_model]
         if model is not None and not self.sharing_the_model:
             raise ArgumentError("none of the players takes the match's model; add one such as puct")
@@ -162,38 +187,19 @@ class Contest:
         }
         if any(digests := [models.digest(entrant.model) for entrant in self._entrants]):
             self._settings["models"] = digests
+        if self._lineup.fixed:
+            self._settings["seats"] = {str(seat): player for seat, player in self._lineup.fixed.items()}
+        if isolate:
+            self._settings["isolate"] = True
         self._seat_players(random.SystemRandom().getrandbits(31) if seed is None else self._given_seed)
-
-    def _load(
-        self, game: Any, position: str | None, moves: str | None
-    ) -> tuple[str, dict[str, Any], Opening]:
-        """Set the start. Gives the game's name, its parameters, and the way to where games begin."""
-        if isinstance(game, str | os.PathLike):
-            title = os.fspath(game).strip()
-            self._start, parameters = loading.load(title), loading.parse_parameters(loading.find(title)[1])
-            self._game_settings = settings.recordable(parameters)
-            begun = Opening(position or "", tuple(notation.split_moves(moves or ""))).set_up(self._start)
-            first = opening_book.opening_of(begun, self._start) if position or moves else Opening()
-        else:
-            contract.check_game(game)
-            self._start, first = opening_book.origin_of(game)
-            parameters, self._game_settings = (
-                settings.parameters_of(self._start),
-                settings.settings_of(self._start),
-            )
-            written = ",".join(f"{name}={value!r}" for name, value in parameters.items())
-            title = re.sub(r" at 0x\w+|:$", "", f"{type(game).__name__}:{written}")
-        if opening_book.is_over(first.set_up(self._start)):
-            raise ArgumentError("the game is already over at the position that the match would start from")
-        if self._start.players < 2:
-            raise ArgumentError(f"a match needs a game for two or more, and {title} has one player")
-        return title, parameters, first
+        if games is None and (isolate or has_roles):  # so that nobody in a league is left out
+            self.games += -self.games % self._schedule.games_in_round
 
     def _check_players(self) -> None:
         game = self._openings[0].set_up(self._start)
         for entrant in self._entrants:
             try:
-                if entrant.kind in ("uci", "gtp") and (game.players != 2 or shape_of(game).chance):
+                if entrant.kind in ("uci", "gtp") and (game.players != 2 or shape_of(game).has_luck):
                     raise ArgumentError(f"{entrant.kind.upper()} is for games of two players without chance")
                 if entrant.kind == "gtp" and any(opening.position for opening in self._openings):
                     raise ArgumentError("GTP cannot set up a position; give the openings as moves")
@@ -203,21 +209,23 @@ class Contest:
                 raise
 
     def _seat_players(self, seed: Any, old_rounds: int = 0) -> None:
-        self._settings["seed"] = seed
+        self._settings["seed"], lineup = seed, self._lineup
         self._names = [entrant.name for entrant in self._entrants]
-        self._schedule = Schedule(len(self._names), self._start.players, seed, old_rounds)
+        self._schedule = Schedule(
+            lineup.rotating, self._start.players - len(lineup.fixed), seed, old_rounds, lineup.fixed
+        )
         self._digester = Digester(self._start, self._settings["opening_plies"] > 0)
-        has_dice = shape_of(self._start).chance
-        draws_lots = [has_dice or entrant.kind in ("random", "function") for entrant in self._entrants]
+        draws_lots = [self._has_luck or entrant.kind in ("random", "function") for entrant in self._entrants]
         self.tally = Tally(self._names, self._schedule, self.test, draws_lots, len(self._openings))
+        self.tally.by_payoff = self._by_payoff
 
     @contextlib.contextmanager
     def playing(
         self, cluster: Cluster, out: FilePath | None, export: FilePath | None, force: bool
     ) -> Iterator[Iterator[GameRecord]]:
         """Counts the games already in `out`, then gives the others as they finish, saved and counted."""
-        out = None if out is None else _path("out", out)
-        export = None if export is None else _path("export", export)
+        out = None if out is None else checked_path("out", out)
+        export = None if export is None else checked_path("export", export)
         paths = [os.path.realpath(path) for path in (out, export, self._opening_file) if path]
         if len(set(paths)) < len(paths):
             raise ArgumentError("out, export and openings must be different files")
@@ -238,7 +246,9 @@ class Contest:
             if exported is not None:
                 exported.has_begun = True
             self._warn_of_imbalance()
-            referee = functools.partial(Referee, self._start, self._entrants, self._clock, self._max_plies)
+            referee = functools.partial(
+                Referee, self._start, self._entrants, self._clock, self._max_plies, self._isolates
+            )
             finished = stack.enter_context(contextlib.closing(cluster.run(referee, self._fixtures())))
 
             def played() -> Iterator[GameRecord]:
@@ -301,7 +311,7 @@ class Contest:
         varies = self._settings["opening_plies"] or any(
             entrant.kind == "random" for entrant in self._entrants
         )
-        if repeats and not varies and not shape_of(self._start).chance:
+        if repeats and not varies and not self._has_luck:
             in_round *= self._schedule.orders
             warnings.warn(
                 f"the openings run out after {len(self._openings) * in_round} games, and players that do not "
@@ -313,17 +323,27 @@ class Contest:
         schedule, plies = self._schedule, self._settings["opening_plies"]
 
         @functools.lru_cache(maxsize=1)
-        def opening(round_: int) -> Opening:
+        def opening(round_: int) -> tuple[Opening, int | None]:
             lap, index = divmod(round_, len(self._openings))
-            return opening_book.extended(self._openings[index], self._start, plies, schedule.seed, lap)
+            given = self._openings[index]
+            deal, start = opening_book.deal_for(given, self._dealer, f"{schedule.seed} deal {round_}")
+            return opening_book.extended(given, start, plies, schedule.seed, lap), deal
 
         for number in range(1, self.games + 1):
             if number not in self.tally:
-                round_ = schedule.round_of(number)
-                yield Fixture(number, round_, schedule.seating(number), opening(round_), schedule.seed)
+                begun, deal = opening(round_ := schedule.round_of(number))
+                yield Fixture(
+                    number,
+                    round_,
+                    schedule.seating(number),
+                    begun,
+                    schedule.seed,
+                    deal,
+                    tuple(schedule.fixed),
+                )
 
 
-def _path(name: str, given: Any) -> str:
+def checked_path(name: str, given: Any) -> str:
     if not isinstance(given, str | os.PathLike) or not os.fspath(given):
         raise ArgumentError(f"{name} must be the path of a file, not {given!r}")
     return os.path.expanduser(given)

@@ -8,17 +8,19 @@ import random
 import statistics
 from dataclasses import dataclass
 
-from outplay.core import history, notation
+from outplay.core import history, luck, notation
 from outplay.core.copying import duplicate
 from outplay.core.fingerprints import position_fingerprint
 from outplay.core.move_objects import place_among
+from outplay.core.remaking import parameters_of
 from outplay.errors import ArgumentError, NotationError, OutplayError
 from outplay.formats import records
 from outplay.formats.positions import set_up
 from outplay.formats.protocol import PLAIN, Record, format_of
-from outplay.formats.settings import as_text, made_with, parameters_of
+from outplay.formats.settings import as_text, made_with
 from outplay.game import CHANCE, Game
 from outplay.rules import contract, playouts
+from outplay.rules.deals import Dealer
 from outplay.rules.shape import shape_of
 
 ENOUGH_OPENINGS = 10_000
@@ -26,6 +28,7 @@ LONGEST_OPENING = 1000
 SHARE_OF_GAME = 0.2
 SAMPLE_GAMES = 24
 SAMPLE_PLIES = 40
+DEALS_TRIED = 500
 
 
 @dataclass(frozen=True)
@@ -44,6 +47,22 @@ def is_over(game: Game) -> bool:
     return not notation.legal_moves(game) or bool(game.hint_drawn())
 
 
+def deal_for(opening: Opening, dealer: Dealer, name: str) -> tuple[int | None, Game]:
+    """The first of a run of seeds that lets the opening be played, and the start that it deals."""
+    if not dealer.has_luck:
+        return None, dealer.start
+    seeds, failure = random.Random(name), "it ends the game"
+    for _ in range(DEALS_TRIED):
+        try:
+            if not is_over(opening.set_up(start := dealer.deal(seed := seeds.getrandbits(48)))):
+                return seed, start
+        except NotationError as error:
+            failure = str(error)
+    raise NotationError(
+        f"each round is dealt anew, and the opening fits none of {DEALS_TRIED} deals: {failure}"
+    )
+
+
 def opening_of(game: Game, start: Game) -> Opening:
     """The way from the start to a position: by its moves if they lead there."""
     replayed, words = duplicate(start), []
@@ -60,8 +79,8 @@ def opening_of(game: Game, start: Game) -> Opening:
 
 def origin_of(game: Game) -> tuple[Game, Opening]:
     """A newly made game and the way from it to this position; failing that, the position as the start."""
-    for parameters in ({}, parameters_of(game)):
-        with contextlib.suppress(Exception):  # the parameters are a guess
+    for parameters in ({}, parameters_of(game)) if not Dealer(game).is_dealt else ():
+        with contextlib.suppress(Exception), luck.seeded(0):  # the parameters are a guess
             start = type(game)(**parameters)
             history.set_history(start, None)
             opening = opening_of(game, start)
@@ -104,7 +123,7 @@ def _opening_in(record: Record, game: Game, start: Game) -> Opening:
 
 def usual_plies(game: Game) -> int:
     """Enough random moves for many different openings, but too few to settle a short game."""
-    if shape_of(game).chance:
+    if shape_of(game).has_luck:
         return 0
     pick, lengths, widths = playouts.evenly(random.Random(0)), [], []
     for _ in range(SAMPLE_GAMES):

@@ -17,10 +17,15 @@ from outplay.core.notation import quoted
 
 REPLY_SECONDS = 10.0
 GRACE_SECONDS = 5.0
-UNTIMED_MOVE_SECONDS = 30.0
 
 
-class _OutsidePlayer(Player):
+class OutsidePlayer(Player):
+    untimed_seconds = 30.0
+    """For a move with no limit on time."""
+    orderly_endings: tuple[str, ...] = ("resignation",)
+    """The forfeits after which it can play on."""
+    _environment: dict[str, str] | None = None
+
     def __init__(self, command: Sequence[str], settings: dict[str, str], options: dict[str, Any]) -> None:
         self._command, self._settings = command, settings
         self._limits = {name: options[name] for name in LIMITS if name in options}
@@ -34,7 +39,7 @@ class _OutsidePlayer(Player):
                 return self._new_game(self._process, board)
             self.close()  # it has failed between games, which is no part of either
         try:
-            self._process = Process(self._command)
+            self._process = Process(self._command, self._environment)
             self._greet(self._process)
             self._new_game(self._process, board)
         except Forfeit as failure:
@@ -49,7 +54,7 @@ class _OutsidePlayer(Player):
             return read_answer(board.game, text), seconds
         except Forfeit as forfeit:
             seconds = time.perf_counter() - began
-            if forfeit.ending != "resignation":
+            if forfeit.ending not in self.orderly_endings:
                 self.close()  # a late reply would be taken for the answer to the next question
             if board.is_too_long(seconds):
                 return None, seconds
@@ -64,7 +69,7 @@ class _OutsidePlayer(Player):
         if board.clock is not None:
             move_seconds = board.seconds_left[board.game.player]
         if move_seconds is None:
-            return self._timeout or UNTIMED_MOVE_SECONDS
+            return self._timeout or self.untimed_seconds
         return move_seconds + (self._timeout or GRACE_SECONDS)
 
     def _greet(self, process: Process) -> None:
@@ -77,7 +82,7 @@ class _OutsidePlayer(Player):
         raise NotImplementedError
 
 
-class UciPlayer(_OutsidePlayer):
+class UciPlayer(OutsidePlayer):
     def _greet(self, process: Process) -> None:
         process.ask("uci", self._reply_seconds)
         lines = iter(lambda: " ".join(process.reply().split()), "uciok")
@@ -110,7 +115,7 @@ class UciPlayer(_OutsidePlayer):
         return "".join(words[1:2]), time.perf_counter() - began
 
 
-class GtpPlayer(_OutsidePlayer):
+class GtpPlayer(OutsidePlayer):
     _COLOURS = ("black", "white")
 
     def _send(self, process: Process, command: str, seconds: float | None = None) -> tuple[bool, str]:

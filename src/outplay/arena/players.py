@@ -11,7 +11,7 @@ from typing import Any
 from outplay import loading
 from outplay.arena.clocked_calls import ClockedCaller
 from outplay.arena.clocks import Clock
-from outplay.core import exits, notation
+from outplay.core import exits, luck, notation
 from outplay.core.copying import duplicate
 from outplay.core.limits import DEFAULT_SECONDS
 from outplay.core.move_objects import place_among
@@ -21,7 +21,8 @@ from outplay.errors import GameError, NotationError
 from outplay.formats.positions import set_up
 from outplay.game import Game
 from outplay.result import Result
-from outplay.rules import contract
+from outplay.rules import contract, twins
+from outplay.rules.deals import Dealer
 
 LIMITS = ("time", "depth", "nodes", "level")
 TABLE_MB = 16
@@ -48,8 +49,16 @@ class Board:
     """Where the moves start from; empty for the game's start."""
     clock: Clock | None
     seconds_left: list[float]
+    deal: int | None = None
     moves: list[str] = field(default_factory=list)
     movers: list[int] = field(default_factory=list)
+    choices: int = 0
+    """The legal moves that the players have had, in all."""
+
+    def play(self, move: Any) -> None:
+        self.moves.append(self.game.format_move(move))
+        self.movers.append(self.game.player)
+        self.game.play(move)
 
     def is_too_long(self, seconds: float) -> bool:
         """Whether a move that took so long has made the mover's flag fall."""
@@ -94,7 +103,7 @@ class FunctionPlayer(Player):
     def choose(self, board: Board, dice: random.Random) -> tuple[Any, float]:
         if self._helpers is not None:
             self._helpers.come_forward()
-        work = functools.partial(self._function, duplicate(board.game))
+        work = functools.partial(self._function, _as_the_mover_knows_it(board.game, dice))
         if board.clock is None:
             answer, seconds = work(), 0.0
         else:
@@ -106,6 +115,13 @@ class FunctionPlayer(Player):
         if (index := place_among(move, moves)) is not None:
             return moves[index], seconds
         return read_answer(board.game, notation.plain_text(move)), seconds
+
+
+def _as_the_mover_knows_it(game: Game, dice: random.Random) -> Game:
+    """A copy that foretells no draws and, if the game can be redealt, has guesses for the unseen cards."""
+    copy = twins.redealt(game, game.player, dice.random()) if contract.is_hidden(game) else duplicate(game)
+    luck.give(copy, None)
+    return copy
 
 
 class SearchPlayer(Player):
@@ -147,14 +163,14 @@ class VariantPlayer(SearchPlayer):
 
     def __init__(self, start: Game, options: dict[str, Any], has_clock: bool) -> None:
         super().__init__(options, has_clock)
-        self._start = start
+        self._dealer = Dealer(start)
 
     def prepare(self, game: Game) -> None:
-        super().prepare(self._start)
+        super().prepare(self._dealer.start)
 
     def begin(self, board: Board) -> None:
         super().begin(board)
-        self._own, self._followed = set_up(duplicate(self._start), board.position), 0
+        self._own, self._followed = set_up(self._dealer.deal(board.deal), board.position), 0
 
     def choose(self, board: Board, dice: random.Random) -> tuple[Any, float]:
         own, game = self._own, board.game

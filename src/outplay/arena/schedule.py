@@ -11,22 +11,31 @@ import functools
 import itertools
 import math
 import random
+from collections import Counter
+from collections.abc import Mapping
 
 VERSION = 2
 """Stored with each game. Version 1 had two orders for a table, and stored no version."""
 
 
 class Schedule:
-    def __init__(self, players: int, seats: int, seed: int, old_rounds: int = 0) -> None:
-        """`old_rounds` were begun under version 1, and keep its seating."""
+    def __init__(
+        self, players: int, seats: int, seed: int, old_rounds: int = 0, fixed: Mapping[int, int] | None = None
+    ) -> None:
+        """`old_rounds` were begun under version 1, and keep its seating.
+
+        `fixed` has the player in each further seat. Those count among neither `players` nor `seats`.
+        """
+        self.players, self.fixed = players, fixed or {}
+        self.free_seats = [seat for seat in range(seats + len(self.fixed)) if seat not in self.fixed]
         self.seats, self.seed, self._old_rounds = seats, seed, old_rounds
         # The last player fills any seats that are left over.
         entrants = [*range(players), *[players - 1] * (seats - players)]
-        self.seats_held = [entrants.count(player) for player in range(players)]
+        self.seats_held = Counter([*entrants, *self.fixed.values()])
         self._old_tables = list(itertools.combinations(entrants, seats))
         # Tables of one shape have every player equally often, so a part of a round is nearly even.
         self._tables = sorted(self._old_tables, key=lambda table: _shape(table, players))
-        self.orders = math.perm(seats - 1, min(players, seats + 1) - 2)
+        self.orders = math.perm(seats - 1, max(min(players, seats + 1) - 2, 0))
         """How many different ones a table has."""
         self.sets_in_round = len(self._tables)
         self.games_in_round = self.sets_in_round * seats
@@ -47,7 +56,7 @@ class Schedule:
             table = self._old_tables[index]
             return (table[0], *table[:0:-1]) if round_ % 2 else table
         first, *others = self._tables[index]
-        if len(set(others)) == 1:
+        if len(set(others)) <= 1:
             return first, *others
         run, place = divmod(round_ - self._old_rounds, len(others))
         return first, *(others[i] for i in _run_of_orders(len(others), run, f"{self.seed} {index}")[place])
@@ -55,7 +64,8 @@ class Schedule:
     def seating(self, number: int) -> tuple[int, ...]:
         """The player in each seat, in the game of this number. Games count from 1."""
         order, turn = self.order(self.set_of(number)), (number - 1) % self.seats
-        return order[turn:] + order[:turn]
+        seated = {**self.fixed, **dict(zip(self.free_seats, order[turn:] + order[:turn], strict=True))}
+        return tuple(seated[seat] for seat in range(len(seated)))
 
 
 def _shape(table: tuple[int, ...], players: int) -> list[int]:

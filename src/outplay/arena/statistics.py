@@ -33,6 +33,27 @@ def score_of(elo: float) -> float:
     return float(1 / (1 + 10 ** (-elo / 400)))
 
 
+def student(observations: int) -> float:
+    """The 95% limit of Student's t, from its series in the normal one."""
+    free, z = observations - 1, Z_95
+    terms = (
+        (z**3 + z) / 4,
+        (5 * z**5 + 16 * z**3 + 3 * z) / 96,
+        (3 * z**7 + 19 * z**5 + 17 * z**3 - 15 * z) / 384,
+    )
+    return {1: 12.706, 2: 4.303}.get(free) or z + sum(
+        term / free**power for power, term in enumerate(terms, 1)
+    )
+
+
+def wilson(share: float, observations: float) -> tuple[float, float]:
+    """The 95% limits of a share."""
+    pull = Z_95**2 / observations
+    centre = (share + pull / 2) / (1 + pull)
+    reach = math.sqrt(pull * share * (1 - share) + pull**2 / 4) / (1 + pull)
+    return (0.0 if share == 0 else centre - reach), (1.0 if share == 1 else centre + reach)
+
+
 def elo_interval(sets: Sets) -> Rating:
     """The estimate and its 95% limits: Wilson's, for the sample size that the sets' spread implies."""
     games = sum(size * count for (size, _), count in sets.items())
@@ -46,12 +67,9 @@ def elo_interval(sets: Sets) -> Rating:
     if 0 < score < 1:
         squares = sum(count * (points - score * size) ** 2 for (size, points), count in sets.items())
         spread = (squares * (observations / games) ** 2 / (score * (1 - score)) + 1) / observations
-    pull = Z_95**2 * spread / observations
-    centre = (score + pull / 2) / (1 + pull)
-    reach = math.sqrt(pull * score * (1 - score) + pull**2 / 4) / (1 + pull)
+    low, high = wilson(score, observations / spread)
     # A clean sweep has no finite estimate, so it is rated as if a quarter of a point had gone astray.
     rated = score if 0 < score < 1 else abs(score - 0.25 / games)
-    low, high = (0 if score == 0 else centre - reach), (1 if score == 1 else centre + reach)
     return elo_of(rated), elo_of(low), elo_of(high)
 
 

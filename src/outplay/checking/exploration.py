@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import math
 import random
 import time
 from collections import Counter, deque
@@ -10,8 +11,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from outplay.checking import laws
-from outplay.core import notation
+from outplay.checking import laws, leaks
+from outplay.core import luck, notation
 from outplay.core.copying import duplicate
 from outplay.core.fingerprints import position_fingerprint
 from outplay.core.move_objects import place_among
@@ -34,6 +35,8 @@ class Fault:
     message: str
     moves: Line
     """The shortest sequence found that leads to it."""
+    seed: int | None = None
+    """In a game with a deal or draws of its own: what `load` needs, if it is not the game that was given."""
 
 
 class _Corrupted(Exception):
@@ -41,8 +44,13 @@ class _Corrupted(Exception):
 
 
 class Explorer:
-    def __init__(self, start: Game, seed: int) -> None:
+    def __init__(self, start: Game, seed: int, share: float = 1) -> None:
+        """`share` is of the usual effort."""
+        self._share = share
         self._start, self._dice = duplicate(start), random.Random(seed)
+        self._seed = seed
+        if luck.of(start) is None:
+            luck.give(self._start, seed)
         self._laws = laws.Laws(self._start)
         self._faults: dict[str, Fault] = {}
         self._sums: dict[tuple[str, float], Line] = {}
@@ -55,7 +63,7 @@ class Explorer:
 
     def run(self) -> tuple[Fault, ...]:
         with contextlib.suppress(_Corrupted):
-            for line, game in self._nearest(NEAREST):
+            for line, game in self._nearest(math.ceil(self._share * NEAREST)):
                 self._examine(line, game, thorough=True)
             if self._seen_all and not self._met_end and not self._faults:
                 self._note("never ends", "no sequence of moves finishes the game", ())
@@ -64,6 +72,7 @@ class Explorer:
             for kind in self._faults.keys() - near - {"never ends"}:
                 self._shorten(kind, self._shows(kind))
             self._judge_sums()
+            self._seek_leaks()
         return tuple(sorted(self._faults.values(), key=lambda fault: len(fault.moves)))
 
     def _note(self, kind: str, message: str, line: Line) -> None:
@@ -109,7 +118,7 @@ class Explorer:
 
     def _nearest(self, limit: int, longest: int = MAX_PLIES) -> Iterator[tuple[Line, Game]]:
         """Distinct positions, breadth first, so that the first to show a fault has a shortest line."""
-        queue, seen = deque([((), self._start)]), {position_fingerprint(self._start)}
+        queue, seen = deque([((), self._start)]), {_mark(self._start)}
         deadline, cut_short = time.monotonic() + SECONDS_PER_STAGE, False
         while queue and time.monotonic() < deadline:
             line, game = queue.popleft()
@@ -117,19 +126,24 @@ class Explorer:
             cut_short |= len(seen) >= limit or len(line) >= longest
             for move in self._moves(line, game) if len(seen) < limit and len(line) < longest else ():
                 child = self._after(line, game, move)
-                if child is not None and (mark := position_fingerprint(child)) not in seen:
+                if child is not None and (mark := _mark(child)) not in seen:
                     seen.add(mark)
                     queue.append(((*line, move), child))  # type: ignore[arg-type]
         self._seen_all = not queue and not cut_short
 
     def _play_out(self) -> None:
         """Examining is far slower than playing. It has a clock of its own, so games still reach their end."""
-        deadline, budget = time.monotonic() + SECONDS_PER_STAGE, self.examined + PLAYOUT_POSITIONS
-        for _ in range(0 if self._seen_all and self._start.hint_repetition else PLAYOUTS):
+        deadline, budget = (
+            time.monotonic() + SECONDS_PER_STAGE,
+            self.examined + self._share * PLAYOUT_POSITIONS,
+        )
+        for _ in range(
+            0 if self._seen_all and self._start.hint_repetition else math.ceil(self._share * PLAYOUTS)
+        ):
             if self._play_one(deadline, budget):
                 return
 
-    def _play_one(self, deadline: float, budget: int) -> bool:
+    def _play_one(self, deadline: float, budget: float) -> bool:
         """True if it shows that the game does not end."""
         line: Line = ()
         seen, has_chance = set(), False
@@ -151,7 +165,7 @@ class Explorer:
             if not moves or self._is_drawn(line, game):
                 self._met_end = True
                 break
-            has_chance |= game.player == CHANCE
+            has_chance |= game.player == CHANCE or luck.of(game) != luck.of(self._start)
             if (mark := position_fingerprint(game)) in seen and not has_chance:
                 if not game.hint_repetition:
                     self._note("never ends", "a position repeats, although hint_repetition is False", line)
@@ -163,6 +177,13 @@ class Explorer:
                 return True
             seen.add(mark)
         return False
+
+    def _seek_leaks(self) -> None:
+        try:
+            for message, line in () if self._faults else leaks.found(self._start, self._seed, self._share):
+                self._note("redeal leaks", message, line)
+        except Exception as error:
+            self._note("exception", laws.describe(error), ())
 
     def _judge_sums(self) -> None:
         fair = self._start.players * self._start.draw_payoff
@@ -226,6 +247,11 @@ class Explorer:
             if len(line) >= len(self._faults[kind].moves):
                 break
             attempt(line, game)
+
+
+def _mark(game: Game) -> tuple[bytes, luck.Luck | None]:
+    """A position that comes again after a draw may go on otherwise."""
+    return position_fingerprint(game), luck.of(game)
 
 
 def _shortenings(line: Line) -> Iterator[Line]:

@@ -13,9 +13,8 @@ from outplay.compiler.types.problems import Misfit
 from outplay.core import notation
 from outplay.core.copying import anatomy, attributes, duplicate
 from outplay.core.fingerprints import Flattener
-from outplay.core.move_objects import place_among
 from outplay.game import Game
-from outplay.rules import catalogue, contract, probe
+from outplay.rules import catalogue, contract, probe, twins
 from outplay.rules.bridge import player_number
 from outplay.rules.node import QUESTIONS
 from outplay.rules.workspace import Workspace
@@ -26,7 +25,7 @@ PLIES_AFTER = 2
 
 
 def advice_on(start: Game, seed: int) -> tuple[str, ...]:
-    if contract.overrides(start, "hint_key"):
+    if contract.overrides(start, "hint_key") or contract.is_hidden(start):
         return ()
     for one, other in _transposed(start, random.Random(seed)):
         differing = dict(_differences(start, one, other, (start, one, other)))
@@ -58,19 +57,11 @@ def _transposed(start: Game, dice: random.Random) -> Iterator[tuple[Game, Game]]
         for first, second in itertools.combinations(range(len(line) - PLIES_AFTER), 2):
             swapped = line.copy()
             swapped[first], swapped[second] = line[second], line[first]
-            other = _replayed(start, swapped) if movers[first] == movers[second] else None
+            other = twins.replayed(start, swapped) if movers[first] == movers[second] else None
             if other is not None and other.player == game.player:
                 yield game, other
         if time.monotonic() > deadline:
             return
-
-
-def _replayed(game: Game, line: list[Any]) -> Game | None:
-    for move in line:
-        if place_among(move, notation.legal_moves(duplicate(game))) is None:
-            return None
-        game = notation.after(game, move)
-    return game
 
 
 def _size(value: Any, game: Game) -> int:

@@ -11,7 +11,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from outplay.checking.planes import PlaneLaws
-from outplay.core import exits, history, notation
+from outplay.checking.views import ViewLaws
+from outplay.core import drawing_code, exits, history, luck, notation
 from outplay.core.copying import attributes, duplicate
 from outplay.core.fingerprints import fingerprint, position_fingerprint, value_fingerprint
 from outplay.core.move_objects import is_value, place_among
@@ -63,12 +64,12 @@ class Laws:
         self._start = start
         self._is_new = history.history_of(start) is None
         self._keys: dict[bytes, tuple[Any, str]] = {}
-        self._planes = PlaneLaws(start)
+        self._planes, self._views = PlaneLaws(start), ViewLaws(start)
 
     def breaches(self, game: Game, move: Any, thorough: bool) -> Iterator[Breach]:
         """`move` is the one to try playing. The slowest laws are put only when `thorough`."""
         moves = notation.legal_moves(duplicate(game))
-        laws = [self._purity, self._numbers, self._playing, self._hints]
+        laws = [self._purity, self._numbers, self._playing, self._hints, self._views.breaches]
         for law in laws + [self._key, self._notation, self._planes.breaches] * thorough:
             try:
                 yield from law(game, moves, move)
@@ -87,10 +88,13 @@ class Laws:
                 answer = _listed(asked) if method == "moves" else getattr(asked, method)(0)
                 answers.append(value_fingerprint(answer))
                 is_random = _dice(asked) != dice
-                if is_random and method == "moves":  # shuffling them is harmless
+                if method == "moves" and drawing_code.of(game).in_listing:  # shuffling them is harmless
                     is_random = any(_listed(duplicate(game)) != answer for _ in range(SHUFFLES))
                 if is_random or answers[0] != answers[-1]:
-                    yield "hidden randomness", f"{method}() is random; make chance a move of outplay.CHANCE"
+                    yield (
+                        "hidden randomness",
+                        f"{method}() is random; draw in play(), and keep what was drawn",
+                    )
                     return
             if position_fingerprint(asked) != before:
                 yield "changes the position", f"{method}() changes {_differing(game, asked)}; only play() may"
@@ -128,13 +132,11 @@ class Laws:
             notation.copy_for(game, move),
             notation.copy_for(game, move),
         )
-        dice = _dice(first)
         contract.play(first, first_move)
-        rolled = _dice(first) != dice
         changed = around.changed()
         shared = any(type(reading.value) is not dict for reading in changed)  # a dict may be a cache
         shared = shared or _hook_shares(game, move)
-        if not rolled and (shared or (position_fingerprint(game), appearance(game)) != before):
+        if shared or (position_fingerprint(game), appearance(game)) != before:
             for reading in changed:
                 reading.restore()
             yield (
@@ -144,10 +146,11 @@ class Laws:
             )
             return
         second.play(second_move)
-        if rolled or position_fingerprint(first) != position_fingerprint(second):
+        if position_fingerprint(first) != position_fingerprint(second):
             yield (
                 "hidden randomness",
-                f"playing {game.format_move(move)} involves chance; make the roll a move of outplay.CHANCE",
+                f"playing {game.format_move(move)} twice gives two positions; "
+                "draw with random or NumPy, and not from the clock or the system",
             )
 
     def _hints(self, game: Game, moves: list[Any], move: Any) -> Iterator[Breach]:
@@ -178,6 +181,8 @@ class Laws:
         if not contract.overrides(game, "hint_key"):
             return
         children = [notation.after(game, own) for own in moves]
+        if any(luck.of(child) != luck.of(game) for child in children):
+            return
         future = {value_fingerprint((child.player, child.hint_key())) for child in children}
         payoffs = [] if moves else [game.payoff(player) for player in range(game.players)]
         key = value_fingerprint((game.player, game.hint_key()))
@@ -209,7 +214,7 @@ def _hook_shares(game: Game, move: Any) -> bool:
     if not hasattr(game, "__deepcopy__") or not is_value(move):
         return False
     original = duplicate(game)
-    copy.deepcopy(original).play(move)
+    luck.watched(game, lambda: copy.deepcopy(original).play(move))
     return position_fingerprint(original) != position_fingerprint(game)
 
 

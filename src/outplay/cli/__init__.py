@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import itertools
 import os
 import re
@@ -14,7 +15,18 @@ from outplay.errors import OutplayError
 
 _FLAG = re.compile(r"--(?![xo-]{15})[a-z][a-z-]*(=.*)?|-[a-z]?|--", re.DOTALL)
 _SPRT_WORD = re.compile(r"((elo[01]|alpha|beta)=)?[-+]?[\d.]+")
-_SWITCHES = ("--json", "--compare", "--help", "--version", "--resign", "--no-resign", "--")
+_SWITCHES = (
+    "--json",
+    "--compare",
+    "--blank",
+    "--isolate",
+    "--pruning",
+    "--help",
+    "--version",
+    "--resign",
+    "--no-resign",
+    "--",
+)
 
 
 def _with_dashed_position(arguments: list[str]) -> list[str]:
@@ -38,18 +50,13 @@ def _with_joined_bounds(arguments: list[str]) -> list[str]:
     return [*arguments[:first], *[",".join(words)] * bool(words), *arguments[first + len(words) :]]
 
 
-def _from_game(error: Exception) -> str:
-    """An exception without the traceback, but with its place if it is from a game's own code."""
-    if isinstance(error, SyntaxError):
-        return f"{error.filename}, line {error.lineno}: SyntaxError: {error.msg}"
-    place = exits.source_of(error)
-    return f"{place}{': ' * bool(place)}{type(error).__name__}: {error}"
-
-
 @interruptible
 def main() -> None:
+    gc.disable()  # what is imported lasts, and collecting among it would be a sixth of a quick command
     from outplay.cli.commands import app
 
+    gc.freeze()
+    gc.enable()
     terminal.prepare()
     try:
         app(_with_dashed_position(_with_joined_bounds(sys.argv[1:])), prog_name="outplay")
@@ -59,6 +66,6 @@ def main() -> None:
     except Exception as error:
         if os.environ.get("OUTPLAY_TRACEBACK"):
             raise
-        terminal.note(f"error: {_from_game(error)}")
+        terminal.note(f"error: {exits.described(error)}")
         terminal.note("Set OUTPLAY_TRACEBACK=1 to see the whole traceback.")
         sys.exit(2)

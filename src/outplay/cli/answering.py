@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 import typer
 
+import outplay
 from outplay import loading
 from outplay.cli import live, marking, terminal
 from outplay.core import notation
@@ -37,6 +38,7 @@ class Request:
     file: str | None = None
     json: bool = False
     encoding: str | None = None
+    seed: int | None = None
 
     def __post_init__(self) -> None:
         if sum(given is not None for given in (self.position, self.position_option, self.file)) > 1:
@@ -51,10 +53,13 @@ class Request:
             raise
         return game
 
+    def start(self) -> Game:
+        return loading.load(self.game, seed=self.seed)
+
     def load(self) -> Game:
         text = self.position if self.position is not None else self.position_option
         try:
-            return self.continued(loading.load(self.game, text))
+            return self.continued(loading.load(self.game, text, seed=self.seed))
         except NotationError as error:
             with contextlib.suppress(OSError, ValueError):
                 if text and Path(text).is_file():
@@ -67,8 +72,12 @@ class Request:
             return None
         model = loading.open_model(path)
         if self.file is not None:
-            model.check(loading.load(self.game))
+            model.check(self.start())
         return model
+
+    def tablebase(self, path: str | None) -> Any:
+        """Opened once."""
+        return None if path is None else outplay.Tablebase(path, self.start() if self.file else self.load())
 
 
 @dataclass
@@ -99,7 +108,7 @@ def answer(
         only = work(request.load(), live.Display())
         terminal.emit(only.record) if request.json else only.show()
         return
-    report(request, _answers(request, loading.load(request.game), work), stopped)
+    report(request, _answers(request, request.start(), work), stopped)
 
 
 def report(

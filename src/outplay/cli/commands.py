@@ -1,6 +1,8 @@
 """The commands and their options. The engine is imported only by a command that needs it."""
 
+import contextlib
 import inspect
+import secrets
 import time as clock
 from typing import Annotated
 
@@ -12,10 +14,14 @@ from outplay.cli import (
     answering,
     engine_commands,
     explain_command,
+    export_command,
     live,
     match_command,
     reviewing,
     serving,
+    solve_commands,
+    study_command,
+    teaching_commands,
     terminal,
     thinking,
     train_command,
@@ -25,6 +31,7 @@ from outplay.cli.answering import Answer, Request
 from outplay.cli.options import (
     Algorithm,
     BookPath,
+    ConventionNames,
     Depth,
     Encoding,
     File,
@@ -38,6 +45,7 @@ from outplay.cli.options import (
     PositionOption,
     Scheduler,
     Seed,
+    TablebasePath,
     TableSize,
     Threads,
     Time,
@@ -45,6 +53,8 @@ from outplay.cli.options import (
 )
 from outplay.cluster import Cluster
 from outplay.core import notation
+from outplay.core.limits import DEFAULT_TABLE_MB
+from outplay.errors import ArgumentError, LimitError
 from outplay.formats import as_json, numbers
 from outplay.formats.players import player_name
 from outplay.game import Game
@@ -94,45 +104,32 @@ def best(
     threads: Threads = 1,
     seed: Seed = None,
     model: ModelPath = None,
+    tablebase: TablebasePath = None,
     all_moves: Annotated[bool, typer.Option("--all-moves", help="Give every legal move's value.")] = False,
+    conventions: ConventionNames = None,
     book: BookPath = None,
-    table_mb: TableSize = 96,
+    table_mb: TableSize = DEFAULT_TABLE_MB,
     workers: Workers = None,
     scheduler: Scheduler = None,
     json: Json = False,
 ) -> None:
     """Find the best move, within one second unless a limit is given."""
     limits = {"time": time, "depth": depth, "nodes": nodes, "level": level}
-    request = Request(game, text, position, moves, file, json, encoding)
+    request = Request(game, text, position, moves, file, json, encoding, seed)
     options = {
         **limits,
         "algorithm": algorithm,
         "threads": threads,
         "seed": seed,
         "model": request.model(model),
+        "tablebase": request.tablebase(tablebase),
         "all_moves": all_moves,
+        "conventions": conventions,
     }
     thinking.run(request, Cluster(workers, scheduler), table_mb, "search", options, book)
 
 
-@app.command()
-def solve(
-    game: GameName,
-    text: Position = None,
-    position: PositionOption = None,
-    moves: Moves = None,
-    file: File = None,
-    encoding: Encoding = None,
-    time: Time = None,
-    threads: Threads = 1,
-    table_mb: TableSize = 96,
-    workers: Workers = None,
-    scheduler: Scheduler = None,
-    json: Json = False,
-) -> None:
-    """Find the exact value and an optimal move."""
-    request = Request(game, text, position, moves, file, json, encoding)
-    thinking.run(request, Cluster(workers, scheduler), table_mb, "solve", {"time": time, "threads": threads})
+app.command()(solve_commands.solve)
 
 
 @app.command()
@@ -164,6 +161,7 @@ def show(
     moves: Moves = None,
     file: File = None,
     encoding: Encoding = None,
+    seed: Seed = None,
     json: Json = False,
 ) -> None:
     """Draw a position and list its moves."""
@@ -181,7 +179,7 @@ def show(
         picture = f"{wording.drawing(shown)}\n{status}"
         return Answer(record, lambda: terminal.draw(picture), f"\n{picture}\n")
 
-    answering.answer(Request(game, text, position, moves, file, json, encoding), work)
+    answering.answer(Request(game, text, position, moves, file, json, encoding, seed), work)
 
 
 @app.command()
@@ -202,12 +200,13 @@ def play(
     threads: Threads = 1,
     seed: Seed = None,
     model: ModelPath = None,
+    tablebase: TablebasePath = None,
     book: BookPath = None,
 ) -> None:
     """Play in the terminal, with hints and undo. You are player 0 unless --seats says otherwise."""
     from outplay.cli import playing
 
-    request = Request(game, text, position, moves)
+    request = Request(game, text, position, moves, seed=secrets.randbits(48) if seed is None else seed)
     start = request.load()
     limits = {"time": time, "depth": depth, "nodes": nodes, "level": level}
     options = {
@@ -216,15 +215,22 @@ def play(
         "threads": threads,
         "seed": seed,
         "model": request.model(model),
+        "tablebase": request.tablebase(tablebase),
     }
     playing.Table(start, playing.read_seats(seats, start.players), options, book).play()
 
 
+app.command()(solve_commands.tabulate)
+app.command()(solve_commands.verify)
 app.command()(reviewing.review)
 app.command()(explain_command.explain)
+app.command()(teaching_commands.tree)
+app.command()(teaching_commands.grade)
 app.command()(match_command.match)
+app.command()(study_command.study)
 app.command()(train_command.train)
 app.command()(tune_command.tune)
+app.command()(export_command.export)
 app.command()(serving.serve)
 app.command()(engine_commands.uci)
 app.command()(engine_commands.gtp)
@@ -255,11 +261,12 @@ def check(
     json: Json = False,
 ) -> None:
     """Look for mistakes in a game's rules. The status is 1 if there are any."""
-    start = Request(game, text, position, moves).load()
+    start = Request(game, text, position, moves, seed=seed or 0).load()
     with live.Display().thinking(start):
         report = outplay.check(start, seed=seed or 0)
     faults = [
-        {"kind": fault.kind, "message": fault.message, "moves": wording.spelt_safely(start, fault.moves)}
+        {"kind": fault.kind, "message": fault.message, "moves": wording.way_to(start, fault)}
+        | ({} if fault.seed is None else {"seed": fault.seed})
         for fault in report.faults
     ]
     if json:
@@ -279,7 +286,8 @@ def compile_ahead(
 
     began, start = clock.perf_counter(), Request(game, text, position, None).load()
     outplay.perft(start, 1)
-    outplay.solve(start, time=0)
+    with contextlib.suppress(*[ArgumentError, LimitError] * contract.is_hidden(start)):  # few can be solved
+        outplay.solve(start, time=0)
     compiled = outplay.search(start, nodes=1).compiled
     seconds, folder = clock.perf_counter() - began, str(cache.directory())
     if json:

@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from outplay.cli.options import Encoding, Level, ModelPath, Nodes, Seed, TableSize, Threads, Time
+from outplay.core.limits import DEFAULT_TABLE_MB
 
 
 def uci(
@@ -28,7 +29,7 @@ def gtp(
     threads: Threads = 1,
     seed: Seed = None,
     model: ModelPath = None,
-    table_mb: TableSize = 96,
+    table_mb: TableSize = DEFAULT_TABLE_MB,
     encoding: Encoding = None,
     resign: Annotated[
         bool, typer.Option("--resign/--no-resign", help="Whether to resign a lost game of Go.")

@@ -8,6 +8,7 @@ import typer
 
 from outplay.cli.answering import Request
 from outplay.cli.options import (
+    ConventionNames,
     Depth,
     Encoding,
     File,
@@ -24,6 +25,7 @@ from outplay.cli.options import (
     TableSize,
     Time,
 )
+from outplay.core.limits import DEFAULT_TABLE_MB
 from outplay.errors import ArgumentError
 
 
@@ -41,10 +43,12 @@ def explain(
     algorithm: Annotated[
         str | None, typer.Option(metavar="NAME", help="As for best; alphabeta by default for a written tree.")
     ] = None,
+    conventions: ConventionNames = None,
+    blank: Annotated[bool, typer.Option("--blank", help="Draw the question without its answer.")] = False,
     threads: Annotated[int, typer.Option(hidden=True)] = 1,  # a recorded search uses one
     seed: Seed = None,
     model: ModelPath = None,
-    table_mb: TableSize = 96,
+    table_mb: TableSize = DEFAULT_TABLE_MB,
     budget: Annotated[
         int | None, typer.Option(metavar="N", help="Summarise a tree of more than this many nodes.")
     ] = None,
@@ -60,16 +64,19 @@ def explain(
     """Show a search: each move's value and line, and the tree with its windows and cut-offs."""
     from outplay.cli import explanations
 
-    request = Request(game, text, position, moves, file, json, encoding)
+    request = Request(game, text, position, moves, file, json, encoding, seed)
     if not compare:
         limits = {"time": time, "depth": depth, "nodes": nodes, "level": level}
         options = {**limits, "algorithm": algorithm, "threads": threads, "seed": seed, "budget": budget}
+        options |= {"conventions": conventions, "blank": blank}
         explanations.explain(request, table_mb, {**options, "model": request.model(model)}, out, force)
         return
     others = {
         "file": file,
         "level": level,
         "algorithm": algorithm,
+        "conventions": conventions,
+        "blank": blank or None,
         "model": model,
         "budget": budget,
         "out": out,

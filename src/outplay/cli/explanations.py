@@ -48,17 +48,17 @@ def _explain(
     def work(game: Game, display: live.Display) -> Answer:
         engine.clear()
         with display.thinking(game) as show:
-            trace = explain_with(engine, game, on_progress=show, **options)
+            trace = explain_with(engine, game, on_progress=None if options["blank"] else show, **options)
         save(trace)
-        report = _encodable(str(trace))
-        value = trace.result.value if trace.result.exact else None
+        report = encodable(str(trace))
+        value = trace.result.value if trace.result.exact and not options["blank"] else None
         return Answer(trace.to_json(), lambda: terminal.say(report), f"\n{report}\n", value)
 
     with live.stopping(engine) as interrupted:
         answering.answer(request, work, interrupted.is_set)
 
 
-def _encodable(report: str) -> str:
+def encodable(report: str) -> str:
     try:
         "".join(map(chr, text.IN_ASCII)).encode(sys.stdout.encoding or "ascii")
     except UnicodeEncodeError:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import datetime
 import signal
 import sys
 import threading
@@ -88,6 +89,29 @@ def following(
         yield update
 
 
+def _standing(result: Result) -> str:
+    value = " to ".join(map(numbers.number, result.bounds or [result.value]))
+    left = (
+        ""
+        if result.remaining is None
+        else f"  roughly {datetime.timedelta(seconds=round(result.remaining))} to go"
+    )
+    return f"value {value}  {result.nodes:,} nodes{left}"
+
+
+def _logger() -> Callable[[Result], None]:
+    """A line each second at first, and later now and then."""
+    due = 1.0
+
+    def log(result: Result) -> None:
+        nonlocal due
+        if result.seconds >= due:
+            due = int(result.seconds) + (1 if result.seconds < LOG_SECONDS else LOG_SECONDS)
+            terminal.note(f"{result.seconds:.0f} s  {_standing(result)}")
+
+    return log
+
+
 class Display:
     """A bar and a line of status on standard error. It shows only in a terminal, and leaves no trace."""
 
@@ -109,11 +133,11 @@ class Display:
             self._task = self._bar.add_task("", total=total)
 
     @contextlib.contextmanager
-    def thinking(self, game: Game) -> Iterator[Callable[[Result], None] | None]:
+    def thinking(self, game: Game, is_logged: bool = False) -> Iterator[Callable[[Result], None] | None]:
         """Gives the callback for a search. Afterwards the screen is clear for its answer."""
         bar = self._bar
         if bar is None:
-            yield None
+            yield _logger() if is_logged else None
             return
 
         def show(result: Result) -> None:
@@ -121,6 +145,7 @@ class Display:
             status = (
                 f"depth {result.depth}  value {numbers.number(result.value)}  {result.nodes:,} nodes  {line}"
             )
+            status = status if result.bounds is None else _standing(result)
             bar.update(self._task, description=wording.harmless(status)[: max(bar.console.width - 36, 20)])
 
         with bar:

@@ -11,6 +11,7 @@ from outplay.cli.options import (
     GameName,
     Json,
     Level,
+    MaxPlies,
     Moves,
     Nodes,
     Scheduler,
@@ -24,12 +25,12 @@ from outplay.errors import ArgumentError
 def match(
     game: GameName,
     players: Annotated[
-        list[str],
+        list[str] | None,
         typer.Argument(
             metavar="PLAYER PLAYER...",
             help="pvs:depth=4, puct:model=DIR, random, FILE.py:NAME, uci:COMMAND, gtp:COMMAND.",
         ),
-    ],
+    ] = None,
     games: Annotated[
         int | None,
         typer.Option("--games", "-n", metavar="N", help="Games in all: 100, or 20,000 with --sprt."),
@@ -52,9 +53,7 @@ def match(
     opening_plies: Annotated[
         int | None, typer.Option(metavar="N", help="Random moves to begin with; by default, a few.")
     ] = None,
-    max_plies: Annotated[
-        int | None, typer.Option(metavar="N", help="Call a game drawn at this length: 10,000.")
-    ] = None,
+    max_plies: MaxPlies = None,
     sprt: Annotated[
         str | None,
         typer.Option(
@@ -69,7 +68,22 @@ def match(
     ] = None,
     seed: Seed = None,
     timeout: Annotated[
-        float | None, typer.Option(metavar="SECONDS", help="How late an outside engine's answer may be.")
+        float | None, typer.Option(metavar="SECONDS", help="How late an outside or isolated player may be.")
+    ] = None,
+    isolate: Annotated[
+        bool,
+        typer.Option(
+            "--isolate", help="Give each player's code a process; one that fails forfeits. No sandbox."
+        ),
+    ] = False,
+    memory_mb: Annotated[
+        int | None, typer.Option(metavar="MB", help="For each isolated player: 2,048.")
+    ] = None,
+    seat: Annotated[
+        list[str] | None, typer.Option(metavar="N=PLAYER", help="Fix a player in a seat, numbered from 0.")
+    ] = None,
+    by: Annotated[
+        str | None, typer.Option(metavar="score|payoff", help="What to rank the players by.")
     ] = None,
     out: Annotated[
         str | None, typer.Option(metavar="PATH", help="Keep the games here; the same command resumes.")
@@ -101,7 +115,7 @@ def match(
     limits = {"time": time, "depth": depth, "nodes": nodes, "level": level}
     contest = Contest(
         game,
-        players,
+        players or [],
         {**limits, "timeout": timeout, "threads": threads, "table_mb": table_mb},
         position=position,
         moves=moves,
@@ -114,5 +128,9 @@ def match(
         sprt=sprt and ",".join([sprt, *rates]),
         seed=seed,
         model=model,
+        isolate=isolate,
+        memory_mb=memory_mb,
+        seats=seat,
+        by=by,
     )
     matching.run(contest, cluster, out, export, force, json)

@@ -35,7 +35,13 @@ Algorithm = Annotated[
     str,
     typer.Option(
         metavar="NAME",
-        help="auto, minimax, negamax, alphabeta, pvs, expectiminimax, maxn, paranoid, mcts or puct.",
+        help="auto, minimax, negamax, alphabeta, pvs, expectiminimax, maxn, paranoid, mcts, ismcts or puct.",
+    ),
+]
+ConventionNames = Annotated[
+    str | None,
+    typer.Option(
+        metavar="LIST", help="Search as a textbook: plain, strict, fail-hard, right-to-left, one-scale."
     ),
 ]
 BookPath = Annotated[
@@ -44,9 +50,15 @@ BookPath = Annotated[
 ModelPath = Annotated[
     str | None, typer.Option("--model", metavar="DIR", help="Search with the model that train made here.")
 ]
+TablebasePath = Annotated[
+    str | None, typer.Option("--tablebase", metavar="FILE", help="Look positions up in what tabulate wrote.")
+]
 Threads = Annotated[int, typer.Option(metavar="N", help="Search on this many threads.")]
-Seed = Annotated[int | None, typer.Option(metavar="N", help="Make random choices repeatable.")]
+Seed = Annotated[
+    int | None, typer.Option(metavar="N", help="Make the deal and all random choices repeatable.")
+]
 TableSize = Annotated[float, typer.Option(metavar="MB", help="The transposition table's size.")]
+MaxPlies = Annotated[int | None, typer.Option(metavar="N", help="Call a game drawn at this length: 10,000.")]
 Workers = Annotated[int | None, typer.Option(metavar="N", help="Share the work among this many processes.")]
 Scheduler = Annotated[
     str | None, typer.Option(metavar="ADDRESS", help="Share the work among this Dask scheduler's workers.")

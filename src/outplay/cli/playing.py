@@ -15,13 +15,14 @@ from outplay.errors import ArgumentError, NotationError
 from outplay.formats import numbers
 from outplay.formats.players import player_name, side_names
 from outplay.game import CHANCE, Game
-from outplay.presenting import telling, wording
+from outplay.presenting import telling, views, wording
 from outplay.result import Result
 from outplay.rules import contract
 
 HELP = "Type a move, or: moves, hint, undo, quit."
-FEW_MOVES = 12
-"""In a board game with named sides, so many moves are listed unasked."""
+FEW_MOVES = 13
+"""In a game with named sides or hidden cards, so many moves are listed unasked."""
+NEWS_KEPT = 8
 
 
 class _Left(Exception):
@@ -38,6 +39,14 @@ def read_seats(text: str | None, players: int) -> list[str]:
     return seats
 
 
+def _typed(prompt: str) -> str:
+    try:
+        return input(prompt).strip()
+    except EOFError:
+        terminal.say()
+        raise _Left from None
+
+
 class Table:
     def __init__(self, game: Game, seats: list[str], options: dict[str, Any], book: str | None) -> None:
         self._book = None if book is None else loading.open_book(book, game)
@@ -45,6 +54,11 @@ class Table:
         self._positions, self._seats, self._options = [game], seats, options
         self._engine, self._dice = Engine(), random.Random(options["seed"])
         self._endings = Endings(game)
+        humans = [player for player, seat in enumerate(seats) if seat == "human"]
+        self._viewers = humans if contract.is_hidden(game) else []
+        """Those who may be shown only what they know."""
+        self._at_screen: int | None = None
+        self._news: list[str] = []
         self._engine.search(game, **{**options, "nodes": 1})  # refuses bad options, and compiles, before play
 
     def play(self) -> None:
@@ -62,7 +76,24 @@ class Table:
 
     def _show(self, game: Game) -> None:
         terminal.say()
-        terminal.draw(wording.drawing(game))
+        if not self._viewers:
+            terminal.draw(wording.drawing(game))
+            return
+        is_asking = game.player in self._viewers and self._ending() is None
+        if len(self._viewers) > 1:
+            self._hand_over(game.player if is_asking else None)
+        if is_asking or len(self._viewers) == 1:
+            terminal.draw(views.drawing(game, game.player if is_asking else self._viewers[0]))
+
+    def _hand_over(self, player: int | None) -> None:
+        """People who share a screen must not see each other's cards."""
+        if player != self._at_screen:
+            terminal.clear()
+            for line in self._news[-NEWS_KEPT:] if live.is_watched() else ():
+                terminal.say(line)
+            if player is not None:
+                _typed(f"{self._name(player).capitalize()}, press Enter when the others cannot see: ")
+        self._at_screen = player
 
     def _name(self, player: int) -> str:
         if self._seats.count("human") == 1 and self._seats[player] == "human":
@@ -91,7 +122,6 @@ class Table:
         player = contract.mover(game)
         if player == CHANCE:
             move = self._dice.choices(notation.legal_moves(game), contract.check_probabilities(game))[0]
-            terminal.say(f"{telling.move_words(game, move) or f'Chance gives {game.format_move(move)}'}.")
         elif self._seats[player] == "human":
             self._ask(game, player)
             return
@@ -101,9 +131,18 @@ class Table:
             seat = self._seats[player]
             result = self._think(game, {} if seat == "engine" else {"level": int(seat)})
             move = result.move
-            words = telling.move_words(game, move) or f"plays {game.format_move(move)}"
-            terminal.say(f"{self._name(player).capitalize()} {words}.")
+        self._tell(game, move)
         self._advance(move)
+
+    def _tell(self, game: Game, move: Any) -> None:
+        text, words = views.told(game, move, self._viewers)
+        if game.player == CHANCE:
+            line = words or (f"Chance gives {text}" if text else "Chance deals unseen")
+        else:
+            words = words or (f"plays {text}" if text else "moves unseen")
+            line = f"{self._name(game.player).capitalize()} {words}"
+        self._news.append(f"{line}.")
+        terminal.say(self._news[-1])
 
     def _advance(self, move: Any) -> None:
         self._positions.append(notation.after(self._positions[-1], move))
@@ -113,29 +152,29 @@ class Table:
             return entry
         options = {**self._options, "seed": self._dice.getrandbits(32), **overrides}
         with live.stopping(self._engine) as interrupted, live.Display().thinking(game) as show:
-            result = self._engine.search(game, **options, on_progress=show)
+            is_secret = bool(self._viewers) and game.player not in self._viewers
+            result = self._engine.search(game, **options, on_progress=None if is_secret else show)
         if interrupted.is_set() and "human" not in self._seats:
             raise KeyboardInterrupt
         return result
 
     def _ask(self, game: Game, player: int) -> None:
         self._show(game)
-        if self._sides and len(moves := notation.legal_moves(game)) <= FEW_MOVES:
+        if (self._sides or self._viewers) and len(moves := notation.legal_moves(game)) <= FEW_MOVES:
             terminal.say(f"Moves: {' '.join(map(game.format_move, moves))}", "dim")
         name = self._name(player)
         prompt = "Your move: " if name == "you" else f"{name.capitalize()}, your move: "
         while True:
             try:
-                text = input(prompt).strip()
-            except EOFError:
-                terminal.say()
-                raise _Left from None
-            try:
-                self._advance(notation.read_move(game, text))
-                return
+                move = notation.read_move(game, text := _typed(prompt))
             except NotationError as error:
                 if self._obey(game, text.lower(), error):
                     return
+            else:
+                if len(self._viewers) > 1:
+                    self._tell(game, move)
+                self._advance(move)
+                return
 
     def _obey(self, game: Game, command: str, error: NotationError) -> bool:
         """True if the position has changed."""

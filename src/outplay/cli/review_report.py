@@ -28,6 +28,7 @@ from outplay.formats.protocol import format_of
 from outplay.formats.replaying import Replay
 from outplay.game import Game
 from outplay.result import Result
+from outplay.rules.deals import Dealer
 
 LINE_SHOWN = 6
 _PLURALS = {"inaccuracy": "inaccuracies", "mistake": "mistakes", "blunder": "blunders"}
@@ -44,9 +45,10 @@ class Report:
         self, request: answering.Request, table_mb: float, depth: int | None, options: dict[str, Any]
     ) -> None:
         self._request, self._depth, self._options = request, depth, options
-        self._engine, self._fresh = outplay.Engine(table_mb), loading.load(request.game)
+        self._engine, self._fresh = outplay.Engine(table_mb), request.start()
         self._scales, self._format = dict[str, Scale](), format_of(self._fresh)
-        self._interrupted = threading.Event()
+        self._interrupted, self._dealer = threading.Event(), Dealer(self._fresh)
+        review.check_reviewable(self._fresh)
 
     def run(self, out: str | None, force: bool) -> None:
         path, seen, bad = self._request.file, 0, 0
@@ -73,7 +75,9 @@ class Report:
         return (
             contextlib.nullcontext()
             if out is None
-            else outputs.opened(out, "review", force, [self._request.file])
+            else outputs.opened(
+                out, "review", force, [self._request.file, getattr(self._options["tablebase"], "file", None)]
+            )
         )
 
     def _items(self, keeps_all: bool) -> Iterator[records.Item]:
@@ -117,9 +121,10 @@ class Report:
 
     def _replay_of(self, item: records.Item, with_variations: bool) -> Replay:
         transcript = played.transcript_for(self._fresh, item) if isinstance(item, Record) else item
-        is_set = transcript.settings is None
-        replay = Replay(self._fresh, transcript, is_set)
-        if is_set:
+        if transcript.seed is None and self._dealer.has_luck:
+            transcript.seed = self._request.seed
+        replay = Replay(self._fresh, transcript)
+        if transcript.settings is None:
             transcript.settings = settings.recordable(
                 loading.parse_parameters(loading.find(self._request.game.strip())[1])
             )

@@ -21,9 +21,11 @@ from outplay.cli.options import (
     Position,
     PositionOption,
     Seed,
+    TablebasePath,
     TableSize,
     Threads,
 )
+from outplay.core.limits import DEFAULT_TABLE_MB
 
 DEFAULT_SECONDS = 0.2
 
@@ -47,7 +49,8 @@ def review(
     threads: Threads = 1,
     seed: Seed = None,
     model: ModelPath = None,
-    table_mb: TableSize = 96,
+    tablebase: TablebasePath = None,
+    table_mb: TableSize = DEFAULT_TABLE_MB,
     out: Annotated[
         str | None, typer.Option(metavar="PATH", help="Write the games here, with the review added.")
     ] = None,
@@ -60,5 +63,6 @@ def review(
     if (time, depth, nodes, level) == (None,) * 4:
         time = DEFAULT_SECONDS
     options = {"time": time, "nodes": nodes, "level": level, "algorithm": algorithm, "threads": threads}
-    request = Request(game, text, position, moves, file, json, encoding)
-    Report(request, table_mb, depth, {**options, "seed": seed, "model": request.model(model)}).run(out, force)
+    request = Request(game, text, position, moves, file, json, encoding, seed or 0)
+    aids = {"model": request.model(model), "tablebase": request.tablebase(tablebase)}
+    Report(request, table_mb, depth, {**options, "seed": seed, **aids}).run(out, force)

@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 
 from outplay.cli import terminal
-from outplay.cli.options import Encoding
+from outplay.cli.options import Encoding, TablebasePath
 from outplay.errors import OutplayError
 
 
@@ -31,6 +31,7 @@ def serve(
     model: Annotated[
         str | None, typer.Option(metavar="DIR", help="Play its game with the model that train made here.")
     ] = None,
+    tablebase: TablebasePath = None,
     encoding: Encoding = None,
 ) -> None:
     """Play in the browser, and step through a search."""
@@ -41,7 +42,7 @@ def serve(
     with server.listen(host, port) as listener:
         is_local = ipaddress.ip_address(listener.getsockname()[0]).is_loopback
         token = None if is_local else secrets.token_urlsafe(24)
-        made = app.create_app(games or [], [host, *(allow_host or [])], token, model, encoding)
+        made = app.create_app(games or [], [host, *(allow_host or [])], token, model, encoding, tablebase)
         made.state.rules.prepare()
         made.state.searches.prepare()
         address = server.address(listener) + (f"?token={token}" if token else "")

@@ -45,6 +45,13 @@ def draw(board: str) -> None:
     console().print(text)
 
 
+def clear() -> None:
+    """With what has scrolled out of sight."""
+    if sys.stdout.isatty():
+        console().clear()
+        print("\x1b[3J", end="", flush=True)
+
+
 def columns(rows: list[list[str]]) -> list[str]:
     """The first column is set to the left, and the others to the right."""
     first, *widths = (max(map(len, column)) for column in zip(*rows, strict=True))

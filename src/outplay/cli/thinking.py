@@ -14,6 +14,7 @@ from outplay import loading
 from outplay.cli import answering, live
 from outplay.cli.answering import Answer, Request
 from outplay.cluster import Cluster
+from outplay.core.limits import DEFAULT_TABLE_MB
 from outplay.errors import ArgumentError, OutplayError
 from outplay.formats import Record, records
 from outplay.game import Game
@@ -23,18 +24,18 @@ if TYPE_CHECKING:
 
 
 class Thinker:
-    def __init__(self, table_mb: float, method: str, options: dict[str, Any], book: Book | None) -> None:
-        self.engine, self._method, self._options = outplay.Engine(table_mb), method, options
+    def __init__(
+        self, table_mb: float | None, method: str, options: dict[str, Any], book: Book | None
+    ) -> None:
+        self.engine, self.method, self._options = outplay.Engine(table_mb), method, options
         self._book = book
 
     def think(self, game: Game, **overrides: Any) -> Answer:
         if self._book and (entry := self._book.result(game)):
             return answering.of_result(game, entry)
-        if self._method == "search":
+        if self.method == "search":
             self.engine.clear()  # so that no answer depends on the positions before it
-        return answering.of_result(
-            game, getattr(self.engine, self._method)(game, **self._options | overrides)
-        )
+        return answering.of_result(game, getattr(self.engine, self.method)(game, **self._options | overrides))
 
 
 class _Station:
@@ -55,22 +56,23 @@ class _Station:
 def run(
     request: Request,
     cluster: Cluster,
-    table_mb: float,
+    table_mb: float | None,
     method: str,
     options: dict[str, Any],
     book_path: str | None = None,
 ) -> None:
-    book = None if book_path is None else loading.open_book(book_path, loading.load(request.game))
+    book = None if book_path is None else loading.open_book(book_path, request.start())
     if cluster.is_here:
         _think_here(request, Thinker(table_mb, method, options, book))
         return
     if request.file is None:
         raise ArgumentError("--workers and --scheduler share out the positions of a file; give --file")
-    start = loading.load(request.game)
+    start = request.start()
     # Compile once, and not on every worker. Errors are left to the positions that have them.
     with contextlib.suppress(OutplayError):
         Thinker(0, method, options, None).think(start, time=0)
-    station = functools.partial(_Station, request, table_mb, method, options, book)
+    size = DEFAULT_TABLE_MB if table_mb is None else table_mb  # so that not every worker's table can grow
+    station = functools.partial(_Station, request, size, method, options, book)
     with contextlib.closing(
         _on_workers(records.read(request.file, start, request.encoding), cluster, station)
     ) as answers:
@@ -79,7 +81,7 @@ def run(
 
 def _think_here(request: Request, thinker: Thinker) -> None:
     def work(game: Game, display: live.Display) -> Answer:
-        with display.thinking(game) as show:
+        with display.thinking(game, is_logged=thinker.method == "solve" and request.file is None) as show:
             return thinker.think(game, on_progress=show, **({"time": 0} if interrupted.is_set() else {}))
 
     with live.stopping(thinker.engine) as interrupted:

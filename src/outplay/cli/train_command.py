@@ -48,6 +48,7 @@ def train(
         int | None, typer.Option(metavar="N", help="Go on for this many rounds of self-play and training.")
     ] = None,
     simulations: Annotated[int | None, typer.Option(metavar="N", help="For each move of self-play.")] = None,
+    width: Annotated[int, typer.Option(metavar="N", help="The units in a new network's first layer.")] = 128,
     seed: Seed = None,
     threads: Annotated[int | None, typer.Option(metavar="N", help="Self-play on this many threads.")] = None,
     workers: Workers = None,
@@ -76,6 +77,7 @@ def train(
                 minutes=minutes,
                 rounds=rounds,
                 simulations=simulations,
+                width=width,
                 seed=seed,
                 threads=threads,
                 workers=workers,

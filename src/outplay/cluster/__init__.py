@@ -51,13 +51,13 @@ class Cluster:
         return self.workers is None and self.scheduler is None
 
     def run(
-        self, make_station: Callable[[], Station[Job, Answer]], jobs: Iterable[Job]
+        self, make_station: Callable[[], Station[Job, Answer]], jobs: Iterable[Job], is_urgent: bool = False
     ) -> Generator[Answer, None, None]:
         """One answer for each job, in the order that they finish. Close the generator to stop early.
 
         Jobs are drawn only as workers need them. One may be done twice if a worker dies, but is answered
         once. The users' files that `make_station` and the jobs come from travel with them; answers must
-        be plain data.
+        be plain data. An urgent job would go stale in a queue, so it is drawn only once a worker is idle.
         """
         if self.is_here:
             with contextlib.closing(make_station()) as station:
@@ -66,4 +66,4 @@ class Cluster:
         else:
             from outplay.cluster import dispatch
 
-            yield from dispatch.run(self.workers, self.scheduler, make_station, jobs)
+            yield from dispatch.run(self.workers, self.scheduler, make_station, jobs, is_urgent)

@@ -34,12 +34,14 @@ CENSUS_SECONDS = 0.5
 FETCH_SECONDS = 10
 
 
-def run(workers: int | None, scheduler: str | None, make_station: Any, jobs: Iterable[Any]) -> Iterator[Any]:
+def run(
+    workers: int | None, scheduler: str | None, make_station: Any, jobs: Iterable[Any], is_urgent: bool
+) -> Iterator[Any]:
     jobs = iter(jobs)
     if not (first := list(itertools.islice(jobs, 1))):
         return
     with contextlib.ExitStack() as stack:
-        dispatcher = _Dispatcher(make_station, itertools.chain(first, jobs))
+        dispatcher = _Dispatcher(make_station, itertools.chain(first, jobs), is_urgent)
         for log in map(logging.getLogger, ("distributed", "distributed.client")):
             stack.callback(log.setLevel, log.level)
             log.setLevel(logging.CRITICAL)  # whatever matters to the caller is raised
@@ -79,11 +81,12 @@ def _connect(address: str) -> Any:
 
 
 class _Dispatcher:
-    def __init__(self, make_station: Callable[[], Any], jobs: Iterator[Any]) -> None:
+    def __init__(self, make_station: Callable[[], Any], jobs: Iterator[Any], is_urgent: bool) -> None:
         self.name = uuid.uuid4().hex
         self._packer, self._jobs = Packer(), jobs
         self._handed_back: deque[Any] = deque()
         self._batch = 1
+        self._depth, self._largest = (1, 1) if is_urgent else (TASKS_PER_THREAD, LARGEST_BATCH)
         try:
             self._maker = pickle.dumps(self._packer.pack(make_station))
         except (pickle.PicklingError, TypeError) as error:
@@ -103,7 +106,7 @@ class _Dispatcher:
                 if before and not threads:
                     warnings.warn("the scheduler has no workers; waiting for one", stacklevel=1)
                 census = time.monotonic() + CENSUS_SECONDS
-            while len(running) < TASKS_PER_THREAD * max(threads, 1) and (batch := self._next_batch()):
+            while len(running) < self._depth * max(threads, 1) and (batch := self._next_batch()):
                 if client.status != "running":
                     raise _Disconnected
                 future = client.submit(
@@ -126,7 +129,7 @@ class _Dispatcher:
             self._handed_back.extend(running.pop(future)[len(answers) :])
             future.release()
             fitting = int(TASK_SECONDS * len(answers) / max(seconds, 1e-6))
-            self._batch = max(1, min(fitting, 2 * self._batch, LARGEST_BATCH))
+            self._batch = max(1, min(fitting, 2 * self._batch, self._largest))
             yield from answers
 
 

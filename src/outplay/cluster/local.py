@@ -21,7 +21,7 @@ from typing import Any
 import dask.config
 import distributed
 
-from outplay.errors import BridgeWarning, OutplayError
+from outplay.errors import ArgumentError, BridgeWarning, OutplayError
 
 LOOPBACK = "127.0.0.1"
 # Dask always serves HTTP. Left without a host, it listens on every interface and probes an outside address.
@@ -48,6 +48,8 @@ def silence(loop: Any) -> None:
 
 class LocalWorkers:
     def __init__(self, count: int, stack: contextlib.ExitStack) -> None:
+        if getattr(sys, "frozen", False):  # each worker would be the whole program again
+            raise ArgumentError("a frozen program cannot start workers")
         self._folder = stack.enter_context(tempfile.TemporaryDirectory(prefix="outplay-workers-"))
         stack.enter_context(dask.config.set(_SETTINGS))
         scheduler = distributed.LocalCluster(

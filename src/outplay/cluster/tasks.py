@@ -30,7 +30,7 @@ def version() -> str:
         number = importlib.metadata.version("outplay")
     except importlib.metadata.PackageNotFoundError:
         number = "of no number"
-    digest, python = (own_source.DIGEST or "zipped")[:8], sysconfig.get_python_version()
+    digest, python = (own_source.DIGEST or "unknown")[:8], sysconfig.get_python_version()
     return f"Outplay {number} ({digest}) on Python {python}"
 
 

@@ -15,8 +15,13 @@ WRAPPERS: dict[type, tuple[str, ...]] = {
 }
 """What a class may keep a function in, with the attributes that hold it."""
 
-LUCK = frozenset({"shuffle", "sample", "permutation", "random", "choice", "choices", "randrange", "randint"})
+LUCK = frozenset({
+    "shuffle", "sample", "permutation", "random", "choice", "choices", "randrange", "randint", "rand",
+    "integers", "uniform", "getrandbits", "gauss", "normal", "randbelow",
+})  # fmt: skip
 """The names by which code draws random numbers."""
+CONSTRUCTORS = ("__init__", "__post_init__")
+NOT_RULES = (*CONSTRUCTORS, "__str__", "__repr__")
 
 
 def codes_in(outermost: CodeType) -> list[CodeType]:
@@ -31,6 +36,17 @@ def codes_in(outermost: CodeType) -> list[CodeType]:
 def names_in(outermost: CodeType) -> tuple[str, ...]:
     """Of the globals, attributes and modules that it mentions."""
     return tuple(sorted({name for code in codes_in(outermost) for name in code.co_names}))
+
+
+def reached(starts: Iterable[str], codes: list[CodeType]) -> list[CodeType]:
+    """From the functions with these names. A function is taken to call all that it names."""
+    names, found = set(starts), dict[int, CodeType]()
+    barred = set(NOT_RULES) - names
+    while new := [code for code in codes if code.co_name in names and id(code) not in found]:
+        found |= {id(inner): inner for code in new for inner in codes_in(code)}
+        names.update(name for code in found.values() for name in (*code.co_names, *code.co_freevars))
+        names -= barred
+    return list(found.values())
 
 
 def attributes_set_by(codes: Iterable[CodeType]) -> set[str]:

@@ -38,6 +38,14 @@ def source_of(error: BaseException) -> str:
     return f"{frames[-1].filename}, line {frames[-1].lineno}, in {frames[-1].name}" if frames else ""
 
 
+def described(error: BaseException) -> str:
+    """An exception without the traceback, but with its place if it is from a user's own code."""
+    if isinstance(error, SyntaxError):
+        return f"{error.filename}, line {error.lineno}: SyntaxError: {error.msg}"
+    place = source_of(error)
+    return f"{place}{': ' * bool(place)}{type(error).__name__}: {error}"
+
+
 def as_error(error: BaseException) -> GameError:
     place = source_of(error)
     what = f"called exit({error.code!r})" if isinstance(error, SystemExit) else f"raised {error!r}"

@@ -12,7 +12,7 @@ from collections import defaultdict
 from collections.abc import Callable, Container, Iterable, Mapping
 from typing import Any
 
-from outplay.core import history, owners
+from outplay.core import generators, history, owners
 from outplay.core.copying import anatomy, named, sets, views
 from outplay.core.copying.anatomy import SCALARS as SCALARS
 from outplay.core.copying.anatomy import attributes, per_class
@@ -403,6 +403,8 @@ def _way_to_flatten(cls: type) -> tuple[str, Callable[[Any, Any], Any], bool]:
 def _general_way(cls: type) -> Callable[[Any, Any], Any]:
     if issubclass(cls, enum.Enum):
         return Flattener._member
+    if generators.kind_of_class(cls):
+        return lambda flattener, generator: None
     if issubclass(cls, type | types.ModuleType):
         return Flattener._identity
     if anatomy.is_open_class(cls):

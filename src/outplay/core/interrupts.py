@@ -1,7 +1,7 @@
 """Keeps Ctrl-C from getting lost.
 
 Python cannot raise from a `__del__` or a callback of the garbage collector, and drops a Ctrl-C that arrives
-during one. Importing JAX is enough to have such a callback run many times a second.
+during one. Importing some libraries is enough to have such a callback run many times a second.
 """
 
 from __future__ import annotations

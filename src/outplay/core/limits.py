@@ -10,6 +10,8 @@ from typing import Any, NamedTuple
 from outplay.errors import ArgumentError
 
 DEFAULT_SECONDS = 1.0
+DEFAULT_TABLE_MB, DEFAULT_MEMORY_MB = 96, 3072
+"""For a search's table, and for `tabulate`."""
 MAX_THREADS = 256
 
 

@@ -49,6 +49,10 @@ def plain_text(move: Any) -> str:
     return re.sub(r"\s+", "_", str(move)) or "''"
 
 
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
 def quoted(text: str) -> str:
     return repr(text if len(text) <= LONGEST_QUOTE else text[:LONGEST_QUOTE] + "...")
 
@@ -95,6 +99,13 @@ def legal_moves(game: Game, method: str = "moves") -> list[Any]:
     """What `moves`, or a hint like it, gives."""
     # Rules that try a move and take it back must not leave it in the history.
     played = history.history_of(game)
+    luck = getattr(game, history.LUCK, None)
+    found = luck.listing(game, _listed, method) if luck else _listed(game, method)
+    object.__setattr__(game, history.SLOT, played)
+    return found
+
+
+def _listed(game: Game, method: str) -> list[Any]:
     moves = getattr(game, method)()
     if moves is None:
         raise GameError(f"{type(game).__name__}.{method}() returned None; return [] when there are no moves")
@@ -103,7 +114,6 @@ def legal_moves(game: Game, method: str = "moves") -> list[Any]:
         raise LimitError(
             f"{type(game).__name__}.{method}() gives more than {MAX_MOVES:,} moves; does it end?"
         )
-    object.__setattr__(game, history.SLOT, played)
     return found
 
 

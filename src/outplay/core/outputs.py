@@ -32,7 +32,9 @@ class Output:
         self._draft = safe_files.Draft(path)
 
     def write(self, text: str) -> None:
-        content = text.replace("\n", os.linesep).encode(errors="replace")
+        self.write_bytes(text.replace("\n", os.linesep).encode(errors="replace"))
+
+    def write_bytes(self, content: bytes) -> None:
         self._draft.write(content)
         self._digest.update(content)
         self._is_empty &= not content

@@ -5,16 +5,19 @@ from __future__ import annotations
 import hashlib
 import os
 
-from outplay.core import owners
+from outplay.core import courtesy, owners
 
 
 def _digest() -> str | None:
-    digest, walk = hashlib.sha256(), os.walk(owners.PACKAGE, followlinks=True)
-    paths = sorted(
-        os.path.join(folder, name) for folder, _, names in walk for name in names if name[-3:] == ".py"
-    )
+    digest, paths = hashlib.sha256(), list[str]()
+    for folder, _, names in os.walk(owners.PACKAGE, followlinks=True):
+        paths += [os.path.join(folder, name) for name in names if name[-3:] == ".py"]
+        courtesy.give_way()
+    if archive := getattr(__spec__.loader, "archive", None):  # a zip file
+        paths = [archive]
     try:
-        for path in paths:
+        for path in sorted(paths):
+            courtesy.give_way()
             with open(path, "rb", buffering=0) as file:
                 digest.update(hashlib.sha256(file.read()).digest())
     except OSError:
@@ -23,7 +26,7 @@ def _digest() -> str | None:
 
 
 DIGEST = _digest()
-"""None where the files cannot be read, as in a zip archive."""
+"""None where the files cannot be read."""
 
 
 def is_unedited() -> bool:

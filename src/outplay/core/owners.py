@@ -52,12 +52,17 @@ def _within_outplay(module: str) -> Owner:
     return Owner.BUILT_IN_GAME if module.startswith("outplay.games.") else Owner.OUTPLAY
 
 
+def located(file: str) -> str:
+    """Code that PyInstaller has frozen names its file from the bundle's folder."""
+    return file if file.startswith("<") else os.path.join(getattr(sys, "_MEIPASS", ""), file)
+
+
 @functools.lru_cache(maxsize=4096)
 def of_file(file: str) -> Owner:
     """A folder will do too."""
     if file.startswith("<frozen"):
         return Owner.PYTHON
-    path = Path(os.path.abspath(file))
+    path = Path(os.path.abspath(located(file)))
     if path.is_relative_to(PACKAGE):
         return _within_outplay(".".join(["outplay", *path.relative_to(PACKAGE).parts]))
     if path.is_relative_to(sysconfig.get_path("purelib")) or any(

@@ -7,11 +7,12 @@ from dataclasses import dataclass
 from typing import Any
 
 from outplay.core.copying import duplicate
+from outplay.core.notation import counted
 from outplay.explaining import naming, reading, sampled
 from outplay.explaining.job import Pass, RecordedJob
 from outplay.explaining.scores import estimate_score
 from outplay.explaining.visits import EXACT, Visit, summarised, walk
-from outplay.explaining.words import Words, clean, counted
+from outplay.explaining.words import Words, clean
 from outplay.formats import as_json
 from outplay.formats.players import player_name
 from outplay.game import Game
@@ -60,11 +61,19 @@ class Account:
     @property
     def headline(self) -> str:
         result, words = self.result, self.words
+        method = (
+            f"{result.algorithm} ({', '.join(names)})"
+            if (names := words.conventions.names())
+            else result.algorithm
+        )
+        if words.is_blank:
+            whose = f" to {words.name(words.viewpoint)}" * words.has_sides
+            return f"{method}: what is the root worth{whose}, and which positions are visited?"
         move = f"move {clean(self.record['move'])}, " if result.line else ""
         value = Visit(score=estimate_score(result.values[words.viewpoint]), values=result.values)
         whose = f" for {words.name(words.viewpoint)}" * words.has_sides
         effort = counted(result.nodes, "simulation" if words.is_sampled else "node")
-        return f"{result.algorithm}: {move}value {words.value(value)}{whose}, depth {result.depth}, {effort}"
+        return f"{method}: {move}value {words.value(value)}{whose}, depth {result.depth}, {effort}"
 
     def notes(self) -> list[str]:
         notes, shown = [], self.shown_pass
@@ -110,7 +119,11 @@ def gather(job: RecordedJob, result: Result, budget: int) -> Account:
         whole.player = game.player
     elif recording is not None:
         quiesces = result.algorithm == "pvs" and contract.overrides(game, "hint_noisy_moves")
-        whole = reading.Reader(recording, job.player, viewpoint, quiesces).read()
+        whole = reading.Reader(recording, job.player, viewpoint, quiesces, job.conventions).read()
+        for visit, _, _ in (
+            walk(whole) if job.conventions.plain and result.algorithm == "expectiminimax" else ()
+        ):
+            visit.alpha = visit.beta = None  # it never narrows them
     else:
         whole = _unsearched(job, result, viewpoint)
     for visit in (whole, *whole.best_line()):
@@ -118,11 +131,15 @@ def gather(job: RecordedJob, result: Result, budget: int) -> Account:
 
     has_sides = result.algorithm == "paranoid" or (game.players <= 2 and shape_of(game).has_one_value)
     uses_estimates = any(visit.ending == "estimate" for visit, _, _ in walk(whole))
-    words = Words(viewpoint, player_names(game), has_sides, tree is None or uses_estimates, is_sampled)
+    words = Words(
+        viewpoint, player_names(game), has_sides, tree is None or uses_estimates, is_sampled, job.conventions
+    )
     root = summarised(whole, budget, is_sampled)
     shows_unseen = tree is not None and len(tree.shape.parents) <= budget
-    naming.Namer(viewpoint, is_sampled, shows_unseen, not has_sides).complete(root, start)
-    if not is_sampled:
+    naming.Namer(viewpoint, is_sampled, shows_unseen, not has_sides, job.conventions.right_to_left).complete(
+        root, start
+    )
+    if not (is_sampled or job.conventions.fail_hard):
         naming.tighten_bounds(root)
     moves = _root_lines(whole, root, start, is_sampled)
     return Account(

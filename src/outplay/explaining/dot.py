@@ -19,10 +19,10 @@ def graph(account: Account) -> str:
         '  node [shape=box, style="rounded,filled", fontname="Helvetica", fontsize=11];',
         '  edge [arrowhead=none, fontname="Helvetica", fontsize=10];',
     ]
-    for visit, parent, _ in visits:
+    for visit, _, _ in visits:
         lines.append(f"  {names[visit]} [{_node(account.words, visit)}];")
-        if parent is not None:
-            lines.append(f"  {names[parent]} -> {names[visit]} [{_edge(account.words, visit)}];")
+        for child in visit.children[:: -1 if account.words.is_reversed else 1]:
+            lines.append(f"  {names[visit]} -> {names[child]} [{_edge(account.words, child)}];")
     return "\n".join([*lines, "}"])
 
 

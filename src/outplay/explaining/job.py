@@ -17,11 +17,14 @@ from outplay.algorithms.hosting.job import Answer, Job, Kernel, Request
 from outplay.algorithms.hosting.memory import Memory, State
 from outplay.algorithms.solver.state import SolverSearch
 from outplay.compiler.types.structs import point
+from outplay.errors import ArgumentError
 from outplay.game import Game
 from outplay.games.tree import Tree
 from outplay.result import Result
+from outplay.rules import contract
 from outplay.rules.node import MAX_PLIES
 from outplay.rules.session import Session
+from outplay.rules.shape import Shape, shape_of
 from outplay.rules.workspace import Region, Steps
 
 _PURPOSES = {deepening.SEARCHING: "search", deepening.BLURRING: "level", deepening.SEEKING_A_WIN: "short_win"}
@@ -48,11 +51,21 @@ class Recording:
     has_vectors: bool
 
 
+def unexplainable(game: Game, shape: Shape) -> ArgumentError:
+    advice = "make each draw a move of outplay.CHANCE" if shape.draws else "search it with all_moves"
+    return ArgumentError(
+        f"explain cannot draw a search of {type(game).__name__}, which {shape}, "
+        f"so that one line of moves leads to many positions; {advice}"
+    )
+
+
 class RecordedJob(Job):
     def __init__(
         self, most_nodes: int, memory: Memory, game: Game, request: Request, progress: Progress | None
     ) -> None:
         super().__init__(memory, game, request, progress)
+        if contract.is_hidden(game):
+            raise unexplainable(game, shape_of(game))
         self.passes: list[Pass] = []
         self.last_line: Steps = []
         self._tape = tape = Tape()
@@ -68,8 +81,16 @@ class RecordedJob(Job):
         """The last of each run of a kernel."""
 
     def run(
-        self, name: str, kernel: Kernel[State], driver: Callable[[State], Answer], chance: bool = False
+        self,
+        name: str,
+        kernel: Kernel[State],
+        driver: Callable[[State], Answer],
+        chance: bool = False,
+        draws: bool = False,
     ) -> Answer:
+        if self.shape.draws:  # which a search may only now have found out
+            raise unexplainable(self.game, self.shape)
+
         def drive(search: State) -> Answer:
             self._is_open, self._recordings = False, {}
             search.most_threads = 1  # there is one tape
@@ -85,7 +106,7 @@ class RecordedJob(Job):
                 self._close_pass()
 
         self._kernel: Kernel[Any] = kernel
-        return super().run(name, kernel._replace(entry=kernel.recorded or kernel.entry), drive, chance)
+        return super().run(name, kernel._replace(entry=kernel.recorded or kernel.entry), drive, chance, draws)
 
     def note_pass(self, event: int) -> None:
         super().note_pass(event)

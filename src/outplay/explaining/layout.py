@@ -26,7 +26,7 @@ def lies_sideways(root: Visit) -> bool:
     return len(leaves) > MOST_LEAVES_UPRIGHT // (3 if is_wordy else 1)
 
 
-def place(root: Visit, boxes: dict[Visit, Box], sideways: bool) -> tuple[float, float]:
+def place(root: Visit, boxes: dict[Visit, Box], sideways: bool, is_reversed: bool) -> tuple[float, float]:
     """Give each subtree a strip of its own, with its top in the middle. Returns the width and the height."""
     visits = list(walk(root))
     own = {visit: (b.height if sideways else max(b.width, b.label_width)) + GAP for visit, b in boxes.items()}
@@ -45,6 +45,8 @@ def place(root: Visit, boxes: dict[Visit, Box], sideways: bool) -> tuple[float, 
         middle = (across[visit.children[0]] + across[visit.children[-1]]) / 2 if visit.children else low
         across[visit] = min(max(middle, low), high)
 
+    if is_reversed:  # the children are in the order visited, and are drawn in the order written
+        across = {visit: strips[root] - middle for visit, middle in across.items()}
     levels: dict[int, list[Visit]] = {}
     for visit, _, ply in visits:
         levels.setdefault(ply, []).append(visit)

@@ -68,10 +68,12 @@ class Place:
 
 
 class Namer:
-    def __init__(self, viewpoint: int, is_sampled: bool, shows_unseen: bool, has_vectors: bool) -> None:
+    def __init__(
+        self, viewpoint: int, is_sampled: bool, shows_unseen: bool, has_vectors: bool, is_reversed: bool
+    ) -> None:
         """`shows_unseen` is for a small written tree, which is drawn whole whatever was searched."""
         self._viewpoint, self._is_sampled = viewpoint, is_sampled
-        self._shows_unseen, self._has_vectors = shows_unseen, has_vectors
+        self._shows_unseen, self._has_vectors, self._is_reversed = shows_unseen, has_vectors, is_reversed
 
     def complete(self, root: Visit, start: Place) -> None:
         stack = [(root, start)]
@@ -90,7 +92,9 @@ class Namer:
             self._describe_unseen(visit, place)
         tried = [child for child in visit.children if not _ASIDE.intersection(child.purposes)]
         source = tried[0].source if tried else Source.LEGAL
-        left = sorted(set(range(len(place.moves(source)))) - {child.index for child in tried})
+        left = sorted(
+            set(range(len(place.moves(source)))) - {child.index for child in tried}, reverse=self._is_reversed
+        )
         if not left and visit.ending == "cut" and place.game.player != CHANCE:
             visit.ending = None  # after the last move there was nothing to cut
         reason = visit.skipped or self._reason(visit)

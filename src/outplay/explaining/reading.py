@@ -7,6 +7,7 @@ import struct
 from outplay.algorithms.common import remarks
 from outplay.algorithms.common.tape import MARK_SIZE, Mark
 from outplay.compiler.types.structs import read_wide
+from outplay.core.conventions import Conventions
 from outplay.explaining.job import Recording
 from outplay.explaining.scores import estimate_score
 from outplay.explaining.visits import EXACT, LOWER, UPPER, Visit
@@ -15,10 +16,13 @@ from outplay.rules.node import NULL_MOVE, SOURCES
 
 
 class Reader:
-    def __init__(self, recording: Recording, searcher: int, viewpoint: int, quiesces: bool) -> None:
+    def __init__(
+        self, recording: Recording, searcher: int, viewpoint: int, quiesces: bool, conventions: Conventions
+    ) -> None:
         """`searcher` moves at the root. `quiesces` says whether an estimate can be improved on."""
         self._recording, self._searcher, self._viewpoint = recording, searcher, viewpoint
         self._quiesces = quiesces
+        self._are_ends_exact = conventions.strict and not conventions.fail_hard
 
     def read(self) -> Visit:
         recording = self._recording
@@ -58,7 +62,7 @@ class Reader:
             visit.values = struct.unpack_from(f"={players}d", recording.marks, offset + MARK_SIZE)
             score = estimate_score(visit.values[self._viewpoint])
         visit.score = score
-        if alpha != beta or alpha != 0:
+        if alpha <= beta:
             visit.alpha, visit.beta = alpha, beta
         return visit
 
@@ -84,6 +88,10 @@ class Reader:
             return on_own_side
         if visit.alpha is None or visit.beta is None or visit.ending in ("finished", "drawn"):
             return EXACT
+        if self._are_ends_exact and visit.alpha <= visit.score <= visit.beta:
+            return EXACT
+        if visit.alpha == visit.score == visit.beta and visit.children:
+            return None  # held to a window of one point, it could be on either side
         bound = UPPER if visit.score <= visit.alpha else LOWER if visit.score >= visit.beta else EXACT
         is_plain_estimate = visit.ending == "estimate" and visit.is_whole and not visit.children
         return EXACT if is_plain_estimate and not (self._quiesces and bound == on_own_side) else bound

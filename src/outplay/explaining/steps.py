@@ -5,9 +5,10 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from outplay.core.notation import counted
 from outplay.explaining.account import Account
 from outplay.explaining.visits import EXACT, LOWER, UPPER, Visit, walk
-from outplay.explaining.words import ALPHA, BETA, counted, is_null_window, shortened
+from outplay.explaining.words import ALPHA, BETA, is_null_window, shortened
 from outplay.game import CHANCE
 
 MOVES_NAMED = 4
@@ -54,7 +55,7 @@ class Step:
 
 def steps(account: Account) -> list[Step]:
     """The first step sets every node as it is before the search. A Monte Carlo tree has no steps."""
-    return [] if account.words.is_sampled else _Teller(account).tell()
+    return [] if account.words.is_sampled or account.words.is_blank else _Teller(account).tell()
 
 
 def _sentence(text: str) -> str:
@@ -217,7 +218,8 @@ class _Teller:
         )
         name = words.name(rival) if len(words.names) == 2 or rival == words.viewpoint else "the opposition"
         why = f"{name} is already sure of {sure} elsewhere, and gains nothing by coming here"
-        return f"Now {ALPHA} = {alpha} ≥ {BETA} = {beta}: {why}. So {moves} cut."
+        sign = ">" if words.conventions.strict else "≥"
+        return f"Now {ALPHA} = {alpha} {sign} {BETA} = {beta}: {why}. So {moves} cut."
 
     def _struck_out(self, group: list[Visit]) -> list[Change]:
         below = (visit for top in group for visit, _, _ in walk(top))

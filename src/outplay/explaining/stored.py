@@ -22,6 +22,7 @@ def record(account: Account) -> dict[str, Any]:
         "version": VERSION,
         **account.record,
         "viewpoint": account.words.viewpoint,
+        "conventions": account.words.conventions.names(),
         "players": list(account.words.names),
         "passes": [vars(each) | {"shown": each is account.shown_pass} for each in account.passes],
         "moves": [

@@ -31,21 +31,23 @@ MARKERS = {
     "chance": "m-5 0a5 5 0 1 0 10 0a5 5 0 1 0 -10 0z",
 }
 MARGIN, LARGE, SMALL, LINE = 18, 15, 11, 14
-NARROWEST = 460
+NARROWEST, BETWEEN_PANELS = 460, 48
+BLANK = 60
+"""Room to write an answer in."""
 
 
 def picture(account: Account) -> str:
     return Drawing(account.words, account.root).svg([account.headline, *account.notes()])
 
 
-def _width(text: str, size: float) -> float:
+def text_width(text: str, size: float) -> float:
     """Generous for any common sans-serif face."""
     wide = sum(unicodedata.east_asian_width(c) in "WF" or c in "MWmw@∞" for c in text)
     narrow = sum(c in " ,.:;()-iltfr" for c in text)
     return size * (0.64 * len(text) + 0.4 * wide - 0.25 * narrow)
 
 
-def _tag(name: str, content: str = "", **attributes: object) -> str:
+def tag(name: str, content: str = "", **attributes: object) -> str:
     written = "".join(
         f' {key.rstrip("_").replace("_", "-")}="{f"{value:.1f}" if isinstance(value, float) else value}"'
         for key, value in attributes.items()
@@ -53,8 +55,8 @@ def _tag(name: str, content: str = "", **attributes: object) -> str:
     return f"<{name}{written}>{content}</{name}>"
 
 
-def _text(text: str, kind: str, x: float, y: float, fill: str, size: int = SMALL, **more: object) -> str:
-    return _tag("text", escape(text), class_=kind, x=x, y=y, fill=fill, font_size=size, **more)
+def label(text: str, kind: str, x: float, y: float, fill: str, size: int = SMALL, **more: object) -> str:
+    return tag("text", escape(text), class_=kind, x=x, y=y, fill=fill, font_size=size, **more)
 
 
 class Drawing:
@@ -69,7 +71,7 @@ class Drawing:
             visit: self._measure(visit, later.get(place, ()))
             for place, (visit, _, _) in enumerate(self._visits)
         }
-        self._size = layout.place(root, self._boxes, self._sideways)
+        self.size = layout.place(root, self._boxes, self._sideways, words.is_reversed)
 
     def _texts(self, visit: Visit) -> tuple[str, str, str]:
         """Its value, its window and its notes."""
@@ -86,41 +88,24 @@ class Drawing:
         value, window, notes = self._texts(visit)
         marker = 24 * (self._words.role(visit) in MARKERS)
         widths = [
-            max(_width(own, LARGE) + marker, _width(ends, SMALL)) for own, ends in [(value, window), *later]
+            max(text_width(own, LARGE) + marker, text_width(ends, SMALL))
+            for own, ends in [(value, window), *later]
         ]
         height = (30 if value or marker or not notes else 8) + LINE * (bool(window) + bool(notes))
-        width = max(*widths, _width(notes, SMALL), 20) + 16
-        return Box(width, float(height), _width(self._words.label(visit), SMALL))
+        width = (
+            max(*widths, text_width(notes, SMALL), BLANK if self._words.is_blank and visit.children else 20)
+            + 16
+        )
+        return Box(width, float(height), text_width(self._words.label(visit), SMALL))
 
     def svg(self, caption: Sequence[str] = ()) -> str:
-        width, height = self._size
-        full = max(width, NARROWEST * bool(caption)) + 2 * MARGIN
-        lines = [line for part in caption for line in textwrap.wrap(part, int((full - 2 * MARGIN) / 6.6))]
-        top = MARGIN + 4 + (18 * len(lines) + 8) * bool(lines)
+        return side_by_side(caption, [("", self)])
+
+    def tree(self, left: float, top: float) -> str:
         numbered = list(enumerate(self._visits))
         parts = [self._edge(place, visit, parent) for place, (visit, parent, _) in numbered if parent]
         parts += [self._node(place, visit) for place, (visit, _, _) in numbered]
-        tree = _tag(
-            "g",
-            "\n".join(parts),
-            transform=f"translate({(full - width) / 2:.1f} {top})",
-            text_anchor="middle",
-        )
-        heading = [
-            _text(line, "caption", MARGIN, MARGIN + 10.0 + 18 * row, MUTED, 12)
-            for row, line in enumerate(lines)
-        ]
-        paper = _tag("rect", class_="paper", width="100%", height="100%", rx=10, fill=PAPER)
-        wide, tall = round(full), round(top + height + MARGIN)
-        return _tag(
-            "svg",
-            "\n".join([paper, *heading, tree]),
-            xmlns="http://www.w3.org/2000/svg",
-            width=wide,
-            height=tall,
-            viewBox=f"0 0 {wide} {tall}",
-            font_family="system-ui, 'Segoe UI', Helvetica, Arial, sans-serif",
-        )
+        return tag("g", "\n".join(parts), transform=f"translate({left:.1f} {top})", text_anchor="middle")
 
     def _edge(self, place: int, visit: Visit, parent: Visit) -> str:
         above, box = self._boxes[parent], self._boxes[visit]
@@ -142,7 +127,7 @@ class Drawing:
         colour, thickness = (PRINCIPAL, 3) if visit.is_principal else (FAINT, 1.5)
         dashes = {"stroke_dasharray": "4 4"} if visit.skipped else {}
         parts = [
-            _tag(
+            tag(
                 "path",
                 "",
                 class_="line",
@@ -156,7 +141,7 @@ class Drawing:
         if visit.skipped in ("cut", "late", "futile", "far_ahead", "two_cuts") and not parent.skipped:
             mark = f"M{cut_at[0]:.1f} {cut_at[1]:.1f}{cut}"
             parts.append(
-                _tag("path", class_="cut", d=mark, stroke=CUT, stroke_width=2.2, stroke_linecap="round")
+                tag("path", class_="cut", d=mark, stroke=CUT, stroke_width=2.2, stroke_linecap="round")
             )
         halo: dict[str, Any] = {
             "stroke": PAPER,
@@ -164,8 +149,8 @@ class Drawing:
             "stroke_linejoin": "round",
             "paint_order": "stroke",
         }
-        parts.append(_text(self._words.label(visit), "move", label_at[0], label_at[1], MUTED, SMALL, **halo))
-        return _tag("g", "".join(parts), class_="edge" + " principal" * visit.is_principal, data_node=place)
+        parts.append(label(self._words.label(visit), "move", label_at[0], label_at[1], MUTED, SMALL, **halo))
+        return tag("g", "".join(parts), class_="edge" + " principal" * visit.is_principal, data_node=place)
 
     def _node(self, place: int, visit: Visit) -> str:
         box, role = self._boxes[visit], self._words.role(visit)
@@ -175,28 +160,59 @@ class Drawing:
         dashes = {"stroke_dasharray": "4 3"} if visit.skipped else {}
         frame = {"x": left, "y": top, "width": box.width, "height": box.height, "rx": 7}
         parts = [
-            _tag("rect", "", class_="box", **frame, fill=fill, stroke=outline, stroke_width=1.4, **dashes)
+            tag("rect", "", class_="box", **frame, fill=fill, stroke=outline, stroke_width=1.4, **dashes)
         ]
         if role in MARKERS:
             parts.append(
-                _tag(
+                tag(
                     "path", class_="marker", d=f"M{left + 14:.1f} {top + 15:.1f}{MARKERS[role]}", fill=outline
                 )
             )
         centre, ink = box.x + 8 * (role in MARKERS), FAINT if visit.skipped else INK
-        parts.append(_text(value, "value", centre, top + 20.5, ink, LARGE, font_weight=600))
+        parts.append(label(value, "value", centre, top + 20.5, ink, LARGE, font_weight=600))
         bottom = top + box.height - 7.5
         if window:
-            parts.append(_text(window, "window", box.x, bottom - LINE * bool(notes), MUTED))
+            parts.append(label(window, "window", box.x, bottom - LINE * bool(notes), MUTED))
         if notes:
-            parts.append(_text(notes, "notes", box.x, bottom, MUTED, font_style="italic"))
+            parts.append(label(notes, "notes", box.x, bottom, MUTED, font_style="italic"))
         if visit.order:
             parts.append(self._order(visit.order, left + box.width, top))
-        return _tag("g", "".join(parts), class_=f"node {role}", data_node=place)
+        return tag("g", "".join(parts), class_=f"node {role}", data_node=place)
 
     def _order(self, order: int, right: float, top: float) -> str:
-        width = max(_width(str(order), 9) + 6, 14.0)
-        tab = _tag("rect", x=right + 5 - width, y=top - 8, width=width, height=14, rx=7, fill=MUTED)
-        return _tag(
-            "g", tab + _text(str(order), "", right + 5 - width / 2, top + 2.2, PAPER, 9), class_="order"
+        width = max(text_width(str(order), 9) + 6, 14.0)
+        tab = tag("rect", x=right + 5 - width, y=top - 8, width=width, height=14, rx=7, fill=MUTED)
+        return tag(
+            "g", tab + label(str(order), "", right + 5 - width / 2, top + 2.2, PAPER, 9), class_="order"
         )
+
+
+def side_by_side(caption: Sequence[str], panels: Sequence[tuple[str, Drawing]]) -> str:
+    """Trees, each under its title."""
+    widths = [max(drawing.size[0], text_width(title, 12)) for title, drawing in panels]
+    width = sum(widths) + BETWEEN_PANELS * (len(panels) - 1)
+    full = max(width, NARROWEST * bool(caption)) + 2 * MARGIN
+    lines = [line for part in caption for line in textwrap.wrap(part, int((full - 2 * MARGIN) / 6.6))]
+    top = MARGIN + 4 + (18 * len(lines) + 8) * bool(lines) + 32 * (len(panels) > 1)
+    parts = [tag("rect", class_="paper", width="100%", height="100%", rx=10, fill=PAPER)]
+    parts += [
+        label(line, "caption", MARGIN, MARGIN + 10.0 + 18 * row, MUTED, 12) for row, line in enumerate(lines)
+    ]
+    left = (full - width) / 2
+    for own, (title, drawing) in zip(widths, panels, strict=True):
+        if title:
+            parts.append(
+                label(title, "", left + own / 2, top - 18.0, INK, 12, text_anchor="middle", font_weight=600)
+            )
+        parts.append(drawing.tree(left + (own - drawing.size[0]) / 2, top))
+        left += own + BETWEEN_PANELS
+    wide, tall = round(full), round(top + max(drawing.size[1] for _, drawing in panels) + MARGIN)
+    return tag(
+        "svg",
+        "\n".join(parts),
+        xmlns="http://www.w3.org/2000/svg",
+        width=wide,
+        height=tall,
+        viewBox=f"0 0 {wide} {tall}",
+        font_family="system-ui, 'Segoe UI', Helvetica, Arial, sans-serif",
+    )

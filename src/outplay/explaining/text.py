@@ -19,7 +19,12 @@ IN_ASCII = str.maketrans(
 
 
 def report(account: Account) -> str:
-    parts = [[account.headline], _moves(account), list(_tree(account)), [*_key(account), *account.notes()]]
+    parts = [
+        [account.headline],
+        _moves(account),
+        list(tree(account.words, account.root)),
+        [*_key(account), *account.notes()],
+    ]
     return "\n\n".join("\n".join(part) for part in parts if part)
 
 
@@ -57,10 +62,10 @@ def _moves(account: Account) -> list[str]:
     return table(move_rows(account, MOST_MOVES), right=[2]) if account.moves else []
 
 
-def _tree(account: Account) -> Iterator[str]:
-    visits = list(walk(account.root))
+def tree(words: Words, root: Visit) -> Iterator[str]:
+    visits = list(walk(root))
     width = max(len(f"{visit.order or ''}") for visit, _, _ in visits)
-    margins = {account.root: ""}
+    margins = {root: ""}
     for visit, parent, _ in visits:
         branch = ""
         if parent is not None:
@@ -68,7 +73,7 @@ def _tree(account: Account) -> Iterator[str]:
             branch = margins[parent] + ("└─ " if is_last else "├─ ")
             margins[visit] = margins[parent] + ("   " if is_last else "│  ")
         order = f"{visit.order or '':>{width}}  " if width else ""
-        yield order + branch + _described(account.words, visit, parent)
+        yield order + branch + _described(words, visit, parent)
 
 
 def _described(words: Words, visit: Visit, parent: Visit | None) -> str:
@@ -103,6 +108,8 @@ def _key(account: Account) -> list[str]:
     if not account.root.children:
         return []
     whose = f"for {words.name(words.viewpoint)}" if words.has_sides else "each player's"
+    if words.is_blank:
+        return [f"Values are {whose}."]
     if words.is_sampled:
         return [f"Values are {whose}: the mean of the simulations, unless proven. * marks the best line."]
     has_bounds = any(visit.bound in (LOWER, UPPER) for visit, _, _ in walk(account.root))

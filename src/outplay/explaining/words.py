@@ -6,6 +6,8 @@ import math
 from dataclasses import dataclass
 
 from outplay.algorithms.common.scores import INFINITE
+from outplay.core.conventions import USUAL, Conventions
+from outplay.core.notation import counted
 from outplay.explaining.scores import split_score
 from outplay.explaining.visits import LOWER, MEAN, UPPER, Visit
 from outplay.formats.numbers import number
@@ -39,6 +41,7 @@ SKIPS = {
     "impossible": "impossible",
     "untried": "untried",
     "stopped": "not reached",
+    "unopened": "not opened",
 }
 
 
@@ -49,10 +52,6 @@ def clean(text: object) -> str:
 
 def shortened(text: str, longest: int = LONGEST_LABEL) -> str:
     return text if len(text) <= longest else text[: longest - 1] + "…"
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def split(score: int) -> tuple[float, Outcome | None]:
@@ -76,6 +75,12 @@ class Words:
     names_outcomes: bool
     """False for a written tree without estimates, where calling 3 a win would only distract."""
     is_sampled: bool
+    conventions: Conventions = USUAL
+    is_blank: bool = False
+
+    @property
+    def is_reversed(self) -> bool:
+        return self.conventions.right_to_left and not self.is_blank
 
     def name(self, player: int | None) -> str:
         if player is None or not CHANCE <= player < len(self.names):

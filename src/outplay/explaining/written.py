@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-from outplay.core.copying import duplicate
-from outplay.explaining import naming, svg
+import math
+
+from outplay.explaining import svg
 from outplay.explaining.account import player_names
+from outplay.explaining.questions import unsearched
 from outplay.explaining.visits import Visit, walk
 from outplay.explaining.words import Words
 from outplay.formats.trees import efg, nested
@@ -33,13 +35,11 @@ def whole_depth(game: Game, algorithm: str) -> int | None:
 
 def picture(tree: Tree) -> str | None:
     """The tree itself, unsearched. None if it is too large to draw."""
-    if len(tree.shape.parents) > LARGEST_PICTURE:
-        return None
-    has_sides, root = tree.shape.lone_numbers, Visit(skipped="unsearched")
-    naming.Namer(0, False, True, not has_sides).complete(root, naming.Place(duplicate(tree)))
-    for visit, _, _ in walk(root):
-        visit.skipped = None
-    return svg.Drawing(Words(0, player_names(tree), has_sides, False, False), root).svg()
+    root, words = (
+        unsearched(tree, math.inf, 0, LARGEST_PICTURE),
+        Words(0, player_names(tree), tree.shape.lone_numbers, False, False),
+    )
+    return None if root is None else svg.Drawing(words, root).svg()
 
 
 def leaf_spans(tree: Tree, root: Visit) -> dict[int, tuple[int, int]]:

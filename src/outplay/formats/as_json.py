@@ -30,7 +30,10 @@ def result_json(game: Game, result: Result) -> dict[str, Any]:
     line = notation.spelt(game, result.line)
     record = {field.name: getattr(result, field.name) for field in dataclasses.fields(result)}
     record.update(move=line[0] if line else None, line=line, value=json_number(result.value))
-    record.update(values=[json_number(value) for value in result.values])
+    record.update(
+        values=[json_number(value) for value in result.values],
+        bounds=result.bounds and list(map(json_number, result.bounds)),
+    )
     record.update(
         root_moves=[
             {
@@ -41,5 +44,8 @@ def result_json(game: Game, result: Result) -> dict[str, Any]:
             }
             for seen in result.root_moves
         ]
+    )
+    record.update(
+        policy=[{"move": game.format_move(move), "probability": odds} for move, odds in result.policy]
     )
     return record

@@ -19,11 +19,12 @@ from outplay.game import Game
 
 
 def record_text(start: Game, settings: dict[str, Any] | None, played: Mapping[str, Any]) -> str:
-    """`played` is a game as a match file keeps it."""
+    """`played` is a game as a match file keeps it, and `start` has been dealt for it."""
     end = set_up(duplicate(start), played["position"])
     notation.play_words(end, played["moves"])
     transcript = transcript_of(start, end, [played["position"]])
     transcript.tags, transcript.settings = format_of(end).tags(end, played), settings
+    transcript.seed = played.get("seed")
     return spaced(*Replay(start, transcript, is_set=True).text())
 
 

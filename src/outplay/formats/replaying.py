@@ -102,16 +102,14 @@ class Replay:
     """A transcript with its game. Raises `NotationError` if the game cannot even be begun."""
 
     def __init__(self, start: Game, transcript: Transcript, is_set: bool = False) -> None:
-        """`is_set` says that `start` has the transcript's settings already."""
+        """`is_set` says that `start` has the transcript's settings and seed already."""
         self.transcript, self._format = transcript, format_of(start)
         is_plain = transcript.kind in ("", PLAIN.suffix)
         self.reading = Dialect(transcript) if is_plain else self._format.dialect(transcript)
         if transcript.fault:
             raise NotationError(transcript.fault)
-        has_settings = transcript.settings is not None and not is_set
-        self.start = (
-            settings.made_with(start, transcript.settings, transcript.seed) if has_settings else start
-        )
+        is_set = is_set or (transcript.settings is None and transcript.seed is None)
+        self.start = start if is_set else settings.made_with(start, transcript.settings, transcript.seed)
         self.first = self.reading.begin(duplicate(self.start))
 
     @functools.cached_property

@@ -8,20 +8,12 @@ from collections.abc import Mapping
 from typing import Any
 
 from outplay.core import exits, history, luck
-from outplay.core.copying import attributes, duplicate
-from outplay.core.fingerprints import position_fingerprint, value_fingerprint
+from outplay.core.copying import attributes
+from outplay.core.fingerprints import position_fingerprint
+from outplay.core.remaking import parameters_of
 from outplay.errors import ArgumentError, NotationError
 from outplay.game import Game
-
-
-def parameters_of(game: Game) -> dict[str, Any]:
-    """The arguments that a game was given, as far as its attributes of the same names tell."""
-    own = attributes(game)
-    return {
-        name: duplicate(own[name])
-        for name, parameter in inspect.signature(type(game)).parameters.items()
-        if name in own and value_fingerprint(own[name]) != value_fingerprint(parameter.default)
-    }
+from outplay.rules.deals import Dealer
 
 
 def _holds_only(value: Any, *classes: type) -> bool:
@@ -36,10 +28,12 @@ def recordable(parameters: Mapping[str, Any]) -> dict[str, Any] | None:
 
 
 def settings_of(start: Game) -> dict[str, Any] | None:
-    """None unless they make this very game again."""
+    """None unless they make this very game again, but for its deal."""
     with contextlib.suppress(Exception):  # the parameters are a guess
         guess = parameters_of(start)
-        if position_fingerprint(type(start)(**guess)) == position_fingerprint(start):
+        with luck.seeded(0):
+            made = type(start)(**guess)
+        if position_fingerprint(made) == position_fingerprint(Dealer(start).deal(0)):
             return recordable(guess)
     return None
 
@@ -58,12 +52,12 @@ def frozen(value: Any) -> Any:
 def made_with(start: Game, settings: Mapping[str, Any] | None, seed: int | None) -> Game:
     """A new game of the same class. Text may be a path or a program, so a file cannot give it any."""
     if settings is None:
-        return duplicate(start)
+        return Dealer(start).deal(seed)
     known, own = inspect.signature(type(start)).parameters, attributes(start)
     for name, value in settings.items():
         if not _holds_only(value, bool, int, float) and frozen(own.get(name)) != frozen(value):
             if name not in own:
-                return duplicate(start)  # nothing tells whether it was made so
+                return Dealer(start).deal(seed)  # nothing tells whether it was made so
             raise NotationError(f"the game was played with {as_text(settings)}; give those after its name")
     is_list = {name: isinstance(parameter.default, list) for name, parameter in known.items()}
     arguments = {name: value if is_list.get(name) else frozen(value) for name, value in settings.items()}
@@ -74,4 +68,5 @@ def made_with(start: Game, settings: Mapping[str, Any] | None, seed: int | None)
     except (TypeError, ValueError, ArgumentError) as error:
         raise NotationError(f"cannot make {type(start).__name__} with {as_text(settings)}: {error}") from None
     history.set_history(made, None)
+    luck.give(made, seed)
     return made

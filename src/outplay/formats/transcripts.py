@@ -68,7 +68,7 @@ class Transcript:
     settings: dict[str, Any] | None = None
     """The arguments that the game was made with, if they are known."""
     seed: int | None = None
-    """What deals a random start again."""
+    """What deals a random start again, and decides the rules' draws."""
     properties: dict[str, list[str]] = field(default_factory=dict)
     result: str | None = None
     """What ends the moves, if anything does."""

@@ -10,5 +10,7 @@ BUILT_IN = {
     "go": "go.Go",
     "hex": "hex.Hex",
     "pig": "pig.Pig",
+    "hearts": "hearts.Hearts",
+    "leduc": "leduc.Leduc",
     "tree": "tree.Tree",
 }

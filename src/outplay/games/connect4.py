@@ -31,6 +31,7 @@ class ConnectFour(Game):
 
     hint_repetition = False
     hint_timed_payoffs = True
+    hint_left_out = ("my_threats", "their_threats", "stones", "lost")
 
     def __init__(self, width: int = 7, height: int = 6) -> None:
         self.width = within("width", width, 1, 20)

@@ -3,10 +3,10 @@
 import re
 
 from outplay.core import notation
+from outplay.core.notation import counted
 from outplay.errors import NotationError
 from outplay.game import Game
 from outplay.games.parameters import switch, within
-from outplay.games.phrases import counted
 
 
 class Kalah(Game):

@@ -1,12 +1,8 @@
-"""What the built-in games share in describing moves and endings."""
+"""What the built-in games share in describing endings."""
 
 from collections.abc import Sequence
 
 Ending = tuple[str, list[tuple[int, int]]]
-
-
-def counted(count: int, thing: str) -> str:
-    return f"{count} {thing}{'s' * (count != 1)}"
 
 
 def cells_in_a_row(grid: Sequence[Sequence[str]], length: int) -> list[tuple[int, int]]:

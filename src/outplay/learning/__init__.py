@@ -1,1 +1,1 @@
-"""Learning by self-play. Only `fitting` needs JAX."""
+"""Learning by self-play."""

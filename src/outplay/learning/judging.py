@@ -69,16 +69,20 @@ class Judge:
                 Engine(1).search(position, time=SHORTEST_MOVE, model=side.model)
 
     def uses(self, model: Model) -> list[Side]:
-        """Each search that might use it best."""
-        names = SELECTIVE if self._style.shape.is_duel else DEEP, GUIDED
+        """Each search that might use it best. `puct` is lost without a policy."""
+        names = [
+            SELECTIVE if self._style.shape.is_duel else DEEP,
+            *[GUIDED] * bool(model.encoding.move_codes),
+        ]
         forced = (Verdict(name, 0, 0, 0, 0, 0, True) for name in names)
         return [Side(model=dataclasses.replace(model, verdict=verdict)) for verdict in forced]
 
     def verdict(self, model: Model, seconds: float) -> Verdict:
         """The second match is apart from the one that chose, which would flatter its winner."""
-        deep, guided = self.uses(model)
-        best = deep if self.match(deep, guided, CHOOSING_SHARE * seconds).share >= 0.5 else guided
-        score = self.match(best, Side(), (1 - CHOOSING_SHARE) * seconds)
+        best, *rivals = self.uses(model)
+        for rival in rivals:
+            best = best if self.match(best, rival, CHOOSING_SHARE * seconds).share >= 0.5 else rival
+        score = self.match(best, Side(), (1 - CHOOSING_SHARE * len(rivals)) * seconds)
         assert best.model is not None and best.model.verdict is not None
         return Verdict(best.model.verdict.search, *score, score.share >= 0.5 and score.low >= LEAST_LOW)
 

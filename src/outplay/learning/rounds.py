@@ -14,13 +14,13 @@ from collections.abc import Generator, Iterator
 import numpy as np
 
 from outplay.cluster import Cluster
-from outplay.learning import fitting, replay, samples
+from outplay.learning import replay, samples
 from outplay.learning.checkpoint import Checkpoint
+from outplay.learning.fitting import Fitter
 from outplay.learning.history import Round
 from outplay.learning.judging import Judge, Side
 from outplay.learning.replay import Replay
 from outplay.learning.self_play import Harvest, Order, Setting, Station
-from outplay.learning.style import Style
 from outplay.learning.threads import Threads, usual_count
 from outplay.models import networks
 from outplay.models.model import Model
@@ -32,11 +32,11 @@ SMALLEST_ROUND, LARGEST_ROUND = 4096, 131_072
 ROUND_BYTES = 256 << 20
 BRIDGED_SHARE = 16
 """Rules that run as Python get rounds and matches this many times smaller."""
-REUSE = 2
+REUSE = 3
 """How often a sample is trained on, on average."""
 AUTHORS_ROUNDS = 4
 PAIRS, FEWEST_PAIRS = 64, 8
-PLAY_BETWEEN_MATCHES = 100
+PLAY_BETWEEN_MATCHES = 400
 """So many times a match's length."""
 LEAST_SECONDS, LONGEST_SECONDS = 1.0, 10.0
 """For a round's self-play."""
@@ -51,20 +51,22 @@ class Trainer:
         self, survey: Survey, checkpoint: Checkpoint, data: Replay, simulations: int, threads: int | None
     ) -> None:
         encoding = checkpoint.best.encoding
-        self._style = style = Style.of(survey, simulations, may_guide=True)
-        self._setting = setting = Setting(style, encoding, survey.widest)
+        self._setting = setting = Setting.of(survey, simulations, encoding)
+        self._style = style = setting.style
         self._checkpoint, self._replay, self._deadline = checkpoint, data, math.inf
-        self._symmetries = replay.symmetries(survey.start, encoding, tuple(survey.moves))
+        symmetries = replay.symmetries(survey.start, encoding, tuple(survey.moves))
+        self._fitter = Fitter(encoding, len(checkpoint.learner.raw["input.bias"]), symmetries)
         self._spent = dict(checkpoint.latest.spent)
         self._dice = np.random.default_rng([checkpoint.seed % (1 << 64), checkpoint.latest.round])
         self._starts_from_author = (
             networks.is_untrained(checkpoint.best.weights)
             and contract.overrides(survey.start, "evaluate")
             and style.algorithm != "puct"
+            and not encoding.unit
         )
         log.info(
-            f"Training on the {fitting.device().upper()}, with {len(encoding.move_codes):,} moves and "
-            f"{encoding.size:,} features from {'its attributes' if encoding.attributes else 'hint_planes'}"
+            f"Training with {len(encoding.move_codes):,} moves and "
+            f"{encoding.size:,} features from {encoding.source}"
         )
         is_compiled = Station(setting)(self._order(0)).compiled
         self._threads = threads or (usual_count() if is_compiled else 1)
@@ -176,8 +178,8 @@ class Trainer:
             learner = dataclasses.replace(learner, raw=learner.raw | {networks.REACH: reach})
             # Few samples are worth going over more often.
             amount = REUSE * max(len(found), min(8 * len(found), LARGEST_ROUND // 8))
-            checkpoint.learner, *losses = fitting.fit(
-                learner, self._replay, self._symmetries, encoding.is_duel, amount, progress, self._dice
+            checkpoint.learner, *losses = self._fitter.fit(
+                learner, self._replay.rounds, amount, progress, self._dice
             )
         self._spent["training"] += time.monotonic() - began
         self._unmatched += len(found)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -20,10 +21,14 @@ from outplay.learning.style import Style
 from outplay.models.encodings import Encoding
 from outplay.models.networks import Weights
 from outplay.models.quantising import Seer
+from outplay.models.survey import Survey
 
 LEAST_DEPTH, TREE_SHARE = 2, 0.2
-ENDLESS_MARGIN = 1e30
+ENDLESS_MARGIN = LARGEST_BASE = 1e30
 MOST_MOVES_LEARNT = 400
+HOPELESS = 1.3
+"""In units of a model that corrects `evaluate`, which needs no lessons in how to finish a won game."""
+MEASURED_GAMES, MEASURED_SAMPLES = 500, 40_000
 TABLE_BYTES, TREE_BYTES = 1 << 20, 64 << 20
 
 
@@ -34,6 +39,12 @@ class Setting:
     style: Style
     encoding: Encoding
     widest: int
+    steepness: float
+
+    @staticmethod
+    def of(survey: Survey, simulations: int, encoding: Encoding) -> Setting:
+        style = Style.of(survey, simulations, may_guide=True)
+        return Setting(style, encoding, survey.widest, survey.steepness if survey.shape.is_duel else 0.0)
 
 
 @dataclass(frozen=True)
@@ -62,7 +73,10 @@ class Harvest:
 class Station:
     def __init__(self, setting: Setting) -> None:
         self._style, self._encoding = style, encoding = setting.style, setting.encoding
-        self._widest = min(setting.widest + setting.widest // 2, MOST_MOVES_LEARNT)
+        self._widest = min(setting.widest + setting.widest // 2, MOST_MOVES_LEARNT) * bool(
+            encoding.move_codes
+        )
+        self._gauge = encoding.gauge._replace(steepness=setting.steepness)
         self._memory = Memory(TREE_BYTES if style.algorithm == "puct" else TABLE_BYTES)
         self._game = with_model.evaluated(encoding, style.game, style.algorithm == "pvs")
         # The network's margin means nothing in the units of the author's estimates.
@@ -78,8 +92,9 @@ class Station:
         job.network = Seer(encoding, order.weights, orders_moves=True)
         if order.challenger is None:
             bout = style.bout(order.seed, 4 * order.samples + 1, order.samples)
+            hopeless = HOPELESS * encoding.unit or math.inf
             bout = dataclasses.replace(
-                bout, widest=self._widest, least_depth=LEAST_DEPTH, tree_share=TREE_SHARE
+                bout, widest=self._widest, hopeless=hopeless, least_depth=LEAST_DEPTH, tree_share=TREE_SHARE
             )
             spoils = practice.play(job, style.algorithm, style.shape, bout, encoding)
             return Harvest(
@@ -91,20 +106,36 @@ class Station:
         spoils = practice.play(job, style.algorithm, style.shape, bout, encoding, challenger)
         return Harvest(None, self._scores(spoils), len(spoils.results), job.seconds, spoils.compiled)
 
+    @roomy
+    def unit(self, seed: int, seconds: float | None) -> float:
+        """The scale of the author's `evaluate`, from games that it plays."""
+        style = self._style
+        job = Job(self._memory, self._authors, Request(Limits(time=seconds)))
+        job.network = Seer(self._encoding)
+        bout = style.bout(seed, MEASURED_GAMES, MEASURED_SAMPLES)
+        spoils = practice.play(job, style.algorithm, style.shape, bout, self._encoding)
+        return targets.unit_of(self._gauge._replace(unit=1.0), spoils)
+
     def close(self) -> None:
         """Also stops an order that another thread is working on."""
         self._memory.stop_flag.value = 1
 
     def _samples(self, spoils: Spoils, is_learnt: bool) -> Samples:
         encoding, notes = self._encoding, spoils.notes
-        found = targets.of_samples(encoding.gauge, spoils, is_learnt, self._style.patience)
+        found = targets.of_samples(self._gauge, spoils, is_learnt, self._style.patience)
         graded, seen = samples.packed(spoils.rows.view(np.int16))
         seen["movers"] = notes["mover"].astype(np.uint8)
         own = targets.from_the_mover(found, notes["mover"], encoding.values).astype(np.float32)
         taught = np.flatnonzero(notes["lesson"] >= 0)
         lessons: samples.Table = {"columns": spoils.columns.copy(), "shares": spoils.shares.copy()}
-        values: samples.Table = {**seen, "targets": own, "bounds": notes["bound"].astype(np.int8)}
-        return Samples(graded, values, samples.rows_of(seen, taught) | lessons)
+        values: samples.Table = {
+            **seen,
+            "targets": own,
+            "bounds": notes["bound"].astype(np.int8),
+            "bases": np.clip(spoils.bases, -LARGEST_BASE, LARGEST_BASE).astype(np.float32),
+        }
+        quiet = samples.rows_of(values, np.flatnonzero(notes["is_quiet"]))
+        return Samples(graded, quiet, samples.rows_of(seen, taught) | lessons)
 
     def _scores(self, spoils: Spoils) -> list[float]:
         encoding, pairs = self._encoding, len(spoils.results) // 2

@@ -5,11 +5,11 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from outplay.algorithms import choice
-from outplay.algorithms.practice.driver import Bout
+from outplay.algorithms.practice.driver import Bout, cannot_learn
 from outplay.game import Game
 from outplay.models.survey import Survey
-from outplay.rules import hints
-from outplay.rules.shape import Shape
+from outplay.rules import contract, hints
+from outplay.rules.shape import Shape, shape_of
 
 SHORTEST_CAP, LONGEST_CAP = 100, 1000
 """A game is called a draw after four times the longest random game, but within these."""
@@ -26,6 +26,13 @@ class Style:
     simulations: int
     typical_length: float
     longest: int
+
+    @staticmethod
+    def check(game: Game) -> None:
+        """Before any time is spent or any file written."""
+        contract.check_game(game)
+        if (shape := shape_of(game)).draws or shape.hidden:
+            raise cannot_learn(game)
 
     @staticmethod
     def of(survey: Survey, simulations: int, may_guide: bool) -> Style:

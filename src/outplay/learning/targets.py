@@ -24,32 +24,40 @@ def of_endings(gauge: Gauge, payoffs: Values) -> Values:
     scaled = (payoffs - gauge.centre) / gauge.scale
     if not gauge.is_duel:
         return scaled
+    if gauge.unit:
+        return np.tanh(gauge.steepness * scaled)
     outcomes = np.sign(payoffs - payoffs[:, ::-1])
     margins = np.clip(np.tanh(scaled) / np.tanh(1), -1, 1)
     mixed: Values = SURE_WIN * (OUTCOME_SHARE * outcomes + (1 - OUTCOME_SHARE) * margins)
     return mixed
 
 
-def _calibrated(gauge: Gauge, spoils: Spoils, results: Values) -> Values:
-    """An author's estimates, on the scale that best foretells the results."""
-    notes, leads = spoils.notes, np.clip(spoils.values - gauge.centre, -1e30, 1e30)
+def unit_of(gauge: Gauge, spoils: Spoils) -> float:
+    """What to divide a duel's estimates by, for their `tanh` to foretell the results. 0 if all are even."""
+    notes, results = spoils.notes, of_endings(gauge, spoils.results)
     is_known = (notes["game"] != IN_THE_TREE) & (notes["game"] < len(results)) & (notes["is_ending"] == 0)
-    if not gauge.is_duel:
-        return leads / gauge.scale
-    if not is_known.any() or not (spread := np.abs(leads[is_known]).mean()):
-        return np.zeros_like(leads)
-    known, truths = leads[is_known, 0] / spread, results[notes["game"][is_known], 0]
-    gain = min(GAINS, key=lambda gain: float(np.square(np.tanh(gain * known) - truths).sum()))
-    return SURE_WIN * np.tanh(gain * leads / spread)  # type: ignore[no-any-return]
+    leads = _leads(gauge, spoils)[is_known, 0]
+    if not is_known.any() or not (spread := np.abs(leads).mean()):
+        return 0.0
+    truths = results[notes["game"][is_known], 0]
+    return float(
+        spread / min(GAINS, key=lambda gain: np.square(np.tanh(gain * leads / spread) - truths).sum())
+    )
+
+
+def _leads(gauge: Gauge, spoils: Spoils) -> Values:
+    return np.clip(spoils.values - gauge.centre, -1e30, 1e30)
 
 
 def of_samples(gauge: Gauge, spoils: Spoils, is_learnt: bool, patience: float) -> Values:
     """Each player's. Along a game it is TD(λ), with `patience` the weight of what came later."""
-    notes, results = spoils.notes, of_endings(gauge, spoils.results)
-    if is_learnt:
-        targets = (spoils.values - gauge.centre) / gauge.scale
+    notes, results, leads = spoils.notes, of_endings(gauge, spoils.results), _leads(gauge, spoils)
+    if gauge.unit:
+        targets = np.tanh(leads / gauge.unit)
+    elif is_learnt or not gauge.is_duel:
+        targets = leads / gauge.scale
     else:
-        targets = _calibrated(gauge, spoils, results)
+        targets = SURE_WIN * np.tanh(leads / (unit_of(gauge, spoils) or np.inf))
     is_ending = notes["is_ending"] != 0
     targets[is_ending] = of_endings(gauge, spoils.values[is_ending])
     played = np.flatnonzero((notes["game"] != IN_THE_TREE) & (notes["game"] < len(results)))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import dataclasses
 import importlib.util
 import logging
 import math
@@ -15,6 +16,7 @@ from pathlib import Path
 import numpy as np
 
 from outplay.cluster import Cluster
+from outplay.compiler.intrinsics.vectors import LANES
 from outplay.core.interrupts import interruptible
 from outplay.core.limits import check_threads, checked_minutes, whole_number
 from outplay.core.stacks import roomy
@@ -24,15 +26,18 @@ from outplay.learning import checkpoint as checkpoints
 from outplay.learning.checkpoint import Checkpoint, Learner
 from outplay.learning.history import Round
 from outplay.learning.replay import Replay
+from outplay.learning.rounds import Trainer
+from outplay.learning.self_play import Setting, Station
+from outplay.learning.style import Style
 from outplay.models import model, networks
 from outplay.models.survey import Survey
+from outplay.rules.network import USUAL_WIDTH, WIDEST
 
 DEFAULT_MINUTES = 10
 DEFAULT_SIMULATIONS, MOST_SIMULATIONS = 32, 10_000
 DEFAULT_DATA_MB = 512
 PLOT_SECONDS = 20
 LEAST_SURVEY_SECONDS = 5
-_NEEDED = ("jax", "optax", "matplotlib")
 
 log = logging.getLogger("outplay")
 
@@ -46,6 +51,7 @@ def train(
     minutes: float | None = None,
     rounds: int | None = None,
     simulations: int | None = None,
+    width: int = USUAL_WIDTH,
     seed: int | None = None,
     threads: int | None = None,
     workers: int | None = None,
@@ -65,28 +71,28 @@ def train(
     simulations = whole_number("simulations", simulations, 2, MOST_SIMULATIONS)
     seed = None if seed is None else whole_number("seed", seed, -(1 << 127))
     threads = None if threads is None else check_threads(threads)
+    if (width := whole_number("width", width, LANES, WIDEST)) % LANES:
+        raise ArgumentError(f"width must be a multiple of {LANES}, not {width}")
     data_mb = whole_number("data_mb", data_mb, 1)
     if not isinstance(out, str | os.PathLike) or not os.fspath(out).strip() or "\0" in str(out):
         raise ArgumentError(f"out must be the path of a folder, not {out!r}")
     cluster, folder = Cluster(workers, scheduler), Path(os.path.expanduser(out))
-    if missing := ", ".join(name for name in _NEEDED if not importlib.util.find_spec(name)):
-        raise OutplayError(f'training needs {missing}, from the learn extra: pip install ".[learn]"')
+    if not importlib.util.find_spec("matplotlib"):
+        raise OutplayError('training needs matplotlib, from the learn extra: pip install ".[learn]"')
+    Style.check(game)
     survey = Survey.of(game, max(seconds / 10, LEAST_SURVEY_SECONDS))
     with checkpoints.claimed(folder):
         from outplay.learning import plot
-        from outplay.learning.rounds import Trainer
 
         if not force and not plot.may_replace(folder):
             raise ArgumentError(
                 f"cannot write {folder / plot.FILE}: it exists, and training did not draw it; "
                 "choose another folder, or use --force"
             )
-        checkpoint = _resumed(folder, game) or _new(survey, seed)
+        checkpoint = _resumed(folder, game) or _new(survey, seed, simulations, width, seconds)
         checkpoint.seed = checkpoint.seed if seed is None else seed
 
-        data = Replay(
-            folder, checkpoint.owner, data_mb << 20, checkpoint.latest.round, checkpoint.latest.positions
-        )
+        data = Replay(folder, checkpoint, data_mb << 20)
         with contextlib.closing(Trainer(survey, checkpoint, data, simulations, threads)) as trainer:
             _save(folder, checkpoint, with_model=True)
             with contextlib.closing(trainer.rounds(cluster, count, began, seconds)) as stream:
@@ -141,7 +147,13 @@ def _resumed(folder: Path, game: Game) -> Checkpoint | None:
     return None
 
 
-def _new(survey: Survey, seed: int | None) -> Checkpoint:
-    seed, encoding = random.getrandbits(63) if seed is None else seed, survey.encoding()
-    weights = networks.random_weights(encoding, np.random.default_rng(seed % (1 << 64)))
+def _new(survey: Survey, seed: int | None, simulations: int, width: int, seconds: float) -> Checkpoint:
+    seed, columns = random.getrandbits(63) if seed is None else seed, survey.columns(may_turn=True)
+    dice = np.random.default_rng(seed % (1 << 64))
+    if survey.is_correctable:
+        station = Station(Setting.of(survey, simulations, columns))
+        unit = station.unit(int(dice.integers(1 << 62)), None if seconds == math.inf else seconds / 10)
+        columns = dataclasses.replace(columns, unit=unit)
+    encoding = survey.encoding(columns)
+    weights = networks.random_weights(encoding, dice, width)
     return Checkpoint(model.Model(encoding, weights), Learner.starting_from(weights), [], seed)

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import contextlib
 import inspect
+import itertools
 import math
 import time
 import zlib
@@ -40,6 +41,8 @@ class Played:
     """Before each move, a digest of the mover and the legal moves, with their chances."""
     payoffs: list[float]
     """Empty if the game was not played to its end."""
+    estimates: list[float] = field(default_factory=list)
+    """Before each move, for a model that corrects `evaluate`."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,8 +62,8 @@ class Behaviour:
     _verdicts: dict[Any, str | Replay] = field(default_factory=dict, init=False, repr=False)
 
     @staticmethod
-    def of(start: Start, position: Game, lines: list[Line], view: View) -> Behaviour:
-        games = [_recorded(duplicate(position), line) for line in _chosen(lines)]
+    def of(start: Start, position: Game, lines: list[Line], view: View, with_estimates: bool) -> Behaviour:
+        games = [_recorded(duplicate(position), line, with_estimates) for line in _chosen(lines)]
         return Behaviour(start, view(position), [game for game in games if not any(_replay(position, game))])
 
     def describe(self) -> dict[str, Any]:
@@ -69,7 +72,9 @@ class Behaviour:
     @staticmethod
     def rebuild(description: dict[str, Any]) -> Behaviour:
         games = [Played(**game) for game in description["games"]]
-        if any(len(game.moves) != len(game.choices) for game in games):
+        if any(
+            len(game.moves) != len(game.choices) or len(game.estimates) > len(game.moves) for game in games
+        ):
             raise ValueError("a sample game is incomplete")
         return Behaviour(Start(**description["start"]), int(description["view"]), games)
 
@@ -131,7 +136,7 @@ def _choice(game: Game, moves: list[Any], codes: list[int]) -> int:
     return zlib.crc32(repr((mover, listed)).encode())
 
 
-def _recorded(game: Game, line: Line) -> Played:
+def _recorded(game: Game, line: Line, with_estimates: bool) -> Played:
     played = Played([], [], [])
     for move in line.moves:
         moves = notation.legal_moves(game)
@@ -140,6 +145,8 @@ def _recorded(game: Game, line: Line) -> Played:
             return played
         played.choices.append(_choice(game, moves, codes))
         played.moves.append(move)
+        if with_estimates:
+            played.estimates.append(contract.evaluate(game, 0))
         contract.play(game, moves[codes.index(move)])
     played.payoffs.extend(line.payoffs)
     return played
@@ -148,11 +155,14 @@ def _recorded(game: Game, line: Line) -> Played:
 def _replay(start: Game, played: Played) -> Replay:
     game = duplicate(start)
     history.set_history(game, None)
-    for move, choice in zip(played.moves, played.choices, strict=True):
+    for move, choice, estimate in itertools.zip_longest(played.moves, played.choices, played.estimates):
         moves = notation.legal_moves(game)
         codes = list(map(code, moves))
         if not moves or _choice(game, moves, codes) != choice:
             yield f"it was trained with another mover, other moves or other chances {contract.place(game)}"
+            return
+        if estimate is not None and not math.isclose(contract.evaluate(game, 0), estimate, abs_tol=1e-9):
+            yield f"it was trained to correct an evaluate() that gave {estimate:g} {contract.place(game)}"
             return
         contract.play(game, moves[codes.index(move)])
         yield None

@@ -19,7 +19,9 @@ from outplay.game import CHANCE, Game
 from outplay.models import features
 from outplay.models.behaviour import Behaviour
 from outplay.models.identity import Identity
+from outplay.rules import board_hints, hints
 from outplay.rules.features import EMPTY, LEAST_MEASURED, SLOT_SIZE, UNIT, find, of_leaf
+from outplay.rules.network import OtherBitboards
 from outplay.rules.node import ACTION, FEATURES
 
 Slot = tuple[int, int, int, int, int, int]
@@ -32,6 +34,10 @@ class Gauge(NamedTuple):
     is_duel: bool
     centre: float
     scale: float
+    unit: float = 0.0
+    """Where a network corrects `evaluate`, an estimate is `centre + unit * atanh(value)`. Otherwise 0."""
+    steepness: float = 0.0
+    """And there, `atanh` of what a win by `scale` is worth."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,7 +46,7 @@ class Encoding:
     shape: tuple[int, ...]
     """Of one position's features."""
     attributes: tuple[str, ...] = field(repr=False)
-    """Those that the features come from. None of them if they come from `hint_planes`."""
+    """Those that the features come from. None of them if they come from planes or bitboards."""
     slots: tuple[Slot, ...] = field(repr=False)
     move_codes: tuple[int, ...] = field(repr=False)
     is_duel: bool = field(repr=False)
@@ -51,6 +57,21 @@ class Encoding:
     """The move of each column. A stored model keeps only their codes."""
     behaviour: Behaviour | None = field(default=None, repr=False)
     """None in the first models, and where the game's start could not be found again."""
+    unit: float = field(default=0.0, repr=False)
+
+    @property
+    def reads_bitboards(self) -> bool:
+        return len(self.shape) == 2
+
+    @property
+    def source(self) -> str:
+        return (
+            "hint_bitboards"
+            if self.reads_bitboards
+            else "its attributes"
+            if self.attributes
+            else "hint_planes"
+        )
 
     @property
     def size(self) -> int:
@@ -63,6 +84,10 @@ class Encoding:
 
     def features_of_observed(self, position: Game) -> NDArray[np.float32]:
         row = np.zeros(self.size, np.float32)
+        if self.reads_bitboards:
+            if (bits := board_hints.bits(position)).shape != self.shape:
+                raise OtherBitboards
+            return bits.ravel().astype(np.float32)
         for key, number in getattr(position, FEATURES)():
             for index, amount in (
                 self.slot_table.features(key, number) if self.attributes else [(key, number)]
@@ -72,6 +97,10 @@ class Encoding:
 
     def check(self, game: Game, seconds: float = math.inf) -> None:
         self.identity.check(game)
+        if self.reads_bitboards and not hints.is_given(game, "hint_bitboards"):
+            raise ModelError(
+                "the model is for other rules: it was trained on hint_bitboards, and these have none"
+            )
         if self.behaviour is not None and (difference := self.behaviour.difference(game, self.view, seconds)):
             raise ModelError(f"the model is for other rules: {difference}")
 
@@ -86,6 +115,8 @@ class Encoding:
     def observed(self, game: Game) -> Game:
         """A copy of the game that can list its leaves."""
         copy = duplicate(game)
+        if self.reads_bitboards:
+            return copy
         copy.__class__ = _subclasses(type(game))[bool(self.attributes)]
         vars(copy).update(_outplay_size=self.size, _outplay_attributes=self.attributes)
         return copy
@@ -96,7 +127,7 @@ class Encoding:
 
     @property
     def gauge(self) -> Gauge:
-        return Gauge(self.is_duel, self.centre, self.scale)
+        return Gauge(self.is_duel, self.centre, self.scale, self.unit)
 
     @property
     def values(self) -> int:
@@ -105,7 +136,7 @@ class Encoding:
 
     @property
     def heads(self) -> int:
-        """Planes are as the mover sees them. Attributes need not be, so each mover has later layers."""
+        """Planes and bitboards are as the mover sees them. With attributes, each mover has later layers."""
         return self.identity.players if self.attributes else 1
 
 

@@ -23,7 +23,7 @@ from outplay.models.encodings import Encoding, slot_width
 from outplay.models.identity import Identity
 from outplay.models.quantising import Seer
 from outplay.rules import contract, hints
-from outplay.rules.network import WIDEST
+from outplay.rules.network import MOST_BITBOARDS, WIDEST
 
 FORMAT, FILE = "outplay-model", "model.safetensors"
 UNUSED, DEEP, SELECTIVE, GUIDED = CHOICES = "none", "full", "selective", "puct"
@@ -103,6 +103,8 @@ class Model:
 def describe(encoding: Encoding) -> dict[str, Any]:
     fields = {field.name: getattr(encoding, field.name) for field in dataclasses.fields(encoding)}
     del fields["moves"], fields["behaviour"]
+    if not encoding.unit:
+        del fields["unit"]
     sample = {} if encoding.behaviour is None else {"behaviour": encoding.behaviour.describe()}
     return fields | {"identity": dataclasses.asdict(encoding.identity)} | sample
 
@@ -127,6 +129,7 @@ def rebuild(description: dict[str, Any], weights: storage.Arrays) -> Model:
         float(description["centre"]),
         float(description["scale"]),
         behaviour=Behaviour.rebuild(description["behaviour"]) if "behaviour" in description else None,
+        unit=float(description.get("unit", 0)),
     )
     _check_encoding(encoding)
     original = weights if "small.input.bias" in weights else None
@@ -148,10 +151,16 @@ def _check_encoding(encoding: Encoding) -> None:
         is_small = 0 <= buckets <= span and 1 <= span < 1 << 32 and abs(low) <= MASK
         if not (is_inside and is_small and 0 <= bits <= BITS and 0 <= path <= MASK):
             raise ValueError("a feature is out of range")
-    if not encoding.move_codes or not all(0 <= code <= MASK for code in encoding.move_codes):
+    if not all(0 <= code <= MASK for code in encoding.move_codes):
         raise ValueError("a move is out of range")
     if not (math.isfinite(encoding.centre) and 0 < encoding.scale < math.inf and min(encoding.shape) > 0):
         raise ValueError("a scale is out of range")
+    if not 0 <= encoding.unit < math.inf or (encoding.unit and not encoding.is_duel):
+        raise ValueError("its unit is out of range")
+    if encoding.reads_bitboards and (
+        encoding.shape[0] > MOST_BITBOARDS or encoding.shape[1] != 64 or encoding.attributes
+    ):
+        raise ValueError("its bitboards are out of range")
     if encoding.is_duel and encoding.identity.players != 2:
         raise ValueError("a duel has two players")
 

@@ -4,19 +4,21 @@ from __future__ import annotations
 
 import ctypes
 import itertools
+import math
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from outplay.compiler.intrinsics.vectors import SUMS
+from outplay.compiler.intrinsics.vectors import PARTS, SUMS
 from outplay.compiler.types.structs import point
 from outplay.game import Game
 from outplay.models import networks
 from outplay.models.encodings import Encoding, HashTable, slot_width
 from outplay.models.networks import Weights
+from outplay.rules import contract
 from outplay.rules import features as f
-from outplay.rules.network import Network
+from outplay.rules.network import BITBOARDS, CELLS, Network
 
 LARGEST_UNIT = 32_000
 LARGEST_SUM = (1 << 31) - (1 << 26)
@@ -34,9 +36,14 @@ class Seer:
     def __init__(
         self, encoding: Encoding, weights: Weights | None = None, orders_moves: bool = False
     ) -> None:
-        self._encoding, self._weights, self._held = encoding, weights, list[NDArray[Any]]()
+        self._encoding, self._weights = encoding, weights
+        self.arrays: dict[str, tuple[NDArray[np.uint8], int]] = {}
+        """By the network's field: its bytes, and how far into them it points."""
         self._network = network = Network(
-            serial=next(_serials), size=encoding.size, orders_moves=orders_moves
+            serial=next(_serials),
+            size=encoding.size,
+            orders_moves=orders_moves and bool(encoding.move_codes),
+            unit=encoding.unit,
         )
         self.address, self.has_weights = ctypes.addressof(network), weights is not None
         network.is_duel, network.centre, network.scale = encoding.is_duel, encoding.centre, encoding.scale
@@ -47,17 +54,25 @@ class Seer:
             self._lay_out(weights, slots)
         self._attach("slots", [0] * f.SLOT_SIZE + slots, np.int64, f.SLOT_SIZE)
         network.action_mask = actions.mask
-        network.slot_mask = encoding.slot_table.mask if encoding.attributes else f.EMPTY
+        network.slot_mask = (
+            encoding.slot_table.mask
+            if encoding.attributes
+            else BITBOARDS
+            if encoding.reads_bitboards
+            else CELLS
+        )
 
     def estimate(self, position: Game, player: int) -> float:
         """In real numbers, for the few that Python needs. The position is an observed one."""
         assert self._weights is not None
         encoding, mover = self._encoding, max(position.player, 0)
-        first = networks.units(np, self._weights, encoding.features_of_observed(position)[None])
-        heads = networks.own_heads(np, np.array([mover]), encoding.heads)
-        [values] = networks.values(np, self._weights, first, heads, encoding.is_duel).tolist()
-        values += [-values[0]] * encoding.is_duel
-        return float(encoding.centre + encoding.scale * values[(player - mover) % len(values)])
+        totals = networks.totals(self._weights, encoding.features_of_observed(position).ravel(), mover)
+        total = float(totals[(player - mover) % len(totals)]) * (
+            -1 if encoding.is_duel and player != mover else 1
+        )
+        if encoding.unit:
+            return contract.evaluate(position, player) + encoding.unit * total
+        return encoding.centre + encoding.scale * (math.tanh(total) if encoding.is_duel else total)
 
     def _attach(self, field: str, values: Any, dtype: Any, skipped: int = 0) -> None:
         """A vector that straddles two cache lines takes twice as long to read."""
@@ -68,7 +83,7 @@ class Seer:
         room = np.zeros(flat.nbytes + LINE, np.uint8)
         start = -room.ctypes.data % LINE
         room[start : start + flat.nbytes] = flat.view(np.uint8)
-        self._held.append(room)
+        self.arrays[field] = room[start:], skipped * flat.itemsize
         point(self._network, field, room.ctypes.data + start + skipped * flat.itemsize)
 
     def _lay_out(self, weights: Weights, slots: list[int]) -> None:
@@ -84,7 +99,8 @@ class Seer:
         heads, width, _ = second.shape
         pairs = (second * second_scales[:, None]).reshape(heads, width // 2, 2, SUMS)
         self._attach("second", pairs.transpose(0, 1, 3, 2), np.int16)
-        self._attach("second_biases", w["second.bias"] * second_scales, np.int32)
+        in_parts = np.pad(w["second.bias"] * second_scales, ((0, 0), (0, (PARTS - 1) * SUMS)))
+        self._attach("second_biases", in_parts, np.int32)
         third = w["third.weight"] / second_scales[:, :, None]
         third_scales = (1 << 24) / np.maximum(np.abs(third).max(axis=1), 1e-30)
         self._attach("third", (third * third_scales[:, None]).transpose(0, 2, 1), np.int32)

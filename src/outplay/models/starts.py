@@ -16,11 +16,9 @@ from typing import Any
 from outplay.core import history
 from outplay.core.copying import attributes, duplicate
 from outplay.core.fingerprints import SCALARS, position_fingerprint
-from outplay.game import Game
+from outplay.game import RESTART, Game
 from outplay.models import identity
 
-RESTART = "_outplay_restart"
-"""An adapter's method, which gives the start of the game that it wraps."""
 LONGEST_TEXT = 1 << 16
 TRIES = 4
 

@@ -10,8 +10,6 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import safetensors
-import safetensors.numpy
 from numpy.typing import NDArray
 
 from outplay.core import safe_files
@@ -31,6 +29,8 @@ def checksum(description: str, arrays: Arrays) -> str:
 
 
 def write(path: Path, kind: str, description: dict[str, Any], arrays: Arrays, version: int = VERSION) -> None:
+    import safetensors.numpy  # only now, since tables and proofs need none of it
+
     text = json.dumps(description)
     header = {"format": kind, "version": str(version), "description": text, "sha256": checksum(text, arrays)}
     safe_files.replace(
@@ -39,6 +39,8 @@ def write(path: Path, kind: str, description: dict[str, Any], arrays: Arrays, ve
 
 
 def read(path: Path, kind: str, newest: int = VERSION) -> tuple[dict[str, Any], Arrays]:
+    import safetensors
+
     noun = kind.removeprefix("outplay-")
     try:
         with safetensors.safe_open(path, "numpy") as file:

@@ -26,7 +26,7 @@ from outplay.models import identity, slots
 from outplay.models.behaviour import Behaviour, Line
 from outplay.models.encodings import Encoding, Gauge, Slot
 from outplay.models.starts import Start
-from outplay.rules import board_hints, contract, playouts
+from outplay.rules import board_hints, contract, hints, playouts
 from outplay.rules.constants import Constants
 from outplay.rules.shape import Shape, shape_of
 
@@ -37,6 +37,7 @@ LEAVES_READ = 300_000
 MOST_MOVES = 8192
 MOST_PLANE_CELLS = 1 << 16
 ENCODINGS_KEPT = 16
+WIN_STEEPNESS, MARGIN_STEEPNESS = 4.0, 0.5
 
 
 @dataclass
@@ -56,6 +57,7 @@ class Survey:
     widest: int = 0
     has_chance: bool = False
     planes: tuple[int, ...] | None = None
+    bitboards: int = 0
 
     @staticmethod
     def of(game: Game, seconds: float = math.inf) -> Survey:
@@ -109,6 +111,8 @@ class Survey:
             return
         if self.planes is None and contract.overrides(game, "hint_planes"):
             self.planes = board_hints.planes(game).shape
+        if not self.bitboards and contract.overrides(game, "hint_bitboards"):
+            self.bitboards = len(hints.bitboards(game))
         try:
             self.moves.update(moves)
         except TypeError:
@@ -129,9 +133,25 @@ class Survey:
     def gauge(self) -> Gauge:
         return Gauge(self.shape.is_duel, *self._scale(self.shape.is_duel))
 
-    def encoding(self) -> Encoding:
+    @property
+    def steepness(self) -> float:
+        """A plain win is worth nearly all. Where wins have sizes, values need room for larger ones."""
+        return (
+            WIN_STEEPNESS
+            if len({abs(one - other) for one, other in self.payoffs} - {0}) <= 1
+            else MARGIN_STEEPNESS
+        )
+
+    @property
+    def is_correctable(self) -> bool:
+        """Whether its hints for a selective search rest on the scale of its `evaluate`, which is kept."""
+        game = self.start
+        is_selective = self.shape.is_duel and bool(game.hint_margin) and not hints.asks_for_mcts(game)
+        return is_selective and contract.overrides(game, "evaluate")
+
+    def encoding(self, columns: Encoding | None = None) -> Encoding:
         """For a new model, so with a sample of the rules' behaviour."""
-        columns = self.columns()
+        columns = columns or self.columns()
         with contextlib.suppress(Exception):  # the rules need work only from the position that was given
             return dataclasses.replace(columns, behaviour=self._behaviour(columns))
         return columns
@@ -141,15 +161,23 @@ class Survey:
         if start.arguments is None and start.state is None:
             return None
         is_own = position_fingerprint(position) == position_fingerprint(self.start)
-        if is_own and start.arguments is not None and self.seconds == math.inf:
+        if (
+            is_own
+            and start.arguments is not None
+            and self.seconds == math.inf
+            and not (columns.reads_bitboards or columns.unit)
+        ):
             known = from_the_start(type(self.start))
             known[:] = [*known[: ENCODINGS_KEPT - 1], columns]
         lines = self.lines if is_own else Survey.of(position, self.seconds).lines
-        return Behaviour.of(start, position, lines, columns.view)
+        return Behaviour.of(start, position, lines, columns.view, bool(columns.unit))
 
-    def columns(self) -> Encoding:
+    def columns(self, may_turn: bool = False) -> Encoding:
+        """Bitboards may be turned to the mover's side, so a network that reads them has no policy."""
         game, changing, unsteady = self.start, self._changing, self._unsteady
-        names, planned, shape = ((), (), self.planes) if self.planes else self._from_layout(changing)
+        is_turned = may_turn and self.bitboards > 0
+        given = (self.bitboards, 64) if is_turned else self.planes
+        names, planned, shape = ((), (), given) if given else self._from_layout(changing)
         if math.prod(shape) > MOST_PLANE_CELLS:
             raise LimitError(
                 f"hint_planes gives {math.prod(shape):,} cells; the limit is {MOST_PLANE_CELLS:,}"
@@ -159,8 +187,9 @@ class Survey:
         for name, value in attributes(game).items() if names else ():
             if name not in unsteady and type(value) is not str and (lengths := self._extents(name)):
                 extents[name] = lengths
-        by_code = {code(move): move for move in _in_order([m for m, _ in self.moves.most_common(MOST_MOVES)])}
-        planes = None if self.planes is None else list(self.planes)
+        common = [] if is_turned else [move for move, _ in self.moves.most_common(MOST_MOVES)]
+        by_code = {code(move): move for move in _in_order(common)}
+        planes = None if is_turned or self.planes is None else list(self.planes)
         return Encoding(
             identity.Identity(type(game).__name__, game.players, parameters, extents, planes),
             shape,

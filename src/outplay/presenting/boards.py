@@ -16,8 +16,9 @@ from outplay.games.chess import boards as python_chess
 from outplay.games.go import handicap
 from outplay.games.go import text as go_text
 from outplay.games.hex import LETTERS
-from outplay.presenting import pictures
+from outplay.presenting import card_tables, pictures
 from outplay.presenting.pictures import Picture
+from outplay.rules import contract
 
 WIDEST_TREE = 32
 DEEPEST_TREE = 8
@@ -128,24 +129,32 @@ _DRAWERS = {
     loading.built_in(draw.__name__[1:]): draw
     for draw in (_tictactoe, _connect4, _kalah, _othello, _checkers, _chess, _go, _hex, _pig, _tree)
 }
-_RULES = ("moves", "play", "format_move", "format_position", "__str__")
+_TABLES = {loading.built_in(draw.__name__): draw for draw in (card_tables.hearts, card_tables.leduc)}
+_RULES = ("moves", "play", "format_move", "format_position", "hint_view", "hint_grid", "__str__")
 
 
-def _own_picture(game: Game) -> Picture | None:
+def _keeps_rules(game: Game, base: type[Game]) -> bool:
+    return isinstance(game, base) and all(getattr(type(game), name) is getattr(base, name) for name in _RULES)
+
+
+def _own_picture(game: Game, viewer: int) -> Picture | None:
     """A subclass that keeps the rules, perhaps to try its own `evaluate`, keeps the board too."""
+    if contract.is_hidden(game):  # a grid would show everything
+        return next((draw(game, viewer) for base, draw in _TABLES.items() if _keeps_rules(game, base)), None)
     for base, draw in _DRAWERS.items():
         if isinstance(game, base) and type(game).hint_grid is base.hint_grid:
-            return draw(game) if all(getattr(type(game), n) is getattr(base, n) for n in _RULES) else None
+            return draw(game) if _keeps_rules(game, base) else None
     return pictures.grid(game)
 
 
-def picture_of(game: Game) -> Picture:
-    picture = _own_picture(game) or pictures.text(game)
+def picture_of(game: Game, viewer: int = 0) -> Picture:
+    picture = _own_picture(game, viewer) or pictures.text(game, viewer)
     numbered = tuple(f"Player {player}" for player in range(game.players))
     picture.sides = picture.sides or side_names(game) or numbered
     return picture
 
 
 def label_of(game: Game, move: Any) -> str:
-    label = _chess(game).label if _DRAWERS.get(type(game)) is _chess else None
+    has_labels = _DRAWERS.get(type(game)) is _chess or type(game) in _TABLES
+    label = picture_of(game).label if has_labels else None
     return (label or game.format_move)(move)

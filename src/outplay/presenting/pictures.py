@@ -11,7 +11,8 @@ from outplay.core import notation
 from outplay.core.copying import duplicate
 from outplay.errors import GameError
 from outplay.game import Game
-from outplay.presenting import wording
+from outplay.presenting import views, wording
+from outplay.rules import contract
 
 LONGEST_MARK = 12
 MOST_CELLS = 2_500
@@ -32,10 +33,15 @@ class Picture:
     """A lead that counts as large, for the graph."""
 
 
-def text(game: Game) -> Picture:
-    drawn = _TERMINAL_STYLE.sub("", wording.drawing(game))
-    is_listing = type(game).__str__ is object.__str__
-    return Picture({"kind": "text", "text": drawn[:LONGEST_TEXT], "wraps": is_listing})
+def text(game: Game, viewer: int) -> Picture:
+    is_hidden = contract.is_hidden(game)
+    drawn = _TERMINAL_STYLE.sub("", views.drawing(game, viewer) if is_hidden else wording.drawing(game))
+    has_own = (
+        contract.overrides(game, "hint_describe_view")
+        if is_hidden
+        else type(game).__str__ is not object.__str__
+    )
+    return Picture({"kind": "text", "text": drawn[:LONGEST_TEXT], "wraps": not has_own})
 
 
 def grid(game: Game) -> Picture | None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from outplay.core import notation
 from outplay.core.copying import ATOMS, attributes, duplicate
@@ -11,12 +11,15 @@ from outplay.formats.numbers import number
 from outplay.formats.players import player_name
 from outplay.game import Game
 from outplay.result import Result
+from outplay.rules.deals import Dealer
 
 if TYPE_CHECKING:
     from outplay.checking import Report
+    from outplay.checking.exploration import Fault
 
 MOVES_SHOWN = 60
 MOVES_TRIED_SHOWN = 5
+LEAST_SHOWN = 0.0005
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _COLOUR_CODES = re.compile(r"\x1b\[[0-9;]*m")
 
@@ -32,7 +35,7 @@ def plies_text(plies: int) -> str:
 
 def value_text(game: Game, result: Result) -> str:
     """A tree's values are shown the way up that its leaves were written."""
-    shown = game.hint_viewpoint() if game.players == 2 and game.zero_sum else result.player
+    shown = max(game.hint_viewpoint(), 0) if game.players == 2 and game.zero_sum else result.player
     outcome = (
         result.outcome
         if shown == result.player
@@ -58,7 +61,11 @@ def result_rows(game: Game, result: Result) -> list[tuple[str, str]]:
     if game.players > 2 or not game.zero_sum:
         rows.append(("values", " ".join(map(number, result.values))))
     rows += [("line", " ".join(line))] * bool(line)
-    if result.root_moves and result.algorithm not in ("mcts", "puct"):
+    if len(mixed := [(move, odds) for move, odds in result.policy if odds >= LEAST_SHOWN]) > 1:
+        rows.append(("policy", ", ".join(f"{game.format_move(move)}: {odds:.1%}" for move, odds in mixed)))
+    if result.exploitability is not None:
+        rows.append(("gap", f"{result.exploitability:.2g} (exploitability)"))
+    if result.root_moves and not any(seen.visits for seen in result.root_moves):
         values = ((game.format_move(seen.move), seen.value) for seen in result.root_moves)
         rows.append(
             (
@@ -70,9 +77,15 @@ def result_rows(game: Game, result: Result) -> list[tuple[str, str]]:
         rows.append(
             ("visits", ", ".join(f"{game.format_move(seen.move)}: {seen.visits:,}" for seen in tried))
         )
+    if result.bounds is not None:
+        rows.append(("bounds", " to ".join(map(number, result.bounds))))
+    if result.note is not None:
+        rows.append(("note", result.note))
     effort = f"{result.algorithm}, depth {result.depth}, {result.nodes:,} nodes in {result.seconds:.3f} s"
     if result.algorithm == "book":
         return [*rows, ("search", "none: the move is from the book")]
+    if result.algorithm == "tablebase":
+        return [*rows, ("search", "none: the position is in the table")]
     return [*rows, ("search", effort + ("" if result.compiled else ", as Python"))]
 
 
@@ -90,12 +103,12 @@ def drawing(game: Game) -> str:
     )
 
 
-def spelt_safely(game: Game, line: tuple[Any, ...]) -> list[str]:
-    """For a line through rules that are known to be faulty, and may raise."""
+def way_to(game: Game, fault: Fault) -> list[str]:
+    """The rules are known to be faulty, and may raise."""
     try:
-        return notation.spelt(game, line)
+        return notation.spelt(Dealer(game).deal(fault.seed), fault.moves)
     except Exception:
-        return [notation.plain_text(move) for move in line]
+        return [notation.plain_text(move) for move in fault.moves]
 
 
 def report_lines(game: Game, report: Report) -> list[str]:
@@ -107,14 +120,14 @@ def report_lines(game: Game, report: Report) -> list[str]:
         )
     lines += report.advice
     for fault in report.faults:
-        words = spelt_safely(game, fault.moves)
+        words, deal = way_to(game, fault), "" if fault.seed is None else f" (with --seed {fault.seed})"
         shown = " ".join(words[:MOVES_SHOWN]) + (
             f" ... ({len(words):,} moves)" if len(words) > MOVES_SHOWN else ""
         )
         lines += [
             "",
             f"{fault.kind.capitalize()}: {fault.message}.",
-            f"  Moves: {shown or 'none; at the start'}",
+            f"  Moves{deal}: {shown or 'none; at the start'}",
         ]
     count = len(report.faults)
     return [

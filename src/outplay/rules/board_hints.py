@@ -1,4 +1,4 @@
-"""Calls to `hint_planes` and `hint_symmetries`, with the answers checked against the contract."""
+"""Calls to the hints for planes, bitboards and symmetries, with the answers checked against the contract."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from outplay.core.copying import duplicate
 from outplay.errors import GameError
 from outplay.game import Game
-from outplay.rules import contract
+from outplay.rules import contract, hints
 
 LARGEST = 127
 
@@ -20,7 +20,7 @@ Planes = NDArray[np.float64]
 
 class Symmetry(NamedTuple):
     cells: NDArray[np.intp]
-    """Where each cell of a plane goes."""
+    """Where each cell of a plane goes. Empty without planes."""
     moves: Mapping[Any, Any]
 
     def of_move(self, move: Any) -> Any:
@@ -48,6 +48,12 @@ def planes(game: Game) -> Planes:
     return array
 
 
+def bits(game: Game) -> Planes:
+    """Shaped (bitboards, 64)."""
+    words = np.array(hints.bitboards(duplicate(game)), "<i8")
+    return np.unpackbits(words.view(np.uint8), bitorder="little").reshape(-1, 64).astype(np.float64)
+
+
 def _bad_planes(game: Game, what: str) -> GameError:
     return GameError(
         f"{type(game).__name__}.hint_planes gave {what} {contract.place(game)}; "
@@ -61,19 +67,19 @@ def symmetries(game: Game) -> list[Symmetry]:
     if not hasattr(given, "__iter__"):
         raise GameError(f"{name} must return or yield pairs (cells, moves), not {given!r:.60}")
     pairs: list[Any] = list(given)
-    if pairs and not contract.overrides(game, "hint_planes"):
-        raise GameError(f"{name} needs hint_planes")
-    count = planes(game)[0].size if pairs else 0
+    count = planes(game)[0].size if pairs and contract.overrides(game, "hint_planes") else 0
+    if count > 64 and contract.overrides(game, "hint_bitboards"):
+        raise GameError(f"{name} moves {count} cells, which a bitboard has no room for; drop hint_bitboards")
     for number, pair in enumerate(pairs, 1):
         if not isinstance(pair, tuple | list) or len(pair) != 2 or not isinstance(pair[1], Mapping):
             raise GameError(
                 f"{name}: symmetry {number} must be a pair of a list of cells and a dict of moves"
             )
-        if not _rearranges(pair[0], range(count)):
+        if count and not _rearranges(pair[0], range(count)):
             raise GameError(f"{name}: symmetry {number} must list each cell from 0 to {count - 1} once")
         if not _rearranges(pair[1].values(), pair[1]):
             raise GameError(f"{name}: symmetry {number} gives two moves the same image")
-        found.append(Symmetry(np.array(list(pair[0]), np.intp), pair[1]))
+        found.append(Symmetry(np.array(list(pair[0]) if count else [], np.intp), pair[1]))
     return found
 
 

@@ -9,15 +9,17 @@ import operator
 from dataclasses import dataclass
 from typing import Any
 
-from outplay.core import move_objects, notation
+from outplay.compiler.intrinsics.leaves import code_in_python
+from outplay.core import luck, move_objects, notation
 from outplay.core.copying import Copier, duplicate
 from outplay.core.fingerprints import plain_fingerprint, value_fingerprint
+from outplay.core.lots import Lots
 from outplay.game import Game
 from outplay.rules import contract, hints
 from outplay.rules.caution import Caution
 from outplay.rules.constants import Constants
 from outplay.rules.habits import Habits
-from outplay.rules.node import ACTION, FEATURES, HINTS, NOBODY, SOURCES
+from outplay.rules.node import HINTS, NOBODY, SOURCES, leaves_of
 from outplay.rules.orders import Key, Watch
 
 _METHODS = [source.value for source in SOURCES]
@@ -185,12 +187,28 @@ class Bridge:
 
     def leaves(self, ply: int) -> int:
         """The address of their words, after the number of those."""
-        self._leaves = array.array("q", [0, *itertools.chain(*getattr(self._positions[ply], FEATURES)())])
+        self._leaves = array.array("q", [0, *itertools.chain(*leaves_of(self._positions[ply]))])
         self._leaves[0] = len(self._leaves)
         return self._leaves.buffer_info()[0]
 
     def lasting_code(self, ply: int, move: int) -> int:
-        return int(getattr(self._positions[ply], ACTION)(self._moves[ply][move]))
+        return code_in_python(self._moves[ply][move])
+
+    def view(self, ply: int, player: int) -> int:
+        return hints.view(self._positions[ply], player)
+
+    def move_name(self, ply: int, move: int) -> int:
+        return code_in_python(self._moves[ply][move], True)
+
+    def redeal(self, ply: int, player: int) -> int:
+        hints.redeal(self._positions[ply], player)
+        return player_number(self._positions[ply])
+
+    def begin_again(self) -> None:
+        self._positions[0] = self._root
+
+    def draw_from(self, walk: Lots) -> None:
+        luck.hand_to(self._root, walk)
 
     def move_code(self, ply: int, move: int) -> int:
         # A tree that is kept for the next search holds these, so they must not depend on the order of asking.

@@ -31,6 +31,9 @@ FUNCTIONS = (
     "load",
     "leaves",
     "lasting_code",
+    "view",
+    "move_name",
+    "redeal",
 )
 """The methods of `Bridge`, in the order of their addresses."""
 Addresses = Buffer[int]
@@ -58,6 +61,21 @@ class BridgedNode(Node):
 
     def load(self, address: int) -> None:
         self.player = ask_int(_python("load"), self.ply, address)
+
+    def may_draw(self) -> bool:
+        return True
+
+    def view(self, player: int) -> int:
+        return ask_int(_python("view"), self.ply, player)
+
+    def move_name(self, move: int) -> int:
+        return ask_int(_python("move_name"), self.ply, move)
+
+    def _redeal(self, player: int) -> int:
+        return ask_int(_python("redeal"), self.ply, player)
+
+    def is_named(self) -> bool:
+        return True
 
     def is_observed(self) -> bool:
         return machine(Walk).network != 0

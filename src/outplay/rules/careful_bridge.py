@@ -7,7 +7,7 @@ import math
 from collections.abc import Callable
 from typing import Any
 
-from outplay.core import move_objects
+from outplay.core import luck, move_objects
 from outplay.core.copying import anatomy
 from outplay.core.fingerprints import position_fingerprint, value_fingerprint
 from outplay.game import Game
@@ -47,7 +47,8 @@ def _in_any_order(question: Callable[..., Any]) -> Any:
 
 def _in_any_order_if_it_decides(question: Callable[..., Any]) -> Any:
     """For a question whose second argument is the number of a hint."""
-    ways = [_in_any_order(question) if hints.BY_NAME[name].decides else question for name in HINTS]
+    deciding = {hint.name for hint in hints.TABLE if hint.decides}
+    ways = [_in_any_order(question) if name in deciding else question for name in HINTS]
     return lambda self, *arguments: ways[arguments[1]](self, *arguments)
 
 
@@ -138,7 +139,7 @@ class CarefulBridge(Bridge):
     def play(self, ply: int, move: int) -> int:
         player = Bridge.play(self, ply, move)
         self._count_play()
-        if self.watch.read:
+        if self.watch.read and not ((own := luck.of(self._root)) and own.searched and own.searched.has_drawn):
             first = position_fingerprint(made := self._positions[ply + 1])
 
             def gives_the_same() -> bool:
@@ -147,6 +148,7 @@ class CarefulBridge(Bridge):
 
             self._try_other_orders(gives_the_same)
             self._positions[ply + 1] = made
+        self.watch.forget()
         if self._caution.rewatches:
             self._positions[ply + 1] = self._watching(self._positions[ply + 1])
         return player

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import contextlib
 import functools
 import logging
 import os
 import threading
 import warnings
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -90,6 +91,8 @@ class _Dossier:
     """By the fingerprint of the code and the shape of the game that was refused."""
     warned: set[str] = field(default_factory=set)
     settled: _Settled | None = None
+    varying: Collection[str] = ()
+    """Attributes that are about to have other values."""
 
     def widened(self, game: Game) -> frozenset[Widening]:
         found = (names for layout, names in self.widenings if not layout.other_constants(game))
@@ -123,6 +126,26 @@ def refusal_of(game: Game) -> Unsupported | None:
         return Unsupported("compiling is switched off", "remove hint_compile = False and OUTPLAY_COMPILE=0")
     refusals = _dossier(type(game)).refusals
     return refusals.get(surroundings.outline(game)) if refusals else None
+
+
+def has_compiled(game: Game, entry: Entry) -> bool:
+    """Whether some game of its class has run this kernel natively, and this one may."""
+    return refusal_of(game) is None and bool(_dossier(type(game)).kernels.get(entry))
+
+
+def widened(game: Game) -> frozenset[Widening]:
+    """What has overflowed so far."""
+    return _dossier(type(game)).widened(game)
+
+
+@contextlib.contextmanager
+def letting_vary(cls: type, names: Collection[str]) -> Iterator[None]:
+    """What is compiled meanwhile serves for any values of these attributes."""
+    _dossier(cls).varying = names
+    try:
+        yield
+    finally:
+        _dossier(cls).varying = ()
 
 
 def kernel_for(game: Game, entry: Entry) -> Found:
@@ -186,7 +209,7 @@ def _bridged(entry: Entry) -> Kernel:
         for _, _, faults, keys in archive.recall(None, entry):
             if code := backend.find(keys.code):
                 return Kernel(code.entry(0), faults, None, Verdict())
-        program = Program()
+        program = Program(needs_python=True)
         code = backend.load(program.translate([entry], BridgedNode), lambda: log.info("Compiling the search"))
         archive.store(entry, program, None, archive.Keys(code.key))
         return Kernel(code.entry(0), list(program.faults), None, Verdict())
@@ -204,7 +227,7 @@ def _varied(game: Game, variants: list[Kernel]) -> set[Widening]:
     changes += [earlier] * all(type(attributes(game).get(name)) is list for name in earlier)
     data = [name for names in changes if all(_is_table(game, each) for each in names) for name in names]
     often = [name for name, count in counts.items() if count >= VARIANTS_BEFORE_SHARING]
-    return {Widening(Guess.ONE_VALUE, name) for name in (*data, *often)}
+    return {Widening(Guess.ONE_VALUE, name) for name in (*data, *often, *_dossier(type(game)).varying)}
 
 
 def _compile(dossier: _Dossier, game: Game, entry: Entry) -> Found:
@@ -218,9 +241,9 @@ def _compile(dossier: _Dossier, game: Game, entry: Entry) -> Found:
             and _vouch(dossier, game, settled.layout.record(game), settled.verdict)
         ):
             program, verdict = settled.program, settled.verdict
+            assembly = program.translate([entry], NativeNode)
         else:
-            program, verdict = _verified(dossier, game, frozenset(varied), announce)
-        assembly = program.translate([entry], NativeNode)
+            program, verdict, assembly = _verified(dossier, game, entry, frozenset(varied), announce)
         layout, code = Layout.of(program), backend.load(assembly, announce)
         kernel = Kernel(code.entry(0), layout.faults, layout, verdict)
         found = kernel, layout.record(game), layout.shared(game)
@@ -232,7 +255,8 @@ def _compile(dossier: _Dossier, game: Game, entry: Entry) -> Found:
         if os.environ.get("OUTPLAY_DEBUG"):
             raise
         raise Unsupported(f"the compiler failed on it ({error!r:.200})", "please report this") from None
-    _keep(dossier, entry, kernel, program, code.key)
+    dossier.keep(entry, kernel)
+    _archive(entry, program, layout, archive.Keys(code.key, verdict.key))
     constants = {name: attributes(game).get(name) for name in layout.plan.constants}
     if any(type(value) is list for value in constants.values()):
         archive.note_constants(game, constants)
@@ -240,46 +264,53 @@ def _compile(dossier: _Dossier, game: Game, entry: Entry) -> Found:
     return found
 
 
-def _keep(dossier: _Dossier, entry: Entry, kernel: Kernel, program: Program, code_key: str) -> None:
-    dossier.keep(entry, kernel)
+def _archive(entry: Entry, program: Program, layout: Layout, keys: archive.Keys) -> None:
     assert program.subject is not None
     # Code for any value of a setting is slower, and a later process may want just one.
     if all(
         _is_table(program.subject.game, w.attribute) for w in program.widened if w.guess is Guess.ONE_VALUE
     ):
-        archive.store(entry, program, kernel.layout, archive.Keys(code_key, kernel.verdict.key))
+        archive.store(entry, program, layout, keys)
 
 
 def _verified(
-    dossier: _Dossier, game: Game, varied: frozenset[Widening], announce: Callable[[], None]
-) -> tuple[Program, Verdict]:
-    """A program whose types have settled, and whose rules agree with Python's from this start."""
+    dossier: _Dossier, game: Game, entry: Entry, varied: frozenset[Widening], announce: Callable[[], None]
+) -> tuple[Program, Verdict, str]:
+    """A program whose rules agree with Python's from this start, and the assembly of its kernel.
+
+    LLVM builds the probe while the kernel is translated, and the kernel while the probe is verified.
+    """
     if refusal := archive.recall_refusal(game):
         raise refusal
     while True:
         program = Program(game, dossier.widened(game) | varied)
         try:
-            assembly = program.translate(
+            asking = program.translate(
                 [probe.ask], NativeNode, functools.partial(scouting.first_reached, game)
             )
         except Unsupported as refused:
             archive.store_refusal(program, refused)
             raise
-        layout, verdict = Layout.of(program), Verdict(backend.key_of(assembly))
+        layout, verdict = Layout.of(program), Verdict(backend.key_of(asking))
         # A fault that widening cures is kept by its number, since its line may have moved by the next run.
         if (number := cache.read(verdict.key, "verdict")) is not None:
             fault = layout.faults[int(number)]
         else:
-            is_covered = verdict.covers(game, record := layout.record(game))
-            code = backend.find(verdict.key) if is_covered else backend.load(assembly, announce)
+            if not (is_covered := verdict.covers(game, record := layout.record(game))):
+                backend.prepare(asking, announce)
+            _archive(probe.ask, program, layout, archive.Keys(verdict.key, verdict.key))
+            assembly = program.translate([entry], NativeNode)
+            code = backend.find(verdict.key) if is_covered else backend.load(asking, announce)
             if code is None:
-                return program, verdict
+                return program, verdict, assembly
             asker = Kernel(code.entry(0), layout.faults, layout, verdict)
             try:
                 if not is_covered:
-                    _verify(asker, game, record, verdict)
-                _keep(dossier, probe.ask, asker, program, verdict.key)
-                return program, verdict
+                    _verify(
+                        asker, game, record, verdict, functools.partial(backend.prepare, assembly, announce)
+                    )
+                dossier.keep(probe.ask, asker)
+                return program, verdict, assembly
             except Faulted as faulted:
                 fault = faulted.fault
         if not fault.widening or fault.widening in program.widened:
@@ -290,11 +321,13 @@ def _verified(
         dossier.widen(game, layout.plan, _wider(layout, fault.widening))
 
 
-def _verify(asker: Kernel, game: Game, record: bytes, verdict: Verdict) -> None:
+def _verify(
+    asker: Kernel, game: Game, record: bytes, verdict: Verdict, on_promise: Callable[[], None] | None = None
+) -> None:
     """Raises `Faulted`."""
     assert asker.layout is not None
     check = verdict.check_for(game)
-    verdict.add(game, record, check, Verifier(asker.layout, asker.run, game).run(check))
+    verdict.add(game, record, check, Verifier(asker.layout, asker.run, game).run(check, on_promise))
 
 
 def _vouch(dossier: _Dossier, game: Game, record: bytes, verdict: Verdict) -> bool:
@@ -353,7 +386,7 @@ def refuse(game: Game, refusal: Unsupported) -> None:
 
 def place_of(game: Game, refusal: Unsupported) -> Location:
     cls = type(game)
-    fallback = location_of(cls.__init__) or location_of(unrecorded(cls.play))
+    fallback = location_of(unrecorded(cls.__init__)) or location_of(unrecorded(cls.play))
     return refusal.location or fallback or Location("<unknown>", 0, cls.__name__)
 
 

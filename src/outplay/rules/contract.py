@@ -8,7 +8,7 @@ import operator
 import types
 from typing import Any
 
-from outplay.core import notation
+from outplay.core import luck, notation
 from outplay.core.copying import attributes
 from outplay.errors import ArgumentError, GameError
 from outplay.game import CHANCE, Game
@@ -22,6 +22,10 @@ _METHODS = frozenset(name for name, member in vars(Game).items() if inspect.isfu
 
 def overrides(game: Game, name: str) -> bool:
     return getattr(type(game), name) is not _DEFAULTS[name] or name in game.__dict__
+
+
+def is_hidden(game: Game) -> bool:
+    return overrides(game, "hint_view")
 
 
 def check_game(game: object) -> None:
@@ -86,7 +90,7 @@ def payoff(game: Game, player: int) -> float:
 
 
 def evaluate(game: Game, player: int) -> float:
-    return as_number(game, f"evaluate({player})", game.evaluate(player))
+    return as_number(game, f"evaluate({player})", luck.estimate(game, player))
 
 
 def bounds(game: Game, player: int) -> tuple[float, float]:

@@ -4,21 +4,19 @@ from __future__ import annotations
 
 import dis
 import types
-from collections.abc import Iterable
 
-from outplay.core.bytecode import LUCK, codes_in
+from outplay.core.bytecode import LUCK, NOT_RULES, reached
 from outplay.rules.hints import LISTS, METHODS
 
 _LISTING = ("moves", *LISTS)
 _RULES = ("moves", *METHODS, "play", "payoff", "evaluate", "hint_planes", "<lambda>")
-_NOT_RULES = ("__init__", "__post_init__", "__str__", "__repr__")
 _LAYOUT = frozenset({"vars", "__dict__", "flags", "strides", "ravel", "reshape"})
 _REFLECTION = frozenset({"getattr", "vars", "__dict__", "attrgetter"})
 
 
 class Habits:
     def __init__(self, codes: list[types.CodeType]) -> None:
-        listing = _reached(_LISTING, codes)
+        listing = reached(_LISTING, codes)
         words = {name for code in listing for name in code.co_names}
         words.update(dis.opname[step] for code in listing for step in code.co_code[::2])
         self.may_shuffle = not words.isdisjoint(LUCK)
@@ -30,9 +28,9 @@ class Habits:
         )
         """Whether they could tell a subclass of dict or set from the class itself."""
         special = [
-            code.co_name for code in codes if code.co_name[:2] == "__" and code.co_name not in _NOT_RULES
+            code.co_name for code in codes if code.co_name[:2] == "__" and code.co_name not in NOT_RULES
         ]
-        self._rules = _reached((*_RULES, *special), codes)
+        self._rules = reached((*_RULES, *special), codes)
         self._names = {name for code in self._rules for name in (*code.co_names, *code.co_freevars)}
         self.may_see_layout = not self._names.isdisjoint(_LAYOUT)
         """The order of an object's attributes, or that of an array's memory."""
@@ -44,12 +42,3 @@ class Habits:
         """A global or an enclosing function's, and not just an attribute of the same name."""
         steps = (step for code in self._rules if name in self._names for step in dis.get_instructions(code))
         return any(step.argval == name and step.opname in ("LOAD_GLOBAL", "LOAD_DEREF") for step in steps)
-
-
-def _reached(starts: Iterable[str], codes: list[types.CodeType]) -> list[types.CodeType]:
-    names, found = set(starts), dict[int, types.CodeType]()
-    while new := [code for code in codes if code.co_name in names and id(code) not in found]:
-        found |= {id(inner): inner for code in new for inner in codes_in(code)}
-        names.update(name for code in found.values() for name in (*code.co_names, *code.co_freevars))
-        names.difference_update(_NOT_RULES)
-    return list(found.values())

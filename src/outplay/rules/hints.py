@@ -6,11 +6,16 @@ A hint's default and its meaning are on `Game`. Its row says how it is asked, an
 from __future__ import annotations
 
 import enum
+import numbers
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from outplay.core import history, notation
+from outplay.compiler.intrinsics.leaves import code_in_python
+from outplay.core import history, luck, notation
+from outplay.errors import GameError
 from outplay.game import CHANCE, Game
 from outplay.rules import contract
+from outplay.rules.network import MOST_BITBOARDS
 
 
 class Kind(enum.Enum):
@@ -26,6 +31,9 @@ class Kind(enum.Enum):
     PASS = "() -> whether it gave the turn away: `node.after_null_move()`"
     BOUNDS = "(player) -> two numbers: `node.bounds(player)`"
     KEY = "() -> a hashable value: `node.key()`"
+    BOARDS = "() -> 64-bit sets: `node.leaves()`"
+    VIEW = "(player) -> a hashable value: `node.view(player)`"
+    DEAL = "(player), in place: `node.redeal(player)`"
     SETTING = "an attribute that only Python reads"
     DESCRIPTION = "a method that no kernel asks for"
 
@@ -43,11 +51,15 @@ class Hint(NamedTuple):
 
 TABLE = (
     Hint("probability", Kind.ODDS, "weighs the outcomes of chance", decides=True),
+    # Hidden information.
+    Hint("hint_view", Kind.VIEW, "says what a player knows", decides=True),
+    Hint("hint_redeal", Kind.DEAL, "guesses at the rest", decides=True),
     # Which positions are the same, and which are drawn.
     Hint("hint_key", Kind.KEY, "says which positions are the same", decides=True),
     Hint("hint_repetition", Kind.SWITCH, "says which occurrence of a position draws, if any", decides=True),
     Hint("hint_drawn", Kind.TRUTH, "ends a game that still has moves", decides=True),
     Hint("hint_undrawn_plies", Kind.NUMBER, "lets paths to one key share a proof", decides=True),
+    Hint("hint_left_out", Kind.SETTING, "says which positions are the same in a tablebase", decides=True),
     # What values mean.
     Hint("hint_bounds", Kind.BOUNDS, "cuts off lines that cannot matter", decides=True),
     Hint("hint_one_scale", Kind.SETTING, "ranks estimates among payoffs", decides=True),
@@ -74,11 +86,13 @@ TABLE = (
     Hint("hint_compile", Kind.SETTING, "chooses between compiled rules and the bridge"),
     # Learning.
     Hint("hint_planes", Kind.DESCRIPTION, "is what a network sees"),
-    Hint("hint_symmetries", Kind.DESCRIPTION, "multiplies a network's samples"),
+    Hint("hint_bitboards", Kind.BOARDS, "is the same in few words"),
+    Hint("hint_symmetries", Kind.DESCRIPTION, "multiplies a network's samples, and a solver's proofs"),
     # People and files.
     Hint("hint_grid", Kind.DESCRIPTION, "is what the page draws"),
     Hint("hint_sides", Kind.SETTING, "names the players"),
     Hint("hint_describe_move", Kind.DESCRIPTION, "tells people what a move did"),
+    Hint("hint_describe_view", Kind.DESCRIPTION, "shows people what one player knows"),
     Hint("hint_describe_end", Kind.DESCRIPTION, "tells people how the game ended"),
     Hint("hint_viewpoint", Kind.DESCRIPTION, "says whose value is shown"),
     Hint("hint_cannot_win", Kind.DESCRIPTION, "turns a loss on time into a draw"),
@@ -109,7 +123,7 @@ def is_given(game: Game, name: str) -> bool:
 def asked_of(game: Game, *kinds: Kind) -> list[Hint]:
     """The game's own hints of these kinds, less those that are not for its mover."""
     is_chance = game.player == CHANCE
-    barred = (Kind.RATING, Kind.MOVES, Kind.SUGGESTION) if is_chance else (Kind.ODDS,)
+    barred = (Kind.RATING, Kind.MOVES, Kind.SUGGESTION, Kind.BOARDS) if is_chance else (Kind.ODDS,)
     return [h for h in TABLE if h.kind in kinds and h.kind not in barred and is_given(game, h.name)]
 
 
@@ -124,15 +138,52 @@ def ask(game: Game, hint: Hint, *arguments: Any) -> Any:
             return notation.legal_moves(game, hint.name)
         case Kind.SUGGESTION:
             return playout_move(game, *arguments)
+        case Kind.VIEW:
+            return view(game, *arguments)
+        case Kind.DEAL:
+            return redeal(game, *arguments)
+        case Kind.BOARDS:
+            return bitboards(game)
         case Kind.BOUNDS:
             return contract.bounds(game, *arguments)
     return getattr(game, hint.name)()
 
 
-def playout_move(game: Game, luck: int) -> Any:
+def view(game: Game, player: int) -> int:
+    """A code for it, the same as a kernel's."""
+    seen = game.hint_view(player)
+    try:
+        hash(seen)
+    except TypeError as error:
+        raise GameError(
+            f"{type(game).__name__}.hint_view gave {seen!r:.60} {contract.place(game)}; "
+            f"it must be hashable, so use tuples and frozensets ({error})"
+        ) from None
+    return code_in_python(seen, True)
+
+
+def redeal(game: Game, player: int) -> None:
+    (luck.of(game) or luck.Luck(0)).deal(game, game.hint_redeal, player)
+
+
+def bitboards(game: Game) -> list[int]:
+    """The low 64 bits of each, as a kernel's signed integers."""
+    given = game.hint_bitboards()
+    boards = list(given) if isinstance(given, Iterable) else []
+    if not 0 < len(boards) <= MOST_BITBOARDS or not all(
+        isinstance(board, numbers.Integral) for board in boards
+    ):
+        raise GameError(
+            f"{type(game).__name__}.hint_bitboards gave {boards or given!r:.60} {contract.place(game)}; "
+            f"it must give from 1 to {MOST_BITBOARDS} integers"
+        )
+    return [(int(board) + (1 << 63)) % (1 << 64) - (1 << 63) for board in boards]
+
+
+def playout_move(game: Game, number: int) -> Any:
     """What `hint_playout_move` gives. A move that it tries and takes back must not stay in the history."""
     played = history.history_of(game)
-    move = game.hint_playout_move(luck & (1 << 63) - 1)
+    move = game.hint_playout_move(number & (1 << 63) - 1)
     history.set_history(game, played)
     return move
 

@@ -3,16 +3,25 @@
 from collections.abc import Iterator
 from typing import Any, Self
 
-from outplay.compiler.intrinsics import positions
-from outplay.compiler.intrinsics.primitives import address_of, apart, inline, machine, move_bytes, view
+from outplay.compiler.intrinsics import leaves, positions
+from outplay.compiler.intrinsics.primitives import (
+    address_of,
+    apart,
+    inline,
+    low_word,
+    machine,
+    move_bytes,
+    view,
+)
+from outplay.compiler.library.draws import BARRED, DEALING, LISTING
 from outplay.compiler.types.structs import Buffer, RawWord
 from outplay.rules import journal
-from outplay.rules.hints import SWITCHES
+from outplay.rules.hints import LISTS, SWITCHES
 from outplay.rules.node import (
     ACTION,
     FEATURES,
     LARGEST_KEPT_MOVE,
-    MAX_MOVES,
+    NAMED,
     NOBODY,
     NODE_SIZE,
     QUESTIONS,
@@ -26,6 +35,7 @@ from outplay.rules.node import (
 __kernel__ = True
 
 Words = Buffer[RawWord]
+_LISTS = ("moves", *LISTS)
 
 
 class NativeNode(Node):
@@ -45,6 +55,9 @@ class NativeNode(Node):
     def _begin(self, question: str, listing: bool = False) -> Any:
         """Only `listing` the moves afresh may reuse the part of the arena that holds this node's."""
         machine(Walk).asking = address_of(self) + QUESTIONS.index(question)
+        if positions.draws():
+            is_dealing = question in ("play", "hint_redeal")
+            machine(Walk).drawing = DEALING if is_dealing else LISTING if question in _LISTS else BARRED
         if positions.is_journalled():
             journal.return_to(self)
         if positions.uses_arena():
@@ -76,7 +89,7 @@ class NativeNode(Node):
         stack, first, count = machine(Walk).moves, self.first, 0
         game = self._begin(source.value, listing=True)
         for move in positions.listed(game, positions.rule(game, source.value)):
-            if first + count == MAX_MOVES:
+            if first + count == positions.most_moves():
                 raise TooManyMoves
             positions.put_move(stack, first + count, move)
             count += 1
@@ -95,6 +108,19 @@ class NativeNode(Node):
             self.arena_kept = positions.arena_top()
         self.count = 1
         self._end()
+
+    @inline
+    def _count_moves(self) -> int:
+        """With nothing else in the loop, LLVM counts the bits of a bitboard at once."""
+        if positions.moves_have_effects():
+            return self._generate(Source.LEGAL)
+        game, count = self._begin("moves", listing=True), 0
+        for _ in positions.listed(game, positions.rule(game, "moves")):
+            count += 1
+        if count > positions.most_moves():
+            raise TooManyMoves
+        self._end()
+        return count
 
     def _has_moves(self) -> bool:
         if positions.moves_have_effects():
@@ -150,6 +176,34 @@ class NativeNode(Node):
     @inline
     def _make(self, move: Any) -> int:
         positions.rule_for_move(self._begin("play"), "play", move)
+        return self._finish_change()
+
+    @inline
+    def _redeal(self, player: int) -> int:
+        positions.rule(self._begin("hint_redeal"), "hint_redeal", positions.seat(player))
+        return self._finish_change()
+
+    @inline
+    def may_draw(self) -> bool:
+        return positions.draws()
+
+    @apart
+    def view(self, player: int) -> int:
+        code = leaves.code(
+            positions.rule(self._begin("hint_view"), "hint_view", positions.seat(player)), True
+        )
+        self._end()
+        return code
+
+    @inline
+    def move_name(self, move: int) -> int:
+        if positions.moves_use_arena():
+            self._begin("hint_view")
+        return leaves.code(self._move(move), True)
+
+    @inline
+    def _finish_change(self) -> int:
+        """Gives the mover."""
         player = positions.as_player(self._game().player, NOBODY)
         self._end()
         if positions.has_heap() and journal.is_bloated(self):
@@ -228,15 +282,27 @@ class NativeNode(Node):
         self.unpack(0, address + NODE_SIZE, view(Node, address).player)
 
     @inline
+    def is_named(self) -> bool:
+        return hasattr(self._game(), NAMED)
+
+    @inline
     def is_observed(self) -> bool:
-        return hasattr(self._game(), FEATURES)
+        if self.is_named():
+            return False
+        return hasattr(self._game(), FEATURES) or (self.has("hint_bitboards") and machine(Walk).network != 0)
 
     def leaves(self) -> Iterator[tuple[int, int]]:
-        yield from positions.rule(self._begin(FEATURES), FEATURES)
+        if hasattr(self._game(), FEATURES):
+            yield from positions.rule(self._begin(FEATURES), FEATURES)
+        else:
+            for place, board in enumerate(positions.rule(self._begin("hint_bitboards"), "hint_bitboards")):
+                yield place, low_word(board)
         self._end()
 
     @inline
     def lasting_code(self, move: int) -> int:
+        if not hasattr(self._game(), ACTION):
+            return 0
         code: int = positions.rule(self._begin(FEATURES), ACTION, self._move(move))
         self._end()
         return code

@@ -6,20 +6,28 @@ A search moves between neighbouring positions, so only a few leaves differ, and 
 
 import ctypes
 import math
+from collections.abc import Iterator
 from typing import Any
 
 from outplay.compiler.intrinsics import vectors
 from outplay.compiler.intrinsics.primitives import address_of, apart, inline, move_bytes, view
-from outplay.compiler.intrinsics.vectors import LANES, SUMS
+from outplay.compiler.intrinsics.vectors import LANES, PARTS, SUMS
 from outplay.compiler.types.structs import Buffer, Short, Struct, struct
+from outplay.errors import GameError
 from outplay.rules import features
 from outplay.rules.features import ACTION_SIZE, EMPTY, HIGHEST, IS_WIDE, LOWEST, SLOT_SIZE, TABLE, UNIT
 
 __kernel__ = True
 
-WIDEST = 1024
-MOST_LEAVES = 1 << 16
+USUAL_WIDTH, WIDEST = 128, 1024
+MOST_LEAVES, MOST_BITBOARDS = 1 << 16, 64
+CELLS, BITBOARDS = -1, -2
 Shorts = Buffer[Short]
+
+
+class OtherBitboards(GameError):
+    def __str__(self) -> str:
+        return "hint_bitboards must always give as many integers as the model was trained on"
 
 
 @struct
@@ -38,12 +46,14 @@ class Network(Struct):
     """How many features there are."""
     slots: Buffer[int]
     slot_mask: int
-    """`EMPTY` where the leaves are the cells of planes, and so are features as they are."""
+    """Or `CELLS` or `BITBOARDS`, where the leaves are those and need no slots."""
     actions: Buffer[int]
     action_mask: int
     is_duel: bool
     centre: float
     scale: float
+    unit: float
+    """If it corrects the game's own estimates: how much of theirs its total of 1 is. Otherwise 0."""
 
     has_weights: bool
     orders_moves: bool
@@ -103,10 +113,18 @@ class Sight(Struct):
         return view(Seen, self, _LEAVES_OFFSET + place * _SEEN_SIZE)
 
 
-_SEEN_SIZE, _LEAVES_OFFSET = ctypes.sizeof(Seen), 64 + 4 * WIDEST + 4 * SUMS
+_SEEN_SIZE, _LEAVES_OFFSET = ctypes.sizeof(Seen), 64 + 4 * WIDEST + 4 * SUMS * PARTS
 SIGHT_SIZE = _LEAVES_OFFSET + MOST_LEAVES * _SEEN_SIZE
 SIGHTS = 2
 """One for each side, since a game may hold its board as the mover sees it."""
+
+
+def _lanes(network: Network) -> Iterator[int]:
+    """Where each run of a row starts, in bytes. At the usual width, the loop is compiled away."""
+    if network.width == USUAL_WIDTH:
+        yield from range(0, 2 * USUAL_WIDTH, 2 * LANES)
+    else:
+        yield from range(0, 2 * network.width, 2 * LANES)
 
 
 @inline
@@ -118,9 +136,47 @@ def _key_of(key: int) -> int:
 @apart
 def look(network: Network, sights: int, node: Any) -> Sight:
     """Bring the first layer up to date with the node's position."""
-    sight, place = view(Sight, sights, (node.player & 1) * SIGHT_SIZE), 0
+    sight = view(Sight, sights, (node.player & 1) * SIGHT_SIZE)
     if sight.owner != network.serial:
         _forget(network, sight)
+    if node.has("hint_bitboards") and network.slot_mask == BITBOARDS:
+        _compare_bitboards(network, sight, node)
+    else:
+        _compare_leaves(network, sight, node)
+    for lane in _lanes(network):
+        vectors.rectify(sight.units() + lane, sight.totals() + lane)
+    return sight
+
+
+@inline
+def _compare_bitboards(network: Network, sight: Sight, node: Any) -> None:
+    """Which differ is hard to foretell, so that is found without branching. A `key` holds the change."""
+    differing, count, sight.owner, sight.count = 0, 0, 0, network.size // 64  # in case it is cut short
+    for board, bits in node.leaves():
+        seen, count = sight.seen(board), board + 1
+        if count > sight.count:
+            raise OtherBitboards
+        seen.key, seen.number = seen.number ^ bits, bits
+        differing |= (seen.key != 0) << board
+    if count != sight.count:
+        raise OtherBitboards
+    sight.owner = network.serial
+    for board in set_bits(differing):
+        seen = sight.seen(board)
+        for bit in set_bits(seen.key):
+            row, is_new = 1 + 64 * board + bit, seen.number >> bit & 1
+            _exchange(network, sight, row * (1 - is_new), row * is_new)
+
+
+def set_bits(bits: int) -> Iterator[int]:
+    while bits:
+        yield ((bits & -bits) - 1).bit_count()
+        bits &= bits - 1
+
+
+@inline
+def _compare_leaves(network: Network, sight: Sight, node: Any) -> None:
+    place = 0
     for key, number in node.leaves():
         seen = sight.seen(place)
         if seen.number != number or seen.key != _key_of(key):
@@ -130,9 +186,6 @@ def look(network: Network, sights: int, node: Any) -> Sight:
     for gone in range(place, sight.count):
         _replace(network, sight, sight.seen(gone), EMPTY, 0)
     sight.count = place
-    for lane in range(0, 2 * network.width, 2 * LANES):
-        vectors.rectify(sight.units() + lane, sight.totals() + lane)
-    return sight
 
 
 @apart
@@ -147,7 +200,7 @@ def _forget(network: Network, sight: Sight) -> None:
 @apart
 def _replace(network: Network, sight: Sight, seen: Seen, key: int, number: int) -> None:
     is_same, old, new = seen.key == _key_of(key), seen.number, number
-    if network.slot_mask == EMPTY:
+    if network.slot_mask == CELLS:
         if not is_same:
             _weigh(network, sight, seen.key, old, 0)
         _weigh(network, sight, _key_of(key), old if is_same else 0, new)
@@ -191,7 +244,7 @@ def _weigh_wide(
 @inline
 def _exchange(network: Network, sight: Sight, old: int, new: int) -> None:
     totals, before, after = sight.totals(), network.row(old), network.row(new)
-    for lane in range(0, 2 * network.width, 2 * LANES):
+    for lane in _lanes(network):
         vectors.exchange(totals + lane, before + lane, after + lane)
 
 
@@ -200,7 +253,7 @@ def _weigh(network: Network, sight: Sight, row: int, old: int, new: int) -> None
     if (old | new) & ~UNIT == 0:
         _exchange(network, sight, row if old else 0, row if new else 0)
         return
-    for lane in range(0, 2 * network.width, 2 * LANES):
+    for lane in _lanes(network):
         vectors.rescale(sight.totals() + lane, network.row(row) + lane, old, new)
 
 
@@ -211,18 +264,18 @@ def _head(network: Network, mover: int) -> int:
 
 @inline
 def _direct(network: Network, sight: Sight, output: int) -> float:
-    total, weights = 0, network.direct + 2 * network.width * output
-    for lane in range(0, 2 * network.width, 2 * LANES):
-        total += vectors.dot(sight.units() + lane, weights + lane)
-    return total * network.outputs[output].scale + network.outputs[output].bias
+    weighed, weights = 0, network.direct + 2 * network.width * output
+    for lane in _lanes(network):
+        weighed += vectors.dot(sight.units() + lane, weights + lane)
+    return weighed * network.outputs[output].scale + network.outputs[output].bias
 
 
 @apart
-def value(network: Network, sight: Sight, mover: int, seat: int) -> float:
-    """From about -1 to 1, for the player who is so many seats after the mover."""
+def total(network: Network, sight: Sight, mover: int, seat: int) -> float:
+    """For the player who is so many seats after the mover. In a duel it is yet to be `squashed`."""
     head, own = _head(network, mover), 0 if network.is_duel else seat
     before, weights = (
-        network.second_biases + 4 * SUMS * head,
+        network.second_biases + 4 * SUMS * PARTS * head,
         network.second + 2 * SUMS * network.width * head,
     )
     for lane in range(0, 2 * network.width, 2 * LANES):
@@ -230,12 +283,12 @@ def value(network: Network, sight: Sight, mover: int, seat: int) -> float:
         before = sight.sums()
     deep = vectors.rectified_dot(sight.sums(), network.third + 4 * SUMS * (head * network.values + own))
     output = head * network.head_size + own
-    total = _direct(network, sight, output) + deep * network.outputs[output].deep_scale
-    return _squashed(-total if seat else total) if network.is_duel else total
+    both = _direct(network, sight, output) + deep * network.outputs[output].deep_scale
+    return -both if network.is_duel and seat else both
 
 
 @inline
-def _squashed(number: float) -> float:
+def squashed(number: float) -> float:
     """`tanh`, within a hundred-thousandth, and the same on every machine."""
     held = max(-9.0, min(number, 9.0)) / 4
     square = held * held
@@ -264,8 +317,14 @@ def observe(network: Network, node: Any, row: int) -> None:
 
 @apart
 def _write(network: Network, amounts: Shorts, key: int, number: int) -> None:
-    if network.slot_mask == EMPTY:
+    if network.slot_mask == CELLS:
         amounts[key] = number
+        return
+    if network.slot_mask == BITBOARDS:
+        if 64 * key >= network.size:
+            raise OtherBitboards
+        for bit in set_bits(number):
+            amounts[64 * key + bit] = UNIT
         return
     slot = features.find(network.slots, network.slot_mask, SLOT_SIZE, key)
     for index, amount in features.of_leaf(network.slots, slot, number):

@@ -9,14 +9,14 @@ import enum
 from collections.abc import Iterator
 from typing import Self
 
-from outplay.compiler.intrinsics.primitives import inline, machine, multiply_high, view
+from outplay.compiler.intrinsics.primitives import apart, inline, machine, multiply_high, view
 from outplay.compiler.types.problems import Signal
 from outplay.compiler.types.structs import Machine, Struct, struct
-from outplay.core import notation
-from outplay.game import CHANCE
+from outplay.core import lots, notation
+from outplay.game import CHANCE, Game
 from outplay.rules import network
 from outplay.rules.contract import PROBABILITY_TOLERANCE
-from outplay.rules.hints import DEFAULTS, METHODS, NUMERIC, SWITCHES
+from outplay.rules.hints import DEFAULTS, METHODS, NUMERIC, SWITCHES, bitboards
 from outplay.rules.network import Network, Sight
 
 __kernel__ = True
@@ -30,6 +30,8 @@ NULL_MOVE = -1
 """The `step` of a node that `hint_null_move` made."""
 NO_STEP = -2
 """The `step` of a node that is a copy of its parent."""
+DEAL = -3
+"""In place of a move: what `hint_redeal` does."""
 
 
 class Source(enum.Enum):
@@ -61,6 +63,10 @@ class FoundChance(Exception):
     pass
 
 
+class FoundDraw(Exception):
+    """`play` has drawn a random number, in a kernel that did not expect it."""
+
+
 class BadNumber(Exception):
     pass
 
@@ -83,6 +89,9 @@ class Walk(Machine):
     players: int
     allows_chance: int
     """A truth, as wide as a word so that the fields which other threads write stay aligned."""
+    allows_draws: int
+    is_astray: int
+    """Whether Python could no longer come to the kernel's positions by playing the same moves."""
     blind_estimate: float
     """Added to each estimate, so that the default one is a draw where that had to be worked out."""
     bridge: int
@@ -94,10 +103,17 @@ class Walk(Machine):
     sights: int
 
 
-HINTS = (*SWITCHES, *METHODS)
+def leaves_of(game: Game) -> list[tuple[int, int]]:
+    """What `Node.leaves` gives, in Python."""
+    return list(getattr(game, FEATURES)() if hasattr(game, FEATURES) else enumerate(bitboards(game)))
+
+
+HINTS = (*SWITCHES, *METHODS, "hint_symmetries", "evaluate")
 """Those that `Node.has` knows."""
 FEATURES, ACTION = "_outplay_leaves", "_outplay_code"
 """The methods that a game gains when a network is to see it."""
+NAMED = "_outplay_named"
+"""The attributes that its leaves come from, if those are its name in a tablebase instead."""
 QUESTIONS = ("moves", "play", "payoff", "evaluate", *METHODS, FEATURES)
 
 
@@ -134,6 +150,14 @@ class Node(Struct):
         return self.count
 
     @inline
+    def count_moves(self) -> int:
+        """Their number alone: none can be played afterwards."""
+        count = self._count_moves()
+        if count > 0:
+            self._check_player()
+        return count
+
+    @inline
     def is_over(self) -> bool:
         if self._has_moves():
             self._check_player()
@@ -147,8 +171,55 @@ class Node(Struct):
             raise TooDeep
         child = self.offset(1)
         child.ply, child.step, child.first = self.ply + 1, move, self.first + self.count
+        self._expect_draws()
         child.player = self._play(move, child)
+        self._note_draws()
         return child
+
+    @inline
+    def has_drawn(self) -> bool:
+        """Whether the last move or deal that was made drew random numbers, and so was one of many."""
+        return self.may_draw() and machine(Walk).has_drawn != 0
+
+    @inline
+    def _expect_draws(self) -> None:
+        if self.may_draw():
+            machine(Walk).has_drawn = 0
+
+    @inline
+    def _note_draws(self) -> None:
+        if self.has_drawn():
+            if not machine(Walk).allows_draws:
+                raise FoundDraw
+            machine(Walk).is_astray = 1
+
+    @inline
+    def redeal(self, player: int) -> None:
+        """In place, on a `copy`."""
+        machine(Walk).is_astray = 1
+        self._expect_draws()
+        self.player = self._redeal(player)
+
+    @apart
+    def following(self, move: int) -> Self:
+        """As `after`, for a move or `DEAL`."""
+        if not (self.has("hint_redeal") and move == DEAL):
+            return self.after(move)
+        child = self.copy()
+        child.redeal(0)
+        return child
+
+    @inline
+    def random_move(self) -> int:
+        """Of those listed: chance's by their odds, and a player's evenly."""
+        fraction = lots.fraction(machine(Walk))
+        if self.player != CHANCE or not self.has("probability"):
+            return int(fraction * self.count)
+        left, chosen = self.total_weight() * fraction, 0
+        for move in range(self.count):
+            if self.weight(move) > 0 and left >= 0:
+                left, chosen = left - self.weight(move), move
+        return chosen
 
     @inline
     def again(self, child: Self) -> Self:
@@ -176,12 +247,16 @@ class Node(Struct):
     @inline
     def advance(self, move: int) -> None:
         """Play a listed move in place. Whoever does so must keep the line, for `Session.line_to_root`."""
+        self._expect_draws()
         self.player = self._advance(move)
+        self._note_draws()
 
     @inline
     def advance_kept(self, address: int) -> None:
         """Likewise for a move that `keep` has stored, which spares listing the moves."""
+        self._expect_draws()
         self.player = self._advance_kept(address)
+        self._note_draws()
 
     @inline
     def offset(self, plies: int) -> Self:
@@ -193,11 +268,32 @@ class Node(Struct):
 
     @inline
     def evaluate(self, player: int) -> float:
-        if self.is_learnt():
-            learnt, seat = self.network(), player - max(self.player, 0)
-            value = network.value(learnt, self.look(), self.player, seat + machine(Walk).players * (seat < 0))
-            return learnt.centre + learnt.scale * value
+        learnt, seat = self.network(), player - max(self.player, 0)
+        is_replaced = self.is_learnt() and not learnt.unit
+        estimate = 0.0 if is_replaced else self.own_estimate(player)
+        if not self.is_learnt():
+            return estimate
+        total = network.total(learnt, self.look(), self.player, seat + machine(Walk).players * (seat < 0))
+        if is_replaced:
+            return learnt.centre + learnt.scale * (network.squashed(total) if learnt.is_duel else total)
+        return estimate + learnt.unit * total
+
+    @inline
+    def own_estimate(self, player: int) -> float:
+        """The game's, whatever a network says."""
         return _checked(self._evaluate(player)) + machine(Walk).blind_estimate
+
+    @inline
+    def base(self) -> float:
+        """What a network's total for the mover is added to."""
+        learnt = self.network()
+        return (self.own_estimate(self.player) - learnt.centre) / learnt.unit if learnt.unit else 0.0
+
+    @inline
+    def learnt_value(self, sight: Sight, seat: int) -> float:
+        """From about -1 to 1, for the player so many seats after the mover. In a duel, for the mover."""
+        total = network.total(self.network(), sight, self.player, seat)
+        return network.squashed(self.base() + total) if self.network().is_duel else total
 
     @inline
     def network(self) -> Network:
@@ -205,7 +301,7 @@ class Node(Struct):
 
     @inline
     def is_learnt(self) -> bool:
-        """Whether a network's weights stand in for `evaluate`."""
+        """Whether a network's weights stand in for `evaluate`, or correct it."""
         return self.is_observed() and self.network().has_weights
 
     @inline
@@ -317,7 +413,25 @@ class Node(Struct):
     def load(self, address: int) -> None:
         raise NotImplementedError
 
+    def may_draw(self) -> bool:
+        raise NotImplementedError
+
+    def view(self, player: int) -> int:
+        """A code for what the player knows, which Python can work out too."""
+        raise NotImplementedError
+
+    def move_name(self, move: int) -> int:
+        """Likewise for a move."""
+        raise NotImplementedError
+
+    def _redeal(self, player: int) -> int:
+        raise NotImplementedError
+
     def is_observed(self) -> bool:
+        raise NotImplementedError
+
+    def is_named(self) -> bool:
+        """Whether its leaves may be its name in a tablebase."""
         raise NotImplementedError
 
     def leaves(self) -> Iterator[tuple[int, int]]:
@@ -350,6 +464,9 @@ class Node(Struct):
 
     def _generate(self, source: Source) -> int:
         raise NotImplementedError
+
+    def _count_moves(self) -> int:
+        return self._generate(Source.LEGAL)
 
     def _has_moves(self) -> bool:
         raise NotImplementedError

@@ -45,7 +45,7 @@ def ask(probe: Probe, node: NativeNode) -> None:
         probe.number = node._payoff(argument)
     elif question == "evaluate":
         probe.number = node._evaluate(argument)
-    elif question == FEATURES and node.is_observed():
+    elif question == FEATURES and (node.is_observed() or node.is_named() or node.has("hint_bitboards")):
         probe.whole_key = summed(node.leaves())
         probe.whole = node.lasting_code(argument)
     elif question == "hint_key" and argument != KEY_VALUE:
@@ -91,6 +91,11 @@ def _ask_hint(probe: Probe, node: NativeNode, hint: str) -> None:
         probe.whole = node.after_null_move() is not None
     elif hint == "hint_bounds":
         probe.number, probe.second_number = node._bounds(argument)
+    elif hint == "hint_view":
+        probe.whole = node.view(argument >> 32)
+        probe.whole_key = node.move_name(argument & 0xFFFFFFFF)
+    elif hint == "hint_redeal":
+        node.copy().redeal(argument)
     elif hint == "hint_key":
         probe.whole = leaves.code(positions.rule(node._begin(hint), hint))
         node._end()

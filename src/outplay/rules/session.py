@@ -35,7 +35,7 @@ from outplay.rules.workspace import Steps, Workspace
 Answer = TypeVar("Answer")
 _UNWARY = Caution()
 """That of compiled rules, which never changes."""
-_REPLAYED = ("play", *hints.named(Kind.PASS, Kind.SUGGESTION))
+_REPLAYED = ("play", *hints.named(Kind.PASS, Kind.SUGGESTION, Kind.DEAL))
 """The questions that replaying the line has already put to Python."""
 
 
@@ -97,14 +97,22 @@ class Session:
     def enlist(self, workspace: Workspace) -> None:
         """Set up the position for the next thread. The bridge can serve only one."""
         walk, layout = workspace.walk, self.kernel.layout
-        walk.players = self.game.players
+        walk.players, walk.is_astray, walk.odds = self.game.players, 0, 0.0
         if layout is None:
             walk.bridge, walk.hints = ctypes.addressof(self._addresses), self._bridge.hints
+            self._bridge.draw_from(walk)
             workspace.begin(b"", 0, 0, player_number(self.game))
         else:
             walk.shared = ctypes.addressof(self._shared)
             layout.begin(workspace, self._record, player_number(self.game))
         self._workspaces.append(workspace)
+
+    def begin_again(self) -> None:
+        """Put the position back in the root, for a kernel that has unpacked another there."""
+        if self._crossing is not None:
+            self._bridge.begin_again()
+        self._workspaces.clear()
+        self.enlist(self.workspace)
 
     def identity(self, keyed: bool = True) -> object:
         """Equal for two sessions only if what one learnt about positions holds for the other.
@@ -243,6 +251,13 @@ class Session:
             return None
         return self.workspace.integer_moves(steps, kind.size, signed=kind.low < 0)
 
+    def place(self) -> str:
+        """Of that position, for a message."""
+        return "in a line with random draws" if self.is_astray() else contract.place(self.asked_position())
+
+    def is_astray(self) -> bool:
+        return self.compiled and bool(self._workspaces[self.thread].walk.is_astray)
+
     def asked_position(self) -> Game:
         """The position that the kernel was looking at when it stopped."""
         if self.kernel.layout is None:
@@ -254,6 +269,8 @@ class Session:
 
     def explain(self, fault: Fault, thread: int = 0) -> NoReturn:
         name, self.thread = type(self.game).__name__, thread
+        if self.is_astray() and fault.error in (None, BadPlayer, BadNumber, BadChances):
+            raise Faulted(fault)  # if the game is at fault, the bridge will come upon it
         if fault.error is BadChances:
             contract.check_probabilities(self.asked_position())
         if fault.error not in (None, BadPlayer, BadNumber, BadChances):
@@ -278,8 +295,8 @@ def _ask_again(position: Game, method: str) -> None:
     elif hint is None or hint.kind is Kind.MOVES:
         if notation.legal_moves(position, method):
             contract.mover(position)
-    elif hint.kind in (Kind.BOUNDS, Kind.RATING, Kind.ODDS):
-        for argument in players if hint.kind is Kind.BOUNDS else notation.legal_moves(position):
+    elif hint.kind in (Kind.BOUNDS, Kind.VIEW, Kind.RATING, Kind.ODDS):
+        for argument in players if hint.kind in (Kind.BOUNDS, Kind.VIEW) else notation.legal_moves(position):
             hints.ask(position, hint, argument)
     else:
         hints.ask(position, hint)

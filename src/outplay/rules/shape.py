@@ -11,10 +11,11 @@ import types
 from typing import NamedTuple
 
 from outplay.compiler.types.describe import is_array
+from outplay.core import drawing_code, luck
 from outplay.core.copying import attributes, duplicate, per_class
 from outplay.core.history import unrecorded
 from outplay.game import CHANCE, Game
-from outplay.rules import playouts
+from outplay.rules import contract, playouts
 
 PLAYOUTS = 6
 PLAYOUT_MOVES = 40
@@ -24,11 +25,19 @@ class Shape(NamedTuple):
     players: int
     zero_sum: bool
     chance: bool
+    draws: bool = False
+    """Whether some of its chance is `random` in `play`."""
+    hidden: bool = False
 
     @property
     def is_duel(self) -> bool:
         """Two players, opposed exactly, and no luck: the games that plain alpha-beta is for."""
-        return self.players == 2 and self.zero_sum and not self.chance
+        return self.players == 2 and self.zero_sum and not self.has_luck
+
+    @property
+    def has_luck(self) -> bool:
+        """Whether the best players' games vary: by dice, or by guesses."""
+        return self.chance or self.hidden
 
     @property
     def has_one_value(self) -> bool:
@@ -38,13 +47,21 @@ class Shape(NamedTuple):
     def __str__(self) -> str:
         traits = [f"has {self.players} player{'s' * (self.players > 1)}"] * (self.players != 2)
         traits += ["is not zero-sum"] * (self.players == 2 and not self.zero_sum)
-        return " and ".join(traits + ["has chance moves"] * self.chance)
+        return " and ".join(
+            traits
+            + ["draws random numbers" if self.draws else "has chance moves"] * self.chance
+            + ["has hidden information"] * self.hidden
+        )
 
 
 def shape_of(game: Game, deadline: float = math.inf) -> Shape:
     """Chance that this misses is met by the search, which then starts again."""
-    chance = game.player == CHANCE or (_mentions_chance(type(game)) and _meets_chance(game, deadline))
-    return _shape(game.players, bool(game.zero_sum), chance)
+    if contract.is_hidden(game):
+        return _shape(game.players, bool(game.zero_sum), False, False, True)
+    may_draw, chance, draws = drawing_code.of(game).in_rules, game.player == CHANCE, False
+    if may_draw or (not chance and _mentions_chance(type(game))):
+        chance, draws = _meets_chance(game, deadline, may_draw)
+    return _shape(game.players, bool(game.zero_sum), chance, draws)
 
 
 _shape = functools.lru_cache(maxsize=16)(Shape)
@@ -59,14 +76,17 @@ def _mentions_chance(cls: type[Game]) -> bool:
     return named or cls.probability is not Game.probability
 
 
-def _meets_chance(game: Game, deadline: float) -> bool:
-    pick = playouts.evenly(random.Random(0))
+def _meets_chance(game: Game, deadline: float, may_draw: bool) -> tuple[bool, bool]:
+    """Of any kind, and in `play`."""
+    pick, chance = playouts.evenly(random.Random(0)), game.player == CHANCE
     frozen = {id(v): v for v in attributes(game).values() if is_array(v) and not v.flags.writeable}
     for _ in range(PLAYOUTS):
         if time.perf_counter_ns() >= deadline:
             break
-        line = playouts.playout(duplicate(game, frozen.copy()), pick, PLAYOUT_MOVES, deadline)
+        before = luck.of(start := duplicate(game, frozen.copy()))
         with contextlib.suppress(Exception):  # the search reports it, if it comes this way
-            if any(moves and position.player == CHANCE for position, moves in line):
-                return True
-    return False
+            for position, moves in playouts.playout(start, pick, PLAYOUT_MOVES, deadline):
+                chance = chance or (bool(moves) and position.player == CHANCE)
+                if (draws := luck.of(position) is not before) or (chance and not may_draw):
+                    return True, draws
+    return chance, False

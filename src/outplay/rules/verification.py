@@ -15,7 +15,7 @@ from outplay.compiler.intrinsics.paths import summed
 from outplay.compiler.types import sharing
 from outplay.compiler.types.decode import as_decoded, decode_all, decode_position
 from outplay.compiler.types.problems import Fault, Faulted, Misfit
-from outplay.core import notation
+from outplay.core import courtesy, luck, notation
 from outplay.core.copying import duplicate
 from outplay.core.history import unrecorded
 from outplay.errors import GameError
@@ -24,12 +24,12 @@ from outplay.rules import contract, hints, playouts
 from outplay.rules.bridge import player_number
 from outplay.rules.hints import Hint, Kind
 from outplay.rules.layout import Layout
-from outplay.rules.node import ACTION, FEATURES, QUESTIONS
+from outplay.rules.node import ACTION, FEATURES, QUESTIONS, leaves_of
 from outplay.rules.probe import KEY_VALUE, NOTHING, Probe
 from outplay.rules.verdict import Check
 from outplay.rules.workspace import Workspace
 
-LONGEST_PLAYOUT = 151
+LONGEST_PLAYOUT, PROMISING = 151, 40
 
 
 class _PythonFailed(Exception):
@@ -39,7 +39,7 @@ class _PythonFailed(Exception):
 class Verifier:
     def __init__(self, layout: Layout, entry: Callable[[int, int], int], game: Game) -> None:
         self._layout, self._entry, self._start = layout, entry, game
-        self._probe = Probe(players=game.players, allows_chance=True, is_steady=True)
+        self._probe = Probe(players=game.players, allows_chance=True, allows_draws=True, is_steady=True)
         self._workspace = Workspace(self._probe)
         self._shared = layout.shared(game)
         self._probe.shared = ctypes.addressof(self._shared)
@@ -51,13 +51,17 @@ class Verifier:
         self._keys: dict[int, int] = {}
         """The code of the key hint's value, for each key that the table would be given."""
 
-    def run(self, check: Check) -> list[bytes]:
-        """The record of each position compared before the deadline. Raises `Faulted` at a difference."""
+    def run(self, check: Check, on_promise: Callable[[], None] | None = None) -> list[bytes]:
+        """The record of each position compared before the deadline. Raises `Faulted` at a difference.
+
+        `on_promise` is called once the positions that show most differences have agreed.
+        """
         self._random.seed(check.seed)
         deadline, self._records = playouts.after_seconds(check.seconds), []
         while left := check.positions - len(self._records):
+            luck.give(start := self._layout.copy_in_order(self._start), left)
             line = playouts.playout(
-                self._layout.copy_in_order(self._start),
+                start,
                 lambda game, moves: self._random.choice(list(enumerate(moves))),
                 min(left, LONGEST_PLAYOUT),
                 deadline,
@@ -66,7 +70,9 @@ class Verifier:
             )
             try:
                 for _ in line:
-                    pass
+                    if on_promise and len(self._records) >= PROMISING:
+                        on_promise()
+                        on_promise = None
             except _PythonFailed:
                 pass
             except Misfit as misfit:
@@ -89,7 +95,7 @@ class Verifier:
         try:
             answer = python()
         except Exception as error:
-            if not isinstance(error, GameError) and not self._faults(method, argument):
+            if not (isinstance(error, GameError) or self._faults(method, argument) or self._probe.has_drawn):
                 raise self._difference(f"Python raises {type(error).__name__}") from None
             raise _PythonFailed from error
         if self._faults(method, argument):
@@ -98,7 +104,12 @@ class Verifier:
         return answer
 
     def _faults(self, method: str, argument: int) -> bool:
-        self._probe.question, self._probe.argument = QUESTIONS.index(method), argument
+        self._probe.question, self._probe.argument, self._probe.has_drawn = (
+            QUESTIONS.index(method),
+            argument,
+            0,
+        )
+        courtesy.give_way()
         return bool(self._entry(ctypes.addressof(self._probe), self._workspace.root))
 
     def _expect(self, compiled: Any, python: Any) -> None:
@@ -145,11 +156,22 @@ class Verifier:
         for hint in hints.asked_of(game, Kind.RATING, Kind.ODDS):
             rating = self._ask_hint(game, hint, move, number=choice)
             self._expect(self._probe.number, rating)
-        if hasattr(game, FEATURES) and game.player != CHANCE:
+        if (hasattr(game, FEATURES) or hints.is_given(game, "hint_bitboards")) and game.player != CHANCE:
             self._compare_features(game, move, choice)
+        if contract.is_hidden(game):
+            self._compare_views(game, move, choice)
+        before = luck.of(game)
         self._ask("play", lambda: game.play(move), choice)
-        self._compare_child(game)
+        if luck.of(game) is before and not self._probe.has_drawn:  # or else each has drawn for itself
+            self._compare_child(game)
         return game
+
+    def _compare_views(self, game: Game, move: Any, number: int) -> None:
+        player = self._random.randrange(game.players)
+        seen = self._ask_hint(game, hints.BY_NAME["hint_view"], player, number=player << 32 | number)
+        self._expect((self._probe.whole, self._probe.whole_key), (seen, code_in_python(move, True)))
+        if contract.overrides(game, "hint_redeal"):
+            self._ask_hint(duplicate(game), hints.BY_NAME["hint_redeal"], player, number=player)
 
     def _ask_hint(self, game: Game, hint: Hint, *arguments: Any, number: int = 0) -> Any:
         """`number` is how the probe knows the argument."""
@@ -157,8 +179,8 @@ class Verifier:
 
     def _compare_hint(self, game: Game, hint: Hint) -> None:
         if hint.kind is Kind.SUGGESTION:
-            luck = self._random.getrandbits(63)
-            self._compare_moves([self._ask_hint(game, hint, luck, number=luck)])
+            number = self._random.getrandbits(63)
+            self._compare_moves([self._ask_hint(game, hint, number, number=number)])
             return
         asked = duplicate(game) if hint.kind is Kind.PASS else game
         answer = self._ask_hint(asked, hint)
@@ -178,9 +200,10 @@ class Verifier:
             raise self._difference(f"{value!r:.80} is taken for another key")
 
     def _compare_features(self, game: Any, move: Any, number: int) -> None:
-        found = self._ask(FEATURES, lambda: list(getattr(game, FEATURES)()), number)
+        found = self._ask(FEATURES, lambda: leaves_of(game), number)
         self._expect(self._probe.whole_key, summed(iter(found)))
-        self._expect(self._probe.whole, getattr(game, ACTION)(move))
+        if hasattr(game, ACTION):
+            self._expect(self._probe.whole, getattr(game, ACTION)(move))
 
     def _compare_child(self, game: Game) -> None:
         layout, spare = self._layout, self._spare

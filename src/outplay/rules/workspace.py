@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import ctypes
 import mmap
 import sys
@@ -23,12 +24,15 @@ THREAD_FIELDS = (
 Steps = list[tuple[Source, int]]
 """A line of play, as the place of each move in its list."""
 
+HUGE_PAGE = 2 << 20
+
 
 class Region:
     """Zeroed memory at a fixed address."""
 
-    def __init__(self, size: int) -> None:
-        self.size = size
+    def __init__(self, size: int, is_probed: bool = False) -> None:
+        """One that `is_probed` at random gets huge pages, which spare most address translation."""
+        self.size, size = size, size + HUGE_PAGE * is_probed
         try:
             if sys.platform == "win32":
                 self.memory = mmap.mmap(-1, size)
@@ -36,7 +40,12 @@ class Region:
                 self.memory = mmap.mmap(-1, size, flags=mmap.MAP_PRIVATE | mmap.MAP_ANONYMOUS)
         except (OSError, OverflowError) as error:
             raise LimitError(f"cannot reserve {size >> 20:,} MB of memory: {error}") from None
-        self.address = ctypes.addressof(ctypes.c_char.from_buffer(self.memory))
+        self.address = self.origin = ctypes.addressof(ctypes.c_char.from_buffer(self.memory))
+        if is_probed:
+            self.address = -(-self.address // HUGE_PAGE) * HUGE_PAGE
+            if hasattr(mmap, "MADV_HUGEPAGE") and self.size >= HUGE_PAGE:
+                with contextlib.suppress(OSError):
+                    self.memory.madvise(mmap.MADV_HUGEPAGE)
 
 
 class Workspace:

@@ -10,13 +10,13 @@ from typing import Any
 
 from pydantic import Base64Bytes, BaseModel
 
-from outplay.core import history
+from outplay.core import history, notation
 from outplay.core.copying import duplicate
 from outplay.errors import NotationError, OutplayError
-from outplay.formats import Record, Transcript, played, records, replaying, settings
+from outplay.formats import Entry, Record, Transcript, played, records, replaying, settings
 from outplay.formats.chess.library import MissingExtraError
 from outplay.formats.players import tag_names
-from outplay.formats.positions import position_or_error
+from outplay.formats.positions import position_or_error, set_up
 from outplay.formats.protocol import format_of
 from outplay.formats.replaying import Replay
 from outplay.formats.transcripts import UNFINISHED
@@ -24,14 +24,19 @@ from outplay.game import Game
 from outplay.web import limits, trees
 from outplay.web.desk import Desk
 from outplay.web.menu import OwnOffer
-from outplay.web.positions import Course, Place, Setting, check_size
+from outplay.web.positions import Course, Place, Setting, check_size, read_move
 from outplay.web.problems import Refusal
+from outplay.web.seats import Seat
 
 
 class Upload(Setting):
     text: str = ""
     file: Base64Bytes | None = None
     """As bytes, because the readers work out the encoding."""
+
+    @property
+    def is_open(self) -> bool:
+        return True
 
 
 class Heading(BaseModel):
@@ -54,6 +59,14 @@ class Download(Place):
     comments: list[str] = []
     nodes: list[trees.Node] = []
     players: list[str] = []
+
+    @property
+    def is_open(self) -> bool:
+        return (
+            super().is_open
+            or bool(self.first or self.heading)
+            or any(n.position is not None for n in self.nodes)
+        )
 
 
 def load(desk: Desk, upload: Upload) -> dict[str, Any]:
@@ -120,7 +133,7 @@ def _listed(fresh: Game, item: records.Item) -> dict[str, Any]:
 def _opened(desk: Desk, upload: Upload, fresh: Game, item: records.Item) -> dict[str, Any]:
     offer = desk.menu.offer(upload.game)
     transcript = item if isinstance(item, Transcript) else _transcript_for(fresh, item)
-    setting = Setting(game=upload.game, parameters=upload.parameters, seed=upload.seed)
+    setting = Setting(game=upload.game, parameters=upload.parameters, seed=upload.seed, is_loaded=True)
     if transcript.settings is not None:
         setting.parameters = offer.values(transcript.settings)
     elif isinstance(item, Transcript):
@@ -144,7 +157,7 @@ def _opened(desk: Desk, upload: Upload, fresh: Game, item: records.Item) -> dict
     check_size(first, 0)
     tags = replay.reading.tags()
     return {
-        **setting.model_dump(),
+        **setting.model_dump(exclude={"seat"}),
         "first": first,
         "first_ply": format_of(start).first_ply(replay.first),
         "heading": {name: getattr(transcript, name) for name in Heading.model_fields}
@@ -171,9 +184,13 @@ def save(desk: Desk, download: Download) -> dict[str, Any]:
     known = download.heading.model_dump() if download.heading else {"position": download.first}
     transcript = Transcript(trees.entries_of(download.nodes), comments=download.comments, **known)
     transcript.settings = settings.recordable(offer.settings(download.parameters))
-    transcript.seed = download.seed if isinstance(offer, OwnOffer) else None
+    transcript.seed = download.true_seed(desk) if isinstance(offer, OwnOffer) or offer.is_hidden else None
+    first = set_up(duplicate(start), download.first)
+    seat = download.seat_in(desk, first)
+    if seat.is_hidden and not download.is_open and not _end_of(desk, download, transcript).ending:
+        raise Refusal("a record would show the hidden cards, so it can be saved once the game is over")
     if not transcript.is_concluded:
-        tags = _tags(desk, download, transcript)
+        tags = _tags(download, _end_of(desk, download, transcript))
         if download.heading is None:
             transcript.tags = tags
         elif Transcript(tags=tags).is_concluded:  # it has been played to its end here
@@ -181,19 +198,33 @@ def save(desk: Desk, download: Download) -> dict[str, Any]:
             transcript.tags[transcript.tag_name("Result")] = tags["Result"]
             if transcript.tags.get("Termination") == UNFINISHED:
                 del transcript.tags["Termination"]
+    if seat.is_hidden:
+        _unseal(seat, first, transcript.entries, 1)
     text, suffix = Replay(duplicate(start), transcript, is_set=True).text()
     position = Course(desk, download).game.format_position()
     return {"position": position, "record": text, "name": f"{download.game}.{suffix}"}
 
 
-def _tags(desk: Desk, download: Download, transcript: Transcript) -> dict[str, str]:
-    """As for a game that was played here."""
+def _unseal(seat: Seat, game: Game, entries: list[Entry], first_number: int) -> None:
+    for number, entry in enumerate(entries, first_number):
+        for variation in entry.variations:
+            _unseal(seat, game, variation.entries, number)
+        if entry.move is not None:
+            move = read_move(seat, game, entry.move, number)
+            entry.move, game = game.format_move(move), notation.after(game, move)
+
+
+def _end_of(desk: Desk, download: Download, transcript: Transcript) -> Course:
     end = download.model_copy(update={"start": download.first, "moves": []})
     for entry in transcript.entries:
         if entry.position is not None:
             end.start, end.moves = entry.position, []
         end.moves += [] if entry.move is None else [entry.move]
-    course = Course(desk, end)
+    return Course(desk, end)
+
+
+def _tags(download: Download, course: Course) -> dict[str, str]:
+    """As for a game that was played here."""
     game, payoffs = course.game, course.payoffs()
     record = {
         "event": "Outplay game",

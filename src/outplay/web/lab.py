@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import random
 from typing import TYPE_CHECKING, Any, Literal
 
 from pydantic import BaseModel, Field
 
 from outplay.games.tree import Tree
+from outplay.games.tree.generating import random_tree
 from outplay.web.desk import Desk
 from outplay.web.problems import Refusal
 
@@ -32,6 +34,15 @@ class Question(BaseModel):
 
 class Download(Question):
     form: Literal["svg", "html"]
+
+
+class Size(BaseModel):
+    branches: int = Field(le=MOST_NODES)
+    levels: int
+
+
+def generate(desk: Desk, size: Size) -> dict[str, str]:
+    return {"tree": random_tree(size.branches, size.levels, random.Random(), MOST_NODES)}
 
 
 def trace(desk: Desk, question: Question) -> dict[str, Any]:
@@ -65,4 +76,4 @@ def _searched(desk: Desk, question: Question) -> tuple[Tree, Account]:
         )
     algorithm = None if question.algorithm == "auto" else question.algorithm
     options = {"depth": question.depth, "nodes": SIMULATIONS if algorithm == "mcts" else None, "seed": 0}
-    return tree, explain_with(Engine(TABLE_MB), tree, algorithm, BUDGET, **options)._account
+    return tree, explain_with(Engine(TABLE_MB), tree, algorithm, BUDGET, False, **options)._account

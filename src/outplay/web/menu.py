@@ -7,16 +7,16 @@ import functools
 import inspect
 import pickle
 import re
+import secrets
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass
 from typing import TYPE_CHECKING, Any
 
 from outplay import loading
-from outplay.core import luck
 from outplay.core.copying import duplicate
 from outplay.core.fingerprints import position_fingerprint
 from outplay.core.notation import quoted
-from outplay.errors import ModelError, suggestion
+from outplay.errors import ArgumentError, ModelError, suggestion
 from outplay.formats.settings import as_text, frozen
 from outplay.game import Game
 from outplay.games.kalah import Kalah
@@ -57,9 +57,13 @@ class Offer:
     about: str
     parameters: tuple[Parameter, ...] = ()
 
+    @property
+    def is_hidden(self) -> bool:
+        return loading.find(self.spec)[0].hint_view is not Game.hint_view
+
     def make(self, values: Mapping[str, float], seed: int = 0, deal: bytes | None = None) -> Dealt:
         settings = ",".join(f"{name}={value!r}" for name, value in self.settings(values).items())
-        return loading.load(f"{self.spec}:{settings}"), None
+        return loading.load(f"{self.spec}:{settings}", seed=seed if self.is_hidden else None), None
 
     def settings(self, values: Mapping[str, Any]) -> dict[str, Any]:
         """The arguments for the page's values, as a record keeps them."""
@@ -116,10 +120,7 @@ class OwnOffer(Offer):
 @functools.lru_cache(maxsize=16)
 def _dealt(cls: object, spec: str, seed: int) -> Dealt:
     """`cls` tells an edited file from the old one. A game that draws from the clock is kept whole."""
-    starts = []
-    for _ in range(2):
-        with luck.seeded(seed):
-            starts.append(loading.load(spec))
+    starts = [loading.load(spec, seed=seed) for _ in range(2)]
     if position_fingerprint(starts[0]) != position_fingerprint(starts[1]):
         with contextlib.suppress(Exception):
             return starts[0], pickle.dumps(vars(starts[0]))
@@ -177,6 +178,15 @@ _BUILT_IN = (
         (Parameter("target", "Target", 10, 500),),
     ),
     Offer(
+        "hearts",
+        "Hearts",
+        "Follow suit. Each heart you take costs 1 point and the queen of spades 13, unless you take all.",
+        (Parameter("passing", "Seats to pass left", 0, 3),),
+    ),
+    Offer(
+        "leduc", "Leduc poker", "Six cards: one each, and one shared. A pair wins, or else the higher card."
+    ),
+    Offer(
         "tree",
         "Tree",
         "Take turns to choose a branch. Load a tree of your own as nested lists or EFG.",
@@ -186,13 +196,23 @@ _BUILT_IN = (
 
 
 class Menu:
-    def __init__(self, specs: Iterable[str], model: Model | None = None, encoding: str | None = None) -> None:
+    def __init__(
+        self,
+        specs: Iterable[str],
+        model: Model | None = None,
+        encoding: str | None = None,
+        tablebase: str | None = None,
+    ) -> None:
         self._model, self.encoding = model, encoding
+        self.key = secrets.token_bytes(32)
+        """What hides the cards. It stays with the server."""
         self._offers: dict[str, Offer] = {}
         for spec in dict.fromkeys(specs):
             self._add(spec.strip())
         self._offers |= {offer.spec: offer for offer in _BUILT_IN}
         trained = None if model is None else self._game_of(model)
+        self._tablebase, self._tables = tablebase, dict[type, Any]()
+        trained = trained if tablebase is None else self._game_of_table()
         self.listing = [
             _entry(key, offer) | {"has_model": key == trained} for key, offer in self._offers.items()
         ]
@@ -206,6 +226,34 @@ class Menu:
             except ModelError as error:
                 refusals.append(error)
         raise ModelError(f"{refusals[0]}. Name the model's game, with its parameters: serve GAME --model DIR")
+
+    def _game_of_table(self) -> str:
+        refusals = []
+        for key, offer in self._offers.items():
+            try:
+                self._opened(offer.make({})[0])
+                return key
+            except ArgumentError as error:
+                refusals.append(error)
+            finally:
+                self._tables.clear()  # the menu is sent to the workers
+        raise ArgumentError(
+            f"{refusals[0]}. Name the table's game, with its parameters: serve GAME --tablebase FILE"
+        )
+
+    def _opened(self, game: Game) -> Any:
+        from outplay.research import Tablebase
+
+        if type(game) not in self._tables:
+            self._tables[type(game)] = Tablebase(self._tablebase or "", game)
+        self._tables[type(game)].check(game)
+        return self._tables[type(game)]
+
+    def table_for(self, game: Game) -> Any:
+        """The server's tablebase, if it is for this game at this size."""
+        with contextlib.suppress(ArgumentError):
+            return None if self._tablebase is None else self._opened(game)
+        return None
 
     def model_for(self, game: Game) -> Model | None:
         """The server's model, if it is for this game at this size."""

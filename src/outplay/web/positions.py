@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Hashable
 from typing import Any
 
 from pydantic import BaseModel, Field
@@ -15,12 +16,14 @@ from outplay.formats import numbers
 from outplay.formats.positions import set_up
 from outplay.formats.protocol import format_of
 from outplay.game import CHANCE, Game
-from outplay.presenting import boards, telling
+from outplay.presenting import boards, telling, views
 from outplay.rules import contract
-from outplay.web import limits
+from outplay.web import limits, seats
 from outplay.web.desk import Desk
 from outplay.web.problems import Refusal
+from outplay.web.seats import Seat
 
+UNSEEN = "?"
 TOO_LONG = f"the game is longer than the limit of {limits.MOVES:,} moves"
 
 
@@ -28,16 +31,43 @@ class Setting(BaseModel):
     game: str
     parameters: dict[str, float] = Field(default={}, max_length=8)
     seed: int = Field(default=0, ge=0, lt=1 << 53)
-    """What deals a user's game, if its start is random."""
+    """What decides a game's deal and its draws."""
+    seat: int = Field(default=0, ge=0)
+    """Whose view is shown, if the game has hidden information."""
+    is_loaded: bool = False
+
+    @property
+    def is_open(self) -> bool:
+        """Whether the deal came from the person, and so is no secret."""
+        return self.is_loaded
+
+    def deal_name(self) -> Hashable:
+        """A deal that was loaded, or is for another seat, is never the secret one."""
+        return self.game, self.seed, self.seat, self.is_open
+
+    def true_seed(self, desk: Desk) -> int:
+        offer = desk.menu.offer(self.game)
+        if self.is_open or not offer.is_hidden:
+            return self.seed
+        return seats.secret_seed(
+            desk.menu.key, self.game, offer.settings(self.parameters), self.seed, self.seat
+        )
 
     def made(self, desk: Desk) -> Game:
-        game, desk.deal = desk.menu.offer(self.game).make(self.parameters, self.seed, desk.deal)
+        game, desk.deal = desk.menu.offer(self.game).make(self.parameters, self.true_seed(desk), desk.deal)
         return game
+
+    def seat_in(self, desk: Desk, game: Game) -> Seat:
+        return Seat(desk.menu.key, game, self.seat, self.true_seed(desk), self.is_open)
 
 
 class Place(Setting):
     start: str = ""
     moves: list[str] = []
+
+    @property
+    def is_open(self) -> bool:
+        return self.is_loaded or bool(self.start)
 
 
 def check_size(start: str, moves: int) -> None:
@@ -60,9 +90,10 @@ class Course:
         self.is_own_start = format_of(fresh).positions_are_games
         self.yardstick = duplicate(game) if self.is_own_start else fresh
         endings, self.earlier = Endings(game), Counter[bytes]()
+        self.seat, self.ply = place.seat_in(desk, game), len(place.moves)
         self.last: tuple[Game, Any] | None = None
         for number, word in enumerate(place.moves, 1):
-            move = _read_move(game, word, number)
+            move = read_move(self.seat, game, word, number)
             self.earlier[endings.key(game)] += 1
             if number == len(place.moves):
                 self.last = notation.copy_for(game, move)
@@ -93,45 +124,52 @@ class Course:
 def view(desk: Desk, place: Place) -> dict[str, Any]:
     """A game that is drawn by rule still lists its moves, since a record may go on."""
     course = Course(desk, place)
-    game, last = course.game, course.last
-    picture, moves = boards.picture_of(game), notation.legal_moves(game)
+    game, seat = course.game, course.seat
+    picture, moves = boards.picture_of(game, seat.player), notation.legal_moves(game)
     if len(moves) > limits.LEGAL_MOVES:
         raise Refusal(f"the position has more than the limit of {limits.LEGAL_MOVES:,} legal moves")
-    player = contract.mover(game) if moves else None
-    label = picture.label or game.format_move
+    player, label = contract.mover(game) if moves else None, picture.label or game.format_move
+    chances = contract.check_probabilities(game) if player == CHANCE else None
+    legal: list[dict[str, Any]] = [
+        {"move": game.format_move(move), "label": label(move), "clicks": picture.clicks(move)}
+        for move in moves
+    ]
+    if (table := desk.menu.table_for(game)) is not None:
+        from outplay.algorithms.with_tablebase import moves_in
+
+        for shown, (_, entry) in zip(legal, moves_in(table, game), strict=False):
+            shown |= {"outcome": entry.outcome, "plies": None if entry.plies is None else entry.plies + 1}
+    if seat.is_kept_from(game):
+        rolled = [seat.word(game, seat.roll(game, course.ply), course.ply)] if chances else []
+        legal, chances = [{"move": word, "label": UNSEEN, "clicks": []} for word in rolled], chances and [1.0]
     return {
         "board": picture.board,
         "sides": picture.sides,
+        "seat": seat.player if seat.is_hidden else None,
         "rules": course.rules,
         "player": player,
-        "must_pass": telling.is_forced_pass(game),
+        "must_pass": not seat.is_kept_from(game) and telling.is_forced_pass(game),
         "uses_model": desk.menu.model_for(game) is not None,
-        "chances": contract.check_probabilities(game) if player == CHANCE else None,
-        "legal": [
-            {"move": game.format_move(move), "label": label(move), "clicks": picture.clicks(move)}
-            for move in moves
-        ],
-        "last": last
-        and {
-            **step(*last),
-            "words": telling.move_words(*last),
-            "clicks": boards.picture_of(last[0]).clicks(last[1]),
-        },
+        "chances": chances,
+        "legal": legal,
+        "last": course.last and _last_move(seat, *course.last, place.moves[-1]),
         "ending": course.ending and course.outcome(),
     }
 
 
-def _read_move(game: Game, word: str, number: int) -> Any:
+def read_move(seat: Seat, game: Game, word: str, number: int) -> Any:
     try:
-        return notation.read_move(game, word)
+        return seat.read(game, word, number - 1)
     except NotationError as error:
         raise Refusal(f"move {number}: {error}") from None
 
 
-def step(game: Game, move: Any) -> dict[str, Any]:
-    """An entry in the page's list of moves."""
+def _last_move(seat: Seat, game: Game, move: Any, word: str) -> dict[str, Any]:
+    text, words = views.told(game, move, [seat.player])
     return {
-        "move": game.format_move(move),
-        "label": boards.label_of(game, move),
+        "move": word if seat.is_kept_from(game) else game.format_move(move),
+        "label": UNSEEN if text is None else boards.label_of(game, move),
         "player": contract.mover(game),
+        "words": words,
+        "clicks": [] if seat.is_hidden else boards.picture_of(game).clicks(move),
     }

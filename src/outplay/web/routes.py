@@ -34,7 +34,7 @@ async def _run(
     """A search says how long it means to take. The work is given up if the client goes away."""
     state = request.app.state
     lane: Lane = state.rules if seconds is None else state.searches
-    deal = (question.game, question.seed) if isinstance(question, positions.Setting) else None
+    deal = question.deal_name() if isinstance(question, positions.Setting) else None
     patience = RULES_PATIENCE if seconds is None else seconds + SEARCH_PATIENCE
     running = asyncio.create_task(lane.run(Job(work, question, state.deals.get(deal)), patience, report))
     leaving = asyncio.create_task(_leaving(request))
@@ -115,6 +115,11 @@ async def _findings(question: thinking.Question, request: Request) -> AsyncItera
 @router.post("/lab/trace")
 async def trace(question: lab.Question, request: Request) -> Response:
     return _as_json(await _run(request, lab.trace, question, 0))
+
+
+@router.post("/lab/random")
+async def random_tree(size: lab.Size, request: Request) -> Response:
+    return _as_json(await _run(request, lab.generate, size, 0))
 
 
 @router.post("/lab/save")

@@ -61,14 +61,17 @@ class _Thought:
             del _scales[next(iter(_scales))]
 
     def search(self, game: Game, **options: Any) -> Result:
-        future = _engine().start(game, model=self.model, **options)
+        future = _engine().start(game, model=self.model, tablebase=self._desk.menu.table_for(game), **options)
         self._desk.on_stop = future.stop
         if self._desk.is_stopped:
             future.stop()
         return future.result()
 
     def finding(self, result: Result) -> dict[str, Any]:
-        game = self.game
+        game, seat = self.game, self.course.seat
+        if seat.is_kept_from(game):  # any opinion would tell of the mover's cards
+            word = seat.word(game, result.move, self.course.ply) if result.line else None
+            return {"move": word, "is_secret": True, "rules": self.course.rules}
         return {
             "move": game.format_move(result.move) if result.line else None,
             "line": _labels(game, result.line),
@@ -88,7 +91,7 @@ class _Thought:
         """For the first player, from -1 to 1."""
         if self.model is None and (unit := boards.picture_of(self.game).unit):
             return math.tanh((result.values[0] - self.game.draw_payoff) / unit)
-        is_payoff = self.model is not None or result.exact or result.algorithm == "mcts"
+        is_payoff = self.model is not None or result.exact or result.algorithm in ("mcts", "ismcts")
         return self.scale.standing(result.values[0], is_payoff)
 
 
@@ -106,7 +109,8 @@ def think(desk: Desk, question: Question) -> dict[str, Any]:
     thought = _Thought(desk, question)
 
     def report(result: Result) -> None:
-        desk.report({"stage": "thinking", **thought.finding(result)})
+        if not thought.course.seat.is_kept_from(thought.game):
+            desk.report({"stage": "thinking", **thought.finding(result)})
 
     result = thought.search(thought.game, time=question.seconds, level=question.level, on_progress=report)
     return {"stage": "done", **thought.finding(result)}

@@ -25,13 +25,14 @@ SHARED_POLL_NANOSECONDS = 20_000
 """Shorter, since every pass ends with a wait for the other threads to notice."""
 LONGEST_POLL_INTERVAL = 512
 BREATH_NANOSECONDS = 20_000_000
+BEAT_NANOSECONDS = 500_000_000
 NEVER = (1 << 63) - 1
 LARGEST_GRANT = 1024
 SPINS = 64
 
 WHOLE, PASS, OTHER_TASKS = range(3)
 """What a call of a kernel is for: the whole search, or one thread's part in one pass from the root."""
-PROGRESS, PASS_BEGINS, PASS_IS_FINISHED, RACE, COOPERATE, ERRAND = range(6)
+PROGRESS, PASS_BEGINS, PASS_IS_FINISHED, RACE, COOPERATE, ERRAND, HEARTBEAT = range(7)
 """What the host is notified of.
 
 For `RACE` and `COOPERATE` it runs a pass on every thread, until the first or the last is done, and replies
@@ -66,6 +67,8 @@ class Budget(Walk):
     poll_interval: int
     last_poll: int
     last_breath: int
+    next_beat: int
+    """When the host is next told that the work goes on, or 0 if it need not be."""
     node_limit: int
     """Where the current pass stops, which is never beyond `most_nodes`."""
     most_nodes: int
@@ -113,6 +116,9 @@ class Budget(Walk):
         if now - self.last_breath > BREATH_NANOSECONDS:
             self.last_breath = now
             breathe()
+            if 0 < self.next_beat <= now:
+                self.next_beat = now + BEAT_NANOSECONDS
+                notify(HEARTBEAT)
         if now >= self.deadline or load_relaxed(self.stop_flag, 1) or not self.has_allowance():
             raise Stopped
         if self.threads > 1 and load_relaxed(field_address(self.rally, "is_over"), 1):

@@ -9,7 +9,7 @@ from outplay.algorithms.common.buffers import Shared
 from outplay.algorithms.common.found import FOUND_SIZE, Found, Steps
 from outplay.algorithms.common.state import EVEN, LOST, NO_MOVE, OPEN, WON, Searcher
 from outplay.algorithms.common.table_state import TableSearch
-from outplay.compiler.intrinsics.primitives import inline, view
+from outplay.compiler.intrinsics.primitives import between_passes, inline, view
 from outplay.compiler.types.structs import Buffer, Byte, Wide, struct
 from outplay.rules.node import MAX_PLIES, Node, TooDeep
 
@@ -50,6 +50,15 @@ class DeepeningSearch(TableSearch):
     """Whether neither time nor nodes are limited."""
     has_one_scale: bool
     """Whether a win is just its payoff, which an estimate can beat."""
+    is_plain: bool
+    is_strict: bool
+    fails_hard: bool
+    goes_leftwards: bool
+    """See `Conventions` for these four."""
+
+    @inline
+    def in_turn(self, node: Node, turn: int) -> int:
+        return node.count - 1 - turn if self.goes_leftwards else turn
 
     def begin(self) -> None:
         self.only_move = NO_MOVE
@@ -74,6 +83,7 @@ class DeepeningSearch(TableSearch):
         found.take_line(view(Steps, self.lines, 4), self.lines[0], self.passes)
 
 
+@between_passes
 def read_score(search: DeepeningSearch, found: Found, depth: int, is_finished: bool = True) -> None:
     """What a pass of a duel shows."""
     side, rank, plies = scores.split(search.score)
@@ -99,6 +109,7 @@ def depths(search: DeepeningSearch) -> Iterator[int]:
             depth = max(min(depth + depth // 4, last, MAX_PLIES) - 1, depth)
 
 
+@between_passes
 def finishes(search: DeepeningSearch, root: Node, searcher: Searcher, have_answer: bool) -> bool:
     """Search to `search.depth`. A search that only had time left over stops at the longest line that fits."""
     while True:
@@ -113,6 +124,7 @@ def finishes(search: DeepeningSearch, root: Node, searcher: Searcher, have_answe
             return is_finished
 
 
+@between_passes
 def deepen(search: DeepeningSearch, root: Node, searcher: Searcher, read: Reader) -> None:
     best = search.found(BEST)
     for depth in depths(search):

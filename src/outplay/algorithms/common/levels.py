@@ -5,12 +5,13 @@ import math
 from outplay.algorithms.common.deepening import BEST, BLURRING, SHELF, SHELF_ROOM, DeepeningSearch, Reader
 from outplay.algorithms.common.found import copy
 from outplay.algorithms.common.state import LOST, OPEN, Searcher
-from outplay.compiler.intrinsics.primitives import multiply_high
+from outplay.compiler.intrinsics.primitives import between_passes, multiply_high
 from outplay.rules.node import Node, mix
 
 __kernel__ = True
 
 
+@between_passes
 def blur(search: DeepeningSearch, root: Node, searcher: Searcher, read: Reader) -> None:
     """Pick among the root's moves. A win in sight is never passed up, nor a loss in sight walked into."""
     best = search.found(BEST)
@@ -32,6 +33,7 @@ def blur(search: DeepeningSearch, root: Node, searcher: Searcher, read: Reader) 
     copy(best, search.found(chosen))
 
 
+@between_passes
 def _weigh_moves(search: DeepeningSearch, root: Node, searcher: Searcher, read: Reader) -> int:
     """Shelve each of the other moves that does not lose, and give their number."""
     best, options = search.found(BEST), 0

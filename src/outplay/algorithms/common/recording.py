@@ -32,7 +32,7 @@ class Recording(DeepeningSearch):
         Search.extend_line(self, node, move)
         self.remark_best(node, True)
 
-    def record(self, node: Node, depth: int, score: Wide, alpha: Wide = 0, beta: Wide = 0) -> None:
+    def record(self, node: Node, depth: int, score: Wide, alpha: Wide = 1, beta: Wide = 0) -> None:
         mark = self._mark(node)
         mark.depth, mark.score, mark.alpha, mark.beta = depth, score, alpha, beta
         mark.size = view(Tape, self.tape).visits - mark.order

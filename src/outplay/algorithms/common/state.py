@@ -53,6 +53,12 @@ class Search(Budget):
     payoff_sum: float
     """What two opposed players' payoffs add up to."""
 
+    odd_payoff: float
+    other_odd_payoff: float
+    """Two that did not."""
+    luck: int
+    """What the rules' random draws follow from."""
+
     practice: int
     """The address of a `Field`, in self-play."""
     passes: int
@@ -143,6 +149,7 @@ class Search(Budget):
     def _note_other_sum(self, one: float, other: float) -> None:
         """An infinite payoff is simply a win or a loss, and passes."""
         if abs(one + other - self.payoff_sum) > SUM_TOLERANCE * (abs(one) + abs(other)) + SUM_NOISE:
+            self.odd_payoff, self.other_odd_payoff = one, other
             raise OtherSum
 
     @inline
@@ -152,8 +159,8 @@ class Search(Budget):
     # These compile to nothing. Only a `Recording`, whose kernels are compiled apart, fills them in.
 
     @inline
-    def record(self, node: Node, depth: int, score: Wide, alpha: Wide = 0, beta: Wide = 0) -> None:
-        """The search of a node is over. Without a window its score is exact."""
+    def record(self, node: Node, depth: int, score: Wide, alpha: Wide = 1, beta: Wide = 0) -> None:
+        """The search of a node is over. Without a window, or with an empty one, its score is exact."""
 
     @inline
     def record_value(self, node: Node, depth: int, value: float, alpha: float, beta: float) -> None:

@@ -11,6 +11,8 @@ __kernel__ = True
 
 WRITES_LOGGED = 1 << 14
 HISTORY_SIZE = 1 << 12
+LONGEST_NAME = 512
+"""In words."""
 
 
 @struct
@@ -49,6 +51,10 @@ class TableSearch(Search):
     killers: Annotated[Buffer[int], Own(2 * LINE_ROOM)]
     history: Annotated[Buffer[Half], Own(HISTORY_SIZE)]
     learnt: Annotated[Buffer[Learnt], Own(1)]
+
+    book: int
+    name: Annotated[Buffer[int], Own(LONGEST_NAME + 1)]
+    """See `lookup` for these two."""
 
     doubts: int
     minds_line: bool

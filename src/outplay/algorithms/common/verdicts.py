@@ -1,6 +1,6 @@
 """What settles a node of a duel without a search, and what a search has settled."""
 
-from outplay.algorithms.common import paths, remarks, table
+from outplay.algorithms.common import lookup, paths, remarks, table
 from outplay.algorithms.common.deepening import DeepeningSearch
 from outplay.algorithms.common.scores import DECIDED, WIN, estimate_score, shifted
 from outplay.algorithms.common.state import BEFORE_ROOT
@@ -16,6 +16,19 @@ def finished_score(search: DeepeningSearch, node: Node, plies: int) -> Wide:
     """A finished game's score for the viewpoint, reached after `plies` moves."""
     own, other = node.payoff(search.viewpoint), node.payoff(1 - search.viewpoint)
     search.note_payoffs(own, other)
+    return _score_of(search, own, other, plies)
+
+
+@inline
+def from_tablebase(search: DeepeningSearch, node: Node) -> Wide | None:
+    found = lookup.probe(search, node) if node.ply > 0 else None
+    if found is None:
+        return None
+    return search.sign(node) * _score_of(search, found[0], found[1], node.ply + found[2])
+
+
+@inline
+def _score_of(search: DeepeningSearch, own: float, other: float, plies: int) -> Wide:
     if own == other or search.has_one_scale:
         return estimate_score(own)
     return estimate_score(own) + (WIN - plies if own > other else plies - WIN)

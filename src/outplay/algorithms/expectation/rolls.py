@@ -5,15 +5,22 @@ choose among the outcomes. The points depend on the outcomes so far and not on t
 moves are compared on the same luck.
 """
 
-from outplay.algorithms.common.state import BEFORE_ROOT
+import math
+from collections.abc import Iterator
+
+from outplay.algorithms.common import paths
+from outplay.algorithms.common.state import BEFORE_ROOT, LINE_ROOM
 from outplay.algorithms.expectation.state import ExpectationSearch
 from outplay.compiler.intrinsics.primitives import inline, multiply_high, view
 from outplay.compiler.types.problems import Signal
 from outplay.compiler.types.structs import Struct, struct
+from outplay.core import lots
 from outplay.game import CHANCE
 from outplay.rules.node import Node, mix
 
 __kernel__ = True
+
+MOST_WAYS, SAMPLES_IN_SOLVING = 50_000, 1296
 
 
 class TooBroad(Signal):
@@ -51,9 +58,7 @@ def weigh(search: ExpectationSearch, node: Node) -> float:
 
 
 def _sample(search: ExpectationSearch, node: Node, total: float, points: int) -> float:
-    if not search.may_sample:
-        raise TooBroad
-    search.anchor = BEFORE_ROOT  # keeps it out of the table, and marks the result as sampled
+    _note_sampling(search)
     offset = multiply_high(_luck(node), 1 << 53) / float(1 << 53)
     covered, taken = 0.0, 0
     for move in range(node.count):
@@ -62,6 +67,32 @@ def _sample(search: ExpectationSearch, node: Node, total: float, points: int) ->
         reached = min(int(covered / total * points + offset), points)
         roll.weight, taken = float(reached - taken), reached
     return float(taken)
+
+
+def draws(search: ExpectationSearch, node: Node, move: int) -> Iterator[tuple[Node, float, bool]]:
+    """After a move that draws at random: each position, its probability, and whether it is the last again."""
+    is_solving = search.breadth == math.inf
+    most = MOST_WAYS if is_solving else int(min(search.breadth, MOST_WAYS))
+    samples = 0 if lots.count_ways(search, lambda: node.after(move), most) else most
+    if samples and is_solving:
+        samples, search.estimates = SAMPLES_IN_SOLVING, search.estimates + 1
+    elif samples:
+        _note_sampling(search)
+    last, seed = 0, mix(search.luck + node.ply)
+    for child, weight in lots.outcomes(search, lambda: node.after(move), samples, seed):
+        key = paths.proof_key(search, child)
+        if key == last:
+            search.visit()
+        yield child, weight, key == last
+        last = key
+    search.lines[(node.ply + 1) * LINE_ROOM] = 0
+
+
+@inline
+def _note_sampling(search: ExpectationSearch) -> None:
+    if not search.may_sample:
+        raise TooBroad
+    search.anchor = BEFORE_ROOT  # keeps it out of the table, and marks the result as sampled
 
 
 @inline

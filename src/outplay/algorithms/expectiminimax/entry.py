@@ -1,5 +1,6 @@
 """What one call of `expectiminimax` does."""
 
+from outplay.algorithms.common.deepening import WHOLE_TREE
 from outplay.algorithms.common.found import Found
 from outplay.algorithms.common.recording import Recording
 from outplay.algorithms.expectation import whole
@@ -11,6 +12,7 @@ __kernel__ = True
 
 
 def _read(search: ExpectiminimaxSearch, found: Found, depth: int) -> None:
+    depth = search.deepest_turn if depth == WHOLE_TREE else depth
     search.read_line(found, search.bound, depth, search.is_proof() and not search.is_paranoid)
 
 

@@ -36,12 +36,33 @@ def value(search: ExpectiminimaxSearch, node: Node, depth: int, alpha: float, be
     return found
 
 
+@inline
+def value_after(
+    search: ExpectiminimaxSearch, node: Node, move: int, depth: int, alpha: float, beta: float
+) -> float:
+    child = node.after(move)
+    return (
+        mean_of_draws(search, node, move, depth)
+        if node.has_drawn()
+        else value(search, child, depth, alpha, beta)
+    )
+
+
+def mean_of_draws(search: ExpectiminimaxSearch, node: Node, move: int, depth: int) -> float:
+    total = found = 0.0
+    for child, weight, is_repeat in rolls.draws(search, node, move):
+        found = found if is_repeat else value(search, child, depth, -math.inf, math.inf)
+        total += weight * found
+    return total
+
+
 def inner_value(
     search: ExpectiminimaxSearch, node: Node, key: int, depth: int, alpha: float, beta: float
 ) -> float:
     """Apart from `value`, so that a leaf costs no call."""
-    key = nodes.table_key(search, node, key, depth) if depth > 0 else 0
-    entry, favourite = table.look_up(search, key, depth) if depth > 0 else (None, NO_MOVE)
+    is_stored = depth > 0 and not search.is_plain
+    key = nodes.table_key(search, node, key, depth) if is_stored else 0
+    entry, favourite = table.look_up(search, key, depth) if is_stored else (None, NO_MOVE)
     if entry is not None and node.ply > 0:
         known = value_of(low_word(entry.score() >> PLY_BITS))
         # Before the first chance move an exact value is searched again, to have its line.
@@ -61,12 +82,12 @@ def inner_value(
         )
     else:
         found, move = choose(search, node, depth, alpha, beta, favourite)
-    if depth > 0 and search.anchor >= node.ply:
+    if is_stored and search.anchor >= node.ply:
         flags = table.LOWER if found >= beta else table.UPPER if found <= alpha else table.EXACT
         flags |= table.PROVEN if search.estimates == estimates else 0
         table.save(search, key, depth, flags, estimate_score(found), move)
     search.anchor = min(search.anchor, outer_anchor)
-    return found
+    return min(max(found, alpha), beta) if search.fails_hard else found
 
 
 @inline
@@ -79,20 +100,23 @@ def choose(
     ordering.rank_moves(search, node, favourite)
     best, best_move = -math.inf, NO_MOVE
     for turn in range(node.count):
-        move = ordering.pick(search, node, turn, node.count).move
+        move = (
+            search.in_turn(node, turn)
+            if search.is_plain
+            else ordering.pick(search, node, turn, node.count).move
+        )
         if node.ply == 0 and search.only_move != NO_MOVE and move != search.only_move:
             continue
         # A tie goes to the first move in the game's order, so an earlier one need only equal the best.
-        to_beat = value_of(rank_of(best) - 1) if move < best_move else best
-        low = max(floor, to_beat)
-        child = node.after(move)
-        found = sign * value(
-            search, child, depth - 1, low if sign > 0 else -ceiling, ceiling if sign > 0 else -low
+        to_beat = value_of(rank_of(best) - 1) if move < best_move and not search.is_plain else best
+        low = floor if search.never_cuts else max(floor, to_beat)
+        found = sign * value_after(
+            search, node, move, depth - 1, low if sign > 0 else -ceiling, ceiling if sign > 0 else -low
         )
         if found > to_beat:
             best, best_move = found, move
             search.extend_line(node, move)
-            if found >= ceiling:
+            if found > ceiling if search.is_strict else found >= ceiling:
                 ordering.reward(search, node, turn, depth)
                 search.remark(node, remarks.CUT)
                 break
@@ -102,13 +126,13 @@ def choose(
 @inline
 def average(search: ExpectiminimaxSearch, node: Node, depth: int, alpha: float, beta: float) -> float:
     total_weight = rolls.weigh(search, node)
-    if node.has("hint_bounds"):
+    if node.has("hint_bounds") and not (search.allows_draws or search.is_plain):
         return pruned_average(search, node, depth, alpha, beta, total_weight)
     total = 0.0
     for move in range(node.count):
         weight = rolls.roll_of(search, node, move).weight
         if weight > 0:
-            total += weight * value(search, node.after(move), depth, -math.inf, math.inf)
+            total += weight * value_after(search, node, move, depth, -math.inf, math.inf)
     return total / total_weight
 
 

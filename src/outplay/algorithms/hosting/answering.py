@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
+import dataclasses
 import time
 from collections.abc import Callable
 from typing import Any, Protocol
 
-from outplay.algorithms.common.budget import NEVER
+from outplay.algorithms.common.budget import BEAT_NANOSECONDS, NEVER
 from outplay.algorithms.common.state import Search
 from outplay.algorithms.hosting.findings import Finding, audit, outcome_of, steps_of
 from outplay.algorithms.hosting.memory import Memory
 from outplay.algorithms.hosting.stakes import Stakes
-from outplay.core import notation, stacks
+from outplay.core import luck, notation, stacks
 from outplay.core.copying import duplicate
 from outplay.core.limits import Limits
 from outplay.core.move_objects import is_value
@@ -55,6 +56,7 @@ class Answering:
     _origin: int
     """When the call began, put off by the time spent compiling."""
     _start: Game | None = None
+    _reported: Result | None = None
     _replayed: tuple[Steps, tuple[list[Any], Game]] | None = None
 
     @property
@@ -107,13 +109,29 @@ class Answering:
 
     def report(self, result: Result) -> None:
         if self.progress is not None:
+            self._reported = result
             stacks.on_own_thread(self.progress, result)
+
+    def report_again(self) -> None:
+        if self.progress is not None:
+            latest = self._reported or self.result(self.guess())
+            self.report(dataclasses.replace(latest, nodes=self.nodes_so_far(), seconds=self.seconds))
+
+    def report_if_due(self, result: Result | None = None) -> None:
+        """For work between kernels."""
+        if self.seconds > (self._reported.seconds if self._reported else 0) + BEAT_NANOSECONDS / 1e9:
+            self._reported = result or self._reported
+            self.report_again()
+
+    def nodes_so_far(self) -> int:
+        """With those of the helpers that are still at work."""
+        return sum(desk.search.nodes for desk in self.memory.every_desk())
 
     def result(self, finding: Finding) -> Result:
         is_proof = finding.exact or finding.outcome is not None
         # Rules that were quick enough when compiled can take far longer in Python.
         deadline = None if is_proof or self.limits.time is None else self.deadline() + NAMING_NANOSECONDS
-        line = finding.moves or self._named(finding.steps, deadline)
+        line = self._named(finding.steps, deadline) if finding.moves is None else finding.moves
         result = object.__new__(Result)  # the constructor of a frozen class is much of a tiny search
         vars(result).update(
             move=line[0] if line else None,
@@ -130,9 +148,16 @@ class Answering:
             algorithm=self._name,
             compiled=self.session.compiled,
             root_moves=(),
+            policy=(),
+            exploitability=None,
+            bounds=None,
+            remaining=None,
+            note=None,
         )
         if is_proof and line and not finding.moves:
-            audit(result, self.replay(finding.steps)[1], self.stakes.draw)
+            end = self.replay(finding.steps)[1]
+            if not self.search.allows_draws or luck.of(end) == luck.of(self.start):
+                audit(result, end, self.stakes.draw)
         return result
 
     def _named(self, steps: Steps, deadline: int | None) -> list[Any]:

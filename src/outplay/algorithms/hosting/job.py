@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import random
 import time
 from collections.abc import Callable
 from typing import Any, Generic, NamedTuple, TypeVar
@@ -17,6 +18,7 @@ from outplay.algorithms.hosting.crew import Crew
 from outplay.algorithms.hosting.memory import Memory, State
 from outplay.algorithms.hosting.stakes import Stakes, is_opposed
 from outplay.core import notation
+from outplay.core.conventions import USUAL, Conventions
 from outplay.core.limits import NO_LIMITS, Limits
 from outplay.game import Game
 from outplay.rules import catalogue, contract
@@ -45,6 +47,9 @@ class Request(NamedTuple):
     seed: int | None = None
     threads: int = 1
     all_moves: bool = False
+    conventions: Conventions = USUAL
+    names_moves: bool = True
+    """If not, Python is spared listing the root's, which in some games takes longer than a whole count."""
 
 
 def _nothing() -> None:
@@ -57,6 +62,13 @@ class Job(Answering):
     guide: Any = None
     """For an algorithm that needs a model: its encoding, and the callable if it is not the network."""
 
+    tablebase: Any = None
+    """For the searches that can look positions up. Its `address` is that of a `Book`."""
+    manner: Any = None
+    """How a depth-first solve was done, for its proof to be written in the same way."""
+    beats: bool = False
+    """Whether progress is reported twice a second, even if nothing new has been found."""
+
     _crew: Crew | None = None
     _rules: tuple[Session, object] | None = None
 
@@ -68,15 +80,25 @@ class Job(Answering):
         self._origin = time.perf_counter_ns()
         self.memory, self.search = memory, memory.search
         self.game, self.progress = game, progress
-        self.limits, self.algorithm, self.level, self.seed, self.most_threads, self.all_moves = request
-        asked = game if found and found[0].layout and found[0].layout.plan.lists_quietly else self.start
-        self.moves = self._as_listed = notation.legal_moves(asked)
-        self.is_finished = not self.moves
-        self.player = 0 if self.is_finished else max(contract.mover(asked), 0)
-        self.stakes = Stakes.declared(game)
-        self.hides_past = contract.overrides(game, "hint_drawn") and self._hides_past()
+        self.limits, self.algorithm, self.level, self.seed, self.most_threads = request[:5]
+        self.all_moves, self.conventions = request.all_moves, request.conventions
+        self.stakes, self._names_moves = Stakes.declared(game), request.names_moves
+        self.is_finished, self.player, self.hides_past = False, 0, False
+        if self._names_moves:
+            asked = game if found and found[0].layout and found[0].layout.plan.lists_quietly else self.start
+            self.moves = self._as_listed = notation.legal_moves(asked)
+            self.is_finished = not self.moves
+            self.player = 0 if self.is_finished else max(contract.mover(asked), 0)
+            self.hides_past = contract.overrides(game, "hint_drawn") and self._hides_past()
         search = self.search
         search.nodes, search.passes, search.has_met_sum = 0, 0, False
+
+    def about(self, game: Game) -> Job:
+        """A job on another position, within what is left of this one's limits."""
+        request = Request(self.limits, self.algorithm, self.level, self.seed, self.most_threads)
+        other = Job(self.memory, game, request, self.progress)
+        other._origin, other.network, other.tablebase = self._origin, self.network, self.tablebase
+        return other
 
     def _hides_past(self) -> bool:
         """Whether `hint_drawn` may count something that `hint_key` leaves out."""
@@ -90,7 +112,12 @@ class Job(Answering):
         return contract.as_number(self.start, "hint_undrawn_plies", self.start.hint_undrawn_plies())
 
     def run(
-        self, name: str, kernel: Kernel[State], driver: Callable[[State], Answer], chance: bool = False
+        self,
+        name: str,
+        kernel: Kernel[State],
+        driver: Callable[[State], Answer],
+        chance: bool = False,
+        draws: bool = False,
     ) -> Answer:
         """Let a driver work with a kernel, and start it again if the stakes were not what they seemed."""
 
@@ -98,11 +125,15 @@ class Job(Answering):
             self._origin += session.compiling_ns
             self.session, self._name, self._entry = session, name, kernel.entry
             self.memory.last_kernel = kernel.entry, session.kernel
-            self.moves, self._replayed = session.root_moves(known=self._as_listed), None
+            self.moves = session.root_moves(known=self._as_listed) if self._names_moves else []
+            self._replayed = None
             self.search = search = self.memory.take_up(kernel.state)
             if self.memory.worked_out is not None and not search.has_met_sum:
                 self._recall_stakes(*self.memory.worked_out)
             self._put_question(chance)
+            search.allows_draws = draws
+            if draws:
+                search.stream = search.luck = random.Random(self.seed).getrandbits(62)
             try:
                 ticker.watch(self.memory)
                 return driver(search)
@@ -153,6 +184,7 @@ class Job(Answering):
             search.serial + 1,
         )
         search.last_poll = search.last_breath = self._origin
+        search.next_beat = self._origin + budget.BEAT_NANOSECONDS if self.beats else 0
         search.poll_interval, search.next_poll, search.deepest, search.stranded = 1, 0, 0, 0
 
     def _blind_estimate(self) -> float:
@@ -168,16 +200,25 @@ class Job(Answering):
         )
 
     def use_table(self, search: TableSearch) -> None:
-        owner = self.rules, self.stakes, self.game.hint_one_scale, self.hides_past, self.network
+        owner = (
+            self.rules,
+            self.stakes,
+            self.game.hint_one_scale,
+            self.hides_past,
+            self.network,
+            self.tablebase,
+        )
         # Only a search against the clock need not repeat exactly.
         self.memory.table.claim(search, self._entry, owner, self.limits.only_time)
         search.has_repeated &= search.has_old_entries
+        search.book = 0 if self.tablebase is None else self.tablebase.address
 
     def call(
         self,
         task: int = budget.WHOLE,
         report: Callable[[], object] = _nothing,
         errand: Callable[[], object] = _nothing,
+        beat: Callable[[], object] | None = None,
     ) -> bool:
         """Run the kernel once. False if a limit stopped it and it did not deal with that itself."""
 
@@ -188,6 +229,8 @@ class Job(Answering):
                 report()
             elif event == budget.ERRAND:
                 errand()
+            elif event == budget.HEARTBEAT:
+                (beat or self.report_again)()
             else:
                 self.note_pass(event)
             return 0
@@ -217,6 +260,12 @@ class Job(Answering):
             self.stakes = stakes
 
     def _revise_stakes(self) -> None:
-        self.stakes = self.stakes.revised(self.session.asked_position(), self.search.has_met_sum)
+        if self.session.is_astray():
+            odd = self.memory.every_desk()[self.session.thread].search
+            payoffs, place = (odd.odd_payoff, odd.other_odd_payoff), self.session.place()
+        else:
+            end = self.session.asked_position()
+            payoffs, place = (contract.payoff(end, 0), contract.payoff(end, 1)), contract.place(end)
+        self.stakes = self.stakes.revised(self.game, payoffs, place, self.search.has_met_sum)
         self.search.has_met_sum = True
         self.memory.worked_out = type(self.game), self.rules, self.stakes

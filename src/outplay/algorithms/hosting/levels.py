@@ -5,6 +5,8 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from outplay.core.limits import Limits
+from outplay.errors import GameError
+from outplay.game import Game
 
 
 class Level(NamedTuple):
@@ -32,6 +34,7 @@ LEVELS = {
 }
 
 FULL_STRENGTH = (None, 10)
+DEFAULT_PLAYOUT, LONGEST_PLAYOUT = 2048, 1_000_000
 SIMULATIONS_AT_DEPTH_0 = 100
 """Each move of `depth` doubles them."""
 
@@ -42,3 +45,13 @@ def as_simulations(limits: Limits, level: int | None) -> Limits:
     if limits.depth is None:
         return limits
     return limits.tightened(None, SIMULATIONS_AT_DEPTH_0 << min(limits.depth, 48) if limits.depth else 0)
+
+
+def playout_limit(game: Game) -> int:
+    limit = DEFAULT_PLAYOUT if game.hint_playout_limit is None else game.hint_playout_limit
+    if type(limit) is not int or not 0 <= limit <= LONGEST_PLAYOUT:
+        raise GameError(
+            f"{type(game).__name__}.hint_playout_limit must be None or a whole number "
+            f"from 0 to {LONGEST_PLAYOUT:,}, not {limit!r}"
+        )
+    return limit

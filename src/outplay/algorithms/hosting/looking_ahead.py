@@ -24,6 +24,11 @@ def put_question(job: Job, search: DeepeningSearch) -> None:
     depth = job.limits.depth
     search.most_depth = NEVER if depth is None else min(depth, NEVER - 1)
     search.has_only_depth, search.has_one_scale = job.limits.only_depth, bool(job.game.hint_one_scale)
+    if job.conventions.plain:
+        search.is_plain, search.is_strict, search.fails_hard, search.goes_leftwards, one_scale = (
+            job.conventions
+        )
+        search.has_one_scale |= one_scale
 
 
 def use_table(job: Job, search: DeepeningSearch, is_plain: bool) -> None:

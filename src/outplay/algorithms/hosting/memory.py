@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import ctypes
 import functools
 import mmap
@@ -12,8 +13,9 @@ from outplay.algorithms.common.budget import Rally
 from outplay.algorithms.common.buffers import Own, Shared
 from outplay.algorithms.common.state import LINE_ROOM, Search
 from outplay.algorithms.hosting.stakes import Stakes
-from outplay.algorithms.hosting.table_memory import Table
+from outplay.algorithms.hosting.table_memory import Table, long_solve_bytes
 from outplay.compiler.types.structs import address_in, point, size_of
+from outplay.errors import LimitError
 from outplay.rules import catalogue
 from outplay.rules.workspace import THREAD_FIELDS, Region, Workspace
 
@@ -22,7 +24,7 @@ _COMMON = ctypes.sizeof(Search)
 
 
 @functools.cache
-def _buffers_of(state: type[Search]) -> dict[str, tuple[Own | Shared, int]]:
+def buffers_of(state: type[Search]) -> dict[str, tuple[Own | Shared, int]]:
     """Each one's mark, and the size of its items."""
     found = {}
     for name, hint in typing.get_type_hints(state, include_extras=True).items():
@@ -58,7 +60,7 @@ class Desk:
 
     def _provide(self, search: Search) -> None:
         """Point it at its buffers."""
-        for name, (mark, size) in _buffers_of(type(search)).items():
+        for name, (mark, size) in buffers_of(type(search)).items():
             regions, before = (self._own, mark.before) if isinstance(mark, Own) else (self._shared, 0)
             if (key := f"{name} {mark}") not in regions:
                 regions[key] = Region((before + mark.items) * size)
@@ -67,7 +69,7 @@ class Desk:
     def copy_question(self, source: Search) -> None:
         """From another thread's state, which this desk must have taken up too."""
         search = self._states[type(source)][0]
-        own = (name for name, (mark, _) in _buffers_of(type(source)).items() if isinstance(mark, Own))
+        own = (name for name, (mark, _) in buffers_of(type(source)).items() if isinstance(mark, Own))
         kept = {name: getattr(search, name) for name in ("number", *THREAD_FIELDS, *own)}
         ctypes.memmove(ctypes.addressof(search), ctypes.addressof(source), ctypes.sizeof(source))
         for name, value in kept.items():
@@ -91,9 +93,10 @@ Kept = TypeVar("Kept", bound=Lodger)
 class Memory(Desk):
     """The calling thread's desk, and what all threads share."""
 
-    def __init__(self, table_size: int) -> None:
+    def __init__(self, table_size: int, may_grow: bool = False) -> None:
         super().__init__(0, {})
         self.rally, self.table = Rally(), Table(table_size)
+        self.may_grow, self.usual_table = may_grow, self.table
         point(self.search, "rally", ctypes.addressof(self.rally))
         self.heed(ctypes.c_uint8())
         self.worked_out: tuple[type, object, Stakes] | None = None
@@ -110,7 +113,7 @@ class Memory(Desk):
 
     def lodger(self, kind: type[Kept]) -> Kept:
         if kind not in self._lodgers:
-            self._lodgers[kind] = kind(self.table)
+            self._lodgers[kind] = kind(self.usual_table)
         return typing.cast(Kept, self._lodgers[kind])
 
     def forget_lodgers(self) -> None:
@@ -124,6 +127,15 @@ class Memory(Desk):
     def reclaim_table(self) -> None:
         for lodger in self._lodgers.values():
             lodger.release()
+
+    def long_solve_size(self, processes: int = 1) -> int:
+        return max(self.usual_table.size, long_solve_bytes(processes) * self.may_grow)
+
+    def enlarge_table(self) -> None:
+        """The new one is empty, and serves until the engine's call is over."""
+        if (size := self.long_solve_size()) > self.table.size:
+            with contextlib.suppress(OSError, MemoryError, LimitError):
+                self.table = Table(size)
 
     def every_desk(self) -> list[Desk]:
         return [self, *self._helpers]

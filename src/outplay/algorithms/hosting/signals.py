@@ -10,8 +10,7 @@ from outplay.algorithms.hosting import stakes
 from outplay.algorithms.hosting.job import Answer, Job
 from outplay.errors import GameError, LimitError
 from outplay.result import Result
-from outplay.rules import contract
-from outplay.rules.node import MAX_MOVES, MAX_PLIES, FoundChance, TooDeep, TooManyMoves
+from outplay.rules.node import MAX_MOVES, MAX_PLIES, FoundChance, FoundDraw, TooDeep, TooManyMoves
 from outplay.rules.shape import shape_of
 
 SHAPE_SHARE = 0.1
@@ -30,13 +29,12 @@ def explained(job: Job, work: Callable[[Job], Answer]) -> Answer:
         ) from None
     except NotFinite:
         raise GameError(
-            f"{name} has an infinite payoff or estimate {contract.place(job.session.asked_position())}; "
+            f"{name} has an infinite payoff or estimate {job.session.place()}; "
             "with chance, or without exactly two opposed players, values must be finite"
         ) from None
     except Inconstant:
         raise GameError(
-            f"{name}.moves() is not the same each time {contract.place(job.session.asked_position())}; "
-            "`outplay check` can say why"
+            f"{name}.moves() is not the same each time {job.session.place()}; `outplay check` can say why"
         ) from None
 
 
@@ -45,15 +43,22 @@ def by_shape(job: Job, work: Callable[[Job], Result]) -> Result:
     if job.game.players > MAX_PLAYERS:
         raise LimitError(f"a game can have up to {MAX_PLAYERS} players, not {job.game.players}")
     job.shape = shape_of(job.game, math.inf if job.limits.time is None else job.deadline(SHAPE_SHARE))
-    limits = job.limits
-    try:
-        result = explained(job, work)
-    except FoundChance:
-        job.shape, job.limits = job.shape._replace(chance=True), limits
-        result = None
-    result = result or explained(job, work)
+    limits, result = job.limits, None
+    while result is None:
+        try:
+            result = explained(job, work)
+        except (FoundChance, FoundDraw) as found:
+            met = job.shape._replace(chance=True, draws=job.shape.draws or isinstance(found, FoundDraw))
+            if met == job.shape:
+                raise
+            job.shape, job.limits = met, limits
     is_short_proof = (result.exact or result.outcome) and result.nodes <= 2 * stakes.NEAREST
-    if is_short_proof and not job.is_finished and job.search.is_opposed and job.rules != job.memory.surveyed:
+    if (
+        is_short_proof
+        and not (job.is_finished or job.shape.hidden)
+        and job.search.is_opposed
+        and job.rules != job.memory.surveyed
+    ):
         job.stakes.check_nearby(job.game, job.search.has_met_sum, lambda: job.is_spent)
         job.memory.surveyed = job.rules
     return result

@@ -39,21 +39,21 @@ class Stakes(NamedTuple):
         size = abs(one) + abs(other)
         return size == math.inf or abs(one + other - self.total) <= SUM_TOLERANCE * size + SUM_NOISE
 
-    def revised(self, end: Game, were_met: bool) -> Stakes:
+    def revised(self, game: Game, payoffs: tuple[float, float], place: str, were_met: bool) -> Stakes:
         """By a finished game that does not fit. `were_met` says whether another has."""
-        name, one, other = type(end).__name__, contract.payoff(end, 0), contract.payoff(end, 1)
-        paid = f"{name} pays {one:g} and {other:g} {contract.place(end)}"
+        one, other = payoffs
+        paid = f"{type(game).__name__} pays {one:g} and {other:g} {place}"
         if were_met:
             raise GameError(
                 f"{paid}, but another ending's payoffs add up to {self.total:g}. If the players are not "
                 "simply opposed, set zero_sum = False; if they are, give every ending the same sum, "
                 "as with 1 for a win, 0 for a loss and 0.5 each for a draw"
             )
-        if end.draw_payoff == 0:
+        if game.draw_payoff == 0:
             return Stakes(one + other, (one + other) / 2)
-        if one != other and not min(one, other) < end.draw_payoff < max(one, other):
+        if one != other and not min(one, other) < game.draw_payoff < max(one, other):
             raise GameError(
-                f"{paid}, so its draw_payoff of {end.draw_payoff:g} is not between a loss and a win"
+                f"{paid}, so its draw_payoff of {game.draw_payoff:g} is not between a loss and a win"
             )
         return Stakes(one + other, self.draw)
 
@@ -62,7 +62,7 @@ class Stakes(NamedTuple):
         stakes = self
         for end, one, other in _nearest_endings(game, is_spent):
             if not stakes.fit(one, other):
-                stakes = stakes.revised(end, were_met)
+                stakes = stakes.revised(end, (one, other), contract.place(end), were_met)
             were_met = were_met or one + other == stakes.total
 
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 import contextlib
 import ctypes
 import math
-import mmap
 import numbers
 import os
 from pathlib import Path
@@ -17,7 +16,7 @@ from outplay.compiler.types.structs import point
 from outplay.errors import ArgumentError, LimitError
 from outplay.rules.workspace import Region
 
-HUGE_PAGE = 2 << 20
+LONG_SOLVE_MB, SHARE_FOR_A_LONG_SOLVE = 1024, 4
 SHARE_BESIDE_A_TREE = 4
 """The table keeps one part in this many while a Monte Carlo tree has the rest."""
 
@@ -30,6 +29,11 @@ def installed_memory() -> float:
     with contextlib.suppress(ValueError, OSError):
         sizes.append(int(Path("/sys/fs/cgroup/memory.max").read_text()))
     return min(sizes)
+
+
+def long_solve_bytes(processes: int) -> int:
+    """For each of so many on one machine, if the user has named no size."""
+    return table_bytes(min(LONG_SOLVE_MB, installed_memory() / 2**20 / SHARE_FOR_A_LONG_SOLVE / processes))
 
 
 def table_bytes(table_mb: Any) -> int:
@@ -46,11 +50,8 @@ class Table:
     def __init__(self, size: int) -> None:
         self.size, self._buckets = size, size // BUCKET_SIZE
         self._log = (ctypes.c_int64 * (1 + WRITES_LOGGED))()
-        self._region = Region(size + HUGE_PAGE)
-        self._address = -(-self._region.address // HUGE_PAGE) * HUGE_PAGE
-        if hasattr(mmap, "MADV_HUGEPAGE") and size >= HUGE_PAGE:
-            with contextlib.suppress(OSError):  # huge pages spare random probes most address translation
-                self._region.memory.madvise(mmap.MADV_HUGEPAGE)
+        self._region = Region(size, is_probed=True)
+        self._address = self._region.address
         # A first touch can take milliseconds, which is better spent now than on a search's clock.
         ctypes.memset(self._address, 0, size)
         self._format = self._owner = None
@@ -100,7 +101,7 @@ class Table:
         if self.writes > WRITES_LOGGED:
             ctypes.memset(self._address, 0, self._buckets * BUCKET_SIZE)
         else:
-            memory, origin, blank = self._region.memory, self._region.address, bytes(BUCKET_SIZE)
+            memory, origin, blank = self._region.memory, self._region.origin, bytes(BUCKET_SIZE)
             for address in self._log[1 : 1 + self.writes]:
                 memory[address - origin : address - origin + BUCKET_SIZE] = blank
         self._log[0] = self._age = self._epoch = 0

@@ -25,11 +25,13 @@ def search(job: Job) -> Result:
         search.keeps_shortest = job.algorithm == "auto" and job.shape.players == 1 and not job.shape.chance
         return expectation.search(job, search)
 
-    return job.run("maxn", KERNEL, drive, job.shape.chance)
+    return job.run("maxn", KERNEL, drive, job.shape.chance, job.shape.draws)
 
 
 def solve(job: Job) -> Result:
-    return job.run("maxn", KERNEL, functools.partial(expectation.solve, job), job.shape.chance)
+    return job.run(
+        "maxn", KERNEL, functools.partial(expectation.solve, job), job.shape.chance, job.shape.draws
+    )
 
 
 ALGORITHM = Algorithm("maxn", search, any_shape, is_usual_for=any_shape, solve=solve)

@@ -1,11 +1,13 @@
 """Max^n: each player takes the move that is best for themselves, and chance averages."""
 
+import ctypes
+
 from outplay.algorithms.common import leaves, paths, remarks
-from outplay.algorithms.common.state import NO_ANCHOR, NO_MOVE
+from outplay.algorithms.common.state import MAX_PLAYERS, NO_ANCHOR, NO_MOVE
 from outplay.algorithms.common.table import BUCKET_SIZE, bucket_address, bucket_to_write
 from outplay.algorithms.expectation import nodes, rolls
 from outplay.algorithms.maxn.state import MaxnSearch
-from outplay.compiler.intrinsics.primitives import apart, inline, view
+from outplay.compiler.intrinsics.primitives import apart, inline, local, view
 from outplay.compiler.types.structs import Buffer, Half, Short, Struct, struct
 from outplay.game import CHANCE
 from outplay.rules.node import Node, mix
@@ -27,6 +29,10 @@ class Entry(Struct):
     depth: Short
     proven: bool
     used: bool
+
+
+class Totals(Struct):
+    _fields_ = [("values", ctypes.c_double * MAX_PLAYERS)]
 
 
 @inline
@@ -87,12 +93,33 @@ def maxn(search: MaxnSearch, node: Node, depth: int) -> None:
 
 
 @inline
+def value_after(search: MaxnSearch, node: Node, move: int, depth: int) -> None:
+    child = node.after(move)
+    if node.has_drawn():
+        mean_of_draws(search, node, move, depth)
+    else:
+        maxn(search, child, depth)
+
+
+def mean_of_draws(search: MaxnSearch, node: Node, move: int, depth: int) -> None:
+    found, totals = vector_of(search, node.ply + 1), view(Vector, local(Totals))
+    for player in range(search.players):
+        totals[player] = 0.0
+    for child, weight, is_repeat in rolls.draws(search, node, move):
+        if not is_repeat:
+            maxn(search, child, depth)
+        for player in range(search.players):
+            totals[player] += weight * found[player]
+    copy(search, found, totals)
+
+
+@inline
 def choose(search: MaxnSearch, node: Node, depth: int) -> int:
     own, child, best_move = vector_of(search, node.ply), vector_of(search, node.ply + 1), NO_MOVE
     for move in range(node.count):
         if node.ply == 0 and search.only_move != NO_MOVE and move != search.only_move:
             continue
-        maxn(search, node.after(move), depth - 1)
+        value_after(search, node, move, depth - 1)
         search.record_vector(node.offset(1), depth - 1, child)
         if best_move == NO_MOVE or child[node.player] > own[node.player]:
             best_move = move
@@ -110,7 +137,7 @@ def average(search: MaxnSearch, node: Node, depth: int) -> None:
     for move in range(node.count):
         weight = rolls.roll_of(search, node, move).weight
         if weight > 0:
-            maxn(search, node.after(move), depth)
+            value_after(search, node, move, depth)
             search.record_vector(node.offset(1), depth, child)
             for player in range(search.players):
                 own[player] += weight * child[player]
@@ -132,6 +159,8 @@ def complete_line(search: MaxnSearch, node: Node) -> None:
                 return
             search.lines[0], search.lines[node.ply + 1] = node.ply + 1, 4 * move
         node = node.after(search.lines[node.ply + 1] >> 2)
+        if node.has_drawn():
+            return
     search.ends_game = search.keeps_shortest and node.is_over()
 
 

@@ -11,27 +11,28 @@ from outplay.algorithms.declaration import Algorithm, any_shape
 from outplay.algorithms.hosting import following, levels
 from outplay.algorithms.hosting.findings import OUTCOMES, Finding, proof_length
 from outplay.algorithms.hosting.job import Job, Kernel
+from outplay.algorithms.ismcts import driver as ismcts
 from outplay.algorithms.mcts import growing
 from outplay.algorithms.mcts.growing import MctsSearch
-from outplay.algorithms.mcts.memory import LONGEST_PLAYOUT, TreeMemory
+from outplay.algorithms.mcts.memory import TreeMemory, lay_out
 from outplay.algorithms.mcts.tree import Edge
 from outplay.core import notation
-from outplay.errors import GameError
-from outplay.game import CHANCE, Game
+from outplay.game import CHANCE
 from outplay.result import Result, RootMove
 from outplay.rules import contract
 from outplay.rules.hints import asks_for_mcts, is_guided
 from outplay.rules.node import MAX_PLIES
 
 KERNEL = Kernel(growing.run, MctsSearch)
-DEFAULT_PLAYOUT = 2048
 TRIMMED_PER_SECOND = 1 << 30
 """Bytes. A tree that would take much of the time allowed to trim is dropped."""
 
 
 def search(job: Job) -> Result:
+    if job.shape.draws:  # its tree has one position for each line of moves
+        return ismcts.search(job, "mcts")
     job.limits = levels.as_simulations(job.limits, job.level)
-    depth, limit, memory = job.limits.depth, _playout_limit(job.game), job.memory.lodger(TreeMemory)
+    depth, limit, memory = job.limits.depth, levels.playout_limit(job.game), job.memory.lodger(TreeMemory)
     memory.reserve()
 
     def drive(search: MctsSearch) -> Result:
@@ -56,18 +57,14 @@ def search(job: Job) -> Result:
 
 
 ALGORITHM = Algorithm(
-    "mcts", search, any_shape, is_asked_for_by=asks_for_mcts, takes_model=False, borrows_table=True
+    "mcts",
+    search,
+    any_shape,
+    is_asked_for_by=asks_for_mcts,
+    takes_model=False,
+    borrows_table=True,
+    values_every_move=True,
 )
-
-
-def _playout_limit(game: Game) -> int:
-    limit = DEFAULT_PLAYOUT if game.hint_playout_limit is None else game.hint_playout_limit
-    if type(limit) is not int or not 0 <= limit <= LONGEST_PLAYOUT:
-        raise GameError(
-            f"{type(game).__name__}.hint_playout_limit must be None or a whole number "
-            f"from 0 to {LONGEST_PLAYOUT:,}, not {limit!r}"
-        )
-    return limit
 
 
 def _find_root(job: Job, search: MctsSearch, memory: TreeMemory) -> None:
@@ -76,7 +73,7 @@ def _find_root(job: Job, search: MctsSearch, memory: TreeMemory) -> None:
     plies = memory.follow(game, owner, job.session)
     hurried = job.limits.time is not None and 4 * memory.common.used > job.limits.time * TRIMMED_PER_SECOND
     if plies is None or (plies > 0 and hurried):
-        memory.lay_out(game.players, shape.is_duel, is_guided(game), job.session.move_size)
+        lay_out(tree, game.players, shape.is_duel, is_guided(game), job.session.move_size)
         memory.plant(game, owner, len(job.moves))
     elif plies > 0:
         memory.show_views(search)

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from outplay.algorithms.common.state import MAX_PLAYERS, NO_ANCHOR
 from outplay.algorithms.hosting import following
+from outplay.algorithms.hosting.levels import LONGEST_PLAYOUT
 from outplay.algorithms.mcts import tree as layout
 from outplay.algorithms.mcts.growing import MctsSearch
 from outplay.algorithms.mcts.tree import BRANCH_SIZE, WORD, Branch, Common, Edge, Stage, Tree
@@ -22,19 +23,27 @@ if TYPE_CHECKING:
     from outplay.algorithms.hosting.table_memory import Table
     from outplay.rules.session import Session
 
-LONGEST_PLAYOUT = 1_000_000
-_WORDS = {
-    "sample": MAX_PLAYERS,
-    "stand_in": (layout.EDGE_SIZE + layout.ADVICE_SIZE + LARGEST_KEPT_MOVE) // WORD + MAX_PLAYERS,
-    "stages": (MAX_PLIES + 1) * ctypes.sizeof(Stage) // WORD,
-    "payoffs": (MAX_PLIES + 1) * MAX_PLAYERS,
-    "first_plays": layout.CODES,
-    "trail": MAX_PLIES + LONGEST_PLAYOUT + 1,
-    "played": MAX_PLIES + LONGEST_PLAYOUT + 1,
-}
 _COPIED = getattr(Tree, "free").offset  # noqa: B009
 _CACHE_LINES = 128
 """Bytes: the two lines that a processor fetches together."""
+
+
+def buffer_words(longest_playout: int = LONGEST_PLAYOUT) -> dict[str, int]:
+    return {
+        "sample": MAX_PLAYERS,
+        "stand_in": (layout.EDGE_SIZE + layout.ADVICE_SIZE + LARGEST_KEPT_MOVE) // WORD + MAX_PLAYERS,
+        "stages": (MAX_PLIES + 1) * ctypes.sizeof(Stage) // WORD,
+        "payoffs": (MAX_PLIES + 1) * MAX_PLAYERS,
+        "first_plays": layout.CODES,
+        "trail": MAX_PLIES + longest_playout + 1,
+        "played": MAX_PLIES + longest_playout + 1,
+    }
+
+
+def lay_out(tree: Tree, players: int, is_duel: bool, is_guided: bool, move_size: int) -> None:
+    tree.is_duel, tree.means_offset = is_duel, layout.EDGE_SIZE + layout.ADVICE_SIZE * is_guided
+    tree.move_offset = tree.means_offset + (0 if is_duel else WORD * players)
+    tree.stride = tree.move_offset + (-(-move_size // WORD) * WORD if move_size <= LARGEST_KEPT_MOVE else 0)
 
 
 def _place_buffers(tree: Tree, words: dict[str, int], address: int) -> None:
@@ -45,9 +54,9 @@ def _place_buffers(tree: Tree, words: dict[str, int], address: int) -> None:
 
 def _new_view() -> Tree:
     """One thread's `Tree` and its buffers, in pages of their own."""
-    region = Region(ctypes.sizeof(Tree) + WORD + WORD * sum(_WORDS.values()))
+    region = Region(ctypes.sizeof(Tree) + WORD + WORD * sum(buffer_words().values()))
     tree = Tree.from_buffer(region.memory)
-    _place_buffers(tree, _WORDS, region.address + -(-ctypes.sizeof(Tree) // WORD) * WORD)
+    _place_buffers(tree, buffer_words(), region.address + -(-ctypes.sizeof(Tree) // WORD) * WORD)
     return tree
 
 
@@ -76,7 +85,8 @@ class TreeMemory:
         for view in self.views:
             ctypes.memmove(ctypes.addressof(view), ctypes.addressof(self.tree), _COPIED)
             view.held, view.dice = layout.NO_BATCH, dice.getrandbits(63)
-            view.free = view.free_end = view.claimed = view.claim_limit = 0
+            view.free = view.free_end = view.claimed = view.claim_limit = view.claims = view.collisions = 0
+            view.promised = 1
         self.show_views(search)
 
     def show_views(self, search: MctsSearch) -> None:
@@ -92,8 +102,8 @@ class TreeMemory:
     def release(self) -> None:
         """Give the memory back to the table."""
         self.forget()
-        self._table.unite(self.common.touched)
-        self.common.touched = 0
+        self._table.unite(max(self.common.touched, self.common.used))
+        self.common.touched = self.common.used = 0
 
     def numbers(self, field: str, count: int) -> Any:
         return (ctypes.c_double * count).from_address(getattr(self.tree, field))
@@ -117,14 +127,6 @@ class TreeMemory:
         steps = (ctypes.c_int64 * view.length).from_address(getattr(view, "trail"))  # noqa: B009
         return [(Source.PLAYOUT, step) if step < 0 else (SOURCES[step & 3], step >> 2) for step in steps]
 
-    def lay_out(self, players: int, is_duel: bool, is_guided: bool, move_size: int) -> None:
-        tree = self.tree
-        tree.is_duel, tree.means_offset = is_duel, layout.EDGE_SIZE + layout.ADVICE_SIZE * is_guided
-        tree.move_offset = tree.means_offset + (0 if is_duel else WORD * players)
-        tree.stride = tree.move_offset + (
-            -(-move_size // WORD) * WORD if move_size <= LARGEST_KEPT_MOVE else 0
-        )
-
     def plant(self, game: Game, owner: Any, root_moves: int) -> None:
         """Start an empty tree. The root's moves get their room however small the table is."""
         tree = self.tree
@@ -132,9 +134,9 @@ class TreeMemory:
         if size < (needed := BRANCH_SIZE + (root_moves + 1) * tree.stride):
             self._annex = Region(needed)
             tree.start, size = self._annex.address, needed
+        self.common.touched = max(self.common.touched, self.common.used)
         tree.size, self.common.used = min(size, layout.LARGEST_TREE), tree.stride
         ctypes.memset(tree.start, 0, tree.stride)
-        self.common.touched = max(self.common.touched, tree.stride)
         self.numbers("lows", game.players)[:] = [math.inf] * game.players
         self.numbers("highs", game.players)[:] = [-math.inf] * game.players
         tree.root_owner, tree.anchor = 0, NO_ANCHOR

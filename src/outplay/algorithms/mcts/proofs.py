@@ -20,26 +20,27 @@ def prove(search: Search, tree: Tree, leaf_ply: int, outcome: int, value: float)
         tree.means(stage.edge)[player] = tree.sample[player]
     _decide(tree, stage.edge, stage.owner, 0, outcome, value)
     stage.edge.exact, stage.edge.plies = True, 0
-    return carry_up(search, tree, leaf_ply, tree.base)
-
-
-def carry_up(search: Search, tree: Tree, ply: int, top: int) -> int:
-    """The move into this ply has a new proof."""
-    while ply > top:
-        branch, above = tree.stages[ply].branch, tree.stages[ply - 1]
-        _rank(search, tree, branch)
-        if not tree.is_decided(branch):
-            break
-        if branch.player == CHANCE:
-            _average(search, tree, branch, above.edge)
-            above.edge.exact = True
-        else:
-            _adopt(search, tree, branch, above.edge)
-        best = tree.edge(branch, branch.best)
-        _decide(tree, above.edge, above.owner, branch.player, best.outcome, best.mean)
-        above.edge.plies = best.plies + 1
+    ply = leaf_ply
+    while ply > tree.base and pass_up(search, tree, ply):
         ply -= 1
     return ply
+
+
+def pass_up(search: Search, tree: Tree, ply: int) -> bool:
+    """The move into this ply has a new proof. Says whether that decides the move before."""
+    branch, above = tree.stages[ply].branch, tree.stages[ply - 1]
+    _rank(search, tree, branch)
+    if not tree.is_decided(branch):
+        return False
+    if branch.player == CHANCE:
+        _average(search, tree, branch, above.edge)
+        above.edge.exact = True
+    else:
+        _adopt(search, tree, branch, above.edge)
+    best = tree.edge(branch, branch.best)
+    _decide(tree, above.edge, above.owner, branch.player, best.outcome, best.mean)
+    above.edge.plies = best.plies + 1
+    return True
 
 
 @inline

@@ -4,8 +4,8 @@ Each thread takes a stretch at a time. A child always lies beyond its parent.
 """
 
 from outplay.algorithms.common.state import OPEN, Search
-from outplay.algorithms.mcts.locking import lock, unlock
 from outplay.algorithms.mcts.tree import BRANCH_SIZE, MOST_VISITS, UNTRIED, WORD, Branch, Edge, Tree
+from outplay.compiler.intrinsics.atomics import compare_and_swap, field_address, load_relaxed
 from outplay.compiler.intrinsics.primitives import address_of, inline, move_bytes, view
 
 __kernel__ = True
@@ -25,27 +25,28 @@ def allocate(search: Search, tree: Tree, moves: int) -> int:
     place = tree.free
     tree.free += size
     branch = view(Branch, tree.start, place)
-    branch.count, branch.parent = moves, 0
+    branch.count, branch.parent, branch.latch = moves, 0, 0
     if tree.free < tree.free_end:
         view(Branch, tree.start, tree.free).count = (tree.free - tree.free_end) // WORD
     return place
 
 
 def _take_stretch(search: Search, tree: Tree, size: int) -> bool:
-    common = tree.common
-    lock(tree)
-    start = tree.free if tree.free_end == common.used else common.used
-    room = tree.size - start
-    if fits := size <= room:
-        # A thread may have to leave its stretch when its claim ends, so a short claim takes little.
-        branches = BRANCHES_A_STRETCH if search.threads == 1 else min(tree.promised // 2, BRANCHES_A_STRETCH)
-        spare = min(branches * size, (room - size) // (BRANCHES_A_STRETCH * WORD) * WORD)
-        tree.free, tree.free_end = start, start + size + spare
-        common.used, common.touched = tree.free_end, max(common.touched, tree.free_end)
-    is_full = room < BRANCH_SIZE + tree.stride
-    tree.reluctance = MOST_VISITS if is_full else 1 << DOUBLINGS * start // tree.size
-    unlock(tree)
-    return fits
+    counter = field_address(tree.common, "used")
+    # A thread may have to leave its stretch when its claim ends, so a short claim takes little.
+    branches = BRANCHES_A_STRETCH if search.threads == 1 else min(tree.promised // 2, BRANCHES_A_STRETCH)
+    while True:
+        used = load_relaxed(counter)
+        start = tree.free if tree.free_end == used else used
+        room = tree.size - start
+        is_full = room < BRANCH_SIZE + tree.stride
+        tree.reluctance = MOST_VISITS if is_full else 1 << DOUBLINGS * start // tree.size
+        if size > room:
+            return False
+        end = start + size + min(branches * size, (room - size) // (BRANCHES_A_STRETCH * WORD) * WORD)
+        if compare_and_swap(counter, used, end):
+            tree.free, tree.free_end = start, end
+            return True
 
 
 def trim(tree: Tree) -> None:
@@ -67,7 +68,7 @@ def trim(tree: Tree) -> None:
             _mark_children(tree, view(Branch, tree.start, write))
             write += size
         read += size
-    tree.common.used = write
+    tree.common.used, tree.common.touched = write, max(tree.common.touched, tree.common.used)
 
 
 @inline

@@ -79,7 +79,9 @@ class Branch(Struct):
     best: Half
     """The best of those."""
     player: Short
-    source: Short
+    source: Byte
+    latch: Byte
+    """See `claims`."""
     key: int
     parent: int
     """Only while the tree is being trimmed: the address of the edge that leads here."""
@@ -108,11 +110,12 @@ class Stage(Struct):
 class Common(Struct):
     """What the threads share besides the branches."""
 
-    lock: int
+    latch: Byte
+    """That of the move into the root."""
     used: int
     """The bytes of the tree that have been handed out."""
     touched: int
-    """The most that has been written to, which must be cleared before the table has it back."""
+    """The most that was handed out earlier, which must be cleared too before the table has it back."""
 
 
 EDGE_SIZE, ADVICE_SIZE, BRANCH_SIZE = map(ctypes.sizeof, (Edge, Advice, Branch))
@@ -179,9 +182,13 @@ class Tree(Struct):
     stand_in: Edge
     """A copy of its slot, which takes its place until the claim ends."""
     promised: int
+    """What it adds to `pending` above the base: the size of its last batch, since it has yet to find this."""
     claimed_at: int
     claim_limit: int
     """A move with fewer visits than this is claimed whole."""
+    claims: int
+    collisions: int
+    """How often a latch was held already."""
 
     # The current simulation
     dice: int

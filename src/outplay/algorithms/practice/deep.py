@@ -17,7 +17,7 @@ from outplay.algorithms.pvs.state import PvsSearch
 from outplay.compiler.intrinsics.primitives import apart, inline, view
 from outplay.compiler.types.structs import Buffer, Wide
 from outplay.game import CHANCE
-from outplay.rules.node import Node
+from outplay.rules.node import Node, Source
 
 __kernel__ = True
 
@@ -68,7 +68,7 @@ class Gathering(DeepeningSearch):
         if node.ply == 0 or node.player == CHANCE or self.purpose != SEARCHING:
             return False
         is_drawn = field.samples + 1 < field.room and field.fraction() < field.tree_share
-        return is_drawn and not node.is_over() and not node.holds("hint_threatened")
+        return is_drawn and not node.is_over() and _is_quiet(node)
 
     @apart
     def add_opposed(self, node: Node, game: int, own: float, bound: int, is_ending: bool) -> int:
@@ -90,6 +90,16 @@ class Gathering(DeepeningSearch):
         return sample
 
 
+@apart
+def _is_quiet(node: Node) -> bool:
+    """Elsewhere the value comes from an exchange, which is for the search to see."""
+    if node.has("hint_gain") and node.has("hint_noisy_moves"):
+        for move in range(node.generate(Source.NOISY)):
+            if node.rate("hint_gain", move) > 0:
+                return False
+    return not node.holds("hint_threatened")
+
+
 @inline
 def _choose(search: Gathering, field: Field, root: Node, run: Callable[[Any, Node], None]) -> int:
     field.kept, field.enough = field.samples, search.nodes + field.effort
@@ -105,6 +115,7 @@ def _choose(search: Gathering, field: Field, root: Node, run: Callable[[Any, Nod
             sample = search.add_vector(root, field.games, best.values())
         else:
             sample = search.add_opposed(root, field.games, best.value, EXACT, best.outcome != OPEN)
+        field.notes[sample].is_quiet = _is_quiet(root)
         root.generate()
         if (first := field.add_lesson(root, sample)) >= 0:
             field.shares[first + best.move()] = WHOLE_SHARE

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import contextlib
 import ctypes
+import math
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -25,7 +27,10 @@ from outplay.algorithms.puct.memory import Nursery
 from outplay.algorithms.puct.tree import PuctSearch
 from outplay.algorithms.pvs import driver as pvs
 from outplay.algorithms.pvs.state import PvsSearch
-from outplay.rules import hints
+from outplay.errors import ArgumentError
+from outplay.game import Game
+from outplay.rules import contract, hints
+from outplay.rules.node import FoundDraw
 from outplay.rules.shape import Shape
 
 if TYPE_CHECKING:
@@ -56,6 +61,7 @@ class Bout:
     samples_wanted: int
     widest: int = 0
     whim: float = 0.0
+    hopeless: float = math.inf
     least_depth: int = 1 << 30
     tree_share: float = 0.0
 
@@ -65,6 +71,7 @@ class Spoils:
     rows: NDArray[np.uint8]
     notes: NDArray[Any]
     values: NDArray[np.float64]
+    bases: NDArray[np.float64]
     columns: NDArray[np.int16]
     shares: NDArray[np.uint8]
     results: NDArray[np.float64]
@@ -100,6 +107,7 @@ def play(
             attach(field, "notes", NOTE, room),
         )
         values = attach(field, "values", np.float64, room, players)
+        bases = attach(field, "bases", np.float64, room)
         columns = attach(field, "columns", np.int16, room, bout.widest)
         shares = attach(field, "shares", np.uint8, room, bout.widest)
         results = attach(field, "results", np.float64, bout.games_wanted, players)
@@ -111,11 +119,32 @@ def play(
         _prepare(job, search, encoding)
         job.call()
         count, lessons = field.samples, field.lessons
-        parts = rows[:count], notes[:count], values[:count], columns[:lessons], shares[:lessons]
+        parts = (
+            rows[:count],
+            notes[:count],
+            values[:count],
+            bases[:count],
+            columns[:lessons],
+            shares[:lessons],
+        )
         return Spoils(*parts, results[: field.games], line[: field.first], job.session.compiled)
 
     chance = shape.chance or algorithm == "puct"
-    return explained(job, lambda job: job.run(algorithm, KERNELS[algorithm], drive, chance))
+    with contextlib.suppress(FoundDraw):
+        if not (shape.draws or shape.hidden):
+            return explained(job, lambda job: job.run(algorithm, KERNELS[algorithm], drive, chance))
+    raise cannot_learn(job.game)
+
+
+def cannot_learn(game: Game) -> ArgumentError:
+    name = type(game).__name__
+    if contract.is_hidden(game):
+        return ArgumentError(
+            f"{name} has hidden information, which self-play would see; search it with ismcts"
+        )
+    return ArgumentError(
+        f"{name} draws at random in play; to learn it, make each draw a move of outplay.CHANCE"
+    )
 
 
 def _prepare(job: Job, search: Any, encoding: Encoding | None) -> None:

@@ -23,7 +23,9 @@ class Note(Struct):
     is_ending: Half
     """Whether its values are the payoffs of a finished game, and no estimates."""
     strays: Half
-    """Whether the move then played was a random one, so that what followed says nothing of it."""
+    """Whether the move then played was a random one, or none, so that what followed says nothing of it."""
+    is_quiet: Half
+    """Whether a search would believe an estimate of it."""
     lesson: Half
     """Its row among the policy's targets, or -1."""
     place: Half
@@ -42,6 +44,8 @@ class Field(Struct):
     whim: float
     """How often a later move is a random one."""
     longest_game: int
+    hopeless: float
+    """A game is broken off once a search finds one side so far ahead."""
     repetitions: int
     least_depth: int
     tree_share: float
@@ -77,6 +81,7 @@ class Field(Struct):
     notes: Buffer[Note]
     values: Buffer[float]
     """Shape (samples, players)."""
+    bases: Buffer[float]
     lessons: int
     widest: int
     columns: Buffer[Short]
@@ -98,8 +103,9 @@ class Field(Struct):
         row, note = self.rows + self.samples * self.row_size, self.notes[self.samples]
         if node.is_observed():
             node.observe(row)
+            self.bases[self.samples] = node.base()
         note.game, note.mover, note.bound, note.is_ending = game, node.player, bound, is_ending
-        note.strays, note.lesson, note.place = False, -1, self.first + self.length
+        note.strays, note.is_quiet, note.lesson, note.place = False, True, -1, self.first + self.length
         self.samples += 1
         return self.samples - 1
 

@@ -44,12 +44,21 @@ def _finishes(search: Search, field: Field, root: Node, choose: Chooser) -> bool
         if root.player != CHANCE and field.length >= opening:
             _take_side(search, field, root)
             move = choose(search, field, root)
-            if move != NO_MOVE and field.challenger == 0 and field.fraction() < field.whim:
-                move, field.notes[field.samples - 1].strays = NO_MOVE, True
+            if move != NO_MOVE and field.challenger == 0:
+                if _is_hopeless(search, field):
+                    field.notes[field.samples - 1].strays = True
+                    return True
+                if field.fraction() < field.whim:
+                    move, field.notes[field.samples - 1].strays = NO_MOVE, True
         field.dice, luck = luck, field.dice
         _advance(field, root, move)
         field.dice, luck = luck, field.dice
     return True
+
+
+@inline
+def _is_hopeless(search: Search, field: Field) -> bool:
+    return abs(field.values[(field.samples - 1) * search.players] - search.draw_payoff) > field.hopeless
 
 
 @inline

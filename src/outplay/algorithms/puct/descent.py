@@ -18,7 +18,6 @@ from outplay.algorithms.puct.tree import (
 from outplay.compiler.intrinsics.atomics import compare_and_swap, field_address, load_acquire
 from outplay.compiler.intrinsics.primitives import address_of, apart, inline, view
 from outplay.game import CHANCE
-from outplay.rules import network
 from outplay.rules.network import Sight
 from outplay.rules.node import MAX_PLIES, Node, Source, TooManyMoves
 
@@ -175,11 +174,11 @@ def _is_endless(search: PuctSearch, node: Node, parent: Branch) -> bool:
 
 def _read_values(search: PuctSearch, node: Node, sight: Sight) -> None:
     if search.tree().is_duel:
-        search.values[node.player] = network.value(node.network(), sight, node.player, 0)
+        search.values[node.player] = node.learnt_value(sight, 0)
         search.values[1 - node.player] = -search.values[node.player]
         return
     for seat in range(search.players):
-        value = network.value(node.network(), sight, node.player, seat)
+        value = node.learnt_value(sight, seat)
         search.values[(node.player + seat) % search.players] = value
 
 
@@ -222,7 +221,7 @@ def _weigh(node: Node, branch: Branch) -> None:
 def _advise(node: Node, branch: Branch) -> None:
     """A move that the network has no column for gets an even share. Meanwhile `total` holds the logits."""
     sight, highest, whole, known = node.look(), -math.inf, 0.0, 0
-    branch.estimate = network.value(node.network(), sight, node.player, 0)
+    branch.estimate = node.learnt_value(sight, 0)
     for move in range(node.count):
         logit = branch.edge(move).total = node.logit(sight, move)
         highest = logit if logit > highest else highest

@@ -54,7 +54,7 @@ def search(job: Job) -> Result:
     return job.run("puct", KERNEL, drive, chance=True)
 
 
-ALGORITHM = Algorithm("puct", search, any_shape, needs_model=True)
+ALGORITHM = Algorithm("puct", search, any_shape, needs_model=True, values_every_move=True)
 
 
 def trail_of(job: Job) -> Steps:

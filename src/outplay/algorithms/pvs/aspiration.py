@@ -8,6 +8,7 @@ from outplay.algorithms.common.scores import INFINITE, estimate_score
 from outplay.algorithms.common.state import LOST, NO_MOVE, OPEN
 from outplay.algorithms.pvs.kernel import search_root
 from outplay.algorithms.pvs.state import PvsSearch, Trend
+from outplay.compiler.intrinsics.primitives import between_passes
 from outplay.rules.node import Node
 
 __kernel__ = True
@@ -16,6 +17,7 @@ RECENT_DEPTHS = 4
 WIDENINGS = 3
 
 
+@between_passes
 def search_to(search: PvsSearch, root: Node, depth: int, last: Found, trend: Trend, found: Found) -> bool:
     """The window widens on the side where the value falls outside it.
 
@@ -44,6 +46,7 @@ def search_to(search: PvsSearch, root: Node, depth: int, last: Found, trend: Tre
             above *= growth
 
 
+@between_passes
 def _width(search: PvsSearch, last: Found, trend: Trend) -> float:
     """How far the value may move. Without `hint_margin` only its last moves tell the game's scale."""
     if trend.count < RECENT_DEPTHS or last.outcome != OPEN:

@@ -14,6 +14,7 @@ from outplay.algorithms.common.state import WON
 from outplay.algorithms.pvs import aspiration, selectivity, short_wins
 from outplay.algorithms.pvs.state import PvsSearch
 from outplay.compiler.intrinsics.host import clock
+from outplay.compiler.intrinsics.primitives import between_passes
 from outplay.rules.node import Node
 
 __kernel__ = True
@@ -42,6 +43,7 @@ def _iterations(search: PvsSearch, root: Node) -> Iterator[bool]:
             return
 
 
+@between_passes
 def deepen(search: PvsSearch, root: Node) -> None:
     best, latest, is_selective = search.found(BEST), search.found(LATEST), selectivity.is_on(search, root)
     for is_finished in _iterations(search, root):
@@ -61,6 +63,7 @@ def _is_early(search: PvsSearch) -> bool:
     return search.nodes < search.handover_nodes and clock() < search.handover_deadline
 
 
+@between_passes
 def _review(search: PvsSearch, root: Node, best: Found, latest: Found) -> bool:
     """Bring the best up to date after a selective depth. True if there is no more to find."""
     if best.exists and _forgets_win(best, latest):
@@ -80,6 +83,7 @@ def _forgets_win(earlier: Found, later: Found) -> bool:
     return later.value < earlier.value or (later.value == earlier.value and earlier.plies < later.plies)
 
 
+@between_passes
 def _finds_quickest_win(search: PvsSearch, root: Node, best: Found) -> bool:
     """Whether the best is now the best that there can be, with the nodes that are due."""
     if search.has_only_depth and _takes_win(search, root, best, min(best.depth, SURE_PLIES), NEVER):
@@ -92,6 +96,7 @@ def _finds_quickest_win(search: PvsSearch, root: Node, best: Found) -> bool:
     return claimed != 0 and search.excluded >= claimed - 1
 
 
+@between_passes
 def _takes_win(search: PvsSearch, root: Node, best: Found, plies: int, nodes: int) -> bool:
     win = search.found(SPARE)
     if not short_wins.within(search, root, plies, nodes, win):
@@ -101,6 +106,7 @@ def _takes_win(search: PvsSearch, root: Node, best: Found, plies: int, nodes: in
     return True
 
 
+@between_passes
 def seek_win(search: PvsSearch, root: Node, plies: int) -> None:
     """The usual search finds most wins long before one of every move could, so the two take turns."""
     best, latest = search.found(BEST), search.found(LATEST)

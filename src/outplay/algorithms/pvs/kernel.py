@@ -43,7 +43,9 @@ def pvs(search: PvsSearch, node: Node, depth: int, alpha: Wide, beta: Wide, expe
     if verdicts.is_drawn(search, node, key):
         search.remark(node, remarks.DRAWN)
         return search.sign(node) * estimate_score(search.draw_payoff)
-    bound = verdicts.from_bounds(search, node, alpha, beta)
+    bound = verdicts.from_tablebase(search, node)
+    if bound is None:
+        bound = verdicts.from_bounds(search, node, alpha, beta)
     if bound is not None:
         search.remark(node, remarks.BOUNDS)
         return bound

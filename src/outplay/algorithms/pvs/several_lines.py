@@ -6,11 +6,13 @@ from outplay.algorithms.common.found import Found, copy
 from outplay.algorithms.common.state import LOST, WON
 from outplay.algorithms.pvs import aspiration, short_wins
 from outplay.algorithms.pvs.state import PvsSearch
+from outplay.compiler.intrinsics.primitives import between_passes
 from outplay.rules.node import Node
 
 __kernel__ = True
 
 
+@between_passes
 def deepen(search: PvsSearch, root: Node, count: int) -> None:
     """The shelf holds `lines_found` lines of the last depth, best first, and then those being searched."""
     for rank in range(count):
@@ -27,6 +29,7 @@ def deepen(search: PvsSearch, root: Node, count: int) -> None:
             return
 
 
+@between_passes
 def _search_lines(search: PvsSearch, root: Node, depth: int, count: int) -> int:
     """The best move; then the best of the others; and so on. Gives how many were finished."""
     rank, was_skipping = 0, search.skipping
@@ -42,6 +45,7 @@ def _search_lines(search: PvsSearch, root: Node, depth: int, count: int) -> int:
     return rank
 
 
+@between_passes
 def _shelve(search: PvsSearch, count: int, found: int) -> bool:
     """Put the new lines in order in place of the old. True if the search showed all to be exact."""
     are_exact = True

@@ -13,6 +13,7 @@ from outplay.algorithms.common.scores import INFINITE, WIN, estimate_score
 from outplay.algorithms.common.state import WON
 from outplay.algorithms.pvs.kernel import search_root
 from outplay.algorithms.pvs.state import PvsSearch
+from outplay.compiler.intrinsics.primitives import between_passes
 from outplay.rules.node import MAX_PLIES, Node
 
 __kernel__ = True
@@ -21,6 +22,7 @@ FEWEST_NODES = 500
 """Less than this is not worth a pass."""
 
 
+@between_passes
 def within(search: PvsSearch, root: Node, plies: int, nodes: int, win: Found) -> bool:
     """Whether the quickest win is found within the plies and the nodes. A later call goes on."""
     if not root.has("hint_bounds") or abs(search.ceiling) == math.inf or nodes < FEWEST_NODES:
@@ -40,6 +42,7 @@ def within(search: PvsSearch, root: Node, plies: int, nodes: int, win: Found) ->
     return is_found
 
 
+@between_passes
 def _lengthen(search: PvsSearch, root: Node, plies: int) -> bool:
     while search.excluded < min(plies, MAX_PLIES - 1):
         search.depth = min(search.excluded + 1 | 1, plies)  # most games are won on the winner's move
@@ -52,6 +55,7 @@ def _lengthen(search: PvsSearch, root: Node, plies: int) -> bool:
     return False
 
 
+@between_passes
 def settle(search: PvsSearch, found: Found) -> None:
     """A win of the most that the game can pay is its exact value, and likewise a loss of the least."""
     if found.is_decided() and found.value == (search.ceiling if found.outcome == WON else search.floor):

@@ -91,7 +91,7 @@ class _Solver:
         is_duel = self.players == 2 and not job.search.allows_chance
         outcome = outcome_of(own, values[1 - job.player]) if is_duel else None
         plies = len(steps) if outcome in ("win", "loss") else None
-        return Finding(steps, own, len(steps), True, outcome, plies, values)
+        return Finding(steps, own, len(steps), not self.graph.is_sampled, outcome, plies, values)
 
 
 def solve(job: Job) -> Result:
@@ -99,7 +99,7 @@ def solve(job: Job) -> Result:
         with _solver(job, search) as solver:
             return job.result(solver.solve())
 
-    return job.run("retrograde", KERNEL, drive, job.shape.chance)
+    return job.run("retrograde", KERNEL, drive, job.shape.chance, job.shape.draws)
 
 
 def solve_by_keys(job: Job) -> Result | None:

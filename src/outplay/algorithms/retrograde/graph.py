@@ -4,15 +4,19 @@ import ctypes
 
 from outplay.algorithms.common import leaves, paths
 from outplay.algorithms.common.state import Search
+from outplay.algorithms.expectation.rolls import MOST_WAYS, SAMPLES_IN_SOLVING
 from outplay.compiler.intrinsics.primitives import address_of, inline, move_bytes, multiply_high
 from outplay.compiler.types.problems import Signal
 from outplay.compiler.types.structs import Buffer, Half, Struct, struct
+from outplay.core import lots
 from outplay.game import CHANCE
-from outplay.rules.node import Node
+from outplay.rules.node import Node, mix
 
 __kernel__ = True
 
 ABSENT = -1
+DRAWING = -3
+"""As a vertex's `player`: it stands between its parent's move and the ways that its draws fall."""
 
 
 class GraphFull(Exception):
@@ -61,6 +65,7 @@ class Graph(Struct):
     tolerance: float
     least_stake: float
     """The smallest gap between a payoff and a draw, which is the size of any value that is nearer to one."""
+    is_sampled: bool
     rests_on_past: bool
     """Whether a position was drawn by something that its key may leave out."""
 
@@ -116,6 +121,9 @@ def explore(search: Search, graph: Graph, root: Node) -> None:
 
 @inline
 def expand(search: Search, graph: Graph, number: int, node: Node) -> None:
+    if node.may_draw() and graph.vertices[number].player == DRAWING:
+        _expand_draws(search, graph, number, node)
+        return
     graph.load(number, node)
     how = leaves.FINISHED if node.generate() == 0 else leaves.DRAWN
     goes_on = node.count > 0 and (number == 0 or not node.is_drawn())
@@ -140,10 +148,45 @@ def expand(search: Search, graph: Graph, number: int, node: Node) -> None:
         chance = node.weight(move) / total_weight if node.player == CHANCE else 1.0
         if chance > 0:
             child = node.after(move)
-            key = paths.proof_key(search, child)
-            known = graph.find(key)
-            graph.spend(EDGE_SIZE)
-            graph.edges[edges].target = graph.add(child, key, number) if known == ABSENT else known
-            graph.edges[edges].chance = chance
+            has_drawn = node.has_drawn()
+            key = drawing_key(graph, number, node, move) if has_drawn else paths.proof_key(search, child)
+            target = _link(graph, number, edges, child, key, chance)
+            if has_drawn:
+                graph.vertices[target].player = DRAWING
             edges += 1
     graph.vertices[number + 1].first_edge = edges
+
+
+@inline
+def drawing_key(graph: Graph, number: int, node: Node, move: int) -> int:
+    return mix(graph.vertices[number].key + mix(node.move_code(move) + 1))
+
+
+@inline
+def _link(graph: Graph, number: int, edge: int, child: Node, key: int, chance: float) -> int:
+    known = graph.find(key)
+    graph.spend(EDGE_SIZE)
+    graph.edges[edge].target = graph.add(child, key, number) if known == ABSENT else known
+    graph.edges[edge].chance = chance
+    return graph.edges[edge].target
+
+
+def _expand_draws(search: Search, graph: Graph, number: int, node: Node) -> None:
+    vertex = graph.vertices[number]
+    graph.load(vertex.parent, node)
+    node.generate()
+    ways = lots.count_ways(search, lambda: node.after(vertex.step), MOST_WAYS)
+    samples, edges = 0 if ways else SAMPLES_IN_SOLVING, vertex.first_edge
+    if 2 * (graph.count + ways + samples) > graph.index_size:
+        raise IndexFull
+    for child, chance in lots.outcomes(search, lambda: node.after(vertex.step), samples, search.luck):
+        key = paths.proof_key(search, child)
+        if edges > vertex.first_edge and graph.vertices[graph.edges[edges - 1].target].key == key:
+            graph.edges[edges - 1].chance += chance
+        else:
+            _link(graph, number, edges, child, key, chance)
+            edges += 1
+    for player in range(search.players):
+        graph.values[number * search.players + player] = search.draw_payoff
+    graph.is_sampled |= samples > 0
+    vertex.player, graph.vertices[number + 1].first_edge = CHANCE, edges

@@ -7,7 +7,7 @@ player who is ahead makes progress.
 
 from outplay.algorithms.common import paths
 from outplay.algorithms.common.state import NO_MOVE, Search
-from outplay.algorithms.retrograde.graph import Graph
+from outplay.algorithms.retrograde.graph import Graph, drawing_key
 from outplay.compiler.intrinsics.primitives import inline
 from outplay.game import CHANCE
 from outplay.rules.node import MAX_PLIES, Node, TooDeep
@@ -145,10 +145,13 @@ def follow(search: Search, graph: Graph, node: Node) -> None:
                 raise TooDeep
             return
         for move in range(node.count):
-            target = graph.find(paths.proof_key(search, node.after(move)))
+            key = paths.proof_key(search, node.after(move))
+            target = graph.find(drawing_key(graph, max(number, 0), node, move) if node.has_drawn() else key)
             if number >= 0 and target >= 0 and keeps_value(search, graph, number, target):
                 distance = graph.vertices[target].distance * (1 if hurries(search, graph, number) else -1)
                 if best == NO_MOVE or distance < best_distance:
                     best, best_distance = move, distance
         search.lines[0], search.lines[node.ply + 1] = node.ply + 1, 4 * max(best, 0)
         node = node.after(max(best, 0))
+        if node.has_drawn():
+            return

@@ -20,7 +20,7 @@ def begin(search: SolverSearch) -> None:
     if search.number > 0:  # a helper joins only once the start is over
         search.starting_nodes = 0
     search.corner = _share(search, FIRST_CORNER_BUCKETS if search.starting_nodes else CORNER_BUCKETS)
-    for ply in range(EFFORT_PLIES):
+    for ply in range(0 if search.goes_on() else EFFORT_PLIES):
         search.efforts[ply].nodes = search.efforts[ply].work = 0
 
 
@@ -53,7 +53,15 @@ def is_light(search: SolverSearch, ply: int, work: int) -> bool:
 
 
 @inline
+def usual_work(search: SolverSearch, ply: int) -> int:
+    """At a ply where no node is finished yet, a guess from the work that went before this pass."""
+    effort = search.efforts[min(ply, EFFORT_PLIES - 1)]
+    return effort.work // effort.nodes if effort.nodes > 0 else search.earlier_work >> min(ply // 2, 62)
+
+
+@inline
 def place_of(search: SolverSearch, ply: int, key: int) -> int:
     """Where a proof belongs, as a fraction of the table."""
     cornered = multiply_high(key, search.corner) + search.number * search.corner
-    return cornered if (search.starting_nodes != 0) | is_light(search, ply, search.corner_work) else key
+    is_cornered = is_light(search, ply, search.corner_work) & (ply >= search.uncornered_plies)
+    return cornered if (search.starting_nodes != 0) | is_cornered else key

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import dataclasses
+from typing import Any
+
 from outplay.algorithms.common.state import NO_MOVE
 from outplay.algorithms.hosting.findings import Finding, forced_length, outcome_of, steps_of
 from outplay.algorithms.hosting.job import Job, Kernel
 from outplay.algorithms.solver import narrowing
-from outplay.algorithms.solver.state import SolverSearch
+from outplay.algorithms.solver.state import ONE_TEST, SolverSearch
 from outplay.core import notation
 from outplay.result import Outcome, Result
 from outplay.rules import contract
@@ -19,22 +22,68 @@ STARTING_NODES = 8000
 """A solve this short repays neither more threads nor more than a little of the table."""
 
 
-def solve(job: Job, name: str = "solver") -> Result:
-    """Raises `FoundCycle` or `TooDeep` for a game that cannot be solved depth first."""
+class Escort:
+    """What goes with a solve that a user asked for. One that `pvs` hands over has none."""
+
+    kernel: Kernel[Any] = KERNEL
+
+    def prepare(self, job: Job, search: SolverSearch) -> None:
+        pass
+
+    def attend(self, job: Job, search: SolverSearch) -> float | None:
+        """Twice a second, and at the end. Gives the seconds that the current test may yet take."""
+        return None
+
+
+_ALONE = Escort()
+
+
+def solve(job: Job, name: str = "solver", escort: Escort = _ALONE) -> Result:
+    """The usual kernel raises `FoundCycle` or `TooDeep` for a game that cannot be solved depth first."""
 
     def drive(search: SolverSearch) -> Result:
-        job.use_table(search)
-        search.quickest_win_nodes, search.nodes_alone = QUICKEST_WIN_NODES, STARTING_NODES
-        # Through the bridge a node costs far more than a read from memory, so no proof is risked to save one.
-        if job.session.compiled:
-            search.corner_work = CORNER_WORK
-            search.starting_nodes = 0 if search.has_old_entries else STARTING_NODES
-        job.call(report=lambda: job.report(job.result(_unfinished(job, search))))
-        line = job.steps()
-        is_known = search.low >= search.high and (line or search.kept_step != NO_MOVE)
-        return job.result(_answer(job, search, line) if is_known else _unfinished(job, search))
+        def report(remaining: float | None = None) -> None:
+            if job.progress is not None:
+                so_far = _so_far(job, search)
+                job.report(dataclasses.replace(so_far, nodes=job.nodes_so_far(), remaining=remaining))
 
-    return job.run(name, KERNEL, drive)
+        _prepare(job, search, escort)
+        job.call(report=report, beat=lambda: report(escort.attend(job, search)))
+        remaining, line = escort.attend(job, search), job.steps()
+        if search.low >= search.high and (line or search.kept_step != NO_MOVE or search.has_repeated):
+            return job.result(_answer(job, search, line))
+        so_far = _so_far(job, search)
+        return so_far if remaining is None else dataclasses.replace(so_far, remaining=remaining)
+
+    return job.run(name, escort.kernel, drive)
+
+
+def move_reaching(job: Job, threshold: float, escort: Escort) -> Result:
+    """If it is `exact`, its move keeps the viewpoint at or over the threshold, or for the other, under it."""
+
+    def drive(search: SolverSearch) -> Result:
+        _prepare(job, search, escort)
+        search.threshold = threshold
+        job.call(ONE_TEST)
+        return dataclasses.replace(
+            job.result(Finding(job.steps(), 0, values=(0, 0))), exact=bool(job.steps())
+        )
+
+    return job.run("solver", escort.kernel, drive)
+
+
+def _prepare(job: Job, search: SolverSearch, escort: Escort) -> None:
+    job.use_table(search)
+    search.quickest_win_nodes, search.nodes_alone = QUICKEST_WIN_NODES, STARTING_NODES
+    # Through the bridge a node costs far more than a read from memory, so no proof is risked to save one.
+    if job.session.compiled:
+        search.corner_work = CORNER_WORK
+        search.starting_nodes = 0 if search.has_old_entries else STARTING_NODES
+    escort.prepare(job, search)
+
+
+def _so_far(job: Job, search: SolverSearch) -> Result:
+    return dataclasses.replace(job.result(_unfinished(job, search)), bounds=(search.low, search.high))
 
 
 def _kept(search: SolverSearch) -> Steps:
@@ -43,7 +92,9 @@ def _kept(search: SolverSearch) -> Steps:
 
 def _answer(job: Job, search: SolverSearch, line: Steps) -> Finding:
     value, is_complete = search.low, search.is_line_complete
-    finding = Finding(line or _kept(search), value, max(search.deepest, len(line)), exact=True)
+    finding = Finding(
+        line or _kept(search) or job.guess().steps, value, max(search.deepest, len(line)), exact=True
+    )
     is_played_out = is_complete and not contract.overrides(job.game, "hint_drawn")
     # Following a line to its end leaves the last position's payoff as the bound.
     is_borne_out = is_played_out and search.bound == value and job.stakes.total == 0
@@ -76,7 +127,7 @@ def _outcome_of_line(job: Job, line: Steps) -> Outcome:
 
 def _unfinished(job: Job, search: SolverSearch) -> Finding:
     guess, steps, low, high = job.guess(), _kept(search), search.low, search.high
-    outcome = _outcome(job, low, high)
+    outcome = _outcome(job, low, high) if search.has_met_sum or not search.is_ranged else None
     if outcome != "loss" and not steps:
         outcome = None  # the hint may say more, but no move has been shown to keep it
     return Finding(steps or guess.steps, min(max(guess.value, low), high), search.deepest, False, outcome)

@@ -2,13 +2,15 @@
 
 import math
 
-from outplay.algorithms.common import ordering, paths
+from outplay.algorithms.common import lookup, ordering, paths
+from outplay.algorithms.common.budget import Stopped
 from outplay.algorithms.common.state import NO_MOVE, FoundCycle
 from outplay.algorithms.common.table_state import Choice
-from outplay.algorithms.solver import corner, lookahead, proofs, threads
+from outplay.algorithms.solver import corner, lookahead, notes, proofs, ranking, threads
+from outplay.algorithms.solver.questions import final_value, glance, list_moves, seeks_quickest, table_key
 from outplay.algorithms.solver.state import NO_HORIZON, SolverSearch
-from outplay.compiler.intrinsics.primitives import apart, inline
-from outplay.rules.node import Node, Source, mix
+from outplay.compiler.intrinsics.primitives import apart, float_bits, inline
+from outplay.rules.node import Node
 
 __kernel__ = True
 
@@ -17,10 +19,6 @@ UNORDERED = 6
 """With no more moves than this remaining, ordering them costs more than it saves."""
 UNSTORED = 7
 """The same for the table."""
-FAR_FROM_THE_END = 13
-"""From here a short search orders the moves. It goes a ply deeper for every few more that remain."""
-REMAINING_PER_PLY = 3
-DEEPEST_LOOKAHEAD = 6
 
 
 def test(search: SolverSearch, node: Node, key: int, is_stored: bool, needs_move: bool) -> float:
@@ -34,13 +32,15 @@ def test(search: SolverSearch, node: Node, key: int, is_stored: bool, needs_move
         return known
     if search.threads > 1:
         threads.watch(search, node, key if is_stored else threads.NO_KEY)
-    nodes = search.nodes
+    nodes, search.reached = search.nodes, node.ply
     bound, search.move = test_moves(search, node)
     if threads.is_overtaken(search, node):
         return threads.give_up(search, node)
     corner.note(search, node.ply, search.nodes - nodes)
     if is_stored:
-        proofs.save(search, node.ply, key, bound, search.nodes - nodes)
+        work = search.nodes - nodes + notes.earlier_work(search, node, key)
+        proofs.save(search, node.ply, key, bound, work)
+        notes.heed(search, node, proofs.side_of(search, bound), float_bits(bound), work)
     return bound
 
 
@@ -62,6 +62,8 @@ def test_moves(search: SolverSearch, node: Node) -> tuple[float, int]:
         if bound is None:
             choice = search.choices[node.first + waiting]
             choice.move = move
+            if not node.has("hint_priority"):
+                choice.rank = ranking.first_sight(search, node, child)
             if are_stored:
                 choice.key = table_key(search, child)
                 proofs.expect(search, child.ply, choice.key)
@@ -74,7 +76,7 @@ def test_moves(search: SolverSearch, node: Node) -> tuple[float, int]:
     # 2. Rank the rest while their buckets are on the way from memory. Then the table may settle it.
     for index in range(waiting if waiting > 1 else 0):
         choice = search.choices[node.first + index]
-        choice.rank = rank(search, node, choice.move)
+        choice.rank = ranking.rank(search, node, choice)
     for index in range(waiting if waiting > 1 and are_stored else 0):
         choice = search.choices[node.first + index]
         bound = proofs.look_up(search, node.ply + 1, choice.key)
@@ -82,11 +84,13 @@ def test_moves(search: SolverSearch, node: Node) -> tuple[float, int]:
             return bound, choice.move
 
     # 3. Search them, the most promising first.
-    if node.has("hint_remaining") and waiting > 1:
-        look_ahead(search, node, waiting)
+    is_resumed = node.ply < search.resumed_plies and are_stored and notes.resume(search, node, waiting)
+    if waiting > 1 and not is_resumed:
+        ranking.look_ahead(search, node, waiting)
     are_shared = are_stored and threads.is_worthwhile(search, node)
     for turn in range(waiting):
-        mark = threads.claim(search, node, turn, waiting) if are_shared and turn > 0 else threads.NO_MARK
+        is_claimed = are_shared and (turn > 0 or search.has_colleagues)
+        mark = threads.claim(search, node, turn, waiting) if is_claimed else threads.NO_MARK
         choice = ordering.pick(search, node, turn, waiting)
         found = test_move(search, node, choice, are_stored)
         threads.release(search, mark)
@@ -141,80 +145,22 @@ def ends_within(node: Node, moves: int) -> bool:
     )
 
 
-@inline
-def look_ahead(search: SolverSearch, node: Node, waiting: int) -> None:
-    """Rank the moves again by a short search, if the work ahead repays one."""
-    beyond = node.number("hint_remaining") - FAR_FROM_THE_END
-    if beyond >= 0:
-        depth = int(min(beyond / REMAINING_PER_PLY, DEEPEST_LOOKAHEAD))
-        for index in range(waiting):
-            choice = search.choices[node.first + index]
-            choice.rank = lookahead.rank(search, node, choice.move, depth)
-
-
-@inline
-def list_moves(search: SolverSearch, node: Node) -> int:
-    """Candidates keep the value, but need not include the move that hurries or delays."""
-    is_narrowed = node.has("hint_candidates") and not seeks_quickest(search, node)
-    count = (node.generate(Source.CANDIDATES) if is_narrowed else 0) or node.generate()
-    search.deepest = max(search.deepest, node.ply + (count > 0))
-    return count
-
-
-@inline
-def glance(search: SolverSearch, node: Node) -> float | None:
-    """A bound that settles the question without a search, if there is one."""
-    if not node.has("hint_bounds") and node.is_over():
-        return final_value(search, node)
-    if node.is_drawn() and not node.is_over():
-        return search.draw_payoff
-    if not node.has("hint_bounds"):
-        return None
-    low, high = node.bounds(search.viewpoint)
-    if seeks_quickest(search, node):
-        low = min(timed(search, low, node.ply), timed(search, low, NO_HORIZON))
-        high = max(timed(search, high, node.ply), timed(search, high, NO_HORIZON))
-    return low if low >= search.threshold else high if high < search.threshold else None
-
-
-@inline
-def final_value(search: SolverSearch, node: Node) -> float:
-    value = node.payoff(search.viewpoint)
-    search.note_payoffs(value, node.payoff(1 - search.viewpoint))
-    return timed(search, value, node.ply) if seeks_quickest(search, node) else value
-
-
-@inline
-def seeks_quickest(search: SolverSearch, node: Node) -> bool:
-    return search.horizon != NO_HORIZON and (node.has("hint_repetition") or not node.has("hint_bounds"))
-
-
-@inline
-def timed(search: SolverSearch, value: float, ply: int) -> float:
-    return search.late_tie if value == search.tie and ply > search.horizon else value
-
-
-@inline
-def table_key(search: SolverSearch, node: Node) -> int:
-    key = paths.proof_key(search, node) ^ search.salt
-    return mix(key + max(search.horizon - node.ply, -1)) if seeks_quickest(search, node) else key
-
-
-@inline
-def rank(search: SolverSearch, node: Node, move: int) -> int:
-    learnt = 0 if node.has("hint_priority") else ordering.learnt_rank(search, node, move)
-    return ordering.static_rank(node, move) | learnt
-
-
 def ask(search: SolverSearch, node: Node) -> int:
     search.repeats(node, node.key() ^ search.salt)
-    search.bound = test(search, node, table_key(search, node), True, True)
+    if not search.floor < search.threshold <= search.ceiling and list_moves(search, node) > 0:
+        return NO_MOVE  # every move does alike
+    if search.counts_proofs():
+        search.bound = search.prove(node, table_key(search, node))
+    else:
+        search.bound = test(search, node, table_key(search, node), True, True)
     return search.move
 
 
 def follow(search: SolverSearch, node: Node, value: float, above: float, horizon: int) -> None:
     """Write out a line on which both players keep the root's value, as far as the limits allow."""
     while node.ply == 0 or not node.is_drawn():
+        if node.ply > 0 and lookup.probe(search, node) is not None:
+            raise Stopped  # the tablebase has the rest
         maximising = node.player == search.viewpoint
         search.threshold = value if maximising else above
         if horizon != NO_HORIZON:
@@ -226,6 +172,9 @@ def follow(search: SolverSearch, node: Node, value: float, above: float, horizon
         move = max(ask(search, node), 0)  # when the value is infinite, no move beats it and any will do
         if node.count == 0:
             return
+        if search.counts_proofs() and search.has_repeated and horizon == NO_HORIZON:
+            search.lines[0] = 0
+            raise Stopped  # moves that only keep the value could go round for ever
         search.lines[0], search.lines[node.ply + 1] = node.ply + 1, 4 * move + node.source
         node = node.after(move)
 
@@ -237,6 +186,8 @@ def search_root(search: SolverSearch, root: Node) -> None:
     search.lines[0] = 0
     corner.begin(search)
     threads.begin(search)
+    is_resumed = search.threshold == search.resumed_threshold and search.horizon == NO_HORIZON
+    search.resumed_plies = search.resumed_length if is_resumed else 0
     if root.has("hint_remaining") and search.guess_depth > 0:
         search.bound = lookahead.estimate(search, root, search.guess_depth, -math.inf, math.inf)
         return

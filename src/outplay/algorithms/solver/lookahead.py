@@ -10,17 +10,20 @@ from outplay.rules.node import Node
 
 __kernel__ = True
 
+_BEYOND_ESTIMATES = 1e30
 _PLACES = 1 << 14
 """Among moves that rank alike, the game's order decides."""
 
 
 def estimate(search: TableSearch, node: Node, depth: int, alpha: float, beta: float) -> float:
-    """Fail-soft alpha-beta for the mover. Payoffs and estimates are on one scale here."""
+    """Fail-soft alpha-beta for the mover. With `hint_remaining`, payoffs and estimates are on one scale."""
     search.visit()
     if depth <= 0 and not node.is_over():
         return search.sign(node) * node.evaluate(search.viewpoint)
     if depth <= 0 or node.generate() == 0:
-        return search.sign(node) * node.payoff(search.viewpoint)
+        payoff = search.sign(node) * node.payoff(search.viewpoint)
+        lead = payoff - search.sign(node) * search.payoff_sum / 2
+        return payoff if node.has("hint_remaining") else lead * _BEYOND_ESTIMATES / (node.ply + 1)
     for move in range(node.count if depth > 1 else 0):
         choice = search.choices[node.first + move]
         choice.move = move

@@ -5,8 +5,10 @@ import math
 from outplay.algorithms.common.budget import NEVER, PASS
 from outplay.algorithms.common.scores import PLY_BITS, next_above, next_below, rank_of
 from outplay.algorithms.common.state import EVEN, NO_MOVE, WON
+from outplay.algorithms.solver import notes
 from outplay.algorithms.solver.kernel import search_root
-from outplay.algorithms.solver.state import NO_HORIZON, SolverSearch
+from outplay.algorithms.solver.state import NO_HORIZON, ONE_TEST, SolverSearch
+from outplay.compiler.intrinsics.primitives import between_passes
 from outplay.rules.node import Node
 
 __kernel__ = True
@@ -16,21 +18,32 @@ STRIDES = 16
 DEEPEST_GUESS = 9
 TESTS_FROM_GUESS = 12
 """Each test steps on from the last bound. If so many have not found the value, the guess was a bad one."""
+MOST_FOR_QUICKEST = 1 << 24
+FIRST_RESTART, LAST_RESTART, RESTART_GROWTH = 1 << 13, 1 << 20, 7
+"""The first moves of a pass matter most, and are chosen before anything has been learnt."""
+MOST_EARLIER_WORK = 1 << 27
 _PRIME = (1 << 61) - 1
 
 
 def run(search: SolverSearch, root: Node) -> None:
     """If it is stopped, `low` is still below `high` or the line is not complete."""
-    search.forget_earlier_ordering()
+    if not search.goes_on():
+        search.forget_earlier_ordering()
     if search.task == PASS:
         search_root(search, root)
         return
     search.choose_salt()
-    search.horizon, search.kept_step, search.low, search.high = NO_HORIZON, NO_MOVE, -math.inf, math.inf
-    search.lines[0] = 0
+    if not search.is_ranged:
+        search.floor, search.ceiling = -math.inf, math.inf
+    search.horizon, search.kept_step, search.lines[0] = NO_HORIZON, NO_MOVE, 0
+    search.low, search.high = search.floor, search.ceiling
+    if search.task == ONE_TEST:
+        search.is_line_complete = search.try_alone(root, search_root)
+        return
+    notes.take_in(search, root)
     if root.has("hint_bounds"):
         search.low, search.high = root.bounds(search.viewpoint)
-    if not _narrow(search, root):
+    if not _narrow(search, root) or search.wants_only_value:
         return
     is_timed = root.has("hint_repetition") or not root.has("hint_bounds")
     if is_timed and search.outcome_of(search.low) != EVEN and _follow_quickest(search, root):
@@ -40,6 +53,7 @@ def run(search: SolverSearch, root: Node) -> None:
         search.is_line_complete = _follow(search, root)
 
 
+@between_passes
 def _narrow(search: SolverSearch, root: Node) -> bool:
     guided = TESTS_FROM_GUESS if _guesses(search, root) else 0
     guess, stride = search.bound, (search.high - search.low) / STRIDES
@@ -84,6 +98,7 @@ def _next_threshold(low: float, high: float, draw: float, stride: float) -> floa
     return low + min(stride, (min(high, draw) - low) / 2)
 
 
+@between_passes
 def _test(search: SolverSearch, root: Node) -> bool:
     if search.most_threads > 1 and search.nodes < search.nodes_alone:
         search.limit_nodes(search.nodes_alone - search.nodes)
@@ -91,21 +106,31 @@ def _test(search: SolverSearch, root: Node) -> bool:
         search.limit_nodes(NEVER)
         if is_done:
             return True
+    while search.restarts and search.resumed_length == 0 and search.nodes < LAST_RESTART:
+        search.earlier_work = RESTART_GROWTH * max(search.nodes, FIRST_RESTART)
+        search.limit_nodes(search.earlier_work)
+        is_done = search.race(root, search_root)
+        search.limit_nodes(NEVER)
+        if is_done or search.is_spent():
+            return is_done
+    search.earlier_work = min(RESTART_GROWTH * search.nodes, MOST_EARLIER_WORK)
     return search.race(root, search_root)
 
 
+@between_passes
 def _follow(search: SolverSearch, root: Node) -> bool:
     search.tie, search.threshold, search.following = search.low, next_above(search.low), True
     return search.try_alone(root, search_root)
 
 
+@between_passes
 def _follow_quickest(search: SolverSearch, root: Node) -> bool:
     """Find the line on which the winner hurries and the loser delays, if that costs little more."""
     value, salt = search.low, search.salt
     winning = search.outcome_of(value) == WON
     search.tie, search.late_tie = value, next_below(value) if winning else next_above(value)
     search.salt ^= (2 * _folded(value) + winning + 1) * 0xD6E8FEB86659FD93 & NEVER
-    search.limit_nodes(max(search.quickest_win_nodes, search.nodes // 4))
+    search.limit_nodes(max(search.quickest_win_nodes, min(search.nodes // 4, MOST_FOR_QUICKEST)))
     is_followed = _finds_horizon(search, root, winning) and _follow(search, root)
     search.salt = salt
     search.limit_nodes(NEVER)
@@ -118,6 +143,7 @@ def _folded(value: float) -> int:
     return (rest << PLY_BITS & _PRIME) | rest >> 61 - PLY_BITS
 
 
+@between_passes
 def _finds_horizon(search: SolverSearch, root: Node, winning: bool) -> bool:
     """The horizon doubles until the win fits, and is then bisected."""
     too_few, enough = 0, NO_HORIZON

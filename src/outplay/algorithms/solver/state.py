@@ -2,11 +2,12 @@
 
 from typing import Annotated
 
-from outplay.algorithms.common.budget import RACE, WAS_STOPPED
+from outplay.algorithms.common.budget import OTHER_TASKS, RACE, WAS_STOPPED
 from outplay.algorithms.common.buffers import Own, Shared
 from outplay.algorithms.common.state import LINE_ROOM, NO_MOVE, Searcher
 from outplay.algorithms.common.table_state import TableSearch
-from outplay.compiler.types.structs import Buffer, Struct, struct
+from outplay.compiler.intrinsics.primitives import inline
+from outplay.compiler.types.structs import Buffer, Half, Struct, struct
 from outplay.rules.node import MAX_PLIES, Node
 
 __kernel__ = True
@@ -14,6 +15,9 @@ __kernel__ = True
 NO_HORIZON = MAX_PLIES + 1
 EFFORT_PLIES = 128
 MARKS = 1 << 13
+NOTED_PLIES = 64
+ONE_TEST = OTHER_TASKS
+"""The task of testing `threshold`, and no more."""
 
 
 @struct
@@ -36,11 +40,19 @@ class SolverSearch(TableSearch):
     bound: float
     move: int
 
+    order: int
+    """See `ranking`."""
+    restarts: bool
+    earlier_work: int
+    reached: int
+    """The ply of the node that is being searched."""
+
     # The corner of the table: see `corner`
     efforts: Annotated[Buffer[Effort], Own(EFFORT_PLIES)]
     corner: int
     corner_work: int
     """The proofs of a ply go there if they take less work than this."""
+    uncornered_plies: int
     starting_nodes: int
     """Until it has searched so many, every proof goes there."""
 
@@ -53,8 +65,37 @@ class SolverSearch(TableSearch):
     """The ply of a position on that line for which another thread has proven the bound `news`."""
     news: float
     nodes_alone: int
+    has_colleagues: bool
+    """Whether other processes' marks are among these."""
+    seats: int
+    seat: int
+    """How many processes there are, and which this is."""
+
+    # See `notes`
+    noted_work: int
+    log: int
+    """The address of a `Log`, if one is kept."""
+    given: int
+    given_size: int
+    """The address of the notes to begin with, one straight after another, and their bytes."""
+    resumed: Annotated[Buffer[int], Shared(NOTED_PLIES + 1)]
+    """The table's key for each position of the line on which to go on."""
+    resumed_threshold: float
+    resumed_length: int
+    resumed_plies: int
+    images: Buffer[int]
+    """A hash table whose rows are a move's name, and then that of its image in each symmetry."""
+    image_rows: int
+    symmetries: int
+    way: Annotated[Buffer[Half], Own(NOTED_PLIES)]
+    way_names: Annotated[Buffer[int], Own(NOTED_PLIES)]
 
     # The whole search
+    floor: float
+    ceiling: float
+    """No payoff lies beyond these, if the search `is_ranged`."""
+    is_ranged: bool
+    wants_only_value: bool
     low: float
     high: float
     kept_step: int
@@ -66,6 +107,19 @@ class SolverSearch(TableSearch):
 
     def blank_answer(self) -> None:
         self.move = NO_MOVE
+
+    @inline
+    def goes_on(self) -> bool:
+        """Whether it was only paused, and so keeps what it has learnt."""
+        return self.given_size > 0 and self.has_old_entries
+
+    @inline
+    def counts_proofs(self) -> bool:
+        """Whether its tests are made by `prove`."""
+        return False
+
+    def prove(self, node: Node, key: int) -> float:
+        raise NotImplementedError
 
     def race(self, root: Node, searcher: Searcher) -> bool:
         """One pass, on every thread. False if a limit stopped it."""

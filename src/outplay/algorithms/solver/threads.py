@@ -10,7 +10,7 @@ from outplay.algorithms.solver import corner, proofs
 from outplay.algorithms.solver.state import MARKS, SolverSearch
 from outplay.compiler.intrinsics.atomics import load_relaxed, store_relaxed
 from outplay.compiler.intrinsics.primitives import address_of, float_bits, inline
-from outplay.rules.node import MAX_PLIES, Node
+from outplay.rules.node import MAX_PLIES, Node, mix
 
 __kernel__ = True
 
@@ -29,20 +29,46 @@ def begin(search: SolverSearch) -> None:
 
 @inline
 def is_worthwhile(search: SolverSearch, node: Node) -> bool:
-    return search.threads > 1 and not corner.is_light(search, node.ply + 1, SHARED_WORK)
+    return (search.threads > 1 or search.has_colleagues) and not corner.is_light(
+        search, node.ply + 1, SHARED_WORK
+    )
 
 
 def claim(search: SolverSearch, node: Node, turn: int, waiting: int) -> int:
     """Mark the best move that no thread is busy with, and rank the better ones last."""
+    if search.has_colleagues:
+        _keep_to_own_share(search, node, turn, waiting)
     while True:
         choice = ordering.pick(search, node, turn, waiting)
-        mark = choice.key + float_bits(search.threshold)
-        if load_relaxed(_slot(search, mark)) != mark:
-            store_relaxed(_slot(search, mark), mark)
-            return mark
+        if not is_marked(search, choice.key):
+            return mark(search, choice.key)
         if choice.rank == _PUT_OFF:
             return NO_MARK
         choice.rank = _PUT_OFF
+
+
+@inline
+def _keep_to_own_share(search: SolverSearch, node: Node, turn: int, waiting: int) -> None:
+    """Another process's marks come late, so where it is at work, both would often pick one move."""
+    if any(is_marked(search, search.choices[place].key) for place in range(node.first, node.first + waiting)):
+        for place in range(node.first + turn, node.first + waiting):
+            choice = search.choices[place]
+            is_own = mix(node.move_name(choice.move)) % search.seats == search.seat
+            if not is_own and choice.rank < ordering.FIRST - 1:
+                choice.rank = _PUT_OFF + 1
+
+
+@inline
+def is_marked(search: SolverSearch, key: int) -> bool:
+    own = key + float_bits(search.threshold)
+    return load_relaxed(_slot(search, own)) == own
+
+
+@inline
+def mark(search: SolverSearch, key: int) -> int:
+    own = key + float_bits(search.threshold)
+    store_relaxed(_slot(search, own), own)
+    return own
 
 
 @inline

@@ -29,6 +29,6 @@ def search(name: str, kernel: Kernel[TextbookSearch], job: Job, deepens: bool = 
 
 
 ALGORITHMS = tuple(
-    Algorithm(name, functools.partial(search, name, kernel), duels, needs_limit=False)
+    Algorithm(name, functools.partial(search, name, kernel), duels, needs_limit=False, has_plain_form=True)
     for name, kernel in (("minimax", MINIMAX), ("negamax", NEGAMAX), ("alphabeta", ALPHABETA))
 )

@@ -37,7 +37,8 @@ def minimax(search: TextbookSearch, node: Node, depth: int) -> Wide:
         return leaf
     maximising = node.player == search.viewpoint
     best = -INFINITE if maximising else INFINITE
-    for move in range(node.count):
+    for turn in range(node.count):
+        move = search.in_turn(node, turn)
         child = node.after(move)
         score = minimax(search, child, depth - 1)
         search.record(child, depth - 1, score)
@@ -53,7 +54,8 @@ def negamax(search: TextbookSearch, node: Node, depth: int) -> Wide:
     if leaf is not None:
         return search.sign(node) * leaf
     best = -INFINITE
-    for move in range(node.count):
+    for turn in range(node.count):
+        move = search.in_turn(node, turn)
         child = node.after(move)
         score = negamax(search, child, depth - 1)
         search.record(child, depth - 1, score)
@@ -75,8 +77,9 @@ def alphabeta(search: TextbookSearch, node: Node, depth: int, alpha: Wide, beta:
     if leaf is not None:
         return leaf
     maximising = node.player == search.viewpoint
-    best = -INFINITE if maximising else INFINITE
-    for move in range(node.count):
+    best, floor, ceiling = -INFINITE if maximising else INFINITE, alpha, beta
+    for turn in range(node.count):
+        move = search.in_turn(node, turn)
         child = node.after(move)
         score = alphabeta(search, child, depth - 1, alpha, beta)
         search.record(child, depth - 1, score, alpha, beta)
@@ -87,10 +90,10 @@ def alphabeta(search: TextbookSearch, node: Node, depth: int, alpha: Wide, beta:
             alpha = max(alpha, best)
         else:
             beta = min(beta, best)
-        if alpha >= beta:
+        if alpha > beta if search.is_strict else alpha >= beta:
             search.remark(node, remarks.CUT)
             break
-    return best
+    return min(max(best, floor), ceiling) if search.fails_hard else best
 
 
 @apart

@@ -23,7 +23,7 @@ from typing import Any
 
 from outplay.compiler.types import origins
 from outplay.compiler.types.describe import entries, has_passing_order, is_array
-from outplay.core import bytecode
+from outplay.core import bytecode, generators
 from outplay.core.copying import attributes, is_native, sets
 from outplay.core.fingerprints import MARSHAL_WITHOUT_IDENTITY, SCALARS
 from outplay.core.user_files import from_file
@@ -82,6 +82,16 @@ def _is_special(name: str) -> bool:
     return name[:1] == name[-1:] == "_"
 
 
+def _imports(function: Any) -> bool:
+    codes = bytecode.codes_in(function.__code__) if type(function) is types.FunctionType else ()
+    return any(dis.opmap["IMPORT_NAME"] in code.co_code[::2] for code in codes)
+
+
+def _is_called_by_python(name: str) -> bool:
+    """Not so a notebook's `_repr_svg_`."""
+    return _is_special(name) and not name.startswith("_repr_")
+
+
 def _runs_unasked(cls: type) -> bool:
     """Whether Python may run the user's code in this class while it works out an operation on constants."""
     for base in (*cls.__mro__, *type(cls).__mro__):
@@ -115,6 +125,10 @@ class Portrait:
         self._drawn = {(id(obj), followed) for obj in self.objects for followed in (False, True)}
         self._pending: deque[tuple[Any, bool]] = deque()
         self._following = False
+        self._named: set[str] = set()
+        """By the functions that were followed."""
+        self._unfollowed: set[str] = set()
+        """Methods that import, on the assumption that none of those names them."""
         self._runs_unasked: Callable[[type], bool] = functools.cache(_runs_unasked)
         self._hash = hashlib.blake2b(digest_size=16)
 
@@ -125,6 +139,8 @@ class Portrait:
         while self._pending:
             obj, self._following = self._pending.popleft()
             self._write(self._draw(obj))
+        if self._named & self._unfollowed:
+            raise Undrawable("a special method that imports")
         return self._hash.digest()
 
     def _write(self, data: Any) -> None:
@@ -163,6 +179,8 @@ class Portrait:
             return cls.__name__, self._all(entries(obj)), () if has_passing_order(obj) else sets.traces(obj)
         if isinstance(obj, types.ModuleType):
             return "module", obj.__name__, self._refer(cls)
+        if kind := generators.kind_of(generators.owner_of(obj) or obj):
+            return "generator", kind, getattr(obj, "__name__", None)
         if callable(obj) and (name := _library_name(obj)):
             return "library", name
         if cls is types.FunctionType:
@@ -180,9 +198,10 @@ class Portrait:
         own = _home(function), function.__name__, "__kernel__" in function.__globals__
         drawn = [own, places, self._all(parts)]
         if self._following and not origins.is_foreign(function):
-            codes = bytecode.codes_in(function.__code__)
-            if any(dis.opmap["IMPORT_NAME"] in code.co_code[::2] for code in codes):
+            if _imports(function):
                 raise Undrawable("a special method that imports")
+            for code in bytecode.codes_in(function.__code__):
+                self._named.update(code.co_names, (each for each in code.co_consts if type(each) is str))
             drawn += [self._all(map(bytecode.cell_contents, cells)), self._pairs(_named_globals(function))]
         return drawn
 
@@ -195,12 +214,19 @@ class Portrait:
             self._following |= self._runs_unasked(cls)
         elif not self._following:  # translation notes each ordinary member of the game that it reads
             members = {name: member for name, member in members.items() if _is_special(name)}
-        return outline, self._all([type(cls), *cls.__bases__]), self._pairs(members.items())
+        aside = {name: members.pop(name) for name in list(members) if self._is_set_aside(name, members[name])}
+        drawn = outline, self._all([type(cls), *cls.__bases__]), self._pairs(members.items())
+        self._unfollowed |= aside.keys()
+        self._following = False
+        return *drawn, self._pairs(aside.items())
+
+    def _is_set_aside(self, name: str, member: Any) -> bool:
+        return self._following and _imports(member) and not _is_called_by_python(name)
 
     def _object(self, obj: Any) -> Any:
         cls = type(obj)
-        if cls in _WRAPPERS:
-            return self._all(getattr(obj, name) for name in _WRAPPERS[cls])
+        if held := _WRAPPERS.get(cls.__bases__[0] if cls.__module__ == "abc" else cls):
+            return self._all(getattr(obj, name) for name in held)
         if isinstance(obj, functools._lru_cache_wrapper):
             return self._all([obj.__wrapped__, obj.cache_info().maxsize])
         if is_array(obj) and not obj.dtype.hasobject:

@@ -7,11 +7,12 @@ A cache is the reverse: compiled code calls the function afresh, so the answers 
 from __future__ import annotations
 
 import builtins
+import contextlib
 import dis
 import functools
 import gc
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from types import CodeType, FrameType
 from typing import Any
 
@@ -41,32 +42,71 @@ def run(guards: Guards, function: Callable[..., Any], arguments: Sequence[Any]) 
         raise Unsupported(
             "it uses a generator or an iterator that was made before", "keep a list and an index"
         )
+    with _watched(guards, None):
+        return function(*arguments)
+
+
+class _TooLong(BaseException):
+    pass
+
+
+def run_each(
+    guards: Guards, function: Callable[..., Any], cases: Iterable[Sequence[Any]], most_lines: int
+) -> list[tuple[Any, ...]]:
+    """For each case its result alone, or nothing if it raises or takes too long. Otherwise as `run`."""
+    results, left = list[tuple[Any, ...]](), 0
+
+    def on_line(frame: FrameType, event: str, argument: Any) -> Any:
+        nonlocal left
+        if (left := left - 1) < 0:
+            raise _TooLong
+        return on_line
+
+    for case in cases:
+        left, found = most_lines, []
+        with _watched(guards, on_line), contextlib.suppress(Exception, _TooLong):
+            found.append(function(*case))
+        results.append(tuple(found) if left >= 0 else ())
+    return results
+
+
+@contextlib.contextmanager
+def _watched(guards: Guards, on_line: Any) -> Iterator[None]:
     refusals: list[Unsupported] = []
 
-    def on_call(frame: FrameType, event: str, argument: Any) -> None:
+    def on_call(frame: FrameType, event: str, argument: Any) -> Any:
         if not _is_pure(guards, frame):
             code = frame.f_code
             where = Location(code.co_filename, code.co_firstlineno, code.co_qualname)
             reason = f"{code.co_qualname} may change something, or answer differently each time"
             refusals.append(Unsupported(reason, "make it only compute its result", where))
             raise refusals[0]
+        return None if _is_trusted(frame) else on_line
 
     tracer = sys.gettrace()
     sys.settrace(on_call)
     try:
-        return function(*arguments)
+        yield
     finally:
         sys.settrace(tracer)
         if refusals:  # even if the game's code caught it
             raise refusals[0]
 
 
+def _module_of(frame: FrameType) -> str:
+    return str(frame.f_globals.get("__name__") or "__main__")
+
+
+def _is_trusted(frame: FrameType) -> bool:
+    module = _module_of(frame)
+    is_ours = owners.of_module(module) in owners.OURS
+    return is_ours or origins.is_foreign_module(module) or origins.is_generated(frame.f_code, frame.f_globals)
+
+
 def _is_pure(guards: Guards, frame: FrameType) -> bool:
     code, namespace = frame.f_code, frame.f_globals
-    module = namespace.get("__name__") or "__main__"
-    is_ours = owners.of_module(module) in owners.OURS
-    if is_ours or origins.is_foreign_module(module) or origins.is_generated(code, namespace):
-        return module not in _UNSTEADY_MODULES
+    if _is_trusted(frame):
+        return _module_of(frame) not in _UNSTEADY_MODULES
     if _changes_something(code):
         return False
     names = [name for name in _global_names(code) if name in namespace]

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import contextlib
 import ctypes
 import functools
+import math
 import re
 import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from outplay.compiler.emit import frames, python_host, unoptimised
@@ -40,6 +42,11 @@ def _llvm() -> Any:
     llvm.set_option("outplay", "--combiner-reduce-load-op-store-width=false")
     for name in python_host.FUNCTIONS:
         llvm.add_symbol(name, ctypes.cast(getattr(ctypes.pythonapi, name), ctypes.c_void_p).value)
+    if sys.platform == "win32":  # LLVM would take these from msvcrt, which rounds otherwise than Python's
+        runtime = ctypes.CDLL("ucrtbase")
+        for name in (f"{stem}{width}" for stem in dir(math) if stem[0] != "_" for width in ("", "f")):
+            if hasattr(runtime, name):
+                llvm.add_symbol(name, ctypes.cast(getattr(runtime, name), ctypes.c_void_p).value)
     return llvm
 
 
@@ -52,6 +59,7 @@ def _processor() -> tuple[str, str]:
         return llvm.get_host_cpu_name(), ""
 
 
+@functools.cache
 def _triple() -> str:
     """LLVM cannot link Windows' own object files wherever they land, but it can ELF."""
     return str(_llvm().get_process_triple()) + ("-elf" if sys.platform == "win32" else "")
@@ -77,15 +85,44 @@ def _parsed(assembly: str, machine: Any) -> Any:
     return module
 
 
+def _optimise(module: Any, machine: Any) -> None:
+    llvm = _llvm()
+    tuning = llvm.create_pipeline_tuning_options(speed_level=3)
+    tuning.slp_vectorization = True
+    passes = llvm.create_pass_builder(machine, tuning)
+    passes.getModulePassManager().run(module, passes)
+
+
+def object_for(modules: Sequence[str], triple: str, processor: str, features: str) -> tuple[bytes, str]:
+    """For another machine: an object file, and its assembly as optimised. Only `outplay_` names may show."""
+    llvm = _llvm()
+    llvm.initialize_all_targets()
+    llvm.initialize_all_asmprinters()
+    reloc = "static" if triple.startswith("wasm") else "pic"
+    machine = llvm.Target.from_triple(triple).create_target_machine(processor, features, 3, reloc, "small")
+    whole, *others = map(llvm.parse_assembly, modules)
+    for module in (whole, *others):
+        module.triple, module.data_layout = triple, str(machine.target_data)
+    for module in others:
+        whole.link_in(module)
+    hosted = python_host.CLOCK, python_host.BREATHE, python_host.NOTIFY
+    for function in whole.functions:
+        if not function.is_declaration and (
+            function.name in hosted or not function.name.startswith("outplay_")
+        ):
+            function.linkage = "internal"
+    whole.verify()
+    if not any(module.startswith(unoptimised.MARK) for module in modules):
+        _optimise(whole, machine)
+    return machine.emit_object(whole), str(whole)
+
+
 def optimised(assembly: str, quick: bool = False) -> tuple[Any, Any]:
-    llvm, machine = _llvm(), _target_machine(quick)
+    machine = _target_machine(quick)
     module = _parsed(assembly, machine)
     module.verify()
     if not quick:
-        tuning = llvm.create_pipeline_tuning_options(speed_level=3)
-        tuning.slp_vectorization = True
-        passes = llvm.create_pass_builder(machine, tuning)
-        passes.getModulePassManager().run(module, passes)
+        _optimise(module, machine)
     needed = frames.stack_needed(str(module), is_optimised=not quick)
     # The page that this starts has room for the addresses of C functions, which the linker does not reserve.
     module.link_in(_parsed(f"@{_STACK_NEEDED} = global i64 {needed}, align {_PAGE}", machine))
@@ -116,6 +153,19 @@ def find(key: str) -> Code | None:
         if key not in _loaded and (object_file := cache.read(key, "code")) is not None:
             _loaded[key] = Code(key, object_file)
         return _loaded.get(key)
+
+
+def prepare(assembly: str, announce: Callable[[], None]) -> None:
+    """Begin on another core what `load` will be asked for. LLVM does not hold Python's lock."""
+
+    def build() -> None:
+        with contextlib.suppress(Exception):  # `load` meets it again
+            load(assembly, lambda: None)
+
+    if find(key_of(assembly)) is None:
+        announce()
+        with stacks.large_stacks():
+            threading.Thread(target=build, name="outplay-llvm").start()
 
 
 def load(assembly: str, announce: Callable[[], None], quick: bool = False) -> Code:

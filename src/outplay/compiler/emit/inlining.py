@@ -13,6 +13,7 @@ class Inlining(enum.Enum):
     ALWAYS = "alwaysinline"
     NEVER = "noinline"
     COLD = "noinline cold"
+    SMALL = "noinline minsize optsize"
 
     def mark(self, function: Compiled) -> Compiled:
         function.llvm_attributes = self.value  # type: ignore[attr-defined]

@@ -103,7 +103,7 @@ def _load_array(b: Builder, kind: t.Array, address: str, alias: Alias) -> Runtim
         shape = kind.usage.shape or ()
         return Runtime(kind, (address, *map(str, (*shape, *contiguous_strides(shape, kind.element.size)))))
     extents = [read(b, "i64", offset(b, address, 8 * index), alias) for index in range(1, len(kind.parts))]
-    return Runtime(kind, (follow(b, address, alias), *extents))
+    return Runtime(kind, (follow(b, address, alias), *kind.with_numerals(extents)))
 
 
 def allocate(b: Builder, size: int | str) -> str:

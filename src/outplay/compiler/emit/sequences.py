@@ -35,6 +35,14 @@ def new_sequence(b: Builder, kind: t.Sequence, capacity: Value) -> Runtime:
     return made
 
 
+def reserve(b: Builder, empty: Runtime, room: str) -> None:
+    def enlarge() -> None:
+        b.require(b.op(f"icmp ule i64 {room}, {t.LENGTH.high}"), "a list is too long")
+        headers.set_storage(b, empty, room, memory.allocate(b, headers.size_of(b, empty, room)))
+
+    flow.when(b, b.op(f"icmp ugt i64 {room}, {headers.read(b, empty, 'room')}"), enlarge)
+
+
 def from_tuple(b: Builder, short: Runtime, kind: t.Sequence) -> Runtime:
     """A tuple that is held by value, as a long one."""
     assert isinstance(short.type, t.Tuple)

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import enum
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Protocol
 
 from outplay.compiler.caching.guards import Guards
 from outplay.compiler.emit import python_host
@@ -18,6 +18,7 @@ from outplay.compiler.types.facts import Access, Facts
 from outplay.compiler.types.flags import Flag
 from outplay.compiler.types.problems import Fault, Location, Unsupported, Widening
 from outplay.compiler.types.subject import Subject
+from outplay.core.notation import MAX_MOVES
 
 
 class Effect(enum.Enum):
@@ -25,6 +26,8 @@ class Effect(enum.Enum):
     """A change to any object."""
     TOUCH = enum.auto()
     """A change to the position."""
+    DRAW = enum.auto()
+    """Of a random number."""
 
 
 class Storage(enum.Enum):
@@ -60,20 +63,43 @@ class Function:
         return "{" + ", ".join(("i1", *self.returns.parts)) + "}"
 
 
+class Host(Protocol):
+    """What runs the machine code: see `python_host`."""
+
+    def door(self, name: str, releases_lock: bool) -> str: ...
+
+    def definitions(self, releases_lock: bool) -> dict[str, str]: ...
+
+
 class Translation:
-    def __init__(self, game: Any = None, widened: frozenset[Widening] = frozenset()) -> None:
+    host: Host = python_host
+    most_moves = MAX_MOVES
+    traits: Any = None
+    """Only for an export, which runs one thread on any processor: what its runtime is told of the game."""
+
+    def __init__(
+        self,
+        game: Any = None,
+        widened: frozenset[Widening] = frozenset(),
+        needs_python: bool = False,
+        other_deals: Sequence[Any] = (),
+    ) -> None:
+        self.needs_python = needs_python
+        """Whether it calls the bridge, and so must keep the interpreter lock."""
         self.widened = widened
         """What overflowed before, and so is compiled wider now."""
         self.traps: dict[Location, Unsupported] = {}
         """Lines that do not compile and that play seldom reaches. Python takes over at one that it does."""
         self.kernel: Hashable = None
         """What is being translated. The facts outlast it, and serve for further kernels."""
-        self.subject = None if game is None else Subject(game, widened)
+        self.subject = None if game is None else Subject(game, widened, other_deals)
         self._restart()
 
     def _restart(self) -> None:
         self.facts = Facts()
         self.guards = Guards()
+        self.foreseen: dict[Hashable, list[Any]] = {}
+        """What functions give for every combination of some marks."""
         self.constants = ConstantPool(self.facts, self.subject)
         if self.subject is not None:
             self.subject.begin(self.facts)
@@ -154,7 +180,7 @@ class Translation:
         return f"!{self._add_metadata(f'distinct !{{!{len(self._metadata)}, !3}}')}"
 
     def _render(self, exports: list[str], indexer: Indexer) -> str:
-        hosted = python_host.definitions(releases_lock=self.subject is not None)
+        hosted = self.host.definitions(releases_lock=not self.needs_python)
         lines = [
             *self.constants.definitions(indexer),
             *(self.declarations | hosted).values(),

@@ -16,12 +16,13 @@ from outplay.compiler.frontend import calls, containers, iteration, memoising, n
 from outplay.compiler.library import registry
 from outplay.compiler.types import kinds as t
 from outplay.compiler.types import structs
-from outplay.compiler.types.describe import field_names
+from outplay.compiler.types.describe import field_names, keeping
 from outplay.compiler.types.encode import MISSING
 from outplay.compiler.types.facts import widen
 from outplay.compiler.types.origins import is_machinery, is_written_by_user
 from outplay.compiler.types.problems import Unsupported
 from outplay.compiler.types.subject import Subject
+from outplay.core import generators
 from outplay.core.copying import anatomy
 from outplay.core.copying import attributes as own_attributes
 
@@ -44,6 +45,12 @@ def _field(b: Builder, holder: Runtime, name: str) -> tuple[t.Type, str, memory.
         if own == name:
             return field, memory.offset(b, holder.ref, offset), ("field", kind.family, name)
     return None
+
+
+def _generator_in(kind: t.Type | None, name: str) -> str | None:
+    """A field that holds a generator of random numbers takes no room, since any of its kind will do."""
+    reason = kind.usage.foreign.get(name) if isinstance(kind, t.Instance) else None
+    return next((own for own in generators.KINDS if reason == keeping(own)), None)
 
 
 def read(b: Builder, holder: Value, name: str) -> Value:
@@ -84,6 +91,8 @@ def read_or_unset(b: Builder, holder: Value, name: str, is_seen: bool = True) ->
         return symbols.for_each_atom(b, holder, lambda atom: read_or_unset(b, atom, name))
     if (fields := objects.value_fields(holder)) is not None and name in (field_names(cls) or ()):
         return fields[(field_names(cls) or ()).index(name)]
+    if generator := _generator_in(kind, name):
+        return Const(generators.shared(generator))
     member = class_attribute(cls, name)
     if isinstance(holder, Runtime) and not isinstance(member, property):
         if isinstance(kind, t.Instance):
@@ -144,6 +153,8 @@ def _read_game_constant(b: Builder, subject: Subject, name: str) -> Value | None
     subject.constants.add(name)
     if name not in own_attributes(subject.game):
         return None
+    if generator := generators.kind_of(getattr(subject.game, name)):
+        return Const(generators.shared(generator))
     subject.read.add(name)
     if subject.leads_to_the_game(name):
         subject.changing.add(name)
@@ -254,6 +265,11 @@ def assign_without_hook(b: Builder, target: Value, name: Value, value: Value) ->
 def _assign(b: Builder, holder: Value, name: str, value: Value) -> None:
     subject, kind, cls = _subject_of(b, holder), values.type_of(holder), objects.class_of(holder)
     member = MISSING if cls is None else class_attribute(cls, name)
+    given = isinstance(value, Const) and generators.kind_of(value.obj)
+    if given and given == (
+        generators.kind_of(getattr(subject.game, name, None)) if subject else _generator_in(kind, name)
+    ):
+        return
     if isinstance(member, property) and member.fset is not None:
         b.program.guards.read(class_attribute, cls, name)
         calls.call(b, Const(member.fset), [holder, value])

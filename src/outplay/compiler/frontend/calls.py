@@ -37,8 +37,7 @@ _UNKNOWN_ARGUMENTS = (
 )
 _ADVICE = {
     "print": "print to the terminal, or not at all",
-    "random": "make the roll a move of outplay.CHANCE",
-    "numpy.random": "make the roll a move of outplay.CHANCE",
+    "Random": "make the generator in __init__, or without a seed",
 }
 
 

@@ -21,7 +21,7 @@ from outplay.compiler.emit.values import (
     Stream,
     Value,
 )
-from outplay.compiler.frontend import calls, equality, iteration, objects, symbols
+from outplay.compiler.frontend import calls, equality, iteration, objects, splicing, symbols
 from outplay.compiler.library import methods, set_methods, sets
 from outplay.compiler.types import kinds as t
 from outplay.compiler.types.describe import CONTAINERS, DICTS, LONGEST_VALUE_TUPLE, entries
@@ -54,12 +54,15 @@ def type_made_here(b: Builder, cls: type) -> t.Sequence:
     return t.Sequence(b.facts.usage((b.site, cls)), cls)
 
 
-def new(b: Builder, cls: type, length: int | None) -> Runtime:
+def new(b: Builder, cls: type, length: int | None, room: Runtime | None = None) -> Runtime:
     """An empty container, whose type belongs to the expression that makes it."""
     kind = type_made_here(b, cls)
     b.facts.note_length(kind, length)
     b.facts.note(kind, "built", True)
-    made = sequences.new_sequence(b, kind, Const(sequences.FIRST_CAPACITY if length is None else length))
+    usual = Const(sequences.FIRST_CAPACITY if length is None else length)
+    made = sequences.new_sequence(b, kind, room if room and kind.usage.escapes else usual)
+    if room and not kind.usage.escapes:  # a short one then stays on the stack
+        sequences.reserve(b, made, room.ref)
     sets.begin(b, made)
     return made
 
@@ -98,7 +101,7 @@ def collect(b: Builder, cls: type, iterable: Value) -> Value:
 def _collect(b: Builder, cls: type, source: Value) -> Value:
     if cls is frozenset and objects.class_of(source) is frozenset:
         return source
-    return filled_from(b, cls, source) if cls in (set, frozenset, dict) else gather(b, cls, source)
+    return filled_from(b, cls, source) if cls in (set, frozenset, dict) else splicing.joined(b, cls, [source])
 
 
 def filled_from(b: Builder, cls: type, source: Value) -> Value:

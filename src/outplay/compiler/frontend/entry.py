@@ -7,7 +7,7 @@ import inspect
 from collections.abc import Callable
 from typing import Any
 
-from outplay.compiler.emit import python_host, sequences
+from outplay.compiler.emit import sequences
 from outplay.compiler.emit.builder import Builder, Conversions, Unreachable
 from outplay.compiler.emit.translation import Function, Translation
 from outplay.compiler.emit.values import Runtime, Scope
@@ -23,8 +23,9 @@ def export(program: Translation, function: Callable[..., Any], name: str, node_c
     b.scope = Scope(function, frozenset(), None, name, 0)  # type: ignore[arg-type]
     with contextlib.suppress(Unreachable):
         node = Runtime(t.Pointer(node_class), ("%node",))
-        calls.call(b, attributes.read(b, node, "open"), [])
+        if program.traits is None:  # an export builds its own root
+            calls.call(b, attributes.read(b, node, "open"), [])
         calls.call_python(b, function, Runtime(t.Pointer(machine_class), ("%runtime",)), node)
         b.leave()
     b.close_abandoned_paths()
-    return "\n".join([b.render(["ptr %node"]), python_host.door(name, program.subject is not None)])
+    return "\n".join([b.render(["ptr %node"]), program.host.door(name, not program.needs_python)])

@@ -26,7 +26,7 @@ from outplay.compiler.emit.values import (
     Value,
     Variable,
 )
-from outplay.compiler.frontend import exceptions, expressions, generators, names, statements
+from outplay.compiler.frontend import exceptions, expressions, foreseeing, generators, names, statements
 from outplay.compiler.frontend.source import FunctionNode
 from outplay.compiler.types import kinds as t
 from outplay.compiler.types import structs
@@ -60,6 +60,13 @@ def invoke(b: Builder, callee: Callee, arguments: dict[str, Value]) -> Value:
         return _call_recursive(b, callee, arguments)
     if liveness.yields(node):
         return _generator(b, callee, arguments, (b.site, node))
+    if callee.parent or b.hashing or names.is_ours(callee.function):
+        return _call(b, callee, arguments)
+    return foreseeing.call(b, callee.function, node, arguments, lambda: _call(b, callee, arguments))
+
+
+def _call(b: Builder, callee: Callee, arguments: dict[str, Value]) -> Value:
+    node, facts = callee.node, b.facts
     plain = not b.handlers and not b.hashing and all(_can_be_passed(b, value) for value in arguments.values())
     library = "__prelude__" in callee.function.__globals__
     if not plain or library or callee.parent or facts.has(Flag.RETURNS_A_GENERATOR, node):

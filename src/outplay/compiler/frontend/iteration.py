@@ -47,6 +47,8 @@ class Indexed:
     item: Callable[[Value], Value]
     fixed: int | None = None
     unroll: bool = False
+    origin: tuple[Runtime, Value] | None = None
+    """A sequence in which the items lie side by side, and the index of the first."""
 
 
 def _constant_items(obj: object) -> tuple[object, ...] | None:
@@ -128,7 +130,7 @@ def steady_entries(b: Builder, sequence: Runtime, in_order: bool = True) -> Inde
         check()
         return entries.length()
 
-    return Indexed(checked_length, entries.item, entries.fixed)
+    return Indexed(checked_length, entries.item, entries.fixed, origin=(sequence, Const(0)))
 
 
 def indexed(b: Builder, value: Value) -> Indexed | None:

@@ -11,6 +11,7 @@ from typing import Any
 
 from outplay.compiler.emit import convert, flow, tracking, values
 from outplay.compiler.emit.builder import Builder
+from outplay.compiler.emit.translation import Effect
 from outplay.compiler.emit.values import Const, Pack, Runtime, Value
 from outplay.compiler.frontend import calls, containers, equality, generators, iteration
 from outplay.compiler.library import arrays, ordering
@@ -51,9 +52,11 @@ def _note_argument(b: Builder, parameter: Hashable, value: Value, is_folded: boo
 
 
 def call_afresh(b: Builder, function: Any, arguments: list[Value], keywords: dict[str, Value]) -> Value:
-    site, since = b.site, len(b.accesses)
+    site, since, effects = b.site, len(b.accesses), len(b.effects)
     result = _unchanging(b, calls.call(b, Const(function), arguments, keywords), (site, "cached"))
     b.site = site
+    if Effect.DRAW in b.effects[effects:]:
+        raise Unsupported("a cached function draws random numbers", _ADVICE)
     if tracking.changing_accesses(b, since, [*arguments, *keywords.values()]):
         raise Unsupported("a cached function uses something that the rules change", _ADVICE)
     return result

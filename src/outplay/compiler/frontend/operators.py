@@ -12,7 +12,17 @@ from typing import Any
 from outplay.compiler.emit import convert, flow, values
 from outplay.compiler.emit.builder import Builder
 from outplay.compiler.emit.values import Const, Value
-from outplay.compiler.frontend import calls, containers, iteration, numbers, objects, symbols, text, views
+from outplay.compiler.frontend import (
+    calls,
+    containers,
+    iteration,
+    numbers,
+    objects,
+    splicing,
+    symbols,
+    text,
+    views,
+)
 from outplay.compiler.library import arrays, methods, prelude, set_methods
 from outplay.compiler.types import kinds as t
 from outplay.compiler.types.holdings import never_changes
@@ -118,7 +128,7 @@ def _concatenate(b: Builder, cls: type, x: Value, y: Value) -> Value:
             for item in iteration.unpack(b, side, n or 0)
         ]
         return convert.pack(b, items)
-    return containers.collect(b, cls, iteration.chain(b, [x, y]))
+    return splicing.joined(b, cls, [x, y])
 
 
 def in_place(b: Builder, sign: str, left: Value, right: Value) -> Value:

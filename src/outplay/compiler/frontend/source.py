@@ -67,7 +67,7 @@ def _search(function: FunctionType) -> FunctionNode | None:
 
 
 def _texts(function: FunctionType) -> Iterator[str]:
-    file = function.__code__.co_filename
+    file = owners.located(function.__code__.co_filename)
     yield "".join(linecache.getlines(file, function.__globals__))
     if typed := getattr(linecache, "_getlines_from_code", None):  # where newer Pythons keep a prompt's input
         yield "".join(typed(function.__code__))
@@ -130,7 +130,7 @@ def _choose(nodes: list[Any], code: CodeType) -> FunctionNode | None:
 
 
 def _is_current(code: CodeType, text: str, statement: ast.stmt) -> bool:
-    if code.co_filename.startswith(owners.PACKAGE + os.sep) or "@pytest_ar" in code.co_names:
+    if owners.located(code.co_filename).startswith(owners.PACKAGE + os.sep) or "@pytest_ar" in code.co_names:
         return True  # our own files are not edited under us, and pytest rewrites assertions
     # Notebooks compile a cell one statement at a time, which can give other bytecode.
     flags = code.co_flags & _FUTURE_ANNOTATIONS

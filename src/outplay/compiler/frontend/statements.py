@@ -196,7 +196,9 @@ def _loop(b: Builder, node: ast.For | ast.While) -> None:
 
     def run_while(turn: str) -> None:
         assert isinstance(node, ast.While)
-        if not b.trusted:  # Python can be interrupted in an endless loop; this cannot
+        if not (
+            b.trusted or _clears_bits(node, live)
+        ):  # Python can be interrupted in an endless loop; this cannot
             b.require(b.op(f"icmp ult i64 {turn}, {MAX_TURNS}"), "a loop does not end")
         with _assigning(b, ()):
             conditions.branch(b, node.test, run_body, finish_while)
@@ -216,6 +218,22 @@ def _loop(b: Builder, node: ast.For | ast.While) -> None:
         _branch(b, node, node.orelse)
         leaving.arrive()
     leaving.finish()
+
+
+def _clears_bits(node: ast.While, live: liveness.Liveness) -> bool:
+    """Whether it is `while bits: ... bits &= bits - 1`, which must end, and which LLVM can count at once."""
+    if (
+        not isinstance(node.test, ast.Name)
+        or (bits := node.test.id) in live.captured
+        or bits not in live.locals
+    ):
+        return False
+    *before, last = node.body
+    if any(
+        bits in liveness.bound_names(each) or ast.Continue in map(type, ast.walk(each)) for each in before
+    ):
+        return False
+    return ast.unparse(last) in (f"{bits} &= {bits} - 1", f"{bits} = {bits} & {bits} - 1")
 
 
 @contextlib.contextmanager

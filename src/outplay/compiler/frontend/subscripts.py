@@ -9,9 +9,9 @@ from collections import Counter, deque
 from collections.abc import Callable, Hashable
 
 from outplay.compiler.emit import convert, flow, integers, memory, sequences, stores, tracking, values
-from outplay.compiler.emit.builder import Builder
+from outplay.compiler.emit.builder import Builder, Unreachable
 from outplay.compiler.emit.values import Const, FunctionTable, Pack, Runtime, Slice, Value
-from outplay.compiler.frontend import calls, containers, iteration, numbers, objects, symbols, text
+from outplay.compiler.frontend import calls, containers, iteration, numbers, objects, splicing, symbols, text
 from outplay.compiler.library import arrays, methods, prelude
 from outplay.compiler.types import kinds as t
 from outplay.compiler.types import structs
@@ -157,8 +157,18 @@ def _slice(b: Builder, holder: Value, index: Slice, cls: type | None) -> Value:
         return containers.make_tuple(b, [items.item(Const(number)) for number in taken.obj])
     numbering = iteration.indexed(b, taken)
     assert numbering is not None
-    chosen = iteration.Indexed(numbering.length, lambda i: items.item(numbering.item(i)), numbering.fixed)
-    return containers.gather(b, cls, iteration.stream_of(b, chosen))
+
+    def item(turn: Value) -> Value:
+        place = numbering.item(turn)
+        if isinstance(place, Const) and items.fixed is not None and not 0 <= place.obj < items.fixed:
+            b.emit("unreachable")  # the slice is empty, though the range of its length does not show it
+            raise Unreachable
+        return items.item(place)
+
+    chosen = iteration.Indexed(numbering.length, item, numbering.fixed)
+    if items.origin is not None and values.is_none(index.step) and numbering.fixed is None:
+        chosen.origin = items.origin[0], numbering.item(Const(0))
+    return splicing.spliced(b, cls, [chosen])
 
 
 def assign(b: Builder, container: Value, index: Value, value: Value) -> None:

@@ -47,8 +47,8 @@ def possibilities(value: Value) -> Sequence[Any] | None:
     return [False, True] if kind is t.BOOL else None
 
 
-def are_few(operands: Sequence[Value]) -> bool:
-    return 0 < math.prod(len(possibilities(operand) or ()) for operand in operands) <= LARGEST_TABLE
+def are_few(operands: Sequence[Value], most: int = LARGEST_TABLE) -> bool:
+    return 0 < math.prod(len(possibilities(operand) or ()) for operand in operands) <= most
 
 
 def _attempt(b: Builder, function: Callable[..., Any], arguments: Sequence[Any]) -> Any:
@@ -99,12 +99,18 @@ def tabulate(b: Builder, function: Callable[..., Any], operands: Sequence[Value]
         choices = [possibilities(operand) or () for operand in known]
         results = [_attempt(b, function, case) for case in itertools.product(*choices)]
         _note_passing(b, function, [option for options in choices for option in options], results)
-        index = "0"
-        for operand, options in zip(known, choices, strict=True):
-            index = b.op(f"add i64 {b.op(f'mul i64 {index}, {len(options)}')}, {_position(b, operand)}")
-        return _pick(b, results, Runtime(t.NATURAL, (index,)))
+        return pick(b, results, index_of(b, known))
 
     return flow.split_all(b, operands, look_up)
+
+
+def index_of(b: Builder, operands: Sequence[Value]) -> Value:
+    """Where they come in the product of their possibilities."""
+    index = "0"
+    for operand in operands:
+        count = len(possibilities(operand) or ())
+        index = b.op(f"add i64 {b.op(f'mul i64 {index}, {count}')}, {_position(b, operand)}")
+    return Runtime(t.NATURAL, (index,))
 
 
 def _guess_small(b: Builder, operand: Value, guesses: Sequence[t.Int]) -> Value:
@@ -142,16 +148,16 @@ def _position(b: Builder, value: Value) -> str:
         return offset.ref
     places = {number: place for place, number in enumerate(numbers)}
     return convert.lower(
-        b, _pick(b, [places.get(n, 0) for n in range(numbers[0], numbers[-1] + 1)], offset)
+        b, pick(b, [places.get(n, 0) for n in range(numbers[0], numbers[-1] + 1)], offset)
     ).ref
 
 
-def _pick(b: Builder, results: list[Any], index: Value) -> Value:
+def pick(b: Builder, results: list[Any], index: Value) -> Value:
     good = [result for result in results if result is not _FAILED]
     if not good:
         b.fail("an operation on constants fails")
     if len(good) < len(results):
-        succeeds = _pick(b, [result is not _FAILED for result in results], index)
+        succeeds = pick(b, [result is not _FAILED for result in results], index)
         b.require(convert.lower(b, succeeds).ref, "an operation on constants fails")
     if all(result is good[0] for result in good):
         return Const(good[0])
@@ -214,7 +220,7 @@ def find(b: Builder, keys: Sequence[Any], item: Value) -> Value | None:
         )
         inside = b.op(f"and i1 {inside}, {b.op(f'icmp ule i64 {offset}, {span.high - span.low}')}")
         position = b.op(f"add i64 {b.op(f'mul i64 {position}, {span.high - span.low + 1}')}, {offset}")
-    return _pick(b, table, Runtime(t.NATURAL, (b.op(f"select i1 {inside}, i64 {position}, i64 {size}"),)))
+    return pick(b, table, Runtime(t.NATURAL, (b.op(f"select i1 {inside}, i64 {position}, i64 {size}"),)))
 
 
 def _leaves(item: Value) -> list[Runtime] | None:

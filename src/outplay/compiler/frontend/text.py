@@ -14,7 +14,7 @@ from collections.abc import Sequence
 from outplay.compiler.emit import convert, flow, looping, sequences, values
 from outplay.compiler.emit.builder import Builder
 from outplay.compiler.emit.values import Const, Runtime, Value
-from outplay.compiler.frontend import calls, containers, iteration, numbers, objects, symbols
+from outplay.compiler.frontend import calls, containers, iteration, numbers, objects, splicing, symbols
 from outplay.compiler.library import text_methods
 from outplay.compiler.types import kinds as t
 from outplay.compiler.types.facts import MAX_ATOMS, atom_key
@@ -52,7 +52,7 @@ def concatenate(b: Builder, parts: list[Value]) -> Value:
         are_few = any(0 < count <= most and longest <= length for most, length in SYMBOL_LIMITS)
         if count == 1 or (are_few and _have_room(b, known)):
             return symbols.tabulate(b, lambda *words: "".join(words), known)
-        return containers.gather(b, str, iteration.chain(b, list(known)))
+        return splicing.joined(b, str, known)
 
     return flow.split_all(b, parts, join)
 
@@ -130,7 +130,7 @@ def formatted(b: Builder, value: Value, conversion: int, spec: Value) -> Value:
             digits = calls.call_python(b, text_methods.in_base, member, Const(2), Const(""))
             return call_method(b, "zfill", digits, Const(int(spec.obj[:-1] or 0)))
         if is_plain and symbols.is_too_large_for_text(b, member):
-            return calls.call_python(b, text_methods.in_base, member, Const(10), Const(""))
+            return calls.call_python(b, text_methods.in_decimal, member)
         return symbols.tabulate(b, lambda shown, how: format(show(shown), how), [member, spec])
 
     return flow.split(b, value, format_member)

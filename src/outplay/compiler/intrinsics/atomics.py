@@ -95,7 +95,7 @@ def field_address(b: Builder, record: Value, name: Value) -> Value:
 @procedure
 def pause(b: Builder) -> None:
     """Tell the processor that this is a spin loop."""
-    processor = platform.machine().lower()
+    processor = "" if b.program.traits else platform.machine().lower()
     if processor in ("x86_64", "amd64"):
         b.external("void", "llvm.x86.sse2.pause")
     elif processor in ("aarch64", "arm64"):
@@ -105,4 +105,5 @@ def pause(b: Builder) -> None:
 @procedure
 def give_way(b: Builder) -> None:
     """Offer the core to another thread, which may be the one that is being waited for."""
-    b.external("i32", "SwitchToThread" if sys.platform == "win32" else "sched_yield")
+    if not b.program.traits:
+        b.external("i32", "SwitchToThread" if sys.platform == "win32" else "sched_yield")

@@ -9,8 +9,10 @@ from outplay.compiler.types.structs import Wide
 __kernel__ = True
 
 ROOT = 1
-ABSENT, UPPER, REAL = MASK, MASK - 1, MASK - 2
-"""Steps that no index takes: to None, to the rest of a long integer, and to a float."""
+ABSENT, UPPER, REAL, SHAPE = MASK, MASK - 1, MASK - 2, MASK - 3
+"""Steps that no index takes: to None, to the rest of a long integer, to a float, and to a length."""
+FRACTION, PLACE = MASK - 4, MASK - 5
+"""To the bits of a float that is not whole, and to a key's place in its dict."""
 FILLER = -1
 """The path of no leaf."""
 REAL_UNIT = 1024
@@ -47,6 +49,13 @@ def _narrowed(piece: int) -> int:
 @inline
 def real_leaf(path: int, real: float) -> tuple[int, int]:
     return step(path, REAL), int(real * REAL_UNIT) if abs(real) < LARGEST_REAL else 0
+
+
+def exact_real_leaves(path: int, real: float, bits: int) -> Iterator[tuple[int, int]]:
+    if abs(real) < LARGEST_REAL and int(real) == real:
+        yield step(path, REAL), int(real)
+    else:
+        yield from word_leaves(step(path, FRACTION), bits)
 
 
 def summed(found: Iterator[tuple[int, int]]) -> int:

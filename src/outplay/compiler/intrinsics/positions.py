@@ -248,8 +248,19 @@ def moves_have_effects(b: Builder) -> Value:
     return Const(b.facts.has(Flag.MOVES_HAVE_EFFECTS))
 
 
+@intrinsic(bool)
+def draws(b: Builder) -> Value:
+    return Const(b.facts.has(Flag.DRAWS))
+
+
 def lists_quietly(facts: Facts) -> bool:
-    return not facts.has(Flag.MOVES_HAVE_EFFECTS) and not any(t.references(move_type(facts)))
+    is_disturbing = facts.has(Flag.MOVES_HAVE_EFFECTS) or facts.has(Flag.DRAWS)
+    return not is_disturbing and not any(t.references(move_type(facts)))
+
+
+@intrinsic(int)
+def most_moves(b: Builder) -> Value:
+    return Const(b.program.most_moves)
 
 
 @intrinsic(int)
@@ -308,6 +319,12 @@ def moves_use_arena(b: Builder) -> Value:
 def natural(b: Builder, value: Value) -> Value:
     """A word without its top bit. The rules then know that it is not negative, and divide it more quickly."""
     return Runtime(t.Int(0, (1 << 63) - 1), (b.op(f"and i64 {word(b, value)}, {(1 << 63) - 1}"),))
+
+
+@intrinsic(int)
+def seat(b: Builder, player: Value) -> Value:
+    """As small as the numbers that a position holds, in case it is stored there."""
+    return Runtime(t.Int(0, 63), (convert.resize(b, convert.lower(b, player), t.Int(0, 63).bits),))
 
 
 @intrinsic(float)

@@ -26,6 +26,8 @@ inline = Inlining.ALWAYS.mark
 apart = Inlining.NEVER.mark
 """For a large function that is called from several places."""
 cold = Inlining.COLD.mark
+between_passes = Inlining.SMALL.mark
+"""For what runs so seldom that it does not repay the optimiser's time."""
 
 
 def word(b: Builder, value: Value) -> str:

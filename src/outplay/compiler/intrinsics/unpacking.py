@@ -18,7 +18,7 @@ from outplay.compiler.frontend import calls
 from outplay.compiler.intrinsics import words
 from outplay.compiler.intrinsics.packing import numbered_kinds
 from outplay.compiler.intrinsics.primitives import word
-from outplay.compiler.library import arrays, links, mixing, sets
+from outplay.compiler.library import arrays, links, mixing, sets, tabled
 from outplay.compiler.types import kinds as t
 from outplay.compiler.types import portable
 from outplay.compiler.types.portable import TAG_BITS, Tag
@@ -87,7 +87,15 @@ class _Unpacker:
         self._made.each(lambda obj, _: self._body(obj))
         if any(map(links.is_indexable, t.reachable(position))):  # only now are all the keys whole
             self._made.each(lambda obj, _: links.cover_all(b, obj))
+        if b.program.traits and any(
+            kind.usage.tabled for kind in t.reachable(position)
+        ):  # JSON has no tables
+            self._made.each(lambda obj, _: self._index(obj))
         self._made.close()
+
+    def _index(self, obj: Runtime) -> None:
+        if isinstance(obj.type, t.Sequence) and obj.type.usage.tabled:
+            calls.call_python(self._b, tabled.index_afresh, obj)
 
     def _get(self) -> str:
         return _get(self._b, self._cursor)

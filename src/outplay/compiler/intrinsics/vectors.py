@@ -3,6 +3,8 @@
 Every argument but an amount is an address. Sums wrap, so taking a row away exactly undoes adding it.
 """
 
+import functools
+
 from outplay.compiler.emit import convert, memory
 from outplay.compiler.emit.builder import Builder
 from outplay.compiler.emit.values import Runtime, Value, intrinsic
@@ -12,6 +14,8 @@ from outplay.compiler.types import kinds as t
 LANES = 64
 SUMS = 32
 """The units that `feed` adds to."""
+PARTS = 4
+"""Their sums are kept in so many parts, since each addition to one must wait for the last."""
 AMOUNT_BITS = 8
 
 
@@ -26,8 +30,8 @@ def _load(b: Builder, kind: str, address: Value, offset: int = 0) -> str:
     return b.op(f"load {kind}, ptr {memory.offset(b, pointer(b, address), offset)}, align 2")
 
 
-def _store(b: Builder, kind: str, value: str, address: Value) -> None:
-    b.emit(f"store {kind} {value}, ptr {pointer(b, address)}, align 2")
+def _store(b: Builder, kind: str, value: str, address: Value, offset: int = 0) -> None:
+    b.emit(f"store {kind} {value}, ptr {memory.offset(b, pointer(b, address), offset)}, align 2")
 
 
 def _picked(b: Builder, kind: str, value: str, places: range | list[int]) -> str:
@@ -97,19 +101,25 @@ def dot(b: Builder, units: Value, weights: Value) -> Value:
 @procedure
 def feed(b: Builder, sums: Value, before: Value, units: Value, weights: Value) -> None:
     """`sums = before + units @ weights`, in 32 bits. The weights are shaped (LANES / 2, SUMS, 2)."""
-    totals = [_load(b, _TOTALS, before), "zeroinitializer"]
+    totals = _parts(b, before)
     for pair in range(LANES // 2):
         both = _repeated(b, _load(b, "i32", units, 4 * pair), SUMS)
         inputs = b.op(f"bitcast {_TOTALS} {both} to {_SHORTS}")
         products = _paired_products(b, inputs, _load(b, _SHORTS, weights, 4 * SUMS * pair))
-        totals[pair % 2] = b.op(f"add {_TOTALS} {totals[pair % 2]}, {products}")
-    _store(b, _TOTALS, b.op(f"add {_TOTALS} {totals[0]}, {totals[1]}"), sums)
+        totals[pair % PARTS] = b.op(f"add {_TOTALS} {totals[pair % PARTS]}, {products}")
+    for part, total in enumerate(totals):
+        _store(b, _TOTALS, total, sums, 4 * SUMS * part)
+
+
+def _parts(b: Builder, sums: Value) -> list[str]:
+    return [_load(b, _TOTALS, sums, 4 * SUMS * part) for part in range(PARTS)]
 
 
 @intrinsic(int)
 def rectified_dot(b: Builder, sums: Value, weights: Value) -> Value:
     """`max(sums, 0) @ weights`, of 32-bit integers, in 64 bits."""
     wide = _vector(SUMS, 64)
-    sides = _positive(b, _TOTALS, _load(b, _TOTALS, sums)), _load(b, _TOTALS, weights)
+    whole = functools.reduce(lambda one, other: b.op(f"add {_TOTALS} {one}, {other}"), _parts(b, sums))
+    sides = _positive(b, _TOTALS, whole), _load(b, _TOTALS, weights)
     one, other = (b.op(f"sext {_TOTALS} {side} to {wide}") for side in sides)
     return Runtime(t.INT, (_sum(b, SUMS, 64, b.op(f"mul nsw {wide} {one}, {other}")),))

@@ -30,7 +30,9 @@ class View:
     is_new: bool = False
 
     def value(self) -> Runtime:
-        kind = t.Array(self.kind.usage, self.kind.dtype, len(self.shape), self.is_new)
+        extents = tuple(int(length) if length.isdigit() else None for length in self.shape)
+        kind = t.Array(self.kind.usage, self.kind.dtype, extents, True, self.is_new)
+        kind.is_packed = self.is_new or self.strides == kind.with_numerals([""] * 2 * kind.ndim)[kind.ndim :]
         return Runtime(kind, (self.data, *self.shape, *self.strides))
 
     def address(self, b: Builder, indexes: Sequence[str]) -> str:
@@ -66,9 +68,8 @@ def view(b: Builder, array: Value) -> View:
     lowered = convert.lower(b, array)
     kind = lowered.type
     assert isinstance(kind, t.Array)
-    return View(
-        kind, lowered.ref, list(lowered.parts[1 : 1 + kind.ndim]), list(lowered.parts[1 + kind.ndim :])
-    )
+    sizes = kind.with_numerals(lowered.parts[1:])
+    return View(kind, lowered.ref, sizes[: kind.ndim], sizes[kind.ndim :])
 
 
 def dtype_of(b: Builder, value: Value) -> str:
@@ -87,8 +88,9 @@ def extent(operand: str, kind: t.Int = t.LENGTH) -> Value:
 def fixed_extent(value: Value) -> int | None:
     if isinstance(value, Const):
         return len(value.obj) if is_array(value.obj) else None
-    known = extent(value.parts[1]) if isinstance(value, Runtime) and is_array_value(value) else None
-    return known.obj if isinstance(known, Const) else None
+    if not isinstance(value, Runtime) or not isinstance(value.type, t.Array):
+        return None
+    return int(value.parts[1]) if value.parts[1].isdigit() else value.type.extents[0]
 
 
 def operand(b: Builder, number: Value) -> str:
@@ -101,7 +103,9 @@ def _times(b: Builder, left: str, right: str) -> str:
 
 
 def empty(b: Builder, dtype: str, shape: list[str], kind: t.Array | None = None) -> View:
-    kind = kind or t.Array(b.facts.usage((b.site, dtype, len(shape))), dtype, len(shape))
+    kind = kind or t.Array(
+        b.facts.usage((b.site, dtype, len(shape))), dtype, (None,) * len(shape), True, True
+    )
     b.facts.note(kind, "built", True)
     for length in shape:
         if not length.isdigit():

@@ -43,7 +43,8 @@ def round_to(number: Any, places: int, fused: Any) -> Any:
 
 
 def is_integer(number: float) -> bool:
-    return math.isfinite(number) and math.fmod(number, 1.0) == 0
+    size = abs(float(number))
+    return size < math.inf if size >= 2.0**52 else size + 2.0**52 - 2.0**52 == size  # the sum is rounded
 
 
 def is_small_integer(number: float) -> bool:

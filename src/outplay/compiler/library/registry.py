@@ -36,6 +36,7 @@ from outplay.compiler.library import (
     arrays,
     builtins,
     deep_copy,
+    draws,
     iterators,
     methods,
     number_prelude,
@@ -51,6 +52,7 @@ from outplay.compiler.types.facts import is_fraction
 from outplay.compiler.types.holdings import never_changes
 from outplay.compiler.types.origins import is_foreign
 from outplay.compiler.types.problems import Unsupported
+from outplay.core import generators
 
 # Called by Python while compiling when every argument is a constant that cannot change.
 _FOLDED = {abs, all, any, bool, divmod, float, frozenset, int, len, max, min, pow, range, round, sum, tuple}
@@ -105,6 +107,10 @@ def call(b: Builder, function: Any, arguments: list[Value], keywords: dict[str, 
     """Compile a call to the library. None if the function is not part of it."""
     if isinstance(function, Intrinsic):
         return calls.call(b, function, arguments, keywords)
+    if (generator := generators.owner_of(function)) is not None:
+        return calls.call(b, draws.method(generator, function.__name__), arguments, keywords)
+    if (made := draws.made(function, [*arguments, *keywords.values()])) is not None:
+        return made
     if isinstance(function, typing.NewType) and len(arguments) == 1 and not keywords:
         return arguments[0]
     if isinstance(function, types.MethodDescriptorType) and arguments:
@@ -178,6 +184,8 @@ def _container_method(holder: Value, cls: type, name: str) -> Value:
 def builtin_attribute(b: Builder, holder: Value, name: str) -> Value | None:
     """An attribute that comes from a built-in type. None if it does not."""
     cls, container = objects.class_of(holder), containers.container_class(holder)
+    if cls is not None and (kind := generators.kind_of_class(cls)):
+        return draws.method(generators.shared(kind), name)
     if arrays.is_array_value(holder):
         from outplay.compiler.library import numpy_functions
 

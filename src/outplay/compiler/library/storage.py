@@ -14,6 +14,7 @@ from outplay.compiler.frontend import (
     names,
     numbers,
     objects,
+    splicing,
     symbols,
 )
 from outplay.compiler.library import links, ordering, python_hashes
@@ -177,8 +178,21 @@ def iterator(b: Builder, items: Value) -> Value:
 
 
 @untyped_intrinsic
-def spelled(b: Builder, letters: Value) -> Value:
-    return containers.gather(b, str, letters)
+def spelled(b: Builder, length: Value, letter_at: Value) -> Value:
+    letters = iteration.Indexed(lambda: length, lambda index: calls.call(b, letter_at, [index]))
+    return splicing.spliced(b, str, [letters])
+
+
+@untyped_intrinsic
+def respelled(b: Builder, word: Value, function: Value, argument: Value) -> Value:
+    """With `function(letter, argument)` for each letter."""
+    letters = iteration.indexed(b, word)
+    assert letters is not None
+
+    def changed(index: Value) -> Value:
+        return calls.call(b, function, [letters.item(index), argument])
+
+    return splicing.spliced(b, str, [iteration.Indexed(letters.length, changed, letters.fixed)])
 
 
 @untyped_intrinsic

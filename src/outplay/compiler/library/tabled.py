@@ -175,6 +175,17 @@ def index_copy(made: Any, source: Any) -> None:
                 set_order.put_all(table, old)
 
 
+def index_afresh(container: Any) -> None:
+    """One that has its members and a table without slots, as if they had been added in turn."""
+    if sets.table(container)[MASK] < 0:
+        table = sets.new_table(container, FEWEST_SLOTS, 0)
+        for place in range(storage.size(container)):
+            set_order.put(table, storage.python_hash(storage.peek(container, place)), place + 1)
+            if set_order.is_crowded(table, 0):
+                old, table = table, sets.new_table(container, set_order.roomy(table[FILLED]), 0)
+                set_order.put_all(table, old)
+
+
 def _add_where(target: Any, items: Any, tested: Any, wanted: bool) -> None:
     for item in items:
         if (item in tested) == wanted:

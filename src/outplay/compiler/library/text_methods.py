@@ -23,19 +23,24 @@ def _places(whole: Any, part: Any, start: Any, end: Any) -> range:
     return range(within.start, 0 if is_beyond else within.stop - len(part) + 1)
 
 
-def _digits(number: int, base: int, prefix: str) -> Iterator[Any]:
-    yield from "-" if number < 0 else ""
-    yield from prefix
-    digits: list[str] = []
-    rest = abs(number)
-    while rest > 0 or len(digits) == 0:
-        digits.append("0123456789abcdef"[rest % base])
-        rest //= base
-    yield from reversed(digits)
-
-
 def in_base(number: int, base: int, prefix: str) -> Any:
-    return storage.spelled(_digits(number, base, prefix))
+    """The base is a power of two."""
+    bits, size = base.bit_length() - 1, abs(number)
+    last = max(size.bit_length() - 1, 0) // bits
+    digits = storage.spelled(
+        last + 1, lambda place: "0123456789abcdef"[size >> bits * (last - place) & base - 1]
+    )
+    return ("-" + prefix if number < 0 else prefix) + digits
+
+
+def in_decimal(number: int) -> Any:
+    digits, rest = [abs(number) % 10], abs(number) // 10
+    while rest > 0:
+        digits.append(rest % 10)
+        rest //= 10
+    return ("-" if number < 0 else "") + storage.spelled(
+        len(digits), lambda place: "0123456789"[digits[~place]]
+    )
 
 
 def _starts(whole: Any, part: Any) -> Iterator[int]:
@@ -60,11 +65,10 @@ def _joined(separator: Any, parts: Any) -> Iterator[Any]:
         yield from part
 
 
-def _recased(whole: Any, method: str) -> Iterator[Any]:
-    for letter in whole:
-        if not letter.isascii():
-            raise NotImplementedError("it changes the case of text that is not ASCII")
-        yield getattr(letter, method)()
+def _recased(letter: Any, method: str) -> Any:
+    if not letter.isascii():
+        raise NotImplementedError("it changes the case of text that is not ASCII")
+    return getattr(letter, method)()
 
 
 def _is_stripped(letter: Any, letters: Any) -> Any:
@@ -165,13 +169,13 @@ class TextMethods:
         return chr(ord(filler)) * (width - len(self)) + self
 
     def upper(self: Any) -> Any:
-        return storage.spelled(storage.fixed_like(_recased(self, "upper"), self))
+        return storage.respelled(self, _recased, "upper")
 
     def lower(self: Any) -> Any:
-        return storage.spelled(storage.fixed_like(_recased(self, "lower"), self))
+        return storage.respelled(self, _recased, "lower")
 
     def swapcase(self: Any) -> Any:
-        return storage.spelled(storage.fixed_like(_recased(self, "swapcase"), self))
+        return storage.respelled(self, _recased, "swapcase")
 
     def capitalize(self: Any) -> Any:
         return self[:1].upper() + self[1:].lower()

@@ -2,15 +2,21 @@
 
 from __future__ import annotations
 
+import contextlib
 import enum
 import inspect
+import time
 from typing import Any
 
 from outplay.compiler.types.describe import field_names
 from outplay.compiler.types.holdings import walk
-from outplay.core import bytecode
+from outplay.core import bytecode, drawing_code
+from outplay.core.copying import attributes
+from outplay.core.fingerprints import fingerprint
+from outplay.core.remaking import remade
 
 LARGEST_DECK = 256
+DEALS, DEALING_SECONDS = 64, 1.0
 
 
 def decks_of(cls: type) -> list[frozenset[str]] | None:
@@ -31,6 +37,30 @@ def decks_of(cls: type) -> list[frozenset[str]] | None:
         if 0 < len(one) * len(other) <= LARGEST_DECK
     ]
     return [deck for deck in decks if len(deck) <= LARGEST_DECK]
+
+
+def dealt_values(game: Any) -> dict[str, list[Any]]:
+    """The attributes that differ from one deal to the next, each with some of its values."""
+    deals, deadline = list[dict[str, Any]](), time.monotonic() + DEALING_SECONDS
+    with contextlib.suppress(Exception):
+        while drawing_code.of(game).in_constructor and len(deals) < DEALS and time.monotonic() < deadline:
+            deals.append(attributes(remade(game, len(deals))))
+    values = {name: [deal.get(name) for deal in deals] for name in attributes(game)}
+    return {name: own for name, own in values.items() if len(set(map(fingerprint, own))) > 1}
+
+
+def decks_in(dealt: dict[str, list[Any]], named: list[frozenset[str]]) -> list[frozenset[str]]:
+    """The strings that are dealt. Attributes that share any are taken to draw on one deck."""
+    decks: list[frozenset[str]] = []
+    for values in dealt.values():
+        own = frozenset(x for x in walk(values) if type(x) is str)
+        decks = [
+            *(deck for deck in decks if not deck & own),
+            own.union(*(deck for deck in decks if deck & own)),
+        ]
+    decks = [deck for deck in decks if len(deck) <= LARGEST_DECK]
+    # The smallest deck that fits is chosen, so a mere part of one that was seen dealt must not be offered.
+    return decks + [guess for guess in named if not any(guess < deck for deck in decks)]
 
 
 def is_card(obj: Any) -> bool:

@@ -241,7 +241,8 @@ class Describer:
                 "it uses an unusual NumPy array", "use an ordinary one with a dimension or more"
             )
         dtype = dtype_name(array.dtype)
-        kind = t.Array(self.facts.usage((key, dtype, array.ndim)), dtype, array.ndim, is_whole=True)
+        extents = (None,) * array.ndim if self.role == "shared" else array.shape
+        kind = t.Array(self.facts.usage((key, dtype, array.ndim)), dtype, extents, True, True)
         if kind.holds_marks:
             self.facts.note_element(kind, require_marks(self._describe(array.ravel().tolist(), key, 1)))
         else:
@@ -276,11 +277,15 @@ class Describer:
         return kind
 
 
+def keeping(name: str) -> str:
+    return f"it keeps a {name}"
+
+
 def instance_type(facts: Facts, cls: type) -> t.Instance:
     native_base = any(not base.__flags__ & (1 << 9) for base in cls.__mro__[:-1])  # not a heap type
     library = owners.of_module(cls.__module__) is owners.Owner.PYTHON
     if native_base or library or cls is object:
-        raise Unsupported(f"it keeps a {cls.__name__}", "keep numbers, lists, tuples and your own classes")
+        raise Unsupported(keeping(cls.__name__), "keep numbers, lists, tuples and your own classes")
     if not anatomy.inherits(cls, "__getattribute__"):
         raise Unsupported(f"{cls.__name__} customises attribute access", "use plain attributes")
     return t.Instance(facts.usage(cls), cls)

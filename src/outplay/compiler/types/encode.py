@@ -196,7 +196,22 @@ def _body_writer(kind: t.Mutable) -> Writer:
 
 def field_reader(kind: t.Instance) -> Callable[[Any, str, Any], Any]:
     members = (getattr(kind.cls, name, None) for name in kind.usage.fields)
-    return stored_attribute if any(isinstance(m, functools.cached_property) for m in members) else getattr
+    read = stored_attribute if any(isinstance(m, functools.cached_property) for m in members) else getattr
+    # A string that no rule reads, such as a note that another library leaves, is worth no compilation.
+    stand_ins = {
+        name: (recogniser(member), member.atoms[0].obj)
+        for name, field in kind.usage.fields.items()
+        for member in t.members(field)
+        if isinstance(member, t.Symbol) and member.atoms and name not in kind.usage.seen
+    }
+
+    def read_or_stand_in(obj: Any, name: str, default: Any) -> Any:
+        if type(value := read(obj, name, default)) is str and name in stand_ins:
+            is_known, stand_in = stand_ins[name]
+            return value if is_known(value) else stand_in
+        return value
+
+    return read_or_stand_in if stand_ins else read
 
 
 def _instance_writer(kind: t.Mutable) -> Writer:
@@ -288,7 +303,12 @@ def admit_array(kind: t.Array, image: Image, array: Any) -> None:
     image.claim_array(array, kind.usage.mutated_at is not None)
     if kind.usage.order_read and not kind.usage.order_lost and not array.flags.c_contiguous:
         raise Misfit("an array does not lie row by row")
-    if kind.inline and array.shape != kind.usage.shape:
+    admit_shape(kind, array)
+
+
+def admit_shape(kind: t.Array, array: Any) -> None:
+    extents = kind.usage.shape if kind.inline and kind.usage.shape else kind.extents
+    if any(known not in (None, own) for known, own in zip(extents, array.shape, strict=True)):
         raise Misfit(f"an array has the shape {array.shape}")
 
 

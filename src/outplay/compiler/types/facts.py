@@ -194,7 +194,7 @@ class Facts:
         assert isinstance(one, t.Mutable) and isinstance(other, t.Mutable)
         if one.usage is not other.usage:
             self._merge(one, other.usage)
-        return other if isinstance(other, t.Array) and not other.is_whole else one
+        return one.joined(other) if isinstance(one, t.Array) and isinstance(other, t.Array) else one
 
     def _merge(self, kind: t.Mutable, gone: t.Usage) -> None:
         kept = kind.usage

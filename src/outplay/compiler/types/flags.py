@@ -11,6 +11,8 @@ class Flag(enum.Enum):
     """The rules loop over a constant set."""
     MOVES_HAVE_EFFECTS = enum.auto()
     """Listing the moves changes the position."""
+    DRAWS = enum.auto()
+    """Some rule draws random numbers."""
     MOVE_ORDER_MATTERS = enum.auto()
     KEYED = enum.auto()
     """About a kernel, which asks for the keys of whole positions."""

@@ -30,6 +30,7 @@ from outplay.compiler.types.encode import (
     Constants,
     Image,
     admit_array,
+    admit_shape,
     field_reader,
     recogniser,
 )
@@ -266,6 +267,8 @@ class Writer:
             if is_shared:
                 number = draft.numbers.setdefault((id(obj), usage.number), len(draft.objects) + 1)
                 if number <= len(draft.objects):
+                    if isinstance(kind, t.Array):
+                        admit_shape(kind, obj)
                     draft.data += start + _bytes(number)
                     return
             draft.data += start + b"\0"

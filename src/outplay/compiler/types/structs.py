@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ctypes
 import inspect
+import types
 import typing
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Annotated, Any, Generic, TypeVar
@@ -15,6 +16,7 @@ Item = TypeVar("Item")
 Byte = Annotated[int, t.Int(0, 255)]
 Short = Annotated[int, t.Int(-(1 << 15), (1 << 15) - 1)]
 Half = Annotated[int, t.Int(-(1 << 31), (1 << 31) - 1)]
+Single = Annotated[float, t.SHORT_FLOAT]
 Wide = Annotated[int, t.WIDE]
 """A 128-bit integer. In a kernel a plain `int` has 64 bits, and wraps."""
 RawWord = Annotated[int, t.INT, "raw"]
@@ -32,6 +34,9 @@ class Buffer(Generic[Item]):
         def __getitem__(self, index: int) -> Item: ...
 
         def __setitem__(self, index: int, item: Item) -> None: ...
+
+    else:  # typing's own runs Python that other libraries patch, which a kernel may not call
+        __class_getitem__ = classmethod(types.GenericAlias)
 
 
 class Struct(ctypes.Structure):
@@ -51,6 +56,7 @@ def struct(cls: StructClass) -> StructClass:
     """Lay out a `Struct` from its annotations."""
     own = {name: annotated_type(hint) for name, hint in inspect.get_annotations(cls, eval_str=True).items()}
     _fields[cls] = {name: kind for name, kind in own.items() if kind is not None}
+    assert not any(find_field(cls.__mro__[1], name) for name in (*own, *vars(cls))), "it hides a base's field"
     cls._fields_ = [(name, _c_type(kind)) for name, kind in _fields[cls].items()]
     return cls
 
@@ -121,6 +127,14 @@ class Machine(Struct):
     """The address of the game's large constants."""
     calls: int
     """How deep the rules have recursed."""
+    point: float
+    edge: float
+    odds: float
+    stream: int
+    has_drawn: int
+    """These five make it the `Lots` of `core/lots.py`."""
+    drawing: int
+    """See `library/draws.py`."""
     host: int
     host_state: int
     """These two are the host's own: see `intrinsics/host.py`."""

@@ -7,6 +7,8 @@ translation starts again. Attributes that the rules never read play no part at a
 from __future__ import annotations
 
 import dis
+import itertools
+from collections.abc import Sequence
 from typing import Any
 
 from outplay.compiler.types import deals
@@ -16,6 +18,7 @@ from outplay.compiler.types.encode import MISSING
 from outplay.compiler.types.facts import Facts
 from outplay.compiler.types.holdings import never_changes, parts_of, walk, weight
 from outplay.compiler.types.problems import SHARED_STATE, Guess, Location, Unsupported, Widening
+from outplay.core import generators
 from outplay.core.copying import attributes
 from outplay.core.history import unrecorded
 
@@ -43,7 +46,8 @@ def _is_numeric(obj: Any) -> bool:
 
 
 class Subject:
-    def __init__(self, game: Any, widened: frozenset[Widening]) -> None:
+    def __init__(self, game: Any, widened: frozenset[Widening], other_deals: Sequence[Any] = ()) -> None:
+        """The position has room for `other_deals` too, and holds all that differs between deals."""
         self.game = game
         self.cls = type(game)
         self.changing = _assigned_by_play(game)
@@ -52,7 +56,29 @@ class Subject:
         self._widened = widened
         self._shareable: dict[str, bool] = {}
         self._decks = deals.decks_of(self.cls)
+        self._other_deals = other_deals
+        self._dealt = deals.dealt_values(game)
+        if self._dealt:
+            self._decks = deals.decks_in(self._dealt, self._decks or [])
+            self.changing |= {
+                name for name in self._dealt if other_deals or self._is_dealt_into_position(name)
+            }
         self._find_owners()
+
+    def _is_plain(self, name: str) -> bool:
+        return all(
+            _is_numeric(x) or (self._is_deal(name) and deals.is_card(x))
+            for x in walk(getattr(self.game, name))
+        )
+
+    def _is_deal(self, name: str) -> bool:
+        return name in self._dealt or (type(getattr(self.game, name)) is list and self._decks is not None)
+
+    def _is_dealt_into_position(self, name: str) -> bool:
+        """What cannot be shared, and would otherwise be compiled in for one deal alone."""
+        parts = list(itertools.islice(walk(getattr(self.game, name)), LARGEST_COMPILED_IN + 1))
+        is_small = len(parts) <= LARGEST_COMPILED_IN and not any(map(generators.kind_of, parts))
+        return is_small and not self._is_plain(name)
 
     def _find_owners(self) -> None:
         self.owners: dict[int, frozenset[str]] = {}
@@ -100,7 +126,11 @@ class Subject:
             narrow = many and not isinstance(value, tuple) and not overflowed
             describer.narrow = name if narrow else ""
             try:
-                facts.note_field(self.position, name, describer.describe([value], ("position", name)))
+                values = [
+                    value,
+                    *(getattr(deal, name, value) for deal in self._other_deals if name in self._dealt),
+                ]
+                facts.note_field(self.position, name, describer.describe(values, ("position", name)))
             except Unsupported as refusal:  # to be raised at a line that uses it
                 self.position.usage.foreign[name] = refusal.reason
 
@@ -108,11 +138,9 @@ class Subject:
         """Large tables, floats and deals stay out of the code, so that changing them needs no compilation."""
         value = getattr(self.game, name)
         if name not in self._shareable:
-            is_deal = type(value) is list and self._decks is not None
-            plain = all(_is_numeric(x) or (is_deal and deals.is_card(x)) for x in walk(value))
-            is_data = is_deal or any(type(x) is float or is_array(x) for x in walk(value))
+            is_data = self._is_deal(name) or any(type(x) is float or is_array(x) for x in walk(value))
             varies = is_data or Widening(Guess.ONE_VALUE, name) in self._widened
-            self._shareable[name] = plain and (varies or weight(value) > LARGEST_COMPILED_IN)
+            self._shareable[name] = self._is_plain(name) and (varies or weight(value) > LARGEST_COMPILED_IN)
         if self._shareable[name] and name not in self.shared.usage.fields:
             kind = Describer(self._facts, "shared", self.owners, decks=self._decks).describe(
                 [value], ("shared", name)

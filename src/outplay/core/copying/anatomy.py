@@ -27,6 +27,7 @@ CACHED_FUNCTION = type(functools.cache(len))
 STANDS_FOR = "_outplay_stands_for"
 """Names the class of dict or set that a subclass is to be taken for."""
 _SEQUENCES = (list, tuple, set, frozenset, deque)
+_OUR_SLOTS = (history.SLOT, history.LUCK, history.ARGUMENTS)
 _TUPLES = frozenset({tuple})
 _IMMUTABLE_TYPE, _HEAP_TYPE = 1 << 8, 1 << 9
 _RECIPE_HOOKS = ("__reduce__", "__reduce_ex__", "__new__")
@@ -41,7 +42,7 @@ def per_class(function: Callable[[Any], Fact]) -> Callable[[type], Fact]:
 @per_class
 def slot_names(cls: type) -> tuple[str, ...]:
     members = (item for base in cls.__mro__[:-1] for item in vars(base).items())
-    return tuple(n for n, v in members if isinstance(v, types.MemberDescriptorType) and n != history.SLOT)
+    return tuple(n for n, v in members if isinstance(v, types.MemberDescriptorType) and n not in _OUR_SLOTS)
 
 
 def attributes(obj: Any) -> dict[str, Any]:

@@ -23,6 +23,7 @@ Copied = TypeVar("Copied")
 
 MENDER = "_outplay_mend_copy"
 """A method that completes a copy which the class's own hooks have made."""
+LUCK_FOR_A_COPY = "_outplay_luck_for_a_copy"
 MAPPINGS = (dict, defaultdict, Counter)
 _AS_THEY_ARE = SCALARS | {range, type}
 _NOTHING: Mapping[Any, Any] = {}
@@ -174,8 +175,8 @@ class Copier:
         for name in slot_names(type(obj)):
             if hasattr(obj, name):
                 object.__setattr__(made, name, self.copy(getattr(obj, name)))
-        if (played := getattr(obj, history.SLOT, None)) is not None:
-            object.__setattr__(made, history.SLOT, played)
+        if hasattr(type(obj), history.SLOT):
+            _pass_on_past(made, obj)
         return made
 
     def _frozen_object(self, obj: Any) -> Any:
@@ -367,5 +368,12 @@ def _mended(made: Any, obj: Any) -> Any:
     if hasattr(type(obj), MENDER):
         getattr(obj, MENDER)(made)
     if hasattr(type(obj), history.SLOT):
-        history.set_history(made, history.history_of(obj))
+        _pass_on_past(made, obj)
     return made
+
+
+def _pass_on_past(made: Any, game: Any) -> None:
+    luck = getattr(game, history.LUCK, None)
+    object.__setattr__(made, history.SLOT, getattr(game, history.SLOT, None))
+    object.__setattr__(made, history.LUCK, getattr(game, LUCK_FOR_A_COPY)() if luck is None else luck)
+    object.__setattr__(made, history.ARGUMENTS, getattr(game, history.ARGUMENTS, None))

@@ -16,7 +16,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from outplay.core.notation import quoted
+from outplay.core.notation import counted, quoted
 from outplay.formats.trees import shape
 from outplay.formats.trees.labels import printable
 from outplay.formats.trees.scanner import Number, Scanner, tokens
@@ -66,7 +66,8 @@ class _Reader:
         self._outcomes: dict[int, Payoffs] = {}
         self._chance_sets: dict[int, Actions] = {}
         self._players = self._header()
-        self._set_starts: list[dict[int, int]] = [{} for _ in self._players]
+        self._sets: list[dict[int, tuple[int, list[str]]]] = [{} for _ in self._players]
+        """By player and number: the first node, and the actions."""
 
     def read(self) -> shape.Shape:
         self._read_node()
@@ -107,7 +108,9 @@ class _Reader:
             self._movers.append(0)
             self._builder.set_values(node, _sum(earned, self._outcome()) or (0.0,) * len(self._players))
             return
-        labels, chances = self._player_actions(start) if letter == "p" else self._chance_actions(name, start)
+        labels, chances = (
+            self._player_actions(node, start) if letter == "p" else self._chance_actions(name, start)
+        )
         self._open.append(_Open(node, start, labels, chances, _sum(earned, self._outcome())))
 
     def _awaited(self) -> str:
@@ -127,7 +130,7 @@ class _Reader:
         parent.children_read += 1
         return node, parent.earned
 
-    def _player_actions(self, start: int) -> Actions:
+    def _player_actions(self, node: int, start: int) -> Actions:
         scanner = self._scanner
         player_at, player = scanner.start, self._whole_number("the player's number") - 1
         if not 0 <= player < len(self._players):
@@ -135,26 +138,23 @@ class _Reader:
             raise scanner.error(message, player_at)
         self._movers.append(player)
         number, name = self._whole_number("the information set's number"), self._optional_string()
-        first = self._set_starts[player].setdefault(number, start)
-        if first != start:
-            raise scanner.error(
-                f"the game has hidden information, which cannot be searched: information set {number}"
-                f"{_named(name or self._set_name_at(first))} of player {player + 1}"
-                f"{_named(self._players[player])} holds both this node and the one at {scanner.place(first)}",
-                start,
-            )
-        scanner.expect("{", "and the actions")
-        labels = [self._string("an action's label")]
-        while not self._list_ends():
-            labels.append(self._string("'}' or an action's label"))
+        first, labels = self._sets[player].get(number, (node, []))
+        if scanner.token == "{" or not labels:
+            scanner.expect("{", "and the actions")
+            own = [self._string("an action's label")]
+            while not self._list_ends():
+                own.append(self._string("'}' or an action's label"))
+            if labels and len(own) != len(labels):
+                raise scanner.error(
+                    f"information set {number}{_named(name)} of player {player + 1} had "
+                    f"{counted(len(labels), 'action')} before, and has {len(own)} here",
+                    start,
+                )
+            labels = labels or own
+        self._sets[player][number] = first, labels
+        if first != node:
+            self._builder.join(node, first)
         return labels, []
-
-    def _set_name_at(self, start: int) -> str:
-        """Read again for an error, which is cheaper than keeping the name of every set."""
-        scanner = Scanner(self._scanner.text[start : self._scanner.start], _TOKENS)
-        for _ in ("p", "name", "player", "set"):
-            scanner.advance()
-        return _unquoted(scanner.token) if scanner.kind == "string" else ""
 
     def _chance_actions(self, node_name: str, start: int) -> Actions:
         scanner = self._scanner

@@ -1,7 +1,8 @@
 """Reads a tree written as nested lists, in JSON or Python spelling.
 
-node     = value | ["~" value] ["chance" ["(" probabilities ")"]] children
+node     = value | ["~" value] [turns] ["chance" ["(" probabilities ")"]] children
 children = "[" nodes "]" | "(" nodes ")" | "{" label ":" node, ... "}"
+turns    = ("max" | "min") {"-" ("max" | "min")}
 value    = number | "payoffs" "(" numbers ")"
 """
 
@@ -29,6 +30,7 @@ _NOT_NODES = re.compile(rf"{STRING}|#.*|(?:payoffs|chance)\s*\([^()]*\)")
 _CLOSERS = {"[": "]", "(": ")", "{": "}"}
 _ESCAPE = re.compile(r"\\(?:(x[0-9a-fA-F]{2}|u[0-9a-fA-F]{4}|U00(?:0[0-9a-fA-F]|10)[0-9a-fA-F]{4})|(.))")
 _ESCAPED = {"n": "\n", "t": "\t", "r": "\r", "b": "\b", "f": "\f", "/": "/", "\\": "\\", '"': '"', "'": "'"}
+TURNS = re.compile(r"(?:max|min)(?:-(?:max|min))*", re.IGNORECASE)
 _LONE = 0
 """Stands for the number of payoffs in a value that is one bare number."""
 
@@ -59,6 +61,8 @@ class _Open:
     closer: str
     next_turn: int
     """Counts the turns taken before its children. Whose turn that makes it depends on how many play."""
+    cycle: tuple[int, ...]
+    """The movers in turn, if the text has named them."""
     chances: list[Number] | None
     """None at a player's node; empty if the children are equally likely."""
     children: array[int]
@@ -74,6 +78,7 @@ class _Reader:
         self._open: list[_Open] = []
         self._width: int | None = None
         self._infinity_at: int | None = None
+        self._cycle_at: int | None = None
         self.spans: dict[int, tuple[int, int]] | None = None
 
     def read(self) -> shape.Shape:
@@ -87,25 +92,29 @@ class _Reader:
         """Read a leaf, or the start of an inner node. True for a leaf."""
         scanner = self._scanner
         node, turn = self._add_node()
-        start = scanner.start
-        if scanner.kind == "word" and scanner.token != "chance":
+        start, cycle = scanner.start, self._open[-1].cycle if self._open else ()
+        if scanner.kind == "word" and scanner.token != "chance" and not TURNS.fullmatch(scanner.token):
             self._builder.set_values(node, self._value("a number or a list"))
-            self._turns.append(turn)
+            self._turns.append(cycle[turn % len(cycle)] if cycle else turn)
             if self.spans is not None:
                 self.spans[node] = start, scanner.previous_end
             return True
         estimated = scanner.skip("~")
         if estimated:
             self._builder.set_values(node, self._value("an estimate after '~'"))
+        if is_named := bool(TURNS.fullmatch(scanner.token)):
+            self._cycle_at, turn = scanner.start, 0
+            cycle = tuple(int(word == "min") for word in scanner.advance().lower().split("-"))
+            cycle += (1 - cycle[0],) * (len(cycle) == 1)
         chances = self._chances() if scanner.skip("chance") else None
         if scanner.token not in _CLOSERS:
-            inner = estimated or chances is not None
+            inner = estimated or is_named or chances is not None
             raise scanner.unexpected("'[' or '{' and the node's children" if inner else "a number or a list")
         closer = _CLOSERS[scanner.advance()]
         if scanner.token == closer:
             raise scanner.error("this node has no children; write a leaf as a number", start)
-        self._turns.append(turn if chances is None else CHANCE)
-        self._open.append(_Open(node, start, closer, turn + (chances is None), chances, array("i")))
+        self._turns.append(CHANCE if chances is not None else cycle[turn % len(cycle)] if cycle else turn)
+        self._open.append(_Open(node, start, closer, turn + (chances is None), cycle, chances, array("i")))
         return False
 
     def _add_node(self) -> tuple[int, int]:
@@ -193,6 +202,8 @@ class _Reader:
         turns = np.array(self._turns, dtype=np.int32)
         if self._infinity_at is not None and (turns == CHANCE).any():
             raise self._scanner.error("in a tree with chance, numbers must be finite", self._infinity_at)
+        if self._cycle_at is not None and self._width != _LONE:
+            raise self._scanner.error("max and min are for a tree of lone numbers", self._cycle_at)
         names = [f"player {player}" for player in range(self._width or 0)] or ["max", "min"]
         movers = np.where(turns == CHANCE, turns, turns % len(names))
         return self._builder.finish(movers, names, lone_numbers=self._width == _LONE)

@@ -41,6 +41,8 @@ class Shape:
     """By node and player: a leaf's payoffs, or an inner node's estimates (NaN if it has none)."""
     labels: list[str]
     """The label of the move that leads to each node."""
+    sets: NDArray[np.int32] | None = None
+    """If any information set has several nodes: for each node, the first of its set."""
     _latest_words: tuple[int, list[str]] = field(default=(NO_PARENT, []), init=False)
 
     def __post_init__(self) -> None:
@@ -71,6 +73,26 @@ class Shape:
             node = parent
         return words[::-1]
 
+    def views(self) -> NDArray[np.int32]:
+        """By node and player. The mover's is their information set, and another's is their latest choice.
+
+        Those are written as minus 1 less the set's first node, and as that node's child.
+        """
+        assert self.sets is not None
+        firsts, places = self.sets[self.parents], np.zeros(len(self.parents), np.int32)
+        places[self.children] = np.arange(len(self.children)) - self.starts[self.parents[self.children]]
+        views = np.zeros(self.values.shape, np.int32)
+        level = self.children_of(0)
+        while len(level):
+            views[level] = views[self.parents[level]]
+            chosen = level[self.movers[self.parents[level]] >= 0]
+            choices = self.children[self.starts[firsts[chosen]] + places[chosen]]
+            views[chosen, self.movers[self.parents[chosen]]] = choices
+            level = np.concatenate([self.children_of(node) for node in level.tolist()])
+        deciding = np.flatnonzero((self.movers >= 0) & (np.diff(self.starts) > 0))
+        views[deciding, self.movers[deciding]] = -1 - self.sets[deciding]
+        return views
+
     def constant_sum(self) -> float | None:
         """What the payoffs add up to, if that is the same at every leaf."""
         if self.lone_numbers:
@@ -99,6 +121,7 @@ class Builder:
         self._labels: list[str] = []
         self._valued, self._values = array("i"), array("d")
         self._dealt, self._chances = array("i"), array("d")
+        self._joined, self._firsts = array("i"), array("i")
 
     def add(self, parent: int, label: str, depth: int) -> int:
         node = len(self._parents)
@@ -121,6 +144,11 @@ class Builder:
         self._dealt.append(node)
         self._chances.append(chance)
 
+    def join(self, node: int, first: int) -> None:
+        """The two are of one information set."""
+        self._joined.append(node)
+        self._firsts.append(first)
+
     def finish(self, movers: NDArray[np.int32], player_names: list[str], lone_numbers: bool = False) -> Shape:
         size, players = len(self._parents), len(player_names)
         written = np.asarray(self._values).reshape(len(self._valued), -1) + 0.0  # -0.0 becomes 0.0
@@ -130,7 +158,10 @@ class Builder:
         chances[np.asarray(self._dealt)] = self._chances
         text = self._scanner.text[: self._scanner.previous_end]
         parents = np.array(self._parents, dtype=np.int32)
-        return Shape(text, player_names, lone_numbers, parents, movers, chances, values, self._labels)
+        sets = np.arange(size, dtype=np.int32) if self._joined else None
+        if sets is not None:
+            sets[np.asarray(self._joined)] = self._firsts
+        return Shape(text, player_names, lone_numbers, parents, movers, chances, values, self._labels, sets)
 
 
 def probabilities(written: Sequence[Number]) -> list[float]:

@@ -15,7 +15,7 @@ _ESCAPE = re.compile(r"\\.")
 _STRING_OR_COMMENT = re.compile(rf"({STRING})|#.*")
 _MOVES = re.compile(r"(?<!\S)after\s(?!\s*:).*")
 _OPENERS, _CLOSERS = ("[", "(", "{"), ("]", ")", "}")
-_STARTS_TREE = (*_OPENERS, "~", "chance")
+_STARTS_TREE = (*_OPENERS, "~", "chance", "max", "min", "MAX", "MIN")
 _WANTS_MORE = (*_OPENERS, ",", ":")
 
 

@@ -1,15 +1,14 @@
 """An estimate in hundredths of a man: a weighted sum of terms and of patterns of men.
 
 Each side is judged as if it were Black. Every weight has one value for a full board and one for an empty
-board, and the number of pieces mixes them. `tools/fit_checkers.py` fits the weights; it calls the functions
-for terms and patterns on whole arrays of positions, so they do not branch.
+board, and the number of pieces mixes them.
 """
 
 from __future__ import annotations
 
 import json
 from collections.abc import Sequence
-from pathlib import Path
+from importlib import resources
 from typing import TYPE_CHECKING
 
 from outplay.games.checkers.board import BOARD, BOTTOM_ROW, TOP_ROW, mask_of, turned
@@ -20,9 +19,9 @@ if TYPE_CHECKING:
 Terms = tuple[tuple[int, int, int, int], ...]
 """In fours, since the compiler unrolls loops of that length."""
 
-WEIGHTS_FILE = Path(__file__).with_name("weights.json")
+WEIGHTS_FILE = resources.files(__package__) / "weights.json"
 ALL_PIECES = 24
-FIRST_KING_TERM, FIRST_CHASE_TERM, TERMS = 16, 32, 40
+FIRST_KING_TERM, FIRST_CHASE_TERM = 16, 32
 PATTERN_SIZE = 3**8
 WINDOWS = (0, 1, 2, 9, 10)
 """The first bits of the patches of 4 by 4 squares. The other side's five make up the nine on the board."""
@@ -155,11 +154,11 @@ def chase_terms(own: int, theirs: int, kings: int) -> Terms:
     return hunting, hiding
 
 
-def _weighted(terms: Terms, weights: Sequence[int], first: int) -> int:
+def _weighted(terms: Terms, first: int) -> int:
     total = 0
     for row, group in enumerate(terms):
         for column, term in enumerate(group):
-            total += term * weights[first + 4 * row + column]
+            total += term * WEIGHTS[first + 4 * row + column]
     return total
 
 
@@ -167,28 +166,26 @@ def _in_window(pieces: int, first_bit: int) -> int:
     return (pieces >> first_bit) & 0x33 | (pieces >> first_bit + 7) & 0xCC
 
 
-def pattern(own_men: int, their_men: int, window: int, ternary: Sequence[int] = TERNARY) -> int:
+def pattern(own_men: int, their_men: int, window: int) -> int:
     """The place in the table of what stands in one window."""
     own, theirs = _in_window(own_men, WINDOWS[window]), _in_window(their_men, WINDOWS[window])
-    return window * PATTERN_SIZE + ternary[own] + 2 * ternary[theirs]
+    return window * PATTERN_SIZE + TERNARY[own] + 2 * TERNARY[theirs]
 
 
-def _side(
-    own: int, theirs: int, kings: int, to_move: int, weights: Sequence[int], table: Sequence[int]
-) -> int:
-    total = _weighted(men_terms(own, theirs, kings, to_move), weights, 0)
+def _side(own: int, theirs: int, kings: int, to_move: int) -> int:
+    total = _weighted(men_terms(own, theirs, kings, to_move), 0)
     if own & kings:
-        total += _weighted(king_terms(own, theirs, kings, to_move), weights, FIRST_KING_TERM)
-        total += _weighted(chase_terms(own, theirs, kings), weights, FIRST_CHASE_TERM)
+        total += _weighted(king_terms(own, theirs, kings, to_move), FIRST_KING_TERM)
+        total += _weighted(chase_terms(own, theirs, kings), FIRST_CHASE_TERM)
     for window in range(len(WINDOWS)):
-        total += table[pattern(own & ~kings, theirs & ~kings, window)]
+        total += PATTERNS[pattern(own & ~kings, theirs & ~kings, window)]
     return total
 
 
-def for_black(game: Checkers, weights: Sequence[int], table: Sequence[int]) -> int:
+def for_black(game: Checkers) -> int:
     black, white, kings, player = game.black & BOARD, game.white & BOARD, game.kings & BOARD, game.player & 1
-    total = _side(black, white, kings, 1 - player, weights, table)
-    total -= _side(turned(white), turned(black), turned(kings), player, weights, table)
+    total = _side(black, white, kings, 1 - player)
+    total -= _side(turned(white), turned(black), turned(kings), player)
     full = total + (1 << 15) >> 16
     bare, pieces = total - (full << 16), (black | white).bit_count()
     mixed = full * pieces + bare * (ALL_PIECES - pieces)

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from outplay.core.notation import counted
 from outplay.formats import Format
 from outplay.game import Game
-from outplay.games import phrases, planes
+from outplay.games import planes
 from outplay.games.checkers import board, evaluation, notation
 from outplay.games.checkers.board import BOARD, BOTTOM_ROW, TOP_ROW, single
 
@@ -20,6 +21,7 @@ class Checkers(Game):
     hint_repetition = 3
     hint_reductions = True
     hint_margin = 40
+    hint_left_out = ("quiet", "trail")
     hint_sides = notation.COLOURS
 
     def __init__(self) -> None:
@@ -75,7 +77,7 @@ class Checkers(Game):
         return -1 if player == self.player else 1
 
     def evaluate(self, player: int) -> int:
-        score = evaluation.for_black(self, evaluation.WEIGHTS, evaluation.PATTERNS)
+        score = evaluation.for_black(self)
         return -score if player else score
 
     def hint_drawn(self) -> bool:
@@ -128,6 +130,13 @@ class Checkers(Game):
         signs = [board.jumpers(down, up, prey, empty), empty if self.player else 0]
         return planes.bit_planes(pieces + signs, board.ROW_STARTS, range(4))
 
+    def hint_bitboards(self) -> tuple[int, ...]:
+        """Each side's men and kings, turned so that the mover is Black."""
+        own, other, kings = self.black & BOARD, self.white & BOARD, self.kings & BOARD
+        if self.player:
+            own, other, kings = board.turned(other), board.turned(own), board.turned(kings)
+        return own & ~kings, own & kings, other & ~kings, other & kings
+
     def format_move(self, move: int) -> str:
         return notation.write_move(move)
 
@@ -147,9 +156,7 @@ class Checkers(Game):
 
     def hint_describe_move(self, move: int) -> str:
         taken = board.captured(move).bit_count()
-        deeds = [f"took {phrases.counted(taken, 'piece')}"] * bool(taken) + ["made a king"] * self._crowns(
-            move
-        )
+        deeds = [f"took {counted(taken, 'piece')}"] * bool(taken) + ["made a king"] * self._crowns(move)
         return " and ".join([f"played {self.format_move(move)}", *deeds])
 
     def hint_describe_end(self) -> str:

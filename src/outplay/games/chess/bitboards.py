@@ -123,6 +123,22 @@ REACH = tuple(_reach(kind, square) for kind in range(8) for square in range(64))
 """By kind and square: from where such a piece might give check on an empty board."""
 
 
+def turned(members: int, flips_ranks: bool, flips_files: bool) -> int:
+    if flips_ranks:
+        members = _swapped(
+            _swapped(_swapped(members, 8, 0x00FF00FF00FF00FF), 16, 0x0000FFFF0000FFFF), 32, 0xFFFFFFFF
+        )
+    if flips_files:
+        members = _swapped(
+            _swapped(_swapped(members, 1, 0x5555555555555555), 2, 0x3333333333333333), 4, 0x0F0F0F0F0F0F0F0F
+        )
+    return members
+
+
+def _swapped(members: int, distance: int, lower: int) -> int:
+    return ((members & lower) << distance) & FULL | members >> distance & lower
+
+
 def forward(members: int, side: int) -> int:
     return members >> 8 if side else (members << 8) & FULL
 

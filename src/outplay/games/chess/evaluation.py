@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import math
-from pathlib import Path
+from importlib import resources
 from typing import TYPE_CHECKING
 
 from outplay.games.chess import bitboards as bb
@@ -15,7 +15,7 @@ from outplay.games.chess.movement import king_square
 if TYPE_CHECKING:
     from outplay.games.chess.rules import Chess
 
-WEIGHTS_FILE = Path(__file__).with_name("weights.json")
+WEIGHTS_FILE = resources.files(__package__) / "weights.json"
 OPENING = 24
 """The phase with all the pieces on the board."""
 UNSCALED = 64

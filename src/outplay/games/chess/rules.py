@@ -24,6 +24,7 @@ class Chess(Game):
     hint_repetition = 3
     hint_reductions = True
     hint_margin = 150
+    hint_left_out = ("clock", "past", "plies", "_start_fen", "key", "board", "checkers")
     hint_sides = ("White", "Black")
 
     pieces: list[int]
@@ -199,6 +200,16 @@ class Chess(Game):
         rights = self.castling | (bb.bit(self.passant) if self.passant else 0)
         boards += [rights, self.checkers, bb.RANKS[7 * side]]
         return planes.bit_planes(boards, range(56, -1, -8), range(8))
+
+    def hint_bitboards(self) -> Iterator[int]:
+        """Each side's six kinds, turned so that the mover plays upwards with its king on the right."""
+        side = self.player & 1
+        is_mirrored = movement.king_square(self, side) & 4 == 0
+        own = bb.turned(self.sides[side], side == 1, is_mirrored)
+        for kind in range(EMPTY):
+            members = bb.turned(self.pieces[kind], side == 1, is_mirrored)
+            yield members & own
+            yield members & ~own
 
     def hint_describe_end(self) -> str:
         if next(self.moves(), None) is None:

@@ -1,7 +1,4 @@
-"""What the evaluation looks at. A term is the number of a weight, and how often that weight counts.
-
-The search and `tools/fit_chess.py` both read these, so the fit is always of the code that plays.
-"""
+"""What the evaluation looks at. A term is the number of a weight, and how often that weight counts."""
 
 from __future__ import annotations
 

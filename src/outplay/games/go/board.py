@@ -20,6 +20,8 @@ BLACK, WHITE, EMPTY, EDGE = range(4)
 PASS = 0
 SMALLEST, LARGEST = 2, 19
 FULL = (1 << 64) - 1
+SIDES, CORNERS = 0x4444, 0x1111
+"""Of what `Board.round_about` gives."""
 KEYS: tuple[int, ...] = tuple(key >> 2 for key in zobrist(2 * (LARGEST + 1) ** 2))
 """At `2 * point + colour`."""
 
@@ -43,6 +45,7 @@ class Board(Game):
         self.corners = [stride - 1, stride + 1, -stride - 1, 1 - stride]
         self.cross = [0, *self.steps]
         self.ring = self.steps + self.corners
+        self.clockwise = [stride - 1, stride, stride + 1, 1, 1 - stride, -stride, -stride - 1, -1]
         self.no_chain = cells - 1
         """The chain of every point without a stone. It is never short of liberties."""
 
@@ -56,6 +59,11 @@ class Board(Game):
         """Where each point is in `empties`."""
         for place, point in enumerate(self.empties):
             self.colours[point], self.places[point] = EMPTY, place
+        self.surroundings = words(cells)
+        """Two bits for the colour of each point round a point, clockwise from the top left."""
+        for point in self.points():
+            for place, step in enumerate(self.clockwise):
+                self.surroundings[point] |= self.colours[point + step] << 2 * place
         self.chains = [self.no_chain] * cells
         self.links = [self.no_chain] * cells
         """The next stone of the same chain, in a ring."""
@@ -77,6 +85,17 @@ class Board(Game):
 
     def coordinates(self, point: int) -> tuple[int, int]:
         return point // self.stride - 1, point % self.stride - 1
+
+    def round_about(self, point: int, colour: int) -> int:
+        """Every other bit stands for a point round this one, and is set if that has the colour."""
+        alike = self.surroundings[point] & 0xFFFF ^ 0x5555 * (~colour & 3)
+        return alike & alike >> 1 & 0x5555
+
+    def open_sides(self, point: int) -> Iterator[int]:
+        sides = self.round_about(point, EMPTY) & SIDES
+        while sides:
+            yield point + self.clockwise[(~sides & (sides - 1) & 0x7FFF).bit_count() >> 1]
+            sides &= sides - 1
 
     def stones_of(self, chain: int) -> Iterator[int]:
         stone = chain
@@ -104,6 +123,12 @@ class Board(Game):
 
     def chains_in_atari(self, colour: int) -> Iterator[int]:
         yield from self._members(self.atari_sets, colour)
+
+    def has_chain_in_atari(self, colour: int) -> bool:
+        chains = 0
+        for word in range(self.set_words):
+            chains |= self.atari_sets[colour * self.set_words + word]
+        return chains != 0
 
     def _members(self, sets: list[int], which: int) -> Iterator[int]:
         for word in range(self.set_words):
@@ -177,6 +202,8 @@ class Board(Game):
     def _change(self, point: int, colour: int, stones: int) -> None:
         self.stone_counts[colour] += stones
         self.key ^= KEYS[2 * point + colour]
+        for place in range(8):
+            self.surroundings[point - self.clockwise[place]] ^= (colour & 1 ^ EMPTY) << 2 * place
 
     def _join(self, chain: int, other: int, colour: int) -> int:
         if self.lengths[chain] <= self.lengths[other]:

@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from outplay.core import history, notation
+from outplay.core.notation import counted
 from outplay.errors import ArgumentError
 from outplay.formats import Format
-from outplay.games import phrases, planes
+from outplay.games import planes
 from outplay.games.go import features, judgement, playouts, positions, text
 from outplay.games.go import handicap as handicaps
 from outplay.games.go.board import BLACK, PASS, WHITE
@@ -71,7 +72,7 @@ class Go(Rules):
         if move == PASS:
             return "passed"
         stones = [len(positions.stones_on(game)) for game in (self, notation.after(self, move))]
-        taken = phrases.counted(stones[0] + 1 - stones[1], "stone")
+        taken = counted(stones[0] + 1 - stones[1], "stone")
         return f"played {self.format_move(move)} and captured {taken}" if stones[1] <= stones[0] else None
 
     def hint_describe_end(self) -> str:

@@ -43,22 +43,25 @@ def _suggestions(game: Rules, rule: int) -> list[int]:
         for step in game.cross:
             chain = game.chains[game.last + step]
             pressed = game.liberty_counts[chain] == (1 if rule == ATARIS else 2)
-            if pressed and (step == 0 or game.colours[chain] == game.player):
+            if pressed & ((step == 0) | (game.colours[chain] == game.player)):
                 _add_fight(game, chain, points)
     elif rule == VITAL_POINTS:
-        for step in game.steps:
-            if game.colours[game.last + step] == EMPTY:
-                middle = tactics.vital_point(game, game.last + step)
-                if middle is not None:
-                    points.append(middle)
+        for point in game.open_sides(game.last):
+            middle = tactics.vital_point(game, point)
+            if middle is not None:
+                points.append(middle)
         if game.captured <= tactics.LARGEST_SACRIFICE:
             for place in range(game.empty_count - game.captured, game.empty_count):
                 if tactics.count_beside(game, game.empties[place], EMPTY) > 2:
                     points.append(game.empties[place])
     elif rule == SHAPES:
-        for step in game.ring:
-            if game.colours[game.last + step] == EMPTY and makes_shape(game, game.last + step):
-                points.append(game.last + step)
+        shaped = 0  # a bit for each point, since a branch for each would often be guessed wrong
+        for place in range(8):
+            point = game.last + game.ring[place]
+            shaped |= ((game.colours[point] == EMPTY) & makes_shape(game, point)) << place
+        while shaped:
+            points.append(game.last + game.ring[(~shaped & (shaped - 1) & 127).bit_count()])
+            shaped &= shaped - 1
     else:
         for chain in game.chains_in_atari(game.player ^ 1):
             points.append(game.last_liberty(chain))
@@ -74,7 +77,7 @@ def _add_fight(game: Rules, chain: int, points: list[int]) -> None:
             and tactics.liberties_after(game, liberty, owner) > 2
         ):
             points.append(liberty)
-    if owner == game.player:
+    if owner == game.player and game.has_chain_in_atari(owner ^ 1):
         for stone in game.stones_of(chain):
             for step in game.steps:
                 attacker = game.chains[stone + step]

@@ -77,9 +77,11 @@ class Rules(Board):
         key = self.key_after(point)
         if key < 0:
             return False
-        return not (
-            self.past_filter[key >> 6 & (self.memory // 8 - 1)] >> (key & 63) & 1 and key in self.past
-        )
+        if self.past_filter[key >> 6 & (self.memory // 8 - 1)] >> (key & 63) & 1:
+            for back in range(1, min(self.past_count, self.memory) + 1):
+                if self.past[(self.past_count - back) & (self.memory - 1)] == key:
+                    return False
+        return True
 
     def moves(self) -> Iterator[int]:
         if self.passes >= 2:

@@ -60,8 +60,5 @@ GOOD_SHAPES = _table()
 
 
 def makes_shape(board: Board, point: int) -> bool:
-    colours, above, below = board.colours, point + board.stride, point - board.stride
-    code = colours[above - 1] & 3 | (colours[above] & 3) << 2 | (colours[above + 1] & 3) << 4
-    code |= (colours[point + 1] & 3) << 6 | (colours[below + 1] & 3) << 8 | (colours[below] & 3) << 10
-    code |= (colours[below - 1] & 3) << 12 | (colours[point - 1] & 3) << 14
+    code = board.surroundings[point] & 0xFFFF
     return GOOD_SHAPES[code >> 6] >> (code & 63) & 1 == 1

@@ -1,30 +1,19 @@
 """What a stone on an empty point would do to the chains around it."""
 
-from outplay.games.go.board import EDGE, EMPTY, FULL, Board
+from outplay.games.go.board import CORNERS, EDGE, EMPTY, FULL, SIDES, Board
 
 LARGEST_SACRIFICE = 5
 
 
 def count_beside(board: Board, point: int, colour: int) -> int:
-    count = 0
-    for step in board.steps:
-        count += board.colours[point + step] == colour
-    return count
+    return (board.round_about(point, colour) & SIDES).bit_count()
 
 
 def is_eye(board: Board, point: int, colour: int) -> bool:
     """Whether the point is walled in by one colour, and the opponent lacks the corners to make it false."""
-    walled = True
-    for step in board.steps:
-        found = board.colours[point + step]
-        walled &= (found == colour) | (found == EDGE)
-    if not walled:
-        return False
-    spoilt, at_edge = 0, False
-    for step in board.corners:
-        spoilt += board.colours[point + step] == colour ^ 1
-        at_edge |= board.colours[point + step] == EDGE
-    return spoilt + at_edge < 2
+    edges = board.round_about(point, EDGE)
+    spoilt = (board.round_about(point, colour ^ 1) & CORNERS).bit_count() + (edges != 0)
+    return ((board.round_about(point, colour) | edges) & SIDES == SIDES) & (spoilt < 2)
 
 
 def liberties_after(board: Board, point: int, colour: int) -> int:
@@ -44,12 +33,11 @@ def liberties_after(board: Board, point: int, colour: int) -> int:
 
 def is_self_atari(board: Board, point: int, colour: int) -> bool:
     """Whether the stone would capture nothing and be left with one liberty at most."""
-    open_sides, safe = 0, False
+    safe = count_beside(board, point, EMPTY) > 1
     for step in board.steps:
         found, liberties = board.colours[point + step], board.liberty_counts[board.chains[point + step]]
-        open_sides += found == EMPTY
         safe |= ((found == colour) & (liberties > 2)) | ((found != colour) & (liberties == 1))
-    return not (safe | (open_sides > 1)) and liberties_after(board, point, colour) < 2
+    return not safe and liberties_after(board, point, colour) < 2
 
 
 def is_sacrifice(board: Board, point: int, colour: int) -> bool:
@@ -72,13 +60,10 @@ def is_sacrifice(board: Board, point: int, colour: int) -> bool:
 
 def vital_point(board: Board, point: int) -> int | None:
     """The middle of the empty region around a point, if the region has just three points."""
-    middle = point
-    if count_beside(board, point, EMPTY) == 1:
-        for step in board.steps:
-            middle += step * (board.colours[point + step] == EMPTY)
-    if count_beside(board, middle, EMPTY) != 2:
-        return None
+    middle, is_end = point, count_beside(board, point, EMPTY) == 1
     for step in board.steps:
-        if board.colours[middle + step] == EMPTY and count_beside(board, middle + step, EMPTY) != 1:
-            return None
-    return middle
+        middle += step * (is_end & (board.colours[point + step] == EMPTY))
+    ends = 0
+    for step in board.steps:
+        ends += (board.colours[middle + step] == EMPTY) & (count_beside(board, middle + step, EMPTY) == 1)
+    return middle if (ends == 2) & (count_beside(board, middle, EMPTY) == 2) else None

@@ -7,8 +7,6 @@ Each pattern is read in all four quarter turns of the board:
     . # . . . . # .    # # #      2 2 2 2 2 2 2 2    . 8 7 6 5 4 . .
                        # # #      3 3 3 3 3 3 3 3    . . 8 7 6 5 4 .
                                   4 4 4 4 4 4 4 4    . . . 8 7 6 5 4  and so on
-
-`tools/fit_othello.py` makes the weights. It calls these functions with arrays of boards too.
 """
 
 import itertools

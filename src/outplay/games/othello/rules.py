@@ -5,16 +5,17 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from outplay.core import history, notation
+from outplay.core.notation import counted
 from outplay.errors import ArgumentError, NotationError
 from outplay.formats import Format
 from outplay.game import Game
-from outplay.games import phrases, planes
-from outplay.games.othello import patterns
+from outplay.games import planes
+from outplay.games.othello import last_moves, patterns
 from outplay.games.othello import text as writing
 from outplay.games.othello.bitboards import PASS, neighbours, playable, squares, stable, turned
 
 SIZES = (4, 6, 8)
-STABILITY_EMPTIES = 8
+STABILITY_EMPTIES = 12
 """With fewer empty squares, searching is quicker than looking for stable discs."""
 
 
@@ -123,27 +124,36 @@ class Othello(Game):
         """Each player ends with at least the discs that can no longer be turned."""
         empty = self._empty()
         if empty.bit_count() == 1:
-            result = self._last_move((empty.bit_length() - 1) & 63)
-            return result, result
+            last = last_moves.with_one_empty(
+                self.mine, self.theirs, (empty.bit_length() - 1) & 63, self.cells
+            )
+            return last, last
+        if empty.bit_count() == 2:
+            result = last_moves.with_two_empty(self.mine, self.theirs, empty, self.cells)
+            if result is not None:
+                return result, result
         if empty.bit_count() < STABILITY_EMPTIES:
             return -self.cells, self.cells
         own, other = stable(self.mine, self.theirs, self.board)
         return 2 * own.bit_count() - self.cells, self.cells - 2 * other.bit_count()
 
-    def _last_move(self, square: int) -> int:
-        """The mover takes the last square if it can; otherwise the opponent does, or it stays empty."""
-        lead = 2 * self.mine.bit_count() + 1 - self.cells
-        if discs := turned(self.mine, self.theirs, square):
-            return lead + 2 * discs.bit_count() + 1
-        if discs := turned(self.theirs, self.mine, square):
-            return lead - 2 * discs.bit_count() - 1
-        return lead + 1 if lead > 0 else lead - 1
-
-    def hint_planes(self) -> planes.Planes:
+    def _seen(self) -> tuple[int, int, int, int]:
         """Each side's discs, then the squares on which each could play."""
         mine, theirs = self.mine, self.theirs
-        boards = [mine, theirs, playable(mine, theirs, self.board), playable(theirs, mine, self.board)]
-        return planes.bit_planes(boards, range(0, 8 * self.size, 8), range(self.size))
+        return mine, theirs, playable(mine, theirs, self.board), playable(theirs, mine, self.board)
+
+    def hint_planes(self) -> planes.Planes:
+        return planes.bit_planes(self._seen(), range(0, 8 * self.size, 8), range(self.size))
+
+    def hint_bitboards(self) -> Iterator[int]:
+        for bits in self._seen():
+            yield self._as_cells(bits)
+
+    def _as_cells(self, discs: int) -> int:
+        """Without the gaps that a small board leaves between its rows."""
+        if self.size == 8:
+            return discs
+        return sum((discs >> 8 * row & 0x3F) << self.size * row for row in range(self.size))
 
     def hint_symmetries(self) -> Iterator[planes.Symmetry]:
         return planes.turns_and_mirrors([range(8 * row, 8 * row + self.size) for row in range(self.size)])
@@ -189,7 +199,7 @@ class Othello(Game):
         if move == PASS:
             return "had no move, and had to pass"
         discs = turned(self.mine, self.theirs, move).bit_count()
-        return f"played {self.format_move(move)} and turned {phrases.counted(discs, 'disc')}"
+        return f"played {self.format_move(move)} and turned {counted(discs, 'disc')}"
 
     def hint_describe_end(self) -> str:
         low, high = sorted((self.mine.bit_count(), self.theirs.bit_count()))

@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
+import functools
 import re
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from outplay.core import history, notation
+from outplay.core.copying import duplicate
 from outplay.errors import LimitError, NotationError
 from outplay.formats import Format
 from outplay.formats.trees import efg, nested, shape
@@ -18,6 +22,7 @@ from outplay.games.parameters import switch
 from outplay.games.tree import drawing
 
 EXAMPLE = "[[3,12,8],[2,4,6],[14,5,2]]"
+PATHS_SHOWN = 12
 
 
 class Tree(Game):
@@ -43,7 +48,13 @@ class Tree(Game):
         self.chances = tree.chances
         self.values = np.where(np.isnan(tree.values), self.draw_payoff, tree.values)
 
-        self.node = 0
+        vars(self).pop("views", None)
+        usual: Any = type(self).__bases__[1] if isinstance(self, _Hiding) else type(self)
+        self.__class__ = usual if tree.sets is None else _hiding(usual)
+        if isinstance(self, _Hiding):
+            vars(self)["views"] = tree.views()
+
+        self.node: int = 0
         self.player = int(tree.movers[0])
         history.set_history(self, None)
 
@@ -112,6 +123,42 @@ class Tree(Game):
 
     def __str__(self) -> str:
         return drawing.draw(self.shape, self.node)
+
+
+class _Hiding(Game):
+    """What a tree gains by having information sets."""
+
+    views: NDArray[np.int32]
+    node: int
+    shape: shape.Shape
+
+    def hint_view(self, player: int) -> int:
+        return int(self.views[self.node, player])
+
+    def hint_describe_view(self, player: int) -> str:
+        tree, view = self.shape, self.hint_view(player)
+        if view >= 0:
+            return (
+                f"Your last choice was {tree.words_to(view)[-1]}." if view else "You have had no choice yet."
+            )
+        nodes = np.flatnonzero(tree.sets == -1 - view).tolist()
+        paths = [" ".join(tree.words_to(node)) or "(none)" for node in nodes[:PATHS_SHOWN]]
+        return "\n  ".join(["The moves so far are one of:", *paths, *["..."] * (len(nodes) > PATHS_SHOWN)])
+
+    def _outplay_restart(self) -> Game:
+        start = duplicate(self)
+        start.node, start.player = 0, int(self.shape.movers[0])
+        history.set_history(start, None)
+        return start
+
+
+class HiddenTree(_Hiding, Tree):
+    """What a `Tree` becomes when it reads information sets."""
+
+
+@functools.cache
+def _hiding(cls: type[Tree]) -> type[Tree]:
+    return HiddenTree if cls is Tree else type(cls.__name__, (_Hiding, cls), {"__module__": cls.__module__})
 
 
 class _Files(TreeFiles):

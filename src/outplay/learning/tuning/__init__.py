@@ -88,6 +88,7 @@ def tune(
     count = math.inf if rounds is None else whole_number("rounds", rounds, 1)
     dice = random.Random(None if seed is None else whole_number("seed", seed, -(1 << 127)))
     threads = usual_count() if threads is None else check_threads(threads)
+    Style.check(game)
     survey = Survey.of(game, min(seconds / 20, 3))
     tuner = _Tuner(survey, Tunable(without_history(survey.start)), threads, dice)
     judge = Judge(tuner.style, threads, dice.getrandbits(30))

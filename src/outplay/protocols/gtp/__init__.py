@@ -8,6 +8,7 @@ import sys
 from collections.abc import Iterator
 
 from outplay import loading
+from outplay.core.limits import DEFAULT_TABLE_MB
 from outplay.formats import decoding
 from outplay.protocols.gtp.boards import board_for
 from outplay.protocols.gtp.dialogue import Dialogue
@@ -24,7 +25,7 @@ def main(
     level: int | None = None,
     threads: int = 1,
     seed: int | None = None,
-    table_mb: float = 96,
+    table_mb: float = DEFAULT_TABLE_MB,
     model: str | None = None,
     resigns: bool = True,
     encoding: str | None = None,

@@ -28,7 +28,7 @@ function verdict(finding, { sides, board, uses_model }) {
 }
 
 function effort({ algorithm, depth, nodes, compiled }) {
-  const unit = { mcts: "playouts", puct: "simulations" }[algorithm] ?? "nodes";
+  const unit = { mcts: "playouts", puct: "simulations", ismcts: "simulations" }[algorithm] ?? "nodes";
   return `${algorithm} · depth ${depth} · ${compact.format(nodes)} ${unit}${compiled ? "" : " · as Python"}`;
 }
 

@@ -11,6 +11,7 @@ import { byId, html, svg } from "./dom.js";
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const DRAG_UNITS = 20;
 const calm = matchMedia("(prefers-reduced-motion: reduce)");
+const SIGNS = { win: "+", draw: "=", loss: "\u2212" };
 const begins = (clicks, picked) => picked.every((name, n) => clicks[n] === name);
 
 export class Board {
@@ -124,8 +125,18 @@ export class Board {
     }
     const buttons = legal
       .filter(({ clicks }) => !clicks.length)
-      .map(({ move, label }) =>
-        html("button", { "data-move": move, disabled: !playable, onclick: () => this.onMove(move) }, label),
+      .map(({ move, label, outcome }) =>
+        html(
+          "button",
+          {
+            "data-move": move,
+            "data-outcome": outcome ?? "",
+            title: outcome ?? "",
+            disabled: !playable,
+            onclick: () => this.onMove(move),
+          },
+          label,
+        ),
       );
     holder.replaceChildren(...buttons);
     if (playable && this.#buttonInUse !== null) {
@@ -160,6 +171,10 @@ export class Board {
         hinted: hinted.includes(name),
       };
       for (const [state, holds] of Object.entries(states)) node.classList.toggle(state, holds);
+      this.#markOutcome(
+        node,
+        open.filter(({ clicks }) => clicks[picked.length] === name),
+      );
       node.setAttribute("aria-disabled", !states.legal);
       node.setAttribute("tabindex", -1);
     }
@@ -168,6 +183,16 @@ export class Board {
       hinted.length > 1 ? svg("polyline", { class: "arrow", points: this.#route(hinted) }) : "",
     );
     byId("choice").hidden = true;
+  }
+
+  /** With a tablebase: the best that the moves through a cell can do. */
+  #markOutcome(node, moves) {
+    const outcome = Object.keys(SIGNS).find((each) => moves.some((move) => move.outcome === each));
+    node.querySelector(".outcome")?.remove();
+    node.setAttribute("aria-description", outcome ?? "");
+    if (!outcome) return;
+    const marks = [svg("circle", { r: 17 }), svg("text", {}, SIGNS[outcome])];
+    node.append(svg("g", { class: "outcome", "data-outcome": outcome }, marks));
   }
 
   #route(clicks) {

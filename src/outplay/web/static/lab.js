@@ -5,7 +5,6 @@ import { byId, dialogById, download, fieldById, html, inputById } from "./dom.js
 import { keep, kept } from "./storage.js";
 import { Viewer } from "./trace.js";
 
-const MOST_NODES = 400;
 const TYPING_MILLISECONDS = 350;
 const SLOW_MILLISECONDS = 600;
 const EXAMPLES = {
@@ -15,6 +14,7 @@ const EXAMPLES = {
   "Worst moves first": "[[3,2,1],[6,5,4],[9,8,7]]",
   "Named moves": '{"left": {"up": 3, "down": 12}, "right": {"up": 2, "down": 9}}',
   Chance: "[chance[[2,4],[7,4]], chance(1/4, 3/4)[[6,0],[5,-2]]]",
+  "Two minimisers": "max-min-min [[[3,5],[6,9]], [[1,2],[0,-1]]]",
   "Three players": "[[payoffs(1,2,6), payoffs(4,3,3)],\n [payoffs(6,1,2), payoffs(2,4,1)]]",
 };
 
@@ -140,11 +140,6 @@ function offerEditing(leaves) {
   }
 }
 
-function randomTree(branches, levels) {
-  if (levels === 0) return 1 + Math.floor(Math.random() * 20);
-  return Array.from({ length: branches }, () => randomTree(branches, levels - 1));
-}
-
 function replaceTree(changes) {
   if (isOwn && tree.value.trim()) keep("own tree", form());
   isOwn = false;
@@ -172,13 +167,17 @@ examples.addEventListener("change", () => {
   if (examples.value) replaceTree({ tree: examples.value, algorithm: "auto", depth: null, minimiser_first: false });
 });
 
-byId("maker").addEventListener("submit", (event) => {
+byId("maker").addEventListener("submit", async (event) => {
   event.preventDefault();
   const [branches, levels] = [inputById("branches").valueAsNumber, inputById("levels").valueAsNumber];
-  const size = Array.from({ length: levels + 1 }, (_, level) => branches ** level).reduce((a, b) => a + b);
   examples.value = "";
-  if (size <= MOST_NODES) replaceTree({ tree: JSON.stringify(randomTree(branches, levels)) });
-  else report(`That tree would have ${size.toLocaleString("en")} nodes, and the lab takes up to ${MOST_NODES}.`);
+  try {
+    const before = tree.value;
+    const made = await ask("/api/lab/random", { branches, levels });
+    if (tree.value === before) replaceTree(made);
+  } catch (error) {
+    report(error.message);
+  }
 });
 
 byId("cancel").addEventListener("click", () => dialogById("editor").close());

@@ -27,11 +27,11 @@ export function showLevels() {
   byId("level").replaceChildren(...limited, ...full);
 }
 
-export function showSides(sides, side) {
+export function showSides(sides, side, isHidden) {
   const options = [
     ...sides.entries(),
-    ...(sides.length > 1 ? [["all", sides.length > 2 ? "Everyone" : "Both"]] : []),
-    ["none", "Nobody"],
+    ...(sides.length > 1 && !isHidden ? [["all", sides.length > 2 ? "Everyone" : "Both"]] : []),
+    ...(isHidden ? [] : [["none", "Nobody"]]),
   ];
   const select = fieldById("side");
   if (select.textContent !== options.map(([, name]) => name).join("")) {

@@ -46,7 +46,7 @@ function showAnalysis() {
   const [{ state, view, line }, { progress }] = [table, judge];
   showFinding(state.node.finding, view);
   showGraph(line, state.node, view, goTo);
-  byId("analyse").hidden = !progress && unjudged(line).length < FEWEST_TO_ANALYSE;
+  byId("analyse").hidden = table.isHidden || (!progress && unjudged(line).length < FEWEST_TO_ANALYSE);
   byId("analyse").textContent = progress ? `Stop (${progress.done} of ${progress.all})` : "Analyse the whole game";
   byId("remark").textContent = usualRemark;
 }
@@ -94,7 +94,7 @@ function arrived({ isFresh, remark }) {
   showButtons();
   showBoard(isFresh);
   showHeading(words.heading(state));
-  showSides(view.sides, state.side);
+  showSides(view.sides, state.side, table.isHidden);
   resetParameters(table.parameters);
   noted();
   remember();
@@ -146,7 +146,7 @@ const save = () => openSave(table).catch((error) => failed(error, save));
 /** The person takes the side that is to move, unless they play both or neither. */
 function playOn() {
   const [{ side }, { player }] = [table.state, table.view];
-  const isChosen = ["all", "none"].includes(side) || player === CHANCE;
+  const isChosen = ["all", "none"].includes(side) || player === CHANCE || table.isHidden;
   table.change({ isReview: false, side: isChosen ? side : String(player) });
 }
 
@@ -182,7 +182,7 @@ const ACTIONS = {
 };
 
 for (const [id, action] of Object.entries(ACTIONS)) byId(id).addEventListener("click", action);
-byId("side").addEventListener("change", () => table.change({ side: fieldById("side").value, flipped: false }));
+byId("side").addEventListener("change", () => table.sit(fieldById("side").value));
 byId("level").addEventListener("change", () => (table.state.level = fieldById("level").value));
 comment.addEventListener("input", () => table.comment(comment.value));
 typed.addEventListener("keydown", ({ key }) => {

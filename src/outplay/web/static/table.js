@@ -2,7 +2,7 @@
 
 import { ask, searched } from "./api.js";
 import { packed, unpacked } from "./storage.js";
-import { added, CHANCE, endOf, grown, isMain, listed, pathTo, putFirst, remove, route } from "./tree.js";
+import { added, CHANCE, endOf, grown, isMain, listed, pathTo, putFirst, remove, route, UNSEEN } from "./tree.js";
 
 const GLANCE_SECONDS = 0.3;
 const HINT_SECONDS = 1;
@@ -22,7 +22,7 @@ function record(/** @type {any} */ { nodes = [], comments = [], ...loaded } = {}
   const [root] = grown(nodes, { comments });
   return {
     ...{ seed: Math.floor(Math.random() * 2 ** 32), first: "", first_ply: 0, heading: null, names: [] },
-    ...{ is_concluded: false, shelved: null, isEdited: false, wanted: null, ...loaded },
+    ...{ is_concluded: false, is_loaded: false, shelved: null, isEdited: false, wanted: null, ...loaded },
     ...{ root, node: endOf(root), tip: endOf(root), isReview: nodes.length > 0 || Boolean(loaded.is_concluded) },
   };
 }
@@ -48,7 +48,13 @@ export class Table {
 
   isHuman(player) {
     const { side, isReview } = this.state;
+    if (this.isHidden) return player === this.view.seat;
     return player != null && player !== CHANCE && (isReview || side === "all" || side === String(player));
+  }
+
+  /** Whether the person sees only their own seat's view. */
+  get isHidden() {
+    return this.view?.seat != null;
   }
 
   get line() {
@@ -62,16 +68,17 @@ export class Table {
   /** While looking back, a person may try a move for either side. */
   get isPlayable() {
     const player = this.view?.player ?? CHANCE;
+    if (this.isHidden && !this.isHuman(player)) return false;
     return player !== CHANCE && (!this.isLive || (this.isHuman(player) && !this.view.ending));
   }
 
   get isEnginesTurn() {
-    return !this.view.ending && this.view.player !== CHANCE && !this.isPlayable;
+    return this.isLive && !this.view.ending && this.view.player !== CHANCE && !this.isPlayable;
   }
 
   /** Only at full strength is the best move so far the one that the engine would play. */
   get canHurry() {
-    return this.isEnginesTurn && parseInt(this.state.level, 10) === 10;
+    return this.isEnginesTurn && !this.isHidden && parseInt(this.state.level, 10) === 10;
   }
 
   /** Before the person's last move. */
@@ -100,8 +107,16 @@ export class Table {
     return this.#pending?.changes.root !== undefined;
   }
 
-  place(node = this.state.node, { game, parameters, seed, first } = this.state) {
-    return { game, parameters, seed, ...route(first, node) };
+  place(node = this.state.node, { game, parameters, seed, is_loaded, side, first } = this.state) {
+    return { game, parameters, seed, is_loaded, seat: Number(side) || 0, ...route(first, node) };
+  }
+
+  /** Another seat would show the cards that were hidden, so it gets a new deal. */
+  sit(side) {
+    if (!this.isHidden) return this.change({ side, flipped: false });
+    if (!this.state.is_loaded) return this.restart({ parameters: this.parameters, side });
+    for (const node of listed(this.state.root).places.keys()) node.finding = undefined;
+    return this.change({ side });
   }
 
   close() {
@@ -155,7 +170,7 @@ export class Table {
 
   #snapshot(label) {
     const { previous, side, level, flipped, ...game } = this.state;
-    return { label, state: packed(game) };
+    return { label, state: packed(this.isHidden ? { ...game, side } : game) };
   }
 
   comment(text) {
@@ -252,6 +267,7 @@ export class Table {
     this.view = view;
     this.learnRules(view.rules);
     if (Number(state.side) >= view.sides.length) state.side = "0"; // a loaded tree may have fewer players
+    if (this.isHidden) state.side = String(view.seat);
     if (view.ending?.reason !== "finished" && state.node.children.length) view.ending = null; // nobody claimed it
     state.node.ending = view.ending;
     this.listener.arrived(how);
@@ -289,21 +305,28 @@ export class Table {
   /** After a person's move, an answer or a roll that is already on record is given again. */
   async #carryOn(signal, isAnswering = false) {
     while (!this.view.ending && !this.isHuman(this.view.player) && (isAnswering || this.isLive)) {
-      const pause = new Promise((resolve) => setTimeout(resolve, PAUSE_MILLISECONDS));
+      const isUnseen = this.view.last?.label === UNSEEN;
+      const pause = new Promise((resolve) => setTimeout(resolve, isUnseen ? 0 : PAUSE_MILLISECONDS));
       const known = this.line.find(({ parent }) => parent === this.state.node);
       const move = known?.move ?? (this.view.chances ? rolled(this.view) : await this.#choose(signal));
       await pause;
       await this.#advance(move, signal);
     }
-    if (!this.view.ending && !this.state.node.finding) await this.#look(GLANCE_SECONDS, signal);
+    if (this.#mayLook && !this.state.node.finding) await this.#look(GLANCE_SECONDS, signal);
   }
 
   /** A weak level's opinion would make a poor graph, so the full engine has a glance first. */
   async #choose(signal) {
     const [level, seconds] = this.state.level.split(",").map(Number);
-    if (level === 10) return (await this.#look(seconds, signal)).move;
-    await this.#look(GLANCE_SECONDS, signal);
+    if (this.#mayLook) {
+      const { move } = await this.#look(level === 10 ? seconds : GLANCE_SECONDS, signal);
+      if (level === 10) return move;
+    }
     return (await searched({ ...this.place(), level, seconds }, signal, () => {}, this.listener.delayed)).move;
+  }
+
+  get #mayLook() {
+    return !this.view.ending && (!this.isHidden || this.isHuman(this.view.player));
   }
 
   #look(seconds, signal) {

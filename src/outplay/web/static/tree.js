@@ -3,6 +3,7 @@
 
 export const CHANCE = -1;
 export const ROOT = -1;
+export const UNSEEN = "?";
 
 /** The root, followed by the nodes of the list. */
 export function grown(list = [], atRoot = {}) {

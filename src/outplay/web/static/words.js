@@ -1,7 +1,7 @@
 // What the page says of the game on the table.
 
 import { Counter } from "./moves.js";
-import { CHANCE, endOf, isMain, pathTo } from "./tree.js";
+import { CHANCE, endOf, isMain, pathTo, UNSEEN } from "./tree.js";
 
 const DRAWS = { rule: "Drawn by rule", repetition: "Drawn by repetition", finished: "A draw" };
 const JUDGEMENTS = { inaccuracy: "An inaccuracy", mistake: "A mistake", blunder: "A blunder" };
@@ -44,6 +44,8 @@ export function endingWords({ ending, sides }) {
 
 function lastMove({ last, sides }) {
   if (!last) return "";
+  if (last.label === UNSEEN && !last.words)
+    return last.player === CHANCE ? "Chance dealt unseen" : `${sides[last.player]} moved unseen`;
   if (last.player === CHANCE) return last.words ?? `It came up ${last.label}`;
   return `${sides[last.player]} ${last.words ?? `played ${last.label}`}`;
 }

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import OrderedDict, deque
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -203,15 +204,40 @@ class Instance(Mutable):
 class Array(Mutable):
     """A NumPy array or a view of one: a pointer, then its extents, then its strides in bytes."""
 
-    def __init__(self, usage: Usage, dtype: str, ndim: int, is_whole: bool = False) -> None:
+    def __init__(
+        self, usage: Usage, dtype: str, extents: tuple[int | None, ...], is_packed: bool, is_whole: bool
+    ) -> None:
         super().__init__(usage)
         self.dtype = dtype
-        self.ndim = ndim
+        self.extents, self.ndim = extents, len(extents)
+        """None for each that is only known as the rules run."""
+        self.is_packed = is_packed
+        """It certainly lies row by row without gaps."""
         self.is_whole = is_whole
         """It is certainly no view, so its address says which array it is."""
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Array) and super().__eq__(other) and self.is_whole == other.is_whole
+        if not (isinstance(other, Array) and super().__eq__(other)):
+            return False
+        return (self.extents, self.is_packed, self.is_whole) == (
+            other.extents,
+            other.is_packed,
+            other.is_whole,
+        )
+
+    def with_numerals(self, operands: Iterable[str]) -> list[str]:
+        """The operands of its extents and strides, with a numeral in place of each that is known."""
+        strides, size = list[int | None](), self.element.size if self.is_packed else None
+        for length in reversed(self.extents):
+            strides.insert(0, size)
+            size = None if length is None or size is None else length * size
+        pairs = zip((*self.extents, *strides), operands, strict=True)
+        return [operand if known is None else str(known) for known, operand in pairs]
+
+    def joined(self, other: Array) -> Array:
+        extents = tuple(p if p == q else None for p, q in zip(self.extents, other.extents, strict=True))
+        is_packed, is_whole = self.is_packed and other.is_packed, self.is_whole and other.is_whole
+        return Array(self.usage, self.dtype, extents, is_packed, is_whole)
 
     def __hash__(self) -> int:
         return hash(self.family)

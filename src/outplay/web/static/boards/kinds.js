@@ -1,6 +1,7 @@
 // For each kind of board: its layout, the piece that stands for a player, and whether it can be turned round.
 
 import { svg } from "../dom.js";
+import { card, cards, pip } from "./cards.js";
 import { COLOURS, kalah, pig, tree } from "./others.js";
 import { chessman, cross, die, draughtsman, hexagon, nought, stone, triangle } from "./pieces.js";
 import { checkers, chess, connect4, go, grid, hex, othello, tictactoe } from "./squares.js";
@@ -43,6 +44,9 @@ const KINDS = {
     piece: (player) => (player < 2 ? triangle(COLOURS[player], 1 - 2 * player) : plain.piece(player)),
     icon: () => svg("g", { transform: "translate(0 8) scale(1.4)" }, triangle("red", 1)),
   },
+  cards: { layout: cards },
+  hearts: { icon: () => svg("g", { transform: "scale(2.1)" }, pip("H")) },
+  leduc: { icon: () => svg("g", { transform: "rotate(-8) scale(0.72)" }, card("KS")) },
   grid: { layout: grid },
 };
 

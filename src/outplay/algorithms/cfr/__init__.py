@@ -1,0 +1,1 @@
+"""Counterfactual regret minimisation, which solves small games of hidden information."""

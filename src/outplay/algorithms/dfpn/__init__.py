@@ -1,0 +1,1 @@
+"""Depth-first proof-number search, as another way to make the solver's tests."""

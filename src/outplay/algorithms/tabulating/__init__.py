@@ -1,0 +1,1 @@
+"""Tablebases: the value of every position that can be reached, in a file."""

@@ -1,0 +1,5 @@
+"""Hearts, the trick-taking game for four."""
+
+from outplay.games.hearts.rules import Hearts
+
+__all__ = ["Hearts"]
