@@ -1,13 +1,10 @@
-"""Start-up, the cost of a call, the keeping of time limits, Ctrl-C, and how time and memory grow."""
+"""Start-up, the cost of a call, the keeping of time limits, and Ctrl-C."""
 
-import json
-import os
 import signal
 import statistics
 import subprocess
 import tempfile
 import time
-from typing import Any
 
 from common import COMMAND, command_seconds, heading, row, sized, timed
 
@@ -26,35 +23,6 @@ def interrupt_seconds() -> float:
         process.send_signal(signal.SIGINT)
         assert process.stdout is not None
         return timed(process.stdout.readline)[1]
-
-
-def answer_and_peak(arguments: str) -> tuple[dict[str, Any], float]:
-    """A new process's result, and the most megabytes that it held."""
-    with subprocess.Popen([*COMMAND, *arguments.split(), "--json"], stdout=subprocess.PIPE) as process:
-        assert process.stdout is not None
-        return json.loads(process.stdout.read()), os.wait4(process.pid, 0)[2].ru_maxrss / 1024
-
-
-def growth() -> None:
-    """`solve` has no limit on nodes, so it gets ten times the time."""
-    heading("From the start of Connect Four, or Hearts", "Million nodes", "ns a node", "Peak MB")
-    for name, command, amount in (
-        ("pvs", "best connect4 --algorithm pvs --nodes", sized(2_000_000, 2_000)),
-        ("solve", "solve connect4 --time", sized(0.3, 0.03)),
-        ("mcts", "best connect4 --algorithm mcts --nodes", sized(300_000, 300)),
-        ("dfpn", "solve connect4 --algorithm dfpn --time", sized(0.3, 0.03)),
-        ("ismcts", "best hearts --seed 1 --nodes", sized(200_000, 200)),
-    ):
-        answer_and_peak(f"{command} {amount}")  # compiling takes memory of its own
-        results, peaks = zip(
-            *(answer_and_peak(f"{command} {amount * more}") for more in (1, 10)), strict=True
-        )
-        row(
-            f"`{name}`",
-            ", ".join(f"{result['nodes'] / 1e6:.1f}" for result in results),
-            ", ".join(f"{1e9 * result['seconds'] / result['nodes']:.0f}" for result in results),
-            ", ".join(f"{peak:.0f}" for peak in peaks),
-        )
 
 
 def starts() -> None:
@@ -85,7 +53,6 @@ def delays() -> None:
 def main() -> None:
     signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job would pass on a deaf Ctrl-C
     starts()
-    growth()  # before this process searches, since a child's peak includes what its parent held
     delays()
 
 

@@ -172,6 +172,30 @@ def test_an_endless_line_only_ends_a_timed_search_early():
     assert (result.move, result.exact, result.outcome, result.depth) == (1, False, None, 2048)
 
 
+class Babble(outplay.Game):
+    """Its moves never run out, in a position too deep for verification to meet."""
+
+    def __init__(self):
+        self.turns = self.player = 0
+
+    def moves(self):
+        while self.turns == 150:
+            yield 0
+        yield 1
+
+    def play(self, move):
+        self.turns, self.player = self.turns + 1, 1 - self.player
+
+    def payoff(self, player):
+        return 0
+
+
+@pytest.mark.parametrize("depth", [151, 152])
+def test_endless_moves_are_refused_whether_counted_or_listed(depth):
+    with pytest.raises(outplay.LimitError, match=r"does (it|moves\(\)) end"):
+        outplay.perft(Babble(), depth)
+
+
 class Exchange(outplay.Game):
     """Taking gains the next of the prizes; the opponent may take back. Waiting ends the exchange."""
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import outplay
-from outplay.rules import hints, node
+from outplay.rules import hints, node, walk
 from outplay.rules.hints import Kind
 
 ARGUMENTS = {
@@ -51,11 +51,11 @@ def test_the_manual_has_a_row_for_each_hint_with_its_arguments():
 
 
 def test_every_hint_that_gives_moves_is_a_source():
-    assert {source.value for source in node.Source} == {"moves", *hints.named(Kind.MOVES, Kind.SUGGESTION)}
+    assert {source.value for source in walk.Source} == {"moves", *hints.named(Kind.MOVES, Kind.SUGGESTION)}
 
 
 def test_a_questions_number_fits_within_the_address_of_its_node():
-    assert len(node.QUESTIONS) <= node.NODE_SIZE and len(node.HINTS) < 64
+    assert len(walk.QUESTIONS) <= node.NODE_SIZE and len(walk.HINTS) < 64
 
 
 class Count(outplay.Game):

@@ -18,7 +18,7 @@ from outplay.compiler.types.decode import as_decoded, decode
 from outplay.compiler.types.problems import Misfit
 from outplay.compiler.types.structs import struct
 from outplay.rules.native import NativeNode
-from outplay.rules.node import Walk
+from outplay.rules.walk import Walk
 from outplay.rules.workspace import Workspace
 
 EDGES = [

@@ -14,7 +14,7 @@ from outplay.compiler.types.structs import Buffer, struct
 from outplay.rules import probe
 from outplay.rules.layout import Layout
 from outplay.rules.native import NativeNode
-from outplay.rules.node import Walk
+from outplay.rules.walk import Walk
 from outplay.rules.workspace import Workspace
 
 __kernel__ = True

@@ -6,7 +6,8 @@ from outplay.algorithms.common.scores import estimate_score
 from outplay.algorithms.common.table_state import TableSearch
 from outplay.compiler.intrinsics import atomics
 from outplay.compiler.types.structs import Half, Struct, struct
-from outplay.rules.node import Node, mix
+from outplay.rules.hashing import mix
+from outplay.rules.node import Node
 
 __kernel__ = True
 

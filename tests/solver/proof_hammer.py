@@ -5,7 +5,8 @@ from outplay.algorithms.solver import corner, proofs
 from outplay.algorithms.solver.state import SolverSearch
 from outplay.compiler.intrinsics.atomics import fetch_add
 from outplay.compiler.types.structs import struct
-from outplay.rules.node import Node, mix
+from outplay.rules.hashing import mix
+from outplay.rules.node import Node
 
 __kernel__ = True
 

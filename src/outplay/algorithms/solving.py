@@ -19,8 +19,8 @@ from outplay.algorithms.retrograde.graph import GraphFull
 from outplay.errors import ArgumentError, LimitError, suggestion
 from outplay.result import Result
 from outplay.rules import hints
-from outplay.rules.node import TooDeep
 from outplay.rules.shape import Shape
+from outplay.rules.walk import TooDeep
 
 SHORT_PROOF_NODES = 300_000
 SHORT_WIN_SHARE = 60

@@ -21,7 +21,7 @@ from outplay.errors import GameError, LimitError
 from outplay.game import Game
 from outplay.result import Result
 from outplay.rules import contract
-from outplay.rules.node import MAX_PLIES
+from outplay.rules.walk import MAX_PLIES
 
 MOST_POSITIONS = 2_000_000
 

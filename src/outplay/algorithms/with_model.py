@@ -24,7 +24,7 @@ from outplay.models.quantising import Seer
 from outplay.models.version_1 import Guide
 from outplay.result import Result
 from outplay.rules import contract
-from outplay.rules.node import FoundDraw
+from outplay.rules.walk import FoundDraw
 
 MARGIN = 0.12
 """For a selective search, as a share of a sure win."""

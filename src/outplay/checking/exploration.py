@@ -18,7 +18,7 @@ from outplay.core.fingerprints import position_fingerprint
 from outplay.core.move_objects import place_among
 from outplay.game import CHANCE, Game
 from outplay.rules import playouts
-from outplay.rules.node import MAX_PLIES
+from outplay.rules.walk import MAX_PLIES
 
 NEAREST = 1500
 NEAREST_WHEN_SHORTENING = 30_000

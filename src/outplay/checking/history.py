@@ -16,7 +16,7 @@ from outplay.core.fingerprints import Flattener
 from outplay.game import Game
 from outplay.rules import catalogue, contract, probe, twins
 from outplay.rules.bridge import player_number
-from outplay.rules.node import QUESTIONS
+from outplay.rules.walk import QUESTIONS
 from outplay.rules.workspace import Workspace
 
 LINES, SECONDS = 40, 1.0

@@ -16,8 +16,6 @@ _SETS = (set, frozenset)
 
 def is_value(move: Any) -> bool:
     """Whether nothing in it can change, so that it serves for every copy of a position."""
-    if type(move) is tuple and SCALARS.issuperset(map(type, move)):
-        return True
     pending = [move]
     for part in pending:
         if (cls := type(part)) is tuple:

@@ -20,8 +20,8 @@ from outplay.core.stacks import roomy
 from outplay.errors import ArgumentError
 from outplay.game import Game
 from outplay.rules import contract
-from outplay.rules.node import FoundChance
 from outplay.rules.shape import shape_of
+from outplay.rules.walk import FoundChance
 
 ROW_SECONDS = 5.0
 SIZING_SHARE, SIZING_NODES = 0.4, 5_000_000

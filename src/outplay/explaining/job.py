@@ -22,9 +22,9 @@ from outplay.game import Game
 from outplay.games.tree import Tree
 from outplay.result import Result
 from outplay.rules import contract
-from outplay.rules.node import MAX_PLIES
 from outplay.rules.session import Session
 from outplay.rules.shape import Shape, shape_of
+from outplay.rules.walk import MAX_PLIES
 from outplay.rules.workspace import Region, Steps
 
 _PURPOSES = {deepening.SEARCHING: "search", deepening.BLURRING: "level", deepening.SEEKING_A_WIN: "short_win"}

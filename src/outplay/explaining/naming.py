@@ -13,8 +13,8 @@ from outplay.explaining.visits import EXACT, Visit, walk
 from outplay.explaining.words import clean
 from outplay.game import CHANCE, Game
 from outplay.rules import contract
-from outplay.rules.node import NULL_MOVE, Source
 from outplay.rules.session import Session
+from outplay.rules.walk import NULL_MOVE, Source
 
 MOVES_NAMED = 64
 NULL_MOVE_NAME = "(no move)"

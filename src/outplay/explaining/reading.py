@@ -12,7 +12,7 @@ from outplay.explaining.job import Recording
 from outplay.explaining.scores import estimate_score
 from outplay.explaining.visits import EXACT, LOWER, UPPER, Visit
 from outplay.game import CHANCE
-from outplay.rules.node import NULL_MOVE, SOURCES
+from outplay.rules.walk import NULL_MOVE, SOURCES
 
 
 class Reader:

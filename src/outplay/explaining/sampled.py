@@ -12,7 +12,7 @@ from outplay.algorithms.mcts.memory import TreeMemory
 from outplay.algorithms.mcts.tree import Edge
 from outplay.explaining.scores import estimate_score
 from outplay.explaining.visits import EXACT, MEAN, Visit
-from outplay.rules.node import SOURCES
+from outplay.rules.walk import SOURCES
 
 LONGEST_LINE = 12
 """Of a root move other than the best."""

@@ -8,7 +8,7 @@ from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from outplay.rules.node import Source
+from outplay.rules.walk import Source
 
 EXACT, LOWER, UPPER, MEAN = "exact", "lower", "upper", "mean"
 

@@ -18,8 +18,8 @@ from outplay.errors import BridgeWarning, GameError
 from outplay.game import CHANCE, Game
 from outplay.rules import catalogue, contract, playouts
 from outplay.rules.deals import Dealer
-from outplay.rules.node import MAX_PLIES
 from outplay.rules.shape import Shape, shape_of
+from outplay.rules.walk import MAX_PLIES
 
 GAMES, SECONDS = 200, 3.0
 POSITIONS, SEARCH_SECONDS = 8, 0.03

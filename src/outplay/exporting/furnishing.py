@@ -34,7 +34,8 @@ from outplay.models.quantising import Seer
 from outplay.rules import hints
 from outplay.rules.bridge import player_number
 from outplay.rules.network import SIGHT_SIZE, SIGHTS, Network
-from outplay.rules.node import MAX_MOVES, MAX_PLIES, NODE_SIZE
+from outplay.rules.node import NODE_SIZE
+from outplay.rules.walk import MAX_MOVES, MAX_PLIES
 
 ARENA_SIZE, HISTORY_SIZE, SCRATCH_SIZE = 16 << 20, 8 << 20, 16 << 20
 TEXT_SIZE = 4 << 20

@@ -16,20 +16,20 @@ from outplay.errors import GameError
 from outplay.exporting.runtime.guessing import TOO_LARGE
 from outplay.exporting.traits import Traits
 from outplay.game import Game
-from outplay.rules import catalogue, node, probe, scouting
+from outplay.rules import catalogue, probe, scouting, walk
 from outplay.rules.layout import Layout
 from outplay.rules.native import NativeNode
 
 MOST_MOVES = 1 << 18
 """Along one line. An export reserves room for them."""
 _MEANINGS: dict[type[BaseException] | None, str] = {
-    node.TooDeep: f"a line is longer than the limit of {node.MAX_PLIES:,} plies",
-    node.TooManyMoves: f"one line has more than the limit of {MOST_MOVES:,} moves to choose from",
-    node.BadPlayer: "player is not one of the game's players",
-    node.BadNumber: "a payoff, an estimate or a hint is not a number",
-    node.BadChances: "the probabilities of the chance moves do not add up to 1",
-    node.FoundChance: "the game has a chance move that no trial game met when it was exported",
-    node.FoundDraw: "the game has a random draw that no trial game met when it was exported",
+    walk.TooDeep: f"a line is longer than the limit of {walk.MAX_PLIES:,} plies",
+    walk.TooManyMoves: f"one line has more than the limit of {MOST_MOVES:,} moves to choose from",
+    walk.BadPlayer: "player is not one of the game's players",
+    walk.BadNumber: "a payoff, an estimate or a hint is not a number",
+    walk.BadChances: "the probabilities of the chance moves do not add up to 1",
+    walk.FoundChance: "the game has a chance move that no trial game met when it was exported",
+    walk.FoundDraw: "the game has a random draw that no trial game met when it was exported",
     OtherSum: "the two players' payoffs do not have the same sum in every ending",
     NotFinite: "a payoff or an estimate is infinite",
     Inconstant: "moves() is not the same each time",

@@ -22,7 +22,7 @@ from outplay.models.identity import Identity
 from outplay.rules import board_hints, hints
 from outplay.rules.features import EMPTY, LEAST_MEASURED, SLOT_SIZE, UNIT, find, of_leaf
 from outplay.rules.network import OtherBitboards
-from outplay.rules.node import ACTION, FEATURES
+from outplay.rules.walk import ACTION, FEATURES
 
 Slot = tuple[int, int, int, int, int, int]
 """The first columns that `rules/features.py` names."""

@@ -19,8 +19,8 @@ from outplay.rules import contract, hints
 from outplay.rules.caution import Caution
 from outplay.rules.constants import Constants
 from outplay.rules.habits import Habits
-from outplay.rules.node import HINTS, NOBODY, SOURCES, leaves_of
 from outplay.rules.orders import Key, Watch
+from outplay.rules.walk import HINTS, NOBODY, SOURCES, leaves_of
 
 _METHODS = [source.value for source in SOURCES]
 MAX_MOVE_CODES = 1 << 16

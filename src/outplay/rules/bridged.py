@@ -5,7 +5,8 @@ from typing import Self
 
 from outplay.compiler.intrinsics.primitives import address_of, ask_float, ask_int, inline, machine, view
 from outplay.compiler.types.structs import Buffer
-from outplay.rules.node import HINTS, MAX_MOVES, NODE_SIZE, SOURCES, Node, Source, TooManyMoves, Walk
+from outplay.rules.node import NODE_SIZE, Node
+from outplay.rules.walk import HINTS, MAX_MOVES, SOURCES, Source, TooManyMoves, Walk
 
 __kernel__ = True
 

@@ -13,8 +13,8 @@ from outplay.core.fingerprints import position_fingerprint, value_fingerprint
 from outplay.game import Game
 from outplay.rules import hints
 from outplay.rules.bridge import Bridge, Setting
-from outplay.rules.node import HINTS
 from outplay.rules.orders import Unwatcher, Watch, Watcher
+from outplay.rules.walk import HINTS
 
 THOROUGH_CALLS = 256
 """After this many, orders other than the reverse are tried only now and then."""

@@ -276,41 +276,23 @@ def _archive(entry: Entry, program: Program, layout: Layout, keys: archive.Keys)
 def _verified(
     dossier: _Dossier, game: Game, entry: Entry, varied: frozenset[Widening], announce: Callable[[], None]
 ) -> tuple[Program, Verdict, str]:
-    """A program whose rules agree with Python's from this start, and the assembly of its kernel.
-
-    LLVM builds the probe while the kernel is translated, and the kernel while the probe is verified.
-    """
+    """A program whose rules agree with Python's from this start, and the assembly of its kernel."""
     if refusal := archive.recall_refusal(game):
         raise refusal
     while True:
         program = Program(game, dossier.widened(game) | varied)
-        try:
-            asking = program.translate(
-                [probe.ask], NativeNode, functools.partial(scouting.first_reached, game)
-            )
-        except Unsupported as refused:
-            archive.store_refusal(program, refused)
-            raise
+        asking = _translated_probe(program, game)
         layout, verdict = Layout.of(program), Verdict(backend.key_of(asking))
         # A fault that widening cures is kept by its number, since its line may have moved by the next run.
         if (number := cache.read(verdict.key, "verdict")) is not None:
             fault = layout.faults[int(number)]
         else:
-            if not (is_covered := verdict.covers(game, record := layout.record(game))):
-                backend.prepare(asking, announce)
-            _archive(probe.ask, program, layout, archive.Keys(verdict.key, verdict.key))
-            assembly = program.translate([entry], NativeNode)
-            code = backend.find(verdict.key) if is_covered else backend.load(asking, announce)
-            if code is None:
-                return program, verdict, assembly
-            asker = Kernel(code.entry(0), layout.faults, layout, verdict)
             try:
-                if not is_covered:
-                    _verify(
-                        asker, game, record, verdict, functools.partial(backend.prepare, assembly, announce)
-                    )
-                dossier.keep(probe.ask, asker)
-                return program, verdict, assembly
+                return (
+                    program,
+                    verdict,
+                    _beside_verifying(dossier, program, entry, layout, verdict, asking, announce),
+                )
             except Faulted as faulted:
                 fault = faulted.fault
         if not fault.widening or fault.widening in program.widened:
@@ -319,6 +301,38 @@ def _verified(
         if number is None:
             cache.write(verdict.key, "verdict", b"%d" % layout.faults.index(fault))
         dossier.widen(game, layout.plan, _wider(layout, fault.widening))
+
+
+def _translated_probe(program: Program, game: Game) -> str:
+    try:
+        return program.translate([probe.ask], NativeNode, functools.partial(scouting.first_reached, game))
+    except Unsupported as refused:
+        archive.store_refusal(program, refused)
+        raise
+
+
+def _beside_verifying(
+    dossier: _Dossier,
+    program: Program,
+    entry: Entry,
+    layout: Layout,
+    verdict: Verdict,
+    asking: str,
+    announce: Callable[[], None],
+) -> str:
+    """The kernel's assembly. LLVM builds the probe while it is translated, and it while the probe runs."""
+    assert program.subject is not None
+    game = program.subject.game
+    if not (is_covered := verdict.covers(game, record := layout.record(game))):
+        backend.prepare(asking, announce)
+    _archive(probe.ask, program, layout, archive.Keys(verdict.key, verdict.key))
+    assembly = program.translate([entry], NativeNode)
+    if code := backend.find(verdict.key) if is_covered else backend.load(asking, announce):
+        asker = Kernel(code.entry(0), layout.faults, layout, verdict)
+        if not is_covered:
+            _verify(asker, game, record, verdict, functools.partial(backend.prepare, assembly, announce))
+        dossier.keep(probe.ask, asker)
+    return assembly
 
 
 def _verify(

@@ -8,7 +8,8 @@ from outplay.compiler.emit.heap.journal import ENTRY_SIZE
 from outplay.compiler.intrinsics import packing, positions, unpacking
 from outplay.compiler.intrinsics.primitives import allocate, apart, cold, inline, machine, move_bytes, view
 from outplay.compiler.types.structs import Buffer, RawWord, Struct, struct
-from outplay.rules.node import NODE_SIZE, Node, Walk
+from outplay.rules.node import NODE_SIZE, Node
+from outplay.rules.walk import Walk
 
 __kernel__ = True
 

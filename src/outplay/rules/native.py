@@ -16,20 +16,19 @@ from outplay.compiler.intrinsics.primitives import (
 from outplay.compiler.library.draws import BARRED, DEALING, LISTING
 from outplay.compiler.types.structs import Buffer, RawWord
 from outplay.rules import journal
+from outplay.rules.hashing import absorb
 from outplay.rules.hints import LISTS, SWITCHES
-from outplay.rules.node import (
+from outplay.rules.node import NODE_SIZE, Node
+from outplay.rules.walk import (
     ACTION,
     FEATURES,
     LARGEST_KEPT_MOVE,
     NAMED,
     NOBODY,
-    NODE_SIZE,
     QUESTIONS,
-    Node,
     Source,
     TooManyMoves,
     Walk,
-    absorb,
 )
 
 __kernel__ = True

@@ -9,7 +9,7 @@ from outplay.compiler.types.structs import struct
 from outplay.rules import journal
 from outplay.rules.hints import LISTS, METHODS, NUMBERS, RATINGS, SWITCHES, TRUTHS
 from outplay.rules.native import NativeNode
-from outplay.rules.node import FEATURES, QUESTIONS, SOURCES, Walk
+from outplay.rules.walk import FEATURES, QUESTIONS, SOURCES, Walk
 
 __kernel__ = True
 

@@ -20,16 +20,8 @@ from outplay.rules.bridged import FUNCTIONS
 from outplay.rules.caution import Caution, Restart
 from outplay.rules.crossing import Crossing
 from outplay.rules.hints import Kind
-from outplay.rules.node import (
-    NO_STEP,
-    NODE_SIZE,
-    NULL_MOVE,
-    QUESTIONS,
-    BadChances,
-    BadNumber,
-    BadPlayer,
-    Source,
-)
+from outplay.rules.node import NODE_SIZE
+from outplay.rules.walk import NO_STEP, NULL_MOVE, QUESTIONS, BadChances, BadNumber, BadPlayer, Source
 from outplay.rules.workspace import Steps, Workspace
 
 Answer = TypeVar("Answer")

@@ -24,9 +24,9 @@ from outplay.rules import contract, hints, playouts
 from outplay.rules.bridge import player_number
 from outplay.rules.hints import Hint, Kind
 from outplay.rules.layout import Layout
-from outplay.rules.node import ACTION, FEATURES, QUESTIONS, leaves_of
 from outplay.rules.probe import KEY_VALUE, NOTHING, Probe
 from outplay.rules.verdict import Check
+from outplay.rules.walk import ACTION, FEATURES, QUESTIONS, leaves_of
 from outplay.rules.workspace import Workspace
 
 LONGEST_PLAYOUT, PROMISING = 151, 40

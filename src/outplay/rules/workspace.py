@@ -10,7 +10,8 @@ import sys
 from outplay.errors import LimitError
 from outplay.rules.journal import Mark
 from outplay.rules.network import SIGHT_SIZE, SIGHTS
-from outplay.rules.node import MAX_MOVES, MAX_PLIES, NODE_SIZE, SOURCES, Node, Source, Walk
+from outplay.rules.node import NODE_SIZE, Node
+from outplay.rules.walk import MAX_MOVES, MAX_PLIES, SOURCES, Source, Walk
 
 ARENA_SIZE = 64 << 20
 _MARGIN = 4096

@@ -28,7 +28,7 @@ from outplay.errors import ArgumentError, GameError, LimitError
 from outplay.game import CHANCE, Game
 from outplay.result import Result
 from outplay.rules import hints, playouts
-from outplay.rules.node import MAX_PLIES, TooDeep
+from outplay.rules.walk import MAX_PLIES, TooDeep
 from outplay.rules.workspace import Region
 
 KERNEL = Kernel(regrets.run, CfrSearch)

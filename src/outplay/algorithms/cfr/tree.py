@@ -14,7 +14,9 @@ from outplay.compiler.intrinsics.primitives import inline, multiply_high
 from outplay.compiler.types.structs import Buffer, Half, Struct, struct
 from outplay.core import lots
 from outplay.game import CHANCE
-from outplay.rules.node import DEAL, Node, mix
+from outplay.rules.hashing import mix
+from outplay.rules.node import Node
+from outplay.rules.walk import DEAL
 
 __kernel__ = True
 

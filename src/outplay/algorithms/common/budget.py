@@ -16,7 +16,7 @@ from outplay.compiler.intrinsics.primitives import cold, inline, view
 from outplay.compiler.types.problems import Signal
 from outplay.compiler.types.structs import Buffer, Byte, Struct, struct
 from outplay.core.limits import MAX_THREADS
-from outplay.rules.node import TooDeep, Walk
+from outplay.rules.walk import TooDeep, Walk
 
 __kernel__ = True
 

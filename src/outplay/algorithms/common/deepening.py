@@ -11,7 +11,8 @@ from outplay.algorithms.common.state import EVEN, LOST, NO_MOVE, OPEN, WON, Sear
 from outplay.algorithms.common.table_state import TableSearch
 from outplay.compiler.intrinsics.primitives import between_passes, inline, view
 from outplay.compiler.types.structs import Buffer, Byte, Wide, struct
-from outplay.rules.node import MAX_PLIES, Node, TooDeep
+from outplay.rules.node import Node
+from outplay.rules.walk import MAX_PLIES, TooDeep
 
 __kernel__ = True
 

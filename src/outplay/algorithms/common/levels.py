@@ -6,7 +6,8 @@ from outplay.algorithms.common.deepening import BEST, BLURRING, SHELF, SHELF_ROO
 from outplay.algorithms.common.found import copy
 from outplay.algorithms.common.state import LOST, OPEN, Searcher
 from outplay.compiler.intrinsics.primitives import between_passes, multiply_high
-from outplay.rules.node import Node, mix
+from outplay.rules.hashing import mix
+from outplay.rules.node import Node
 
 __kernel__ = True
 

@@ -11,7 +11,8 @@ from outplay.algorithms.common.buffers import Own
 from outplay.compiler.intrinsics.host import notify
 from outplay.compiler.intrinsics.primitives import cold, inline
 from outplay.compiler.types.structs import Buffer, Half, Wide, struct
-from outplay.rules.node import MAX_PLIES, Node
+from outplay.rules.node import Node
+from outplay.rules.walk import MAX_PLIES
 
 __kernel__ = True
 

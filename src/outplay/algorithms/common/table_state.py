@@ -5,7 +5,7 @@ from typing import Annotated
 from outplay.algorithms.common.buffers import Own
 from outplay.algorithms.common.state import LINE_ROOM, Search
 from outplay.compiler.types.structs import Buffer, Half, Struct, struct
-from outplay.rules.node import MAX_MOVES
+from outplay.rules.walk import MAX_MOVES
 
 __kernel__ = True
 

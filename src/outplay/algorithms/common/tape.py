@@ -8,7 +8,7 @@ import ctypes
 
 from outplay.compiler.intrinsics.primitives import cold, inline, move_bytes, view
 from outplay.compiler.types.structs import Buffer, Byte, Half, Struct, Wide, struct
-from outplay.rules.node import MAX_PLIES
+from outplay.rules.walk import MAX_PLIES
 
 __kernel__ = True
 

@@ -6,7 +6,8 @@ from outplay.algorithms.common.state import FoundCycle
 from outplay.algorithms.expectation.state import ExpectationSearch
 from outplay.compiler.intrinsics.primitives import inline
 from outplay.game import CHANCE
-from outplay.rules.node import Node, mix
+from outplay.rules.hashing import mix
+from outplay.rules.node import Node
 
 __kernel__ = True
 

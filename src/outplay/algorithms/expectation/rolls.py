@@ -16,7 +16,8 @@ from outplay.compiler.types.problems import Signal
 from outplay.compiler.types.structs import Struct, struct
 from outplay.core import lots
 from outplay.game import CHANCE
-from outplay.rules.node import Node, mix
+from outplay.rules.hashing import mix
+from outplay.rules.node import Node
 
 __kernel__ = True
 

@@ -19,8 +19,8 @@ from outplay.core.move_objects import is_value
 from outplay.game import CHANCE, Game
 from outplay.result import Result
 from outplay.rules import catalogue, contract
-from outplay.rules.node import Source
 from outplay.rules.session import Session
+from outplay.rules.walk import Source
 from outplay.rules.workspace import Steps
 
 NAMING_NANOSECONDS = 100_000_000

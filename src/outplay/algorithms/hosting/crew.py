@@ -19,8 +19,8 @@ from outplay.algorithms.hosting.memory import Desk, Memory
 from outplay.compiler.types.problems import Fault
 from outplay.compiler.types.structs import address_in
 from outplay.core.stacks import large_stacks
-from outplay.rules.node import TooDeep
 from outplay.rules.session import Session
+from outplay.rules.walk import TooDeep
 
 
 class _Round:

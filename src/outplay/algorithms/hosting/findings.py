@@ -18,7 +18,7 @@ from outplay.errors import GameError
 from outplay.game import Game
 from outplay.result import Outcome, Result
 from outplay.rules import contract
-from outplay.rules.node import SOURCES
+from outplay.rules.walk import SOURCES
 from outplay.rules.workspace import Steps
 
 OUTCOMES: dict[int, Outcome | None] = {OPEN: None, LOST: "loss", EVEN: "draw", WON: "win"}

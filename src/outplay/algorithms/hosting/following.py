@@ -8,8 +8,8 @@ from typing import Any, TypeVar
 from outplay.core import history, move_objects
 from outplay.game import Game
 from outplay.result import RootMove
-from outplay.rules.node import SOURCES
 from outplay.rules.session import Session
+from outplay.rules.walk import SOURCES
 
 Place = TypeVar("Place")
 

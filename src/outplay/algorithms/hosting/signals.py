@@ -10,8 +10,8 @@ from outplay.algorithms.hosting import stakes
 from outplay.algorithms.hosting.job import Answer, Job
 from outplay.errors import GameError, LimitError
 from outplay.result import Result
-from outplay.rules.node import MAX_MOVES, MAX_PLIES, FoundChance, FoundDraw, TooDeep, TooManyMoves
 from outplay.rules.shape import shape_of
+from outplay.rules.walk import MAX_MOVES, MAX_PLIES, FoundChance, FoundDraw, TooDeep, TooManyMoves
 
 SHAPE_SHARE = 0.1
 """Of the time, for the playouts that look for chance."""

@@ -2,7 +2,7 @@
 
 from outplay.algorithms.ismcts.state import SHARE, TOTALS, VISITS, IsmctsSearch
 from outplay.compiler.intrinsics.primitives import apart, inline, multiply_high
-from outplay.rules.node import mix
+from outplay.rules.hashing import mix
 
 __kernel__ = True
 

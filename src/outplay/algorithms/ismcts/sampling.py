@@ -11,7 +11,8 @@ from outplay.algorithms.ismcts.state import SAMPLE_SIZE, IsmctsSearch, Pool, Sam
 from outplay.compiler.intrinsics.primitives import inline, move_bytes, view
 from outplay.core import lots
 from outplay.game import CHANCE
-from outplay.rules.node import DEAL, Node
+from outplay.rules.node import Node
+from outplay.rules.walk import DEAL
 
 __kernel__ = True
 

@@ -15,7 +15,9 @@ from outplay.compiler.intrinsics.host import clock
 from outplay.compiler.intrinsics.primitives import apart, inline
 from outplay.core import lots
 from outplay.game import CHANCE
-from outplay.rules.node import MAX_PLIES, Node, mix
+from outplay.rules.hashing import mix
+from outplay.rules.node import Node
+from outplay.rules.walk import MAX_PLIES
 
 __kernel__ = True
 

@@ -7,7 +7,7 @@ from outplay.algorithms.common.buffers import Own
 from outplay.algorithms.common.state import LINE_ROOM, MAX_PLAYERS, Search
 from outplay.compiler.intrinsics.primitives import inline, multiply_high, prefetch, view
 from outplay.compiler.types.structs import Buffer, Half, Struct, struct
-from outplay.rules.node import mix
+from outplay.rules.hashing import mix
 
 __kernel__ = True
 

@@ -17,7 +17,7 @@ from outplay.core.fingerprints import position_fingerprint
 from outplay.game import Game
 from outplay.rules import board_hints, playouts
 from outplay.rules.board_hints import Symmetry
-from outplay.rules.node import MAX_PLIES
+from outplay.rules.walk import MAX_PLIES
 
 TRIAL_GAMES = 4
 

@@ -17,7 +17,7 @@ from outplay.core.limits import Limits
 from outplay.game import Game
 from outplay.result import Result
 from outplay.rules import playouts
-from outplay.rules.node import TooDeep
+from outplay.rules.walk import TooDeep
 
 GAMES, LONGEST_GAME, STAGES = 6, 200, 24
 TABLE_BYTES = 32 << 20

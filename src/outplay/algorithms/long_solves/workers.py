@@ -35,7 +35,7 @@ from outplay.core.limits import Limits
 from outplay.core.stacks import roomy
 from outplay.game import Game
 from outplay.result import Result
-from outplay.rules.node import TooDeep
+from outplay.rules.walk import TooDeep
 
 SLICE_SECONDS = 0.1
 LEAST_PASSED = 1 << 10

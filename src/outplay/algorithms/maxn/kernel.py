@@ -10,7 +10,8 @@ from outplay.algorithms.maxn.state import MaxnSearch
 from outplay.compiler.intrinsics.primitives import apart, inline, local, view
 from outplay.compiler.types.structs import Buffer, Half, Short, Struct, struct
 from outplay.game import CHANCE
-from outplay.rules.node import Node, mix
+from outplay.rules.hashing import mix
+from outplay.rules.node import Node
 
 __kernel__ = True
 

@@ -21,7 +21,7 @@ from outplay.game import CHANCE
 from outplay.result import Result, RootMove
 from outplay.rules import contract
 from outplay.rules.hints import asks_for_mcts, is_guided
-from outplay.rules.node import MAX_PLIES
+from outplay.rules.walk import MAX_PLIES
 
 KERNEL = Kernel(growing.run, MctsSearch)
 TRIMMED_PER_SECOND = 1 << 30

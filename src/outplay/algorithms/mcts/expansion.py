@@ -17,7 +17,8 @@ from outplay.algorithms.mcts.tree import (
 )
 from outplay.compiler.intrinsics.primitives import address_of, inline, view
 from outplay.game import CHANCE
-from outplay.rules.node import BadNumber, Node, Source
+from outplay.rules.node import Node
+from outplay.rules.walk import BadNumber, Source
 
 __kernel__ = True
 

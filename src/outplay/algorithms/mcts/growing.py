@@ -12,7 +12,8 @@ from outplay.compiler.intrinsics.primitives import apart, inline, view
 from outplay.compiler.types.structs import Buffer, struct
 from outplay.core.limits import MAX_THREADS
 from outplay.game import CHANCE
-from outplay.rules.node import MAX_PLIES, Node
+from outplay.rules.node import Node
+from outplay.rules.walk import MAX_PLIES
 
 __kernel__ = True
 

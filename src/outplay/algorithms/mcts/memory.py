@@ -16,7 +16,7 @@ from outplay.algorithms.mcts.tree import BRANCH_SIZE, WORD, Branch, Common, Edge
 from outplay.compiler.types.structs import address_in, point
 from outplay.core.copying import duplicate
 from outplay.game import Game
-from outplay.rules.node import LARGEST_KEPT_MOVE, MAX_PLIES, SOURCES, Source
+from outplay.rules.walk import LARGEST_KEPT_MOVE, MAX_PLIES, SOURCES, Source
 from outplay.rules.workspace import Region, Steps
 
 if TYPE_CHECKING:

@@ -5,7 +5,8 @@ from outplay.algorithms.common.state import Inconstant, Search
 from outplay.algorithms.mcts import backup, claims, expansion, playout, proofs, selection
 from outplay.algorithms.mcts.tree import NO_BATCH, Branch, Edge, Tree, advice_of, batch_size
 from outplay.compiler.intrinsics.primitives import address_of, inline, prefetch
-from outplay.rules.node import Node, Source
+from outplay.rules.node import Node
+from outplay.rules.walk import Source
 
 __kernel__ = True
 

@@ -15,7 +15,8 @@ from outplay.algorithms.common.state import WON, Search
 from outplay.compiler.intrinsics.primitives import inline, machine, multiply_high, view
 from outplay.compiler.types.structs import Buffer, Byte, Half, Short, Struct, struct
 from outplay.game import CHANCE
-from outplay.rules.node import MAX_PLIES, Node
+from outplay.rules.node import Node
+from outplay.rules.walk import MAX_PLIES
 
 __kernel__ = True
 

@@ -7,7 +7,7 @@ from outplay.algorithms.hosting.signals import explained
 from outplay.algorithms.perft import kernel
 from outplay.game import Game
 from outplay.rules import catalogue
-from outplay.rules.node import MAX_PLIES
+from outplay.rules.walk import MAX_PLIES
 
 KERNEL = Kernel(kernel.run, kernel.PerftSearch)
 

@@ -17,7 +17,8 @@ from outplay.algorithms.pvs.state import PvsSearch
 from outplay.compiler.intrinsics.primitives import apart, inline, view
 from outplay.compiler.types.structs import Buffer, Wide
 from outplay.game import CHANCE
-from outplay.rules.node import Node, Source
+from outplay.rules.node import Node
+from outplay.rules.walk import Source
 
 __kernel__ = True
 

@@ -30,8 +30,8 @@ from outplay.algorithms.pvs.state import PvsSearch
 from outplay.errors import ArgumentError
 from outplay.game import Game
 from outplay.rules import contract, hints
-from outplay.rules.node import FoundDraw
 from outplay.rules.shape import Shape
+from outplay.rules.walk import FoundDraw
 
 if TYPE_CHECKING:
     from outplay.models.encodings import Encoding

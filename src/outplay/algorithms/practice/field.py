@@ -2,7 +2,8 @@
 
 from outplay.compiler.intrinsics.primitives import inline, multiply_high
 from outplay.compiler.types.structs import Buffer, Byte, Half, Short, Struct, struct
-from outplay.rules.node import Node, mix
+from outplay.rules.hashing import mix
+from outplay.rules.node import Node
 
 __kernel__ = True
 

@@ -8,7 +8,9 @@ from outplay.algorithms.common.state import NO_MOVE, Search
 from outplay.algorithms.practice.field import GAME_OVER, Field
 from outplay.compiler.intrinsics.primitives import inline, view
 from outplay.game import CHANCE
-from outplay.rules.node import Node, Source, mix
+from outplay.rules.hashing import mix
+from outplay.rules.node import Node
+from outplay.rules.walk import Source
 
 __kernel__ = True
 

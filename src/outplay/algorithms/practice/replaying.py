@@ -3,7 +3,8 @@
 from outplay.algorithms.common.state import Search
 from outplay.algorithms.practice.field import GAME_OVER
 from outplay.compiler.types.structs import Buffer, Half, struct
-from outplay.rules.node import Node, Source
+from outplay.rules.node import Node
+from outplay.rules.walk import Source
 
 __kernel__ = True
 

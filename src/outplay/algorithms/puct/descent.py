@@ -19,7 +19,8 @@ from outplay.compiler.intrinsics.atomics import compare_and_swap, field_address,
 from outplay.compiler.intrinsics.primitives import address_of, apart, inline, view
 from outplay.game import CHANCE
 from outplay.rules.network import Sight
-from outplay.rules.node import MAX_PLIES, Node, Source, TooManyMoves
+from outplay.rules.node import Node
+from outplay.rules.walk import MAX_PLIES, Source, TooManyMoves
 
 __kernel__ = True
 

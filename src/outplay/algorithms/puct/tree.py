@@ -11,7 +11,8 @@ from outplay.algorithms.common.buffers import Own
 from outplay.algorithms.common.state import LINE_ROOM, MAX_PLAYERS, Search
 from outplay.compiler.intrinsics.primitives import address_of, inline, multiply_high, view
 from outplay.compiler.types.structs import Buffer, Half, Short, Struct, struct
-from outplay.rules.node import Node, mix
+from outplay.rules.hashing import mix
+from outplay.rules.node import Node
 
 __kernel__ = True
 

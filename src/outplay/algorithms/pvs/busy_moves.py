@@ -9,7 +9,8 @@ from outplay.algorithms.common.table_state import Choice
 from outplay.algorithms.pvs.state import MARKS, PvsSearch
 from outplay.compiler.intrinsics.atomics import load_relaxed, store_relaxed
 from outplay.compiler.intrinsics.primitives import address_of, inline
-from outplay.rules.node import Node, mix
+from outplay.rules.hashing import mix
+from outplay.rules.node import Node
 
 __kernel__ = True
 

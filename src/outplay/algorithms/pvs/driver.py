@@ -22,7 +22,7 @@ from outplay.errors import GameError
 from outplay.game import Game
 from outplay.result import Result, RootMove
 from outplay.rules import contract
-from outplay.rules.node import MAX_PLIES, Source
+from outplay.rules.walk import MAX_PLIES, Source
 
 KERNEL = Kernel(entry.run, PvsSearch, entry.run_recorded, scores_for_the_mover=True)
 NANOSECONDS_ALONE = 500_000

@@ -11,7 +11,8 @@ from outplay.algorithms.common.state import NO_MOVE
 from outplay.algorithms.pvs import iterations, several_lines, short_wins
 from outplay.algorithms.pvs.kernel import search_root
 from outplay.algorithms.pvs.state import PvsSearch
-from outplay.rules.node import MAX_PLIES, Node
+from outplay.rules.node import Node
+from outplay.rules.walk import MAX_PLIES
 
 __kernel__ = True
 

@@ -9,7 +9,8 @@ from outplay.algorithms.pvs import selectivity, staged_moves
 from outplay.algorithms.pvs.state import PvsSearch
 from outplay.compiler.intrinsics.primitives import inline, prefetch
 from outplay.compiler.types.structs import Wide
-from outplay.rules.node import Node, Source
+from outplay.rules.node import Node
+from outplay.rules.walk import Source
 
 __kernel__ = True
 

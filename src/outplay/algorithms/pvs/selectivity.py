@@ -14,7 +14,8 @@ from outplay.algorithms.pvs import staged_moves
 from outplay.algorithms.pvs.state import PvsSearch
 from outplay.compiler.intrinsics.primitives import inline
 from outplay.compiler.types.structs import Wide
-from outplay.rules.node import NULL_MOVE, Node
+from outplay.rules.node import Node
+from outplay.rules.walk import NULL_MOVE
 
 __kernel__ = True
 

@@ -14,7 +14,8 @@ from outplay.algorithms.common.state import WON
 from outplay.algorithms.pvs.kernel import search_root
 from outplay.algorithms.pvs.state import PvsSearch
 from outplay.compiler.intrinsics.primitives import between_passes
-from outplay.rules.node import MAX_PLIES, Node
+from outplay.rules.node import Node
+from outplay.rules.walk import MAX_PLIES
 
 __kernel__ = True
 

@@ -10,7 +10,8 @@ from outplay.algorithms.common.state import NO_MOVE
 from outplay.algorithms.common.table_state import Choice
 from outplay.algorithms.pvs.state import CONTEXT_SIZE, CONTEXTS, PvsSearch
 from outplay.compiler.intrinsics.primitives import inline
-from outplay.rules.node import Node, mix
+from outplay.rules.hashing import mix
+from outplay.rules.node import Node
 
 __kernel__ = True
 

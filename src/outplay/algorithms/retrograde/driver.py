@@ -16,7 +16,7 @@ from outplay.compiler.types.structs import point
 from outplay.game import CHANCE
 from outplay.result import Result
 from outplay.rules import contract
-from outplay.rules.node import Source
+from outplay.rules.walk import Source
 from outplay.rules.workspace import Region, Steps
 
 KERNEL = Kernel(stages.run, RetrogradeSearch)

@@ -10,7 +10,8 @@ from outplay.algorithms.common.state import NO_MOVE, Search
 from outplay.algorithms.retrograde.graph import Graph, drawing_key
 from outplay.compiler.intrinsics.primitives import inline
 from outplay.game import CHANCE
-from outplay.rules.node import MAX_PLIES, Node, TooDeep
+from outplay.rules.node import Node
+from outplay.rules.walk import MAX_PLIES, TooDeep
 
 __kernel__ = True
 

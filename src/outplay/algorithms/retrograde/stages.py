@@ -9,7 +9,8 @@ from outplay.algorithms.retrograde.graph import Graph, IndexFull, explore
 from outplay.compiler.intrinsics.host import notify
 from outplay.compiler.intrinsics.primitives import apart
 from outplay.compiler.types.structs import struct
-from outplay.rules.node import MAX_PLIES, Node, TooDeep
+from outplay.rules.node import Node
+from outplay.rules.walk import MAX_PLIES, TooDeep
 
 __kernel__ = True
 

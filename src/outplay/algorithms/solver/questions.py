@@ -3,7 +3,9 @@
 from outplay.algorithms.common import lookup, paths
 from outplay.algorithms.solver.state import NO_HORIZON, SolverSearch
 from outplay.compiler.intrinsics.primitives import inline
-from outplay.rules.node import Node, Source, mix
+from outplay.rules.hashing import mix
+from outplay.rules.node import Node
+from outplay.rules.walk import Source
 
 __kernel__ = True
 

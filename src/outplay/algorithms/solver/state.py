@@ -8,7 +8,8 @@ from outplay.algorithms.common.state import LINE_ROOM, NO_MOVE, Searcher
 from outplay.algorithms.common.table_state import TableSearch
 from outplay.compiler.intrinsics.primitives import inline
 from outplay.compiler.types.structs import Buffer, Half, Struct, struct
-from outplay.rules.node import MAX_PLIES, Node
+from outplay.rules.node import Node
+from outplay.rules.walk import MAX_PLIES
 
 __kernel__ = True
 

@@ -10,7 +10,9 @@ from outplay.algorithms.solver import corner, proofs
 from outplay.algorithms.solver.state import MARKS, SolverSearch
 from outplay.compiler.intrinsics.atomics import load_relaxed, store_relaxed
 from outplay.compiler.intrinsics.primitives import address_of, float_bits, inline
-from outplay.rules.node import MAX_PLIES, Node, mix
+from outplay.rules.hashing import mix
+from outplay.rules.node import Node
+from outplay.rules.walk import MAX_PLIES
 
 __kernel__ = True
 

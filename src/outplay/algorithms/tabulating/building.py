@@ -27,8 +27,8 @@ from outplay.core.safe_files import FilePath
 from outplay.errors import ArgumentError, LimitError
 from outplay.game import Game
 from outplay.rules import contract
-from outplay.rules.node import FoundChance, FoundDraw
 from outplay.rules.shape import shape_of
+from outplay.rules.walk import FoundChance, FoundDraw
 
 _COUNTED = 1 << 18
 

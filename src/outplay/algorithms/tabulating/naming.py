@@ -20,7 +20,7 @@ from outplay.game import Game
 from outplay.models.encodings import mend_copy
 from outplay.models.identity import assigned_names
 from outplay.rules import catalogue
-from outplay.rules.node import FEATURES, NAMED
+from outplay.rules.walk import FEATURES, NAMED
 
 _READS_ORDER = {"popitem", "next", "reversed"}
 """By these, rules that run as Python are taken to depend on the order of a dict."""

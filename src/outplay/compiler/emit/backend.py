@@ -164,7 +164,8 @@ def prepare(assembly: str, announce: Callable[[], None]) -> None:
 
     if find(key_of(assembly)) is None:
         announce()
-        with stacks.large_stacks():
+        # Where no thread can be started, `load` does the work itself.
+        with stacks.large_stacks(), contextlib.suppress(RuntimeError):
             threading.Thread(target=build, name="outplay-llvm").start()
 
 

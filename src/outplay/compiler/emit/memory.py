@@ -12,7 +12,6 @@ from collections.abc import Hashable
 from outplay.compiler.emit.builder import Builder
 from outplay.compiler.emit.values import Runtime, Value, typed
 from outplay.compiler.types import kinds as t
-from outplay.compiler.types.encode import contiguous_strides
 from outplay.compiler.types.flags import Flag
 from outplay.compiler.types.structs import Machine
 
@@ -101,7 +100,7 @@ def load_parts(b: Builder, kind: t.Type, address: str, alias: Alias) -> Runtime:
 def _load_array(b: Builder, kind: t.Array, address: str, alias: Alias) -> Runtime:
     if kind.inline:
         shape = kind.usage.shape or ()
-        return Runtime(kind, (address, *map(str, (*shape, *contiguous_strides(shape, kind.element.size)))))
+        return Runtime(kind, (address, *map(str, (*shape, *t.packed_strides(shape, kind.element.size)))))
     extents = [read(b, "i64", offset(b, address, 8 * index), alias) for index in range(1, len(kind.parts))]
     return Runtime(kind, (follow(b, address, alias), *kind.with_numerals(extents)))
 

@@ -196,9 +196,8 @@ def _loop(b: Builder, node: ast.For | ast.While) -> None:
 
     def run_while(turn: str) -> None:
         assert isinstance(node, ast.While)
-        if not (
-            b.trusted or _clears_bits(node, live)
-        ):  # Python can be interrupted in an endless loop; this cannot
+        # Python can be interrupted in an endless loop; this cannot.
+        if not (b.trusted or _clears_bits(node, live)):
             b.require(b.op(f"icmp ult i64 {turn}, {MAX_TURNS}"), "a loop does not end")
         with _assigning(b, ()):
             conditions.branch(b, node.test, run_body, finish_while)

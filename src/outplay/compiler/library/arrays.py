@@ -31,8 +31,9 @@ class View:
 
     def value(self) -> Runtime:
         extents = tuple(int(length) if length.isdigit() else None for length in self.shape)
-        kind = t.Array(self.kind.usage, self.kind.dtype, extents, True, self.is_new)
-        kind.is_packed = self.is_new or self.strides == kind.with_numerals([""] * 2 * kind.ndim)[kind.ndim :]
+        packed = t.packed_strides(extents, self.kind.element.size)
+        is_packed = self.is_new or self.strides == list(map(str, packed))
+        kind = t.Array(self.kind.usage, self.kind.dtype, extents, is_packed, self.is_new)
         return Runtime(kind, (self.data, *self.shape, *self.strides))
 
     def address(self, b: Builder, indexes: Sequence[str]) -> str:

@@ -316,17 +316,10 @@ def _write_array(kind: t.Array, of_mark: Callable[[Any], bytes], image: Image, a
     admit_array(kind, image, array)
     data = b"".join(map(of_mark, array.ravel().tolist())) if kind.holds_marks else array.tobytes()
     if not kind.inline:
-        strides = contiguous_strides(array.shape, kind.element.size)
+        strides = t.packed_strides(array.shape, kind.element.size)
         struct.pack_into(f"={2 * kind.ndim}q", image.data, at + 8, *array.shape, *strides)
         at = image.refer(at, len(data), kind.prefix_size)
     image.data[at : at + len(data)] = data
-
-
-def contiguous_strides(shape: tuple[int, ...], itemsize: int) -> list[int]:
-    strides = [itemsize]
-    for extent in reversed(shape[1:]):
-        strides.insert(0, strides[0] * extent)
-    return strides
 
 
 def _fill(write: Writer, size: int, obj: Any, constants: Constants = NO_CONSTANTS) -> bytes:

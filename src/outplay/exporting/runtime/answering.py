@@ -13,7 +13,7 @@ from outplay.exporting.runtime.printing import part, put_integer, put_real, put_
 from outplay.exporting.runtime.state import ALGORITHMS, Text, desk
 from outplay.game import CHANCE
 from outplay.rules.native import NativeNode
-from outplay.rules.node import NULL_MOVE
+from outplay.rules.walk import NULL_MOVE
 
 __kernel__ = True
 

@@ -15,8 +15,8 @@ from outplay.exporting.runtime import scanning, seeds, turns
 from outplay.exporting.runtime.intrinsics import literal, trait
 from outplay.exporting.runtime.scanning import following, same
 from outplay.exporting.runtime.state import ALGORITHMS, AUTO, desk, refuse, zero
+from outplay.rules.hashing import mix
 from outplay.rules.native import NativeNode
-from outplay.rules.node import mix
 
 __kernel__ = True
 

@@ -14,7 +14,7 @@ from outplay.exporting.runtime.intrinsics import literal, trait
 from outplay.exporting.runtime.state import MCTS, desk, refuse, zero
 from outplay.game import CHANCE
 from outplay.rules.native import NativeNode
-from outplay.rules.node import MAX_PLIES
+from outplay.rules.walk import MAX_PLIES
 
 __kernel__ = True
 

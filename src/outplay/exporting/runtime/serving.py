@@ -13,8 +13,9 @@ from outplay.exporting.runtime.intrinsics import literal, put_view, trait
 from outplay.exporting.runtime.printing import put_span, say
 from outplay.exporting.runtime.state import Desk, Turn, desk, refuse
 from outplay.game import CHANCE
+from outplay.rules.hashing import mix
 from outplay.rules.native import NativeNode
-from outplay.rules.node import MAX_PLIES, Walk, mix
+from outplay.rules.walk import MAX_PLIES, Walk
 
 __kernel__ = True
 

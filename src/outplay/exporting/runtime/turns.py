@@ -6,7 +6,7 @@ from outplay.exporting.runtime.state import TURN_SIZE, Text, Turn, desk, packed
 from outplay.exporting.runtime.writing import write_whole
 from outplay.rules import journal
 from outplay.rules.native import NativeNode
-from outplay.rules.node import NOBODY, Source, Walk
+from outplay.rules.walk import NOBODY, Source, Walk
 
 __kernel__ = True
 

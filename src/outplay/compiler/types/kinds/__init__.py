@@ -55,6 +55,7 @@ from outplay.compiler.types.kinds.mutable import (
     Usage,
     is_text,
     is_unordered,
+    packed_strides,
 )
 from outplay.compiler.types.kinds.nesting import (
     changes_within,
@@ -122,6 +123,7 @@ __all__ = [
     "met_twice",
     "nested",
     "numpy_scalar",
+    "packed_strides",
     "reachable",
     "references",
     "seen_contents",

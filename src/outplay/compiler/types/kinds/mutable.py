@@ -201,6 +201,15 @@ class Instance(Mutable):
         return class_name(self.cls)
 
 
+def packed_strides(extents: tuple[int | None, ...], size: int | None) -> list[int | None]:
+    """Those of elements of this size that lie row by row without gaps. None for each that is not known."""
+    strides: list[int | None] = []
+    for length in reversed(extents):
+        strides.insert(0, size)
+        size = None if length is None or size is None else length * size
+    return strides
+
+
 class Array(Mutable):
     """A NumPy array or a view of one: a pointer, then its extents, then its strides in bytes."""
 
@@ -227,10 +236,7 @@ class Array(Mutable):
 
     def with_numerals(self, operands: Iterable[str]) -> list[str]:
         """The operands of its extents and strides, with a numeral in place of each that is known."""
-        strides, size = list[int | None](), self.element.size if self.is_packed else None
-        for length in reversed(self.extents):
-            strides.insert(0, size)
-            size = None if length is None or size is None else length * size
+        strides = packed_strides(self.extents, self.element.size if self.is_packed else None)
         pairs = zip((*self.extents, *strides), operands, strict=True)
         return [operand if known is None else str(known) for known, operand in pairs]
 
