@@ -23,7 +23,8 @@ def built(folder, name):
     target = targets.named(name)
     library = "outplay.lib" if target.system == "windows" else target.file
     command = [sys.executable, "-m", "ziglang", "cc", "-target", target.linker_name, "-I.", CLIENT, library]
-    subprocess.run([*command, "-o", "client.exe"], cwd=folder, check=True)
+    # As the export was linked, or Zig would first build its libraries a second time.
+    subprocess.run([*command, "-O2", "-s", "-o", "client.exe"], cwd=folder, check=True)
     return folder / "client.exe"
 
 

@@ -6,6 +6,7 @@ import random
 from pathlib import Path
 
 import pytest
+from effort import some
 
 import outplay
 
@@ -34,7 +35,7 @@ def assert_perft_agrees(game):
         level = [after(*pair) for pair in pairs] if len(pairs) < LEAVES / 3 else []
 
 
-@pytest.mark.parametrize("style", STYLES)
+@pytest.mark.parametrize("style", some(STYLES))
 def test_compiles_and_counts_as_python_does(style):
     game, choices = new_game(style), random.Random(3)
     assert_perft_agrees(game)

@@ -16,6 +16,11 @@ from outplay.core.copying import sets
 _ESCAPES = [f"\\{byte:02X}" for byte in range(256)]
 
 
+def _is_table(obj: Any, depth: int = 0) -> bool:
+    is_tuple = type(obj) is tuple and depth <= MAX_NESTING
+    return is_tuple and all(type(item) in (int, float) or _is_table(item, depth + 1) for item in obj)
+
+
 class ConstantPool:
     def __init__(self, facts: Facts, subject: Subject | None) -> None:
         self._facts, self._subject = facts, subject
@@ -35,7 +40,10 @@ class ConstantPool:
         if key not in self._types:
             describer = Describer(self._facts, "constant", self._subject.owners if self._subject else {})
             describe = describer.describe_sequence if as_sequence else describer.describe
+            had_changed = self._facts.changed
             self._types[key] = describe([obj], key)
+            if _is_table(obj):  # its types are its own, so nothing was translated without them
+                self._facts.changed = had_changed
         kind = self._types[key]
         if isinstance(kind, t.Symbol):
             return kind, ""
