@@ -104,7 +104,7 @@ def check_reviewable(game: Game) -> None:
 class Reviewer:
     """Reviews one game. `search` takes a position and a depth, and applies any other limits itself.
 
-    With `has_model`, its estimates are on the scale of payoffs, whatever the game's `evaluate` is.
+    With `estimates_payoffs`, its estimates are on their scale, whatever the game's `evaluate` is.
     """
 
     def __init__(
@@ -113,10 +113,10 @@ class Reviewer:
         scale: Scale,
         search: Callable[[Game, int | None], Result],
         depth: int | None,
-        has_model: bool = False,
+        estimates_payoffs: bool = False,
     ) -> None:
         check_reviewable(start)
-        self._has_model = has_model
+        self._estimates_payoffs = estimates_payoffs
         self._scale, self._search, self._depth = scale, search, depth
         self._is_duel, self._endings = shape_of(start).is_duel, Endings(start)
         self.seen = Counter[bytes]()
@@ -181,7 +181,7 @@ class Reviewer:
 
     def _worth(self, result: Result, player: int) -> Worth:
         outcome = result.outcome if result.player == player else _FOR_OPPONENT.get(result.outcome)
-        is_average = self._has_model or result.algorithm == "mcts"
+        is_average = self._estimates_payoffs or result.algorithm == "mcts"
         is_payoff = not self._is_duel or result.exact or bool(outcome) or is_average
         return Worth(result.line, result.values[player], result.exact, outcome, result.plies, is_payoff)
 

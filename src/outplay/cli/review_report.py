@@ -134,8 +134,8 @@ class Report:
         transcript.entries += [Entry(move=word, player=player) for word, player in _spelt(before, added)]
         return replay
 
-    def _has_model(self, game: Game) -> bool:
-        if (model := self._options["model"]) is None:
+    def _estimates_payoffs(self, game: Game) -> bool:
+        if (model := self._options["model"]) is None or not model.gives_payoffs:
             return False
         from outplay.algorithms import with_model
         from outplay.models.model import UNUSED
@@ -159,7 +159,7 @@ class Report:
         if place and not self._request.json:
             terminal.say(_title(record, replay), "bold")
         numbered = [entry for entry in replay.transcript.entries if entry.player is not None]
-        reviewer = review.Reviewer(start, scale, self._search, self._depth, self._has_model(start))
+        reviewer = review.Reviewer(start, scale, self._search, self._depth, self._estimates_payoffs(start))
         with contextlib.suppress(_Interrupted):
             for entry, note in reviewer.notes(replay):
                 if self._request.json:

@@ -63,6 +63,11 @@ class Model:
         """By `auto`, where no depth is given."""
         return self.verdict is None or self.verdict.is_used
 
+    @property
+    def gives_payoffs(self) -> bool:
+        """Otherwise it corrects `evaluate`, and keeps to that one's units."""
+        return not self.encoding.unit
+
     def choice(self, game: Game) -> str:
         if self.verdict is None:
             return GUIDED if hints.asks_for_mcts(game) else SELECTIVE if self.encoding.is_duel else DEEP

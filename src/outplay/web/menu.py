@@ -255,6 +255,10 @@ class Menu:
             return None if self._tablebase is None else self._opened(game)
         return None
 
+    def estimates_payoffs(self, game: Game) -> bool:
+        """Whether a model gives the estimates, in units other than those of `evaluate`."""
+        return (model := self.model_for(game)) is not None and model.gives_payoffs
+
     def model_for(self, game: Game) -> Model | None:
         """The server's model, if it is for this game at this size."""
         if self._model is not None and self._model.is_used:

@@ -150,6 +150,7 @@ def view(desk: Desk, place: Place) -> dict[str, Any]:
         "player": player,
         "must_pass": not seat.is_kept_from(game) and telling.is_forced_pass(game),
         "uses_model": desk.menu.model_for(game) is not None,
+        "estimates_payoffs": desk.menu.estimates_payoffs(game),
         "chances": chances,
         "legal": legal,
         "last": course.last and _last_move(seat, *course.last, place.moves[-1]),

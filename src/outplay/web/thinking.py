@@ -54,7 +54,7 @@ class _Thought:
             raise Refusal("the game is over")
         desk.variants.add((place.game, self.course.rules, *desk.menu.offer(place.game).variant(game)))
         desk.report({"stage": "starting"})
-        self.model = desk.menu.model_for(game)
+        self.model, self.estimates_payoffs = desk.menu.model_for(game), desk.menu.estimates_payoffs(game)
         key = (place.game, self.course.rules, repr(place.parameters), place.start * self.course.is_own_start)
         self.scale = _scales[key] = _scales.pop(key) if key in _scales else Scale(self.course.yardstick)
         if len(_scales) > SCALES_KEPT:
@@ -89,9 +89,9 @@ class _Thought:
 
     def _standing(self, result: Result) -> float:
         """For the first player, from -1 to 1."""
-        if self.model is None and (unit := boards.picture_of(self.game).unit):
+        if not self.estimates_payoffs and (unit := boards.picture_of(self.game).unit):
             return math.tanh((result.values[0] - self.game.draw_payoff) / unit)
-        is_payoff = self.model is not None or result.exact or result.algorithm in ("mcts", "ismcts")
+        is_payoff = self.estimates_payoffs or result.exact or result.algorithm in ("mcts", "ismcts")
         return self.scale.standing(result.values[0], is_payoff)
 
 
@@ -126,7 +126,7 @@ def judge(desk: Desk, trial: Trial) -> dict[str, Any]:
     def search(position: Game, depth: int | None) -> Result:
         return thought.search(position, time=JUDGING_SECONDS)
 
-    reviewer = Reviewer(game, thought.scale, search, None, thought.model is not None)
+    reviewer = Reviewer(game, thought.scale, search, None, thought.estimates_payoffs)
     reviewer.seen, result = thought.course.earlier, search(game, None)
     note = reviewer.note(len(trial.moves) + 1, game, notation.read_move(game, trial.move), result)
     verdict = {

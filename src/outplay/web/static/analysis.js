@@ -10,7 +10,7 @@ const compact = new Intl.NumberFormat("en", { notation: "compact", maximumSignif
 const plain = new Intl.NumberFormat("en", { maximumFractionDigits: 2, signDisplay: "exceptZero" });
 const signed = (value) => (value === null ? "∞" : plain.format(value).replace("-", "−"));
 
-function verdict(finding, { sides, board, uses_model }) {
+function verdict(finding, { sides, board, estimates_payoffs }) {
   const { winner, plies, values, exact } = finding;
   if (winner !== null) {
     const margin = exact && Math.abs(values[winner]) !== 1 && `with a payoff of ${signed(values[winner])}`;
@@ -23,7 +23,7 @@ function verdict(finding, { sides, board, uses_model }) {
   const certainty = exact ? ", exactly" : "";
   if (!finding.is_duel)
     return [values.map(signed).join("  "), `${values.length > 1 ? "for each player" : "expected"}${certainty}`];
-  const pawn = uses_model ? 1 : (kindOf(board.kind).pawn ?? 1);
+  const pawn = estimates_payoffs ? 1 : (kindOf(board.kind).pawn ?? 1);
   return [signed(values[0] && values[0] / pawn), `for ${sides[0]}${certainty}`];
 }
 
