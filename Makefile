@@ -29,9 +29,12 @@ WINE := PYTHONDONTWRITEBYTECODE= WINEPREFIX=$(CURDIR)/build/wine WINEDEBUG=-all 
 WINDOWS_LIBRARIES := --platform win_amd64 --target build/windows/Lib/site-packages
 ARM_LIBRARIES := --platform manylinux_2_28_aarch64 --platform manylinux2014_aarch64 \
 	--target build/arm/lib/python3.12/site-packages
+# How each built-in game's network is trained.
+TRAINING_checkers := --minutes 15 --simulations 16
+TRAINING_othello := --minutes 20 --simulations 32
 
 .PHONY: run test quick durations optimised fuzz published lowest newest lint bench clean
-.PHONY: test-long test-exports test-windows test-arm
+.PHONY: network test-long test-exports test-windows test-arm
 
 run: .venv/installed-core
 	$(BIN)/outplay solve connect4 --file examples/connect4_positions.txt
@@ -97,6 +100,13 @@ lint: .venv/installed-lint build/page-tools
 
 bench: .venv/installed-bench build/published build/boardgame
 	$(BIN)/python benchmarks/run.py $(SECTIONS)
+
+network: .venv/installed-learn
+	mkdir -p build/networks
+	$(BIN)/outplay train $(GAME) --out build/networks/$(GAME) $(TRAINING_$(GAME)) --threads 1 --seed 1 --data-mb 4000 \
+		--json | tee build/networks/$(GAME).jsonl
+	tail -n 1 build/networks/$(GAME).jsonl | grep -q '"is_used": true'
+	cp build/networks/$(GAME)/model.safetensors src/outplay/games/$(GAME)
 
 clean:
 	rm -rf .venv build dist

@@ -1,4 +1,4 @@
-"""Chess matches against Glaurung and a limited Stockfish, and test suites."""
+"""Chess matches against Glaurung, Ethereal and a limited Stockfish, and test suites."""
 
 import functools
 import re
@@ -10,16 +10,18 @@ from common import CORES, MATCH_TITLES, data_lines, heading, program, row, share
 
 import outplay
 
-OPPONENTS: dict[str, tuple[str, dict[str, int | bool]]] = {
-    "glaurung": ("Glaurung", {"OwnBook": False}),
-    "stockfish": ("Stockfish at `UCI_Elo` 2400", {"UCI_LimitStrength": True, "UCI_Elo": 2400}),
+OPPONENTS: dict[str, tuple[str, int, dict[str, int | bool]]] = {
+    "glaurung": ("Glaurung", 16, {"OwnBook": False}),
+    "ethereal-chess": ("Ethereal", 32, {}),
+    "stockfish": ("Stockfish at `UCI_Elo` 2400", 32, {"UCI_LimitStrength": True, "UCI_Elo": 2400}),
 }
-GAMES, MOVE_SECONDS = sized((32, 0.05), (2, 0.01))
+"""Each one's title, number of games and options."""
+MOVE_SECONDS = sized(0.1, 0.01)
 PROBLEMS, PROBLEM_SECONDS, MATE_SECONDS = sized(None, 2), 0.2, 1
 
 
 def facing(name: str) -> tuple[Outplay, Peer]:
-    return Outplay(MOVE_SECONDS), Peer(program(name), {"Threads": 1, **OPPONENTS[name][1]}, MOVE_SECONDS)
+    return Outplay(MOVE_SECONDS), Peer(program(name), {"Threads": 1, **OPPONENTS[name][2]}, MOVE_SECONDS)
 
 
 def finds_best_move(problem: str) -> bool:
@@ -36,8 +38,8 @@ def finds_mate(problem: tuple[str, str]) -> bool:
 
 def main() -> None:
     heading(f"{MOVE_SECONDS} s a move, against", *MATCH_TITLES)
-    for name, (title, _) in OPPONENTS.items():
-        Duel(functools.partial(facing, name)).report(title, openings(GAMES // 2))
+    for name, (title, games, _) in OPPONENTS.items():
+        Duel(functools.partial(facing, name)).report(title, openings(sized(games, 2) // 2))
     heading("Suite", "Seconds each", "Problems", "Right")
     mates = re.findall(r"(?m)^(.*) bm #([123]);", "\n".join(data_lines("chess/mates-le5.epd")))
     for title, seconds, is_right, problems in (

@@ -16,6 +16,7 @@ GTP = "version\nquit\n", r"= (\S+)"
 PROGRAMS = {
     "stockfish": ([], *UCI),
     "glaurung": ([], *UCI),
+    "ethereal-chess": ([], *UCI),
     "gnugo": (["--mode", "gtp"], *GTP),
     "gtp-rhino": ([], *GTP),
 }

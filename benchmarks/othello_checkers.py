@@ -9,6 +9,7 @@ from pathlib import Path
 from common import CORES, MATCH_TITLES, data_lines, heading, match_row, program, sized
 
 import outplay
+from outplay.arena.standings import MatchResult
 from outplay.games.checkers import Checkers
 
 OTHELLO_GAMES, OTHELLO_SECONDS, RHINO_LEVEL = sized((30, 0.1, 3), (2, 0.005, 1))
@@ -29,14 +30,18 @@ def othello() -> None:
     match_row(f"Othello, {OTHELLO_SECONDS} s a move, against `gtp-rhino` level {RHINO_LEVEL}", result)
 
 
-def checkers() -> None:
+def checkers_match(rival: type[Checkers], games: int, seconds: float) -> MatchResult:
     ballots = csv.DictReader(data_lines("checkers/three-move-ballots.tsv"), delimiter="\t")
     deck = [ballot["moves"] for ballot in ballots if ballot["class"] != "barred"]
     random.Random(1).shuffle(deck)
     with tempfile.TemporaryDirectory() as folder:
         (openings := Path(folder, "ballots.txt")).write_text("\n".join(deck))
-        terms = {"games": CHECKERS_GAMES, "time": CHECKERS_SECONDS, "openings": openings}
-        result = outplay.match("checkers", "pvs", MaterialOnly, seed=1, workers=CORES, **terms)
+        terms = {"games": games, "time": seconds, "openings": openings}
+        return outplay.match("checkers", "pvs", rival, seed=1, workers=CORES, **terms)
+
+
+def checkers() -> None:
+    result = checkers_match(MaterialOnly, CHECKERS_GAMES, CHECKERS_SECONDS)
     match_row(f"Checkers, {CHECKERS_SECONDS} s a move, against material alone", result)
 
 

@@ -8,8 +8,10 @@ import pytest
 from commands import answers, run, write_race
 
 import outplay
+from outplay.algorithms.mcts import growing
 from outplay.compiler.program import Program
 from outplay.rules import probe
+from outplay.rules.native import NativeNode
 
 EDITS = [
     ({}, -1),
@@ -135,3 +137,11 @@ def test_further_kernels_go_on_from_the_verified_rules(tmp_path, monkeypatch):
     assert outplay.perft(outplay.load(path), 2) == 4
     assert outplay.search(outplay.load(path, position="2"), algorithm="negamax").move == 2
     assert (translated.count(probe.ask), len(translated)) == (1, 3)
+
+
+def test_a_kernels_own_tables_cost_no_second_pass(monkeypatch):
+    program, passes, begin = Program(outplay.load("tictactoe")), [], Program._begin_pass
+    program.translate([probe.ask], NativeNode)
+    monkeypatch.setattr(Program, "_begin_pass", lambda self: passes.append(begin(self)))
+    program.translate([growing.run], NativeNode)
+    assert len(passes) == 1

@@ -61,6 +61,19 @@ def test_play_review_and_explain_use_the_model(call, model):
         call("explain tictactoe --algorithm puct")
 
 
+def test_a_review_keeps_the_games_units_with_a_model_that_corrects_evaluate(capsys):
+    def verdicts(*more):
+        app(
+            ["review", "checkers", "11-15 24-20 8-11 28-24", "--depth", "4", "--json", *more],
+            standalone_mode=False,
+        )
+        lines = map(json.loads, capsys.readouterr().out.splitlines())
+        return [(line["best_value"], line["judgement"]) for line in lines if "best_value" in line]
+
+    assert len(usual := verdicts()) == 4 and "blunder" not in dict(usual).values()
+    assert verdicts("--model", str(outplay.load("checkers").hint_model())) == usual
+
+
 @pytest.mark.parametrize(
     "command", ["best connect4 --file -", "play connect4", "match connect4 puct random", "review connect4 44"]
 )

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import inspect
+import os
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import Any, Final
 
@@ -175,6 +176,10 @@ class Game:
     def hint_bitboards(self) -> Iterable[int]:
         """What a trained network sees in place of planes: 64-bit sets, as the mover sees them."""
         return ()
+
+    def hint_model(self) -> str | os.PathLike[str] | None:
+        """The path of a trained model that corrects `evaluate`, for the selective search."""
+        return None
 
     def hint_symmetries(self) -> Iterable[tuple[Sequence[int], Mapping[Any, Any]]]:
         """For each symmetry but the identity: where each cell of a plane goes, and where each move goes."""

@@ -173,7 +173,7 @@ def test_estimates_ignore_colour_and_the_way_the_board_lies(size):
 def test_compiled_estimates_are_symmetric_too():
     for game in random_game(8, 2)[5:50:11]:
         found = [
-            outplay.search(outplay.load("othello", text), depth=1)
+            outplay.search(outplay.load("othello", text), depth=1, algorithm="alphabeta")
             for text in images(game.format_position(), 8)
         ]
         assert {(result.value, result.compiled) for result in found} == {

@@ -97,7 +97,7 @@ def use_of(model: Any, game: Game, algorithm: str, depth: int | None) -> str:
 def evaluated(encoding: Encoding, game: Game, is_selective: bool) -> Game:
     """A copy of the game for a search in which a network stands in for `evaluate`."""
     position: Any = encoding.observed(game)
-    if encoding.unit and is_selective:
+    if encoding.unit:
         return position  # type: ignore[no-any-return]
     # The author's margin is in the units of their own estimates.
     position.hint_margin = float(MARGIN * encoding.scale) if is_selective else 0

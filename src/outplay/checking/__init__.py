@@ -7,11 +7,12 @@ import warnings
 from dataclasses import dataclass, replace
 
 from outplay import engine
+from outplay.algorithms.pvs import own_model
 from outplay.checking import history, mirrors, views
 from outplay.checking.exploration import Explorer, Fault
 from outplay.core.interrupts import interruptible
 from outplay.core.stacks import roomy
-from outplay.errors import BridgeWarning
+from outplay.errors import BridgeWarning, ModelError
 from outplay.game import Game
 from outplay.rules import catalogue, contract
 from outplay.rules.deals import Dealer
@@ -65,9 +66,12 @@ def check(game: Game, *, seed: int = 0) -> Report:
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", BridgeWarning)  # the report says it
         try:
+            own_model.check(game)
             result = engine.search(game, time=SPEED_SECONDS)
             speed = result.nodes / result.seconds if result.seconds else None
             advice += () if faults else history.advice_on(game, seed) + mirrors.advice_on(game)
+        except ModelError as error:
+            faults = faults or (Fault("bad hint", f"hint_model cannot be used: {error}", ()),)
         except Exception as error:
             faults = faults or (Fault("exception", f"a search raised {type(error).__name__}: {error}", ()),)
     refusal = catalogue.refusal_of(game)

@@ -13,6 +13,7 @@ from pathlib import Path
 from outplay import loading
 from outplay.algorithms import with_model
 from outplay.algorithms.hosting import beginnings
+from outplay.algorithms.pvs import own_model
 from outplay.core import outputs, safe_files
 from outplay.core.interrupts import interruptible
 from outplay.core.safe_files import FilePath
@@ -62,7 +63,7 @@ def export(
         raise ArgumentError("a target is for --to c; WebAssembly runs anywhere")
     machine, folder = targets.WEB if to == "web" else targets.named(target), Path(out)
     targets.require_linker()
-    trained = None if model is None else _usable(loading.open_model(model), game)
+    trained = own_model.of(game) if model is None else _usable(loading.open_model(model), game)
     names = [
         machine.file,
         *_TEXTS[to],

@@ -49,7 +49,10 @@ class Traits:
         self.playout_limit = levels.playout_limit(game)
 
         self.has_model = model is not None
-        self.prunes_without_margin = bool(game.hint_reductions) or contract.overrides(game, "hint_null_move")
+        keeps_margin = model is not None and bool(model.encoding.unit and game.hint_margin)
+        self.prunes_anyway = (
+            keeps_margin or bool(game.hint_reductions) or contract.overrides(game, "hint_null_move")
+        )
         self.model_prunes = model is not None and model.choice(game) != DEEP
         self.model_orders = model is not None and bool(model.encoding.move_codes)
         if model is not None and not model.encoding.unit:

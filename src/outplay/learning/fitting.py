@@ -33,7 +33,8 @@ SMALL_WINDOW, MOST_GROWTH = 1_000_000, 8
 LEARNING_RATE = 4e-3
 LAST_RATE_SHARE = 0.03
 WARM_UP_STEPS = 30
-WEIGHT_DECAY = 0.2
+WEIGHT_DECAY, CORRECTING_DECAY = 0.2, 2.0
+"""Most of what a good `evaluate` fails to foretell is luck, which a correction must not learn."""
 AVERAGED_SHARE, MOST_AVERAGED = 1 / 16, 200
 """The weights that play are a running mean over so many of the latest steps, which evens out their noise."""
 POLICY_WEIGHT = 0.05
@@ -119,6 +120,7 @@ class Fitter:
         for part, sheet in self._sheets.items():
             for name, array in self._views(sheet).items():
                 array[:] = getattr(learner, part)[name]
+        decay = (CORRECTING_DECAY if self._encoding.unit else WEIGHT_DECAY) / growth
         values, moves = (_Piles(rounds, part, len(self._symmetries[0])) for part in ("values", "moves"))
         bench.value_loss, bench.policy_loss, bench.move_batch = (
             0,
@@ -128,7 +130,7 @@ class Fitter:
         for first in range(0, steps, steps_a_call):
             bench.steps = min(steps - first, steps_a_call)
             arrays = {
-                "paces": _paces(learner.steps + first + 1 + np.arange(bench.steps), progress, growth),
+                "paces": _paces(learner.steps + first + 1 + np.arange(bench.steps), progress, decay),
                 "value_picks": values.picks(dice, bench.steps * bench.value_batch),
                 "move_picks": moves.picks(dice, bench.steps * bench.move_batch),
             }
@@ -149,11 +151,11 @@ class Fitter:
         )
 
 
-def _paces(steps: NDArray[np.int64], progress: float, growth: float) -> NDArray[np.float64]:
+def _paces(steps: NDArray[np.int64], progress: float, decay: float) -> NDArray[np.float64]:
     rate = LEARNING_RATE * max(1 - progress, LAST_RATE_SHARE) * np.minimum(steps / WARM_UP_STEPS, 1)
     unbiased = np.sqrt(1 - descent.SECOND_MEMORY**steps) / (1 - descent.FIRST_MEMORY**steps)
     shares = 1 / np.clip(AVERAGED_SHARE * steps, 1, MOST_AVERAGED)
-    return np.stack([rate * unbiased, rate * WEIGHT_DECAY / growth, shares], axis=1)
+    return np.stack([rate * unbiased, rate * decay, shares], axis=1)
 
 
 class _Piles:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import dataclasses
-import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -28,6 +27,11 @@ ENDLESS_MARGIN = LARGEST_BASE = 1e30
 MOST_MOVES_LEARNT = 400
 HOPELESS = 1.3
 """In units of a model that corrects `evaluate`, which needs no lessons in how to finish a won game."""
+CORRECTING_PATIENCE = 0.9
+"""Such a model has little to learn from a search by the same `evaluate`, and much from how games went on.
+
+For that reason it also gets no samples from inside the tree, which would drown the others.
+"""
 MEASURED_GAMES, MEASURED_SAMPLES = 500, 40_000
 TABLE_BYTES, TREE_BYTES = 1 << 20, 64 << 20
 
@@ -92,10 +96,11 @@ class Station:
         job.network = Seer(encoding, order.weights, orders_moves=True)
         if order.challenger is None:
             bout = style.bout(order.seed, 4 * order.samples + 1, order.samples)
-            hopeless = HOPELESS * encoding.unit or math.inf
-            bout = dataclasses.replace(
-                bout, widest=self._widest, hopeless=hopeless, least_depth=LEAST_DEPTH, tree_share=TREE_SHARE
-            )
+            bout = dataclasses.replace(bout, widest=self._widest)
+            if encoding.unit:
+                bout = dataclasses.replace(bout, hopeless=HOPELESS * encoding.unit)
+            else:
+                bout = dataclasses.replace(bout, least_depth=LEAST_DEPTH, tree_share=TREE_SHARE)
             spoils = practice.play(job, style.algorithm, style.shape, bout, encoding)
             return Harvest(
                 self._samples(spoils, job.is_learnt), [], len(spoils.results), job.seconds, spoils.compiled
@@ -122,7 +127,8 @@ class Station:
 
     def _samples(self, spoils: Spoils, is_learnt: bool) -> Samples:
         encoding, notes = self._encoding, spoils.notes
-        found = targets.of_samples(self._gauge, spoils, is_learnt, self._style.patience)
+        patience = CORRECTING_PATIENCE if encoding.unit else self._style.patience
+        found = targets.of_samples(self._gauge, spoils, is_learnt, patience)
         graded, seen = samples.packed(spoils.rows.view(np.int16))
         seen["movers"] = notes["mover"].astype(np.uint8)
         own = targets.from_the_mover(found, notes["mover"], encoding.values).astype(np.float32)

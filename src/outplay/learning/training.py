@@ -15,6 +15,7 @@ from pathlib import Path
 
 import numpy as np
 
+from outplay.algorithms.pvs import own_model
 from outplay.cluster import Cluster
 from outplay.compiler.intrinsics.vectors import LANES
 from outplay.core.interrupts import interruptible
@@ -150,10 +151,14 @@ def _resumed(folder: Path, game: Game) -> Checkpoint | None:
 def _new(survey: Survey, seed: int | None, simulations: int, width: int, seconds: float) -> Checkpoint:
     seed, columns = random.getrandbits(63) if seed is None else seed, survey.columns(may_turn=True)
     dice = np.random.default_rng(seed % (1 << 64))
-    if survey.is_correctable:
-        station = Station(Setting.of(survey, simulations, columns))
-        unit = station.unit(int(dice.integers(1 << 62)), None if seconds == math.inf else seconds / 10)
-        columns = dataclasses.replace(columns, unit=unit)
-    encoding = survey.encoding(columns)
-    weights = networks.random_weights(encoding, dice, width)
+    own = own_model.of(survey.start)
+    if own is not None and own.weights["input.weight"].shape == (columns.size, width):
+        encoding, weights = survey.encoding(dataclasses.replace(columns, unit=own.encoding.unit)), own.weights
+    else:
+        if survey.is_correctable:
+            station = Station(Setting.of(survey, simulations, columns))
+            unit = station.unit(int(dice.integers(1 << 62)), None if seconds == math.inf else seconds / 10)
+            columns = dataclasses.replace(columns, unit=unit)
+        encoding = survey.encoding(columns)
+        weights = networks.random_weights(encoding, dice, width)
     return Checkpoint(model.Model(encoding, weights), Learner.starting_from(weights), [], seed)

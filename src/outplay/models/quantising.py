@@ -26,6 +26,8 @@ LARGEST_SUM = (1 << 31) - (1 << 26)
 LONGEST_SPAN = 32
 """Of a number that gets a table."""
 LINE = 64
+GRAINS_A_UNIT = 256
+"""At least half as many."""
 
 _serials = itertools.count(1)
 
@@ -44,6 +46,7 @@ class Seer:
             size=encoding.size,
             orders_moves=orders_moves and bool(encoding.move_codes),
             unit=encoding.unit,
+            grain=min(2.0 ** math.frexp(encoding.unit / GRAINS_A_UNIT)[1], 1),
         )
         self.address, self.has_weights = ctypes.addressof(network), weights is not None
         network.is_duel, network.centre, network.scale = encoding.is_duel, encoding.centre, encoding.scale
@@ -63,15 +66,18 @@ class Seer:
         )
 
     def estimate(self, position: Game, player: int) -> float:
-        """In real numbers, for the few that Python needs. The position is an observed one."""
+        """In real numbers, for the few that Python needs. The position is an observed one.
+
+        A correction is left out, since real numbers might round it otherwise than a kernel does.
+        """
+        if self._encoding.unit:
+            return contract.evaluate(position, player)
         assert self._weights is not None
         encoding, mover = self._encoding, max(position.player, 0)
         totals = networks.totals(self._weights, encoding.features_of_observed(position).ravel(), mover)
         total = float(totals[(player - mover) % len(totals)]) * (
             -1 if encoding.is_duel and player != mover else 1
         )
-        if encoding.unit:
-            return contract.evaluate(position, player) + encoding.unit * total
         return encoding.centre + encoding.scale * (math.tanh(total) if encoding.is_duel else total)
 
     def _attach(self, field: str, values: Any, dtype: Any, skipped: int = 0) -> None:

@@ -87,6 +87,7 @@ TABLE = (
     # Learning.
     Hint("hint_planes", Kind.DESCRIPTION, "is what a network sees"),
     Hint("hint_bitboards", Kind.BOARDS, "is the same in few words"),
+    Hint("hint_model", Kind.DESCRIPTION, "brings a network that corrects `evaluate`"),
     Hint("hint_symmetries", Kind.DESCRIPTION, "multiplies a network's samples, and a solver's proofs"),
     # People and files.
     Hint("hint_grid", Kind.DESCRIPTION, "is what the page draws"),

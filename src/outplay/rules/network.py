@@ -54,6 +54,8 @@ class Network(Struct):
     scale: float
     unit: float
     """If it corrects the game's own estimates: how much of theirs its total of 1 is. Otherwise 0."""
+    grain: float
+    """A correction is a multiple of it, so that estimates in whole numbers stay so."""
 
     has_weights: bool
     orders_moves: bool

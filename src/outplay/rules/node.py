@@ -196,7 +196,7 @@ class Node(Struct):
         total = network.total(learnt, self.look(), self.player, seat + machine(Walk).players * (seat < 0))
         if is_replaced:
             return learnt.centre + learnt.scale * (network.squashed(total) if learnt.is_duel else total)
-        return estimate + learnt.unit * total
+        return estimate + learnt.grain * round(learnt.unit / learnt.grain * total)
 
     @inline
     def own_estimate(self, player: int) -> float:

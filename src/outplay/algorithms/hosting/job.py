@@ -152,10 +152,15 @@ class Job(Answering):
                 self.search.nodes = nodes
 
     def compile(self, kernel: Kernel[Any]) -> None:
-        """Have a kernel ready for later. Like all compiling, this is off the clock."""
+        """Have a kernel ready for later."""
+        self.off_the_clock(lambda: catalogue.kernel_for(self.game, kernel.entry))
+
+    def off_the_clock(self, work: Callable[[], Answer]) -> Answer:
+        """For what is slow only the first time, as compiling is."""
         start = time.perf_counter_ns()
-        catalogue.kernel_for(self.game, kernel.entry)
+        answer = work()
         self._origin += time.perf_counter_ns() - start
+        return answer
 
     @property
     def rules(self) -> object:

@@ -14,7 +14,7 @@ from outplay.algorithms.hosting import looking_ahead
 from outplay.algorithms.hosting.findings import Finding, finding_at
 from outplay.algorithms.hosting.job import Job, Kernel
 from outplay.algorithms.hosting.levels import FULL_STRENGTH
-from outplay.algorithms.pvs import endgame, entry
+from outplay.algorithms.pvs import endgame, entry, own_model
 from outplay.algorithms.pvs.state import MOST_LINES, REPLIES_SIZE, PvsSearch
 from outplay.compiler.types.structs import address_in, point
 from outplay.core.move_objects import place_among
@@ -46,7 +46,14 @@ def prepare(job: Job, search: PvsSearch, is_selective: bool) -> None:
         ctypes.memset(address_in(search, "replies"), 0, 2 * REPLIES_SIZE)
 
 
+def _take_own_model(job: Job) -> None:
+    """A tablebase's game has other leaves than a network's."""
+    if job.network is None and job.tablebase is None and contract.overrides(job.game, "hint_model"):
+        job.network = job.off_the_clock(lambda: model.seer if (model := own_model.of(job.game)) else None)
+
+
 def search(job: Job) -> Result:
+    _take_own_model(job)
     is_selective = prunes(job.game)
     is_plain = job.limits.only_depth and job.level in FULL_STRENGTH and not is_selective
     looking_ahead.take_level(job)
@@ -148,6 +155,7 @@ def best_lines(
         job.call(task, lambda: report and report(results()))
         return results()
 
+    _take_own_model(job)
     return job.run("pvs", KERNEL, drive)
 
 

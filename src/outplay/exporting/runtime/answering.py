@@ -67,7 +67,7 @@ def guess(root: NativeNode, found: Found) -> None:
 
 @apart
 def estimate(node: NativeNode, player: int) -> float:
-    return node.evaluate(player)
+    return node.own_estimate(player) if node.is_learnt() and node.network().unit else node.evaluate(player)
 
 
 @apart

@@ -64,7 +64,7 @@ def _take_model() -> None:
         own.is_learnt = own.algorithm != MCTS
         if own.is_learnt:
             is_selective = own.depth == NEVER and (own.algorithm == PVS or trait("model_prunes"))
-            own.is_selective = is_selective or trait("prunes_without_margin")
+            own.is_selective = is_selective or trait("prunes_anyway")
         network = view(Network, own.network)
         network.has_weights, network.orders_moves = (
             own.is_learnt,

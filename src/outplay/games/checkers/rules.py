@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from pathlib import Path
 
 from outplay.core.notation import counted
 from outplay.formats import Format
 from outplay.game import Game
-from outplay.games import planes
+from outplay.games import planes, shipped
 from outplay.games.checkers import board, evaluation, notation
 from outplay.games.checkers.board import BOARD, BOTTOM_ROW, TOP_ROW, single
 
@@ -129,6 +130,9 @@ class Checkers(Game):
         pieces = [own & ~self.kings, own & self.kings, other & ~self.kings, other & self.kings]
         signs = [board.jumpers(down, up, prey, empty), empty if self.player else 0]
         return planes.bit_planes(pieces + signs, board.ROW_STARTS, range(4))
+
+    def hint_model(self) -> Path:
+        return shipped.model_of("outplay.games.checkers")
 
     def hint_bitboards(self) -> tuple[int, ...]:
         """Each side's men and kings, turned so that the mover is Black."""

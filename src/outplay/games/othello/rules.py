@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 
 from outplay.core import history, notation
 from outplay.core.notation import counted
 from outplay.errors import ArgumentError, NotationError
 from outplay.formats import Format
 from outplay.game import Game
-from outplay.games import planes
+from outplay.games import planes, shipped
 from outplay.games.othello import last_moves, patterns
 from outplay.games.othello import text as writing
 from outplay.games.othello.bitboards import PASS, neighbours, playable, squares, stable, turned
@@ -144,6 +145,9 @@ class Othello(Game):
 
     def hint_planes(self) -> planes.Planes:
         return planes.bit_planes(self._seen(), range(0, 8 * self.size, 8), range(self.size))
+
+    def hint_model(self) -> Path | None:
+        return shipped.model_of("outplay.games.othello") if self.size == 8 else None
 
     def hint_bitboards(self) -> Iterator[int]:
         for bits in self._seen():
